@@ -1,0 +1,145 @@
+"""Board files, format 1, read as people type them."""
+
+import json
+import os
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from scoring.board import Board
+from scoring.errors import BoardError
+from scoring.spaces import EMPTY, FACEDOWN, GRID_SPACES, LEFT_SPACES, TOP_SPACES
+
+FORMAT = 1
+MAX_BYTES = 1_000_000
+MAX_DEPTH = 20
+
+_SIDES = {"top": TOP_SPACES, "left": LEFT_SPACES}
+_TOO_DEEP = f"The JSON is nested over {MAX_DEPTH} levels deep, which no board file is."
+
+
+def board_to_dict(board: Board) -> dict[str, Any]:
+    """The board as the JSON value of a board file."""
+
+    def cell(space: str) -> dict[str, Any] | None:
+        if board[space] == EMPTY:
+            return None
+        if board[space] == FACEDOWN:
+            return {"facedown": True}
+        return {"card": board[space], "validated": space in board.validated}
+
+    grid = [[cell(space) for space in GRID_SPACES[start : start + 3]] for start in (0, 3, 6)]
+    sides = {side: [board.contents.get(space) for space in spaces] for side, spaces in _SIDES.items()}
+    return {"format": FORMAT, "grid": grid, **sides}
+
+
+def board_from_dict(value: object) -> Board:
+    """Reads the JSON value of a board file. Raises `BoardError`."""
+    if not isinstance(value, dict):
+        raise BoardError('A board file must hold a JSON object with a "grid".')
+    fields = _fields(value, ("format", "grid", "top", "left"), "The board")
+    version = fields.get("format", FORMAT)
+    if isinstance(version, bool) or not isinstance(version, int | float) or not version >= FORMAT:
+        raise BoardError(f'"format" must be the number {FORMAT}.')
+    if version > FORMAT:
+        raise BoardError(f"The board has format {version}, newer than format {FORMAT}; update Pixies Scorer.")
+    rows = _three(fields.get("grid"), '"grid"', "rows")
+    cells = [cell for n, row in enumerate(rows, 1) for cell in _three(row, f'Row {n} of "grid"', "spaces")]
+    by_space = dict(zip(GRID_SPACES, cells, strict=True))
+    for side, spaces in _SIDES.items():
+        if fields.get(side) is not None:
+            by_space.update(zip(spaces, _three(fields[side], f'"{side}"', "Giant ids or nulls"), strict=True))
+    read = {space: _read_cell(space, cell) for space, cell in by_space.items()}
+    return Board(
+        {space: content for space, (content, _) in read.items()},
+        [space for space, (_, validated) in read.items() if validated],
+    )
+
+
+def parse_board(data: bytes) -> Board:
+    """Reads a board file's bytes, in UTF-8, UTF-16 or UTF-32. Raises `BoardError`."""
+    if len(data) > MAX_BYTES:
+        raise BoardError(f"The file is over {MAX_BYTES // 10**6} MB, which no board file is.")
+    # Only ignored keys can hold non-ASCII text, so a legacy code page does no harm.
+    text = data.decode(json.detect_encoding(data), errors="replace").replace("\N{NO-BREAK SPACE}", " ")
+    if not text.strip():
+        raise BoardError("The board file is empty.")
+    try:
+        value = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise BoardError(f"This is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}.") from None
+    except RecursionError:
+        raise BoardError(_TOO_DEEP) from None
+    except BoardError:
+        raise
+    except ValueError:
+        raise BoardError("The JSON holds a number too long to read.") from None
+    _check_depth(value, MAX_DEPTH)
+    return board_from_dict(value)
+
+
+def load_board(path: str | os.PathLike[str]) -> Board:
+    """Reads a board file. Raises `BoardError`, whose message starts with the file's name."""
+    try:
+        with Path(path).open("rb") as file:
+            return parse_board(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise BoardError(f"{path}: The file cannot be read ({error.strerror}).") from None
+    except BoardError as error:
+        raise BoardError(f"{path}: {error}") from None
+
+
+def _clean(text: str) -> str:
+    return "".join(text.split()).lower()
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        known = _clean(key) in ("format", "grid", "top", "left", "card", "facedown", "validated")
+        if fields.setdefault(_clean(key), value) != value and known:
+            raise BoardError(f"The key {_clean(key)!r} stands twice in one object, with different values.")
+    return fields
+
+
+def _check_depth(value: object, levels_left: int) -> None:
+    if isinstance(value, dict | list):
+        if not levels_left:
+            raise BoardError(_TOO_DEEP)
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_depth(item, levels_left - 1)
+
+
+def _fields(value: dict[Any, Any], known: tuple[str, ...], where: str) -> dict[str, Any]:
+    fields = {_clean(str(key)): item for key, item in value.items()}
+    if not fields.keys() & known:
+        near = [match for key in fields for match in get_close_matches(key[:60], known, n=1)]
+        raise BoardError(f'{where} has no "{near[0] if near else known[1]}" key.')
+    return fields
+
+
+def _three(value: object, name: str, items: str) -> list[object]:
+    if not isinstance(value, list) or len(value) != 3:
+        raise BoardError(f"{name} must be a list of 3 {items}.")
+    return value
+
+
+def _read_cell(space: str, cell: object) -> tuple[str, bool]:
+    if cell is None:
+        return EMPTY, False
+    if isinstance(cell, str):
+        return _clean(cell), False
+    if not isinstance(cell, dict):
+        raise BoardError(f'Space {space} must hold null, {{"facedown": true}} or {{"card": "<id>"}}.')
+    fields = _fields(cell, ("facedown", "card"), f"Space {space}")
+    for flag in ("facedown", "validated"):
+        if not isinstance(fields.get(flag), bool | None):
+            raise BoardError(f'On space {space}, "{flag}" must be true or false, without quotes.')
+    card, validated = fields.get("card"), bool(fields.get("validated"))
+    if fields.get("facedown"):
+        if card is not None:
+            raise BoardError(f'Space {space} is both facedown and a card; for a stack write "validated": true.')
+        return FACEDOWN, validated
+    if not isinstance(card, str):
+        raise BoardError(f'On space {space}, "card" must be a card id in quotes.')
+    return _clean(card), validated

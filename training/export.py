@@ -1,0 +1,73 @@
+"""Turns trained networks into the ONNX files that recognition loads."""
+
+import tempfile
+import warnings
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxslim
+import torch
+from onnxruntime import quantization
+from torch import nn
+
+from training.examples import batches
+from training.fit import as_levels
+from training.tasks import TASKS
+from vision.networks import FORMAT
+
+
+class _Calibration(quantization.CalibrationDataReader):  # type: ignore[misc]
+    def __init__(self, inputs: Iterator[dict[str, Any]]) -> None:
+        self._inputs = inputs
+
+    def get_next(self) -> dict[str, Any] | None:
+        return next(self._inputs, None)
+
+
+def export(name: str, network: nn.Module, labels: Sequence[Path], folder: Path, int8: bool = True) -> None:
+    """`labels` are scenes on which to measure the ranges for 8-bit arithmetic."""
+    stream = batches(np.random.default_rng(0), labels, TASKS[name].examples, 8)
+    network = network.eval().to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # the tracer's notes on constants
+        path = Path(scratch, "model.onnx")
+        torch.onnx.export(
+            network,
+            (as_levels(next(stream))[:1].contiguous(),),
+            path,
+            input_names=["levels"],
+            output_names=["outputs"],
+            dynamic_axes=None if name == "detector" else {"levels": {0: "crops"}},
+            opset_version=17,
+            dynamo=False,
+        )
+        onnx.save(onnxslim.slim(onnx.load(path)), path)
+        if int8:
+            _quantize(path, ({"levels": as_levels(batch[:1] if name == "detector" else batch).contiguous().numpy()} for batch in islice(stream, 48)))
+        model = onnx.load(path)
+    onnx.helper.set_model_props(model, {"name": name, "format": FORMAT})
+    folder.mkdir(parents=True, exist_ok=True)
+    onnx.save(model, folder / f"{name}.onnx")
+
+
+def _quantize(path: Path, inputs: Iterator[dict[str, Any]]) -> None:
+    """Quantizes the inner convolutions. The input's scaling and the last layers stay in floats."""
+    nodes = onnx.load(path).graph.node
+    readers = {name: node.op_type for node in nodes for name in node.input}
+    inner = [n for n in nodes if n.op_type == "Conv" and readers.get(n.output[0]) == "Relu"]
+    span = nodes[list(nodes).index(inner[0]) : list(nodes).index(inner[-1]) + 2]
+    chosen = inner + [node for node in span if node.op_type in ("Relu", "Add")]
+    quantization.quantize_static(
+        path,
+        path,
+        _Calibration(inputs),
+        nodes_to_quantize=[node.name for node in chosen],
+        per_channel=True,
+        reduce_range=True,  # 8-bit weights overflow on x86 processors without VNNI
+        activation_type=quantization.QuantType.QUInt8,
+        weight_type=quantization.QuantType.QInt8,
+    )

@@ -1,0 +1,48 @@
+"""Writes labelled scenes to a folder: `python -m training.generate --help`."""
+
+import argparse
+import json
+from pathlib import Path
+
+import cv2
+from tqdm import tqdm
+
+from training.scenes.decks import ArtDeck, StandInDeck
+from training.scenes.render import Studio
+from training.scenes.tables import Tables
+
+
+def make_studio(art: Path | None, tables: Path | None, for_training: bool, long_side: int | None = None) -> Studio:
+    deck = ArtDeck(art) if art else StandInDeck()
+    long_side = long_side or (1120 if for_training else 1600)
+    return Studio(deck, Tables(tables, held_out=not for_training), long_side, for_training)
+
+
+def write_scenes(studio: Studio, folder: Path, seed: int, count: int) -> None:
+    """Skips the scenes that are already there, so a stopped run goes on."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for index in tqdm(range(count), desc=folder.name, disable=None):
+        label = folder / f"{seed}-{index:05}.json"
+        if not label.exists():
+            scene = studio.scene([seed, index])
+            label.with_suffix(".jpg").write_bytes(scene.jpeg)
+            label.with_suffix(".part").write_text(json.dumps(scene.label) + "\n")
+            label.with_suffix(".part").replace(label)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Write labelled scenes to a folder.")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--art", type=Path, help="folder of card faces (default: the stand-in deck)")
+    parser.add_argument("--tables", type=Path, help="folder of table photographs (default: drawn ones only)")
+    parser.add_argument("--training", action="store_true", help="training tables and mix, not the held-out tables")
+    parser.add_argument("--long-side", type=int, help="in pixels, at most 1600")
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    write_scenes(make_studio(args.art, args.tables, args.training, args.long_side), args.folder, args.seed, args.count)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,107 @@
+"""The three small networks that look at one card each. All take N×C×H×W levels of 0 to 255."""
+
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+from vision.attributes import OUTPUT_COUNT
+from vision.rectify import ALIGN_WINDOW, FACE_WINDOW, STACK_WINDOW, Window
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(inplace=True),
+    )
+
+
+class _Stage(nn.Module):
+    """Halves the resolution, then adds `depth` residual convolutions."""
+
+    def __init__(self, inputs: int, outputs: int, depth: int) -> None:
+        super().__init__()
+        self.shrink = _conv(inputs, outputs, 2)
+        self.layers = nn.ModuleList(_conv(outputs, outputs) for _ in range(depth))
+
+    def forward(self, features: Tensor) -> Tensor:
+        features = self.shrink(features)
+        for layer in self.layers:
+            features = features + layer(features)
+        return features
+
+
+class _Head(nn.Module):
+    """Flattens instead of pooling: where a symbol or an edge lies is what matters."""
+
+    def __init__(self, window: Window, stride: int, channels: int, outputs: int) -> None:
+        super().__init__()
+        cells = (window.size_wh[0] // stride) * (window.size_wh[1] // stride)
+        self.hidden = nn.Sequential(
+            nn.Flatten(), nn.Linear(cells * channels, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU()
+        )
+        self.output = nn.Linear(192, outputs)
+
+    def forward(self, features: Tensor) -> Tensor:
+        hidden = self.hidden(features)
+        with torch.autocast("cpu", enabled=False):  # bfloat16 is too coarse for corners
+            return torch.as_tensor(self.output(hidden.float()))
+
+
+def _stages(widths: list[int], depths: list[int]) -> nn.Sequential:
+    return nn.Sequential(
+        *(_Stage(a, b, depth) for (a, b), depth in zip(pairwise(widths), depths, strict=True))
+    )
+
+
+def _standardize(levels: Tensor) -> Tensor:
+    """Takes exposure and contrast out of each crop, and keeps its hues."""
+    sample = levels[:, :, ::4, ::4]
+    mean = sample.mean((1, 2, 3), keepdim=True)
+    spread = (sample - mean).abs().mean((1, 2, 3), keepdim=True)
+    return (levels - mean) * (1 / (spread + 2))
+
+
+class Aligner(nn.Sequential):
+    """Gives 8 corner offsets, in tenths of the card's side, and 4 quarter-turn logits."""
+
+    def __init__(self) -> None:
+        super().__init__(_stages([3, 16, 32, 64, 96], [0, 1, 1, 2]), _Head(ALIGN_WINDOW, 16, 96, 12))
+
+    def forward(self, input: Tensor) -> Tensor:
+        return torch.as_tensor(super().forward(_standardize(input)))
+
+
+class Reader(nn.Sequential):
+    """Gives the logits laid out in `vision.attributes`."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            _stages([3, 16, 32, 64, 128], [0, 1, 2, 1]), _Head(FACE_WINDOW, 16, 128, OUTPUT_COUNT)
+        )
+
+    def forward(self, input: Tensor) -> Tensor:
+        return torch.as_tensor(super().forward(_standardize(input)))
+
+
+class StackFinder(nn.Module):
+    """Gives the logit that a card lies on another. The fourth channel masks the neighbours."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = _stages([4, 16, 32, 48], [0, 1, 2])
+        self.coarse = _stages([48, 96, 128], [2, 1])
+        self.head = _Head(STACK_WINDOW, 32, 128, 3)
+        self.lower_pixels = nn.Conv2d(48, 1, 1)
+
+    def with_hints(self, levels: Tensor) -> tuple[Tensor, Tensor]:
+        """The logit with the lower card's offset, and a map of where any lower card shows.
+
+        Only training uses the offset and the map: they teach much faster than one bit a crop.
+        """
+        fine = self.fine(torch.cat([_standardize(levels[:, :3]), levels[:, 3:] * (2 / 255)], 1))
+        return self.head(self.coarse(fine)), self.lower_pixels(fine)
+
+    def forward(self, levels: Tensor) -> Tensor:
+        return self.with_hints(levels)[0][:, :1]

@@ -1,0 +1,1 @@
+"""The seeded scene generator: deal a board, lay it out, and photograph it."""

@@ -1,0 +1,76 @@
+"""Where a scene's card faces come from: the stand-in deck, a folder of art, or a mix of both."""
+
+import zlib
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from scoring.cards import CARDS, GIANTS
+from scoring.spaces import FACEDOWN
+from training.scenes.chance import Rng, between, pick
+from training.scenes.faces import giant_face, numbered_face, with_border
+from training.scenes.glyphs import cut_glyphs, drawn_glyphs
+from training.scenes.pictures import FACE_WH, back_picture, creature_picture
+from vision.arrays import Pixels
+from vision.load import load_photo
+
+
+def rng_for(name: str) -> Rng:
+    return np.random.default_rng(zlib.crc32(name.encode()))
+
+
+@cache
+def _stand_in(content: str) -> Pixels:
+    if content == FACEDOWN:
+        return with_border(back_picture())
+    card = CARDS[content]
+    rng = rng_for(f"{card.colors}{card.number}")  # as in the real deck, these share a picture
+    return numbered_face(rng, card, creature_picture(rng, card.colors), drawn_glyphs())
+
+
+class StandInDeck:
+    """Drawn wholly by this project, so its images may be committed."""
+
+    def face(self, rng: Rng, content: str) -> Pixels:
+        if content not in GIANTS:
+            return _stand_in(content)
+        colors = GIANTS[content].colors
+        return giant_face(rng, colors, creature_picture(rng, colors, rng.uniform(1, 2)), drawn_glyphs())
+
+
+class ArtDeck(StandInDeck):
+    """Faces from a folder of `<card id>.jpg` and `back.jpg`. Giants get enlarged parts of them."""
+
+    def __init__(self, folder: Path) -> None:
+        names = {**{card_id: card_id for card_id in CARDS}, FACEDOWN: "back"}
+        self._faces = {
+            content: cv2.resize(load_photo(folder / f"{name}.jpg", min_side=1), FACE_WH, interpolation=cv2.INTER_AREA)
+            for content, name in names.items()
+        }
+        self._glyphs = cut_glyphs(self._faces)
+
+    def face(self, rng: Rng, content: str) -> Pixels:
+        if content not in GIANTS:
+            return self._faces[content]
+        if rng.random() < 0.2:
+            return super().face(rng, content)
+        colors = GIANTS[content].colors
+        return giant_face(rng, colors, self._picture(rng, colors), pick(rng, [self._glyphs] * 3 + [drawn_glyphs()]))
+
+    def remixed_face(self, rng: Rng, content: str) -> Pixels:
+        """A card's symbols on another picture, so that the reader must look at the symbols."""
+        if content not in CARDS:
+            return self.face(rng, content)
+        card = CARDS[content]
+        picture = self._picture(rng, card.colors) if rng.random() < 0.85 else creature_picture(rng, card.colors)
+        return numbered_face(rng, card, picture, pick(rng, [self._glyphs] * 4 + [drawn_glyphs()]))
+
+    def _picture(self, rng: Rng, colors: tuple[str, ...]) -> Pixels:
+        """The part of some face between its number and its badges, enlarged."""
+        face = self._faces[pick(rng, [card.id for card in CARDS.values() if card.colors == colors])]
+        height = between(rng, 150, 208)
+        width = between(rng, height * 0.68, height * 0.95)
+        left, top = between(rng, 22, 276 - width), between(rng, 148, 356 - height)
+        return cv2.resize(face[top : top + height, left : left + width][:, :: pick(rng, [1, -1])], FACE_WH)

@@ -1,0 +1,121 @@
+"""Lays a board on a table as people do. Lengths are in card widths."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from scoring.board import Board
+from scoring.cards import CARDS, GIANTS
+from scoring.spaces import FACEDOWN, POSITION, cards_for
+from training.scenes.chance import Rng, pick
+from training.scenes.deal import deal_board
+from vision.arrays import Floats, overlap, rectangle, rotation
+from vision.rectify import CARD_HEIGHT
+
+FOREIGN = "foreign"
+THINNEST_SLIVER = 0.06
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A card on the table. `space` is None for a stray; `lower` marks a covered card."""
+
+    content: str
+    center_xy: Floats
+    angle: float
+    space: str | None = None
+    lower: bool = False
+
+    @property
+    def corners_xy(self) -> Floats:
+        return np.asarray(rectangle(1, CARD_HEIGHT) @ rotation(self.angle) + self.center_xy)
+
+
+def lay_out(rng: Rng, board: Board) -> list[Placed]:
+    """The tableau's cards and some strays, from the bottom up."""
+    cards = _top_cards(rng, board)
+    for top in [card for card in cards if card.space in board.validated]:
+        _slip_under(rng, cards, top)
+    return _strays(rng, cards) + cards
+
+
+def lay_out_other_game(rng: Rng) -> list[Placed]:
+    return [replace(card, content=FOREIGN, space=None) for card in _top_cards(rng, deal_board(rng))]
+
+
+def _top_cards(rng: Rng, board: Board) -> list[Placed]:
+    pitch = np.array([rng.uniform(1.05, 1.38), rng.uniform(1.44, 1.75)])
+    sloppiness = rng.uniform(0.025, 0.13)
+    giant_gap = abs(rng.normal(0, 0.15, 2))
+    shear = np.eye(2) + rng.normal(0, 0.02, (2, 2)) * (1 - np.eye(2))
+    cards: list[Placed] = []
+    spaces = list(board.contents)
+    for index in rng.permutation(len(spaces)):
+        space = spaces[index]
+        column_row = np.array(POSITION[space][::-1])
+        home = (column_row * pitch - giant_gap * (column_row < 0)) @ shear
+        flipped = rng.random() < (0.5 if board[space] == FACEDOWN else 0.015)
+        for _ in range(20):
+            angle = np.radians(rng.normal(0, pick(rng, [1.5, 1.5, 3, 5, 12]))) + np.pi * flipped
+            card = Placed(board[space], home + rng.normal(0, sloppiness, 2), angle, space)
+            if all(overlap(card.corners_xy, other.corners_xy) < 0.11 for other in cards):
+                break
+        cards.append(card)
+    return cards
+
+
+def _slip_under(rng: Rng, cards: list[Placed], top: Placed) -> None:
+    content = FACEDOWN
+    if rng.random() < 0.24:
+        content = pick(rng, [card.id for card in cards_for(str(top.space)) if card.id != top.content])
+    others = [card for card in cards if card is not top and not card.lower]
+    for _ in range(30):
+        reach = rng.uniform(THINNEST_SLIVER, 0.15) if rng.random() < 0.45 else rng.uniform(0.15, 0.48)
+        bearing = rng.uniform(0, 2 * np.pi) if rng.random() < 0.8 else np.pi / 2 * rng.integers(4)
+        angle = top.angle + np.radians(rng.normal(0, pick(rng, [0.7, 3, 3, 7])))
+        angle += np.pi * (content == FACEDOWN and rng.random() < 0.5)
+        lower = Placed(content, top.center_xy + reach * rotation(bearing)[0], angle, top.space, lower=True)
+        covers_little = all(overlap(other.corners_xy, lower.corners_xy) < 0.12 for other in others)
+        height = cards.index(top) if covers_little and rng.random() < 0.5 else 0
+        if _visible_area(lower, cards[height:]) >= THINNEST_SLIVER * 0.8:
+            break
+    cards.insert(height, lower)
+
+
+def _visible_area(card: Placed, above: list[Placed]) -> float:
+    scale = 64
+    mask = np.zeros((2 * scale, 2 * scale), np.uint8)
+    for layer in (card, *above):
+        points = (layer.corners_xy - card.center_xy + 1) * scale
+        cv2.fillConvexPoly(mask, np.round(points).astype(np.int32), (int(layer is card),))
+    return cv2.countNonZero(mask) / scale**2
+
+
+def _strays(rng: Rng, tableau: list[Placed]) -> list[Placed]:
+    """A neighbour's tableau, a draw pile and loose cards, clear of the 15 spaces."""
+    centers = np.array([card.center_xy for card in tableau])
+    low, high = np.minimum(centers.min(0), (-1.3, -1.6)), np.maximum(centers.max(0), (2.5, 3.2))
+    strays: list[Placed] = []
+
+    def beside(gap: float) -> Floats:
+        point, axis = rng.uniform(low, high), int(rng.integers(2))
+        clearance = gap + (1.25, 1.6)[axis]
+        point[axis] = low[axis] - clearance if rng.random() < 0.3 else high[axis] + clearance
+        return np.asarray(point)
+
+    if rng.random() < 0.12:
+        angle, middle = np.pi / 2 * pick(rng, [0, 0, 1, 2, 3]) + rng.normal(0, 0.12), beside(rng.uniform(1.7, 2.4))
+        for card in _top_cards(rng, deal_board(rng)):
+            center = (card.center_xy - (1.2, 1.6)) @ rotation(angle) + middle
+            if ((center < low - 1.1) | (center > high + 1.1)).any():
+                strays.append(Placed(card.content, center, card.angle + angle))
+    for _ in range(pick(rng, [0, 0, 0, 1, 1, 2])):
+        content = pick(rng, [FACEDOWN, FACEDOWN, FOREIGN, pick(rng, [*CARDS, *GIANTS])])
+        top = Placed(content, beside(rng.uniform(0, 0.7)), rng.normal(0, pick(rng, [0.2, 2])))
+        if all(overlap(top.corners_xy, other.corners_xy) == 0 for other in strays):
+            for _ in range(5 if content == FACEDOWN and rng.random() < 0.6 else 0):
+                nudge = rng.normal(0, 0.04, 3)
+                strays.append(Placed(FACEDOWN, top.center_xy + nudge[:2], top.angle + nudge[2], lower=True))
+            strays.append(top)
+    return strays

@@ -1,0 +1,52 @@
+"""Array types, and the little arithmetic that several stages share."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+#: H×W×3 RGB levels, unless a docstring says otherwise. (OpenCV's stubs lose the dtype.)
+Pixels = NDArray[Any]
+Floats = NDArray[Any]
+
+
+def softmax(logits: Floats) -> Floats:
+    """Over the last axis."""
+    weights = np.exp(logits - logits.max(-1, keepdims=True), dtype=np.float64)
+    return np.asarray(weights / weights.sum(-1, keepdims=True))
+
+
+def project(homography: Floats, points_xy: Floats) -> Floats:
+    """Maps …×2 points through a 3×3 homography."""
+    mapped = points_xy @ homography[:, :2].T + homography[:, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:])
+
+
+def homography_between(source_xy: Floats, target_xy: Floats) -> Floats:
+    """The homography that maps four corners onto four others."""
+    return cv2.getPerspectiveTransform(source_xy.astype(np.float32), target_xy.astype(np.float32))
+
+
+def area(corners_xy: Floats) -> float:
+    return float(cv2.contourArea(corners_xy.astype(np.float32)))
+
+
+def overlap(corners_xy: Floats, other_xy: Floats) -> float:
+    """The share of the first convex outline that lies inside the second."""
+    shared, _ = cv2.intersectConvexConvex(corners_xy.astype(np.float32), other_xy.astype(np.float32))
+    return float(shared) / max(area(corners_xy), 1e-9)
+
+
+def rectangle(width: float, height: float, center_xy: tuple[float, float] = (0, 0)) -> Floats:
+    """4×2 corners, clockwise from the top left: the order of all corners in this project."""
+    return np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (width / 2, height / 2) + center_xy
+
+
+def share_in_frame(corners_xy: Floats, size_wh: tuple[int, int]) -> float:
+    return overlap(corners_xy, rectangle(*size_wh, (size_wh[0] / 2, size_wh[1] / 2)))
+
+
+def rotation(angle: float) -> Floats:
+    """The 2×2 matrix that turns row vectors clockwise on screen: `points_xy @ rotation(angle)`."""
+    return np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])

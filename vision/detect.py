@@ -1,0 +1,61 @@
+"""YOLO finds every uncovered card, with rough corners."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Pixels, area, overlap, project
+from vision.networks import Network
+from vision.rectify import Photo
+
+INPUT_WH = (288, 384)
+#: Low on purpose: the reader throws out what is no card, but nothing brings back a missed one.
+_MIN_CONFIDENCE = 0.08
+_MAX_CARDS = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """4×2 corners in the photo, clockwise, and the detector's confidence."""
+
+    corners_xy: Floats
+    confidence: float
+
+
+def detector_input(photo: Photo) -> tuple[Pixels, Floats]:
+    """The photo turned to portrait, shrunk, brightened and padded, with the homography to it."""
+    width, height = photo.size_wh
+    scale = min(INPUT_WH[0] / min(width, height), INPUT_WH[1] / max(width, height))
+    size_wh = (max(1, round(width * scale)), max(1, round(height * scale)))
+    small = cv2.resize(photo.halved(max(0, int(np.log2(1 / scale)))), size_wh, interpolation=cv2.INTER_AREA)
+    homography = np.diag([scale, scale, 1])
+    if width > height:
+        small = cv2.rotate(small, cv2.ROTATE_90_CLOCKWISE)
+        homography = np.array([[0, -1, size_wh[1]], [1, 0, 0], [0, 0, 1]]) @ homography
+    small = cv2.convertScaleAbs(small, alpha=240 / max(float(np.percentile(small[::4, ::4], 99)), 30))
+    canvas = np.full((*INPUT_WH[::-1], 3), 128, np.uint8)
+    canvas[: small.shape[0], : small.shape[1]] = small
+    return canvas, homography
+
+
+def detect_cards(photo: Photo, detector: Network) -> list[Outline]:
+    canvas, homography = detector_input(photo)
+    proposals = detector([canvas])[0].T  # each: box (4), confidence, corners (8)
+    proposals = proposals[proposals[:, 4] > _MIN_CONFIDENCE]
+    corners_xy = project(np.linalg.inv(homography), proposals[:, 5:].reshape(-1, 4, 2))
+    return distinct([Outline(xy, float(row[4])) for xy, row in zip(corners_xy, proposals, strict=True)])
+
+
+def distinct(outlines: list[Outline]) -> list[Outline]:
+    """Drops what cannot be a card's outline, and the less confident of two outlines of one card."""
+    kept: list[Outline] = []
+    for outline in sorted(outlines, key=lambda outline: -outline.confidence):
+        corners_xy = outline.corners_xy
+        if (
+            all(overlap(corners_xy, other.corners_xy) < 0.6 for other in kept)
+            and cv2.isContourConvex(corners_xy.astype(np.float32))
+            and area(corners_xy) > 400
+        ):
+            kept.append(outline)
+    return kept[:_MAX_CARDS]

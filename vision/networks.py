@@ -1,0 +1,58 @@
+"""Loads the four ONNX models, and runs them on batches of crops."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+import models
+from vision.arrays import Floats, Pixels
+from vision.errors import ModelError
+
+NAMES = ("detector", "aligner", "reader", "stack")
+#: Changes whenever a model's inputs or outputs do, so that old fine-tuned weights are never misread.
+FORMAT = "1"
+_BATCH = 4  # small batches stay in the cache, and bound the memory
+
+
+class Network:
+    """Safe to call from several threads."""
+
+    def __init__(self, path: Path) -> None:
+        advice = "reinstall Pixies Scorer, or name a sound models folder"
+        if not path.is_file():
+            raise ModelError(f"The model {path} is missing; {advice}.")
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        # Idle threads of one model would otherwise spin while the next stage needs the cores.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        try:
+            self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors share no narrower base
+            raise ModelError(f"The model {path} is damaged; {advice}.") from error
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        if (metadata.get("name"), metadata.get("format")) != (path.stem, FORMAT):
+            raise ModelError(f"The model {path} is not a format {FORMAT} {path.stem}; {advice}.")
+
+    def __call__(self, crops: Sequence[Pixels]) -> Floats:
+        """N crops of H×W×C levels to N outputs."""
+        outputs = []
+        for start in range(0, len(crops), _BATCH):
+            levels = np.stack(crops[start : start + _BATCH]).transpose(0, 3, 1, 2)
+            outputs.append(self._session.run(None, {"levels": levels.astype(np.float32, order="C")})[0])
+        return np.concatenate(outputs)
+
+
+@dataclass(frozen=True)
+class Networks:
+    detector: Network
+    aligner: Network
+    reader: Network
+    stack: Network
+
+    @classmethod
+    def load(cls, folder: Path | None = None) -> "Networks":
+        return cls(*(Network((folder or models.FOLDER) / f"{name}.onnx") for name in NAMES))

@@ -1,0 +1,47 @@
+"""Recovers the table's plane from the fact that all cards are rectangles of one size."""
+
+import numpy as np
+
+from vision.arrays import Floats, homography_between, project, rectangle
+from vision.rectify import CARD_HEIGHT
+
+_CARD = rectangle(1, CARD_HEIGHT)
+_CARD_COMPLEX = _CARD @ (1, 1j)
+#: The ways to change a homography that are not a mere shift or turn.
+_CHANGES = ((0, 0), (1, 1), (0, 1), (2, 0), (2, 1))
+
+
+def fit_plane(outlines_xy: Floats) -> Floats:
+    """The homography from the photo to the table, in card widths, from N×4×2 upright outlines."""
+    centers = outlines_xy.mean(1)
+    central = np.argsort(np.linalg.norm(centers - np.median(centers, 0), axis=1))[:4]
+    starts = [homography_between(outlines_xy[index], _CARD) for index in central]
+    to_table = min(starts, key=lambda start: float(np.median(np.abs(_misfit(project(start, outlines_xy))))))
+    for _ in range(6):  # Gauss-Newton, giving less weight to cards that fit badly
+        on_table = project(to_table, outlines_xy)
+        misfit = _misfit(on_table)
+        weights = 1 / np.hypot(1, np.linalg.norm(misfit, axis=1, keepdims=True) / 0.06)
+        nudged = [_misfit(project(_changed(nudge), on_table)) for nudge in np.eye(5) * 1e-5]
+        jacobian = np.stack([((other - misfit) * weights).ravel() / 1e-5 for other in nudged], 1)
+        step = np.linalg.solve(jacobian.T @ jacobian + 1e-3 * np.eye(5), -jacobian.T @ (misfit * weights).ravel())
+        to_table = _changed(step) @ to_table
+    return to_table
+
+
+def headings(outlines_xy: Floats) -> Floats:
+    """For each outline on the table, the unit complex number that turns an upright card onto it."""
+    match = (outlines_xy @ (1, 1j)) @ _CARD_COMPLEX.conj()
+    return np.asarray(match / (np.abs(match) + 1e-12))
+
+
+def _changed(amounts: Floats) -> Floats:
+    change = np.eye(3)
+    change[tuple(zip(*_CHANGES, strict=True))] += amounts
+    return change
+
+
+def _misfit(outlines_xy: Floats) -> Floats:
+    """N×8: how far the corners lie from those of the best-placed true card."""
+    points = outlines_xy @ (1, 1j)
+    misfit = points - points.mean(1, keepdims=True) - headings(outlines_xy)[:, None] * _CARD_COMPLEX
+    return np.hstack([misfit.real, misfit.imag])

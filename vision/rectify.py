@@ -1,0 +1,86 @@
+"""Cuts cards out of a photo with the perspective removed. Training uses the same crops."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Pixels, area, homography_between, project, rectangle
+
+#: A card's height, and its white border, in card widths.
+CARD_HEIGHT = 1.396
+BORDER = 0.063
+OUT_OF_FRAME = (128, 128, 128)
+
+
+@dataclass(frozen=True)
+class Window:
+    """A crop's size, and the size of the card at its centre."""
+
+    size_wh: tuple[int, int]
+    card_wh: tuple[int, int]
+
+    @property
+    def corners_xy(self) -> Floats:
+        return rectangle(*self.card_wh, ((self.size_wh[0] - 1) / 2, (self.size_wh[1] - 1) / 2))
+
+    def from_photo(self, corners_xy: Floats) -> Floats:
+        """The homography from the photo to this window on a card."""
+        return homography_between(corners_xy, self.corners_xy)
+
+    def to_photo(self, corners_xy: Floats) -> Floats:
+        return homography_between(self.corners_xy, corners_xy)
+
+    def card_in(self, crop: Pixels) -> Pixels:
+        """The card alone, from a crop with a margin."""
+        left, top = np.subtract(self.size_wh, self.card_wh) // 2
+        return crop[top : top + self.card_wh[1], left : left + self.card_wh[0]]
+
+
+ALIGN_WINDOW = Window((96, 96), (60, 60))  # square, since the card may still lie sideways
+FACE_WINDOW = Window((96, 128), (100, 136))
+STACK_WINDOW = Window((160, 192), (80, 112))
+#: For people: enough margin to judge a stack. Stored lessons and boards hold crops of this shape.
+TILE_WINDOW = Window((256, 320), (160, 224))
+
+
+class Photo:
+    """A photo with its halved copies, so that small crops of large cards do not alias."""
+
+    def __init__(self, pixels: Pixels) -> None:
+        self.pixels = pixels
+        self.size_wh = (pixels.shape[1], pixels.shape[0])
+        self._halved = [pixels]
+
+    def halved(self, times: int) -> Pixels:
+        while len(self._halved) <= times:
+            last = self._halved[-1]
+            even = last[: last.shape[0] // 2 * 2, : last.shape[1] // 2 * 2]
+            self._halved.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        return self._halved[times]
+
+    def crop(self, corners_xy: Floats, window: Window) -> Pixels:
+        shrink = np.sqrt(area(corners_xy) / (window.card_wh[0] * window.card_wh[1]))
+        times = int(np.clip(np.log2(shrink / 0.8 + 1e-6), 0, 3))
+        homography = window.from_photo((corners_xy + 0.5) / 2**times - 0.5)
+        return cv2.warpPerspective(self.halved(times), homography, window.size_wh, borderValue=OUT_OF_FRAME)
+
+
+def outline_mask(window: Window, corners_xy: Floats, outlines_xy: Iterable[Floats]) -> Pixels:
+    """An H×W mask of some outlines, as the window on one card sees them."""
+    mask = np.zeros(window.size_wh[::-1], np.uint8)
+    homography = window.from_photo(corners_xy)
+    reach = 3 * np.linalg.norm(corners_xy[0] - corners_xy[2])
+    for outline_xy in outlines_xy:
+        # Far outlines may cross this card's horizon, and would wrap round into the window.
+        if np.linalg.norm(outline_xy - corners_xy.mean(0), axis=1).max() < reach:
+            points = np.clip(project(homography, outline_xy), -2000, 2000)
+            cv2.fillConvexPoly(mask, np.round(points * 8).astype(np.int32), (255,), shift=3)
+    return mask
+
+
+def stack_crop(photo: Photo, corners_xy: Floats, neighbors_xy: Iterable[Floats]) -> Pixels:
+    """H×W×4: a card with its surroundings, and a mask of the other top cards."""
+    mask = outline_mask(STACK_WINDOW, corners_xy, neighbors_xy)
+    return cv2.merge([photo.crop(corners_xy, STACK_WINDOW), mask])
