@@ -132,6 +132,10 @@ def _read_cell(space: str, cell: object) -> tuple[str, bool]:
     if not isinstance(cell, dict):
         raise BoardError(f'Space {space} must hold null, {{"facedown": true}} or {{"card": "<id>"}}.')
     fields = _fields(cell, ("facedown", "card"), f"Space {space}")
+    # Unknown keys are ignored, but ignoring this slip would silently change the score.
+    slips = [] if "validated" in fields else get_close_matches("validated", fields, cutoff=0.85)
+    if slips:
+        raise BoardError(f'On space {space}, "{slips[0]}" looks like a misspelt "validated".')
     for flag in ("facedown", "validated"):
         if not isinstance(fields.get(flag), bool | None):
             raise BoardError(f'On space {space}, "{flag}" must be true or false, without quotes.')

@@ -148,7 +148,7 @@ def stack_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
         others = [c for c in near if c in tops and c is not card and rng.random() < 0.98]
         neighbors = [_jittered(rng, other.corners_xy, 0.008) for other in others]
         crop = _tinted(rng, stack_crop(scene.photo, corners_xy, neighbors))
-        showing = np.zeros(crop.shape[:2], np.uint8)
+        showing: Pixels = np.zeros(crop.shape[:2], np.uint8)
         offset_xy = np.zeros(2)
         for layer in near:
             mask = outline_mask(STACK_WINDOW, corners_xy, [layer.corners_xy])

@@ -1,5 +1,6 @@
 """Turns trained networks into the ONNX files that recognition loads."""
 
+import logging
 import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
@@ -14,10 +15,11 @@ import torch
 from onnxruntime import quantization
 from torch import nn
 
+from pixies.storage.files import write_safely
 from training.examples import batches
 from training.fit import as_levels
 from training.tasks import TASKS
-from vision.networks import FORMAT
+from vision.networks import FORMAT, with_checksum
 
 
 class _Calibration(quantization.CalibrationDataReader):  # type: ignore[misc]
@@ -31,7 +33,7 @@ class _Calibration(quantization.CalibrationDataReader):  # type: ignore[misc]
 def export(name: str, network: nn.Module, labels: Sequence[Path], folder: Path, int8: bool = True) -> None:
     """`labels` are scenes on which to measure the ranges for 8-bit arithmetic."""
     stream = batches(np.random.default_rng(0), labels, TASKS[name].examples, 8)
-    network = network.eval().to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]
+    network = network.eval().to(memory_format=torch.contiguous_format)
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the tracer's notes on constants
         path = Path(scratch, "model.onnx")
@@ -47,11 +49,16 @@ def export(name: str, network: nn.Module, labels: Sequence[Path], folder: Path, 
         )
         onnx.save(onnxslim.slim(onnx.load(path)), path)
         if int8:
-            _quantize(path, ({"levels": as_levels(batch[:1] if name == "detector" else batch).contiguous().numpy()} for batch in islice(stream, 48)))
+            _quantize(
+                path,
+                (
+                    {"levels": as_levels(batch[:1] if name == "detector" else batch).contiguous().numpy()}
+                    for batch in islice(stream, 48)
+                ),
+            )
         model = onnx.load(path)
     onnx.helper.set_model_props(model, {"name": name, "format": FORMAT})
-    folder.mkdir(parents=True, exist_ok=True)
-    onnx.save(model, folder / f"{name}.onnx")
+    write_safely(folder / f"{name}.onnx", with_checksum(model.SerializeToString()))
 
 
 def _quantize(path: Path, inputs: Iterator[dict[str, Any]]) -> None:
@@ -61,6 +68,7 @@ def _quantize(path: Path, inputs: Iterator[dict[str, Any]]) -> None:
     inner = [n for n in nodes if n.op_type == "Conv" and readers.get(n.output[0]) == "Relu"]
     span = nodes[list(nodes).index(inner[0]) : list(nodes).index(inner[-1]) + 2]
     chosen = inner + [node for node in span if node.op_type in ("Relu", "Add")]
+    logging.getLogger().setLevel(logging.ERROR)  # it advises a preprocessing that onnxslim has done
     quantization.quantize_static(
         path,
         path,

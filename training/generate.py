@@ -30,13 +30,17 @@ def write_scenes(studio: Studio, folder: Path, seed: int, count: int) -> None:
             label.with_suffix(".part").replace(label)
 
 
+def add_source_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--art", type=Path, help="folder of card faces (default: the stand-in deck)")
+    parser.add_argument("--tables", type=Path, help="folder of table photographs (default: drawn ones only)")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Write labelled scenes to a folder.")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--art", type=Path, help="folder of card faces (default: the stand-in deck)")
-    parser.add_argument("--tables", type=Path, help="folder of table photographs (default: drawn ones only)")
+    add_source_options(parser)
     parser.add_argument("--training", action="store_true", help="training tables and mix, not the held-out tables")
     parser.add_argument("--long-side", type=int, help="in pixels, at most 1600")
     args = parser.parse_args()

@@ -26,10 +26,10 @@ class _Stage(nn.Module):
         self.layers = nn.ModuleList(_conv(outputs, outputs) for _ in range(depth))
 
     def forward(self, features: Tensor) -> Tensor:
-        features = self.shrink(features)
+        shrunk: Tensor = self.shrink(features)
         for layer in self.layers:
-            features = features + layer(features)
-        return features
+            shrunk = shrunk + layer(shrunk)
+        return shrunk
 
 
 class _Head(nn.Module):
@@ -50,9 +50,7 @@ class _Head(nn.Module):
 
 
 def _stages(widths: list[int], depths: list[int]) -> nn.Sequential:
-    return nn.Sequential(
-        *(_Stage(a, b, depth) for (a, b), depth in zip(pairwise(widths), depths, strict=True))
-    )
+    return nn.Sequential(*(_Stage(a, b, depth) for (a, b), depth in zip(pairwise(widths), depths, strict=True)))
 
 
 def _standardize(levels: Tensor) -> Tensor:
@@ -70,19 +68,17 @@ class Aligner(nn.Sequential):
         super().__init__(_stages([3, 16, 32, 64, 96], [0, 1, 1, 2]), _Head(ALIGN_WINDOW, 16, 96, 12))
 
     def forward(self, input: Tensor) -> Tensor:
-        return torch.as_tensor(super().forward(_standardize(input)))
+        return torch.as_tensor(self[1](self[0](_standardize(input))))
 
 
 class Reader(nn.Sequential):
     """Gives the logits laid out in `vision.attributes`."""
 
     def __init__(self) -> None:
-        super().__init__(
-            _stages([3, 16, 32, 64, 128], [0, 1, 2, 1]), _Head(FACE_WINDOW, 16, 128, OUTPUT_COUNT)
-        )
+        super().__init__(_stages([3, 16, 32, 64, 128], [0, 1, 2, 1]), _Head(FACE_WINDOW, 16, 128, OUTPUT_COUNT))
 
     def forward(self, input: Tensor) -> Tensor:
-        return torch.as_tensor(super().forward(_standardize(input)))
+        return torch.as_tensor(self[1](self[0](_standardize(input))))
 
 
 class StackFinder(nn.Module):

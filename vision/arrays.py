@@ -40,7 +40,7 @@ def overlap(corners_xy: Floats, other_xy: Floats) -> float:
 
 def rectangle(width: float, height: float, center_xy: tuple[float, float] = (0, 0)) -> Floats:
     """4×2 corners, clockwise from the top left: the order of all corners in this project."""
-    return np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (width / 2, height / 2) + center_xy
+    return np.asarray(np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (width / 2, height / 2) + center_xy)
 
 
 def share_in_frame(corners_xy: Floats, size_wh: tuple[int, int]) -> float:

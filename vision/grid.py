@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.spaces import GRID_SPACES, POSITION, SPACES
-from vision.arrays import Floats, area, project, rectangle, rotation
+from vision.arrays import Floats, area, overlap, project, rectangle, rotation
 from vision.errors import NoTableauError
 from vision.plane import fit_plane, headings
 from vision.read import SeenCard
@@ -49,6 +49,7 @@ def fit_grid(seen: list[SeenCard], size_wh: tuple[int, int]) -> Grid:
         raise NoTableauError(_NO_TABLEAU)
     to_table = fit_plane(np.array([card.corners_xy for card in anchors]))
     seen = [card for card in seen if 0.5 < area(project(to_table, card.corners_xy)) / CARD_HEIGHT < 1.9]
+    seen = [card for card in seen if not _is_covered(card, anchors)]
     sure = [card for card in seen if card.kind["other"] < 0.5]
     if len(sure) < _MIN_CARDS:
         raise NoTableauError(_NO_TABLEAU)
@@ -63,7 +64,11 @@ def fit_grid(seen: list[SeenCard], size_wh: tuple[int, int]) -> Grid:
         if _is_anchor(card) and not any(index in fit.taken.values() for fit in fits):
             fits.append(_grow(on_table, suitability, worth, index))
     best = max(fits, key=lambda fit: fit.support, default=None)
-    if best is None or len(best.taken) < _MIN_CARDS or sum(_is_anchor(seen[i]) for i in best.taken.values()) < _MIN_ANCHORS:
+    if (
+        best is None
+        or len(best.taken) < _MIN_CARDS
+        or sum(_is_anchor(seen[i]) for i in best.taken.values()) < _MIN_ANCHORS
+    ):
         raise NoTableauError(_NO_TABLEAU)
     used = set(best.taken.values())
     left_over = [index for index, card in enumerate(seen) if index not in used and card in sure]
@@ -79,6 +84,15 @@ def fit_grid(seen: list[SeenCard], size_wh: tuple[int, int]) -> Grid:
 
 def _is_anchor(card: SeenCard) -> bool:
     return bool(card.numbers.max() > 0.8 and card.confidence > 0.2)
+
+
+def _is_covered(card: SeenCard, anchors: list[SeenCard]) -> bool:
+    """A stack's lower card is sometimes detected too. It lies mostly under a surer, numbered card."""
+    return any(
+        overlap(card.corners_xy, top.corners_xy) > 0.4 and (card not in anchors or card.confidence < top.confidence)
+        for top in anchors
+        if top is not card
+    )
 
 
 def _suitability(card: SeenCard) -> Floats:

@@ -1,35 +1,123 @@
-"""Recognises a Giant that a player has confirmed, by comparing the whole face with that crop."""
+"""Recognises a Giant that a player has confirmed, by comparing its whole face with the taught one.
+
+A face here is an RGBA crop of `LESSON_WINDOW`, transparent where the frame or a neighbour may hide it.
+"""
 
 from collections.abc import Mapping
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from scoring.spaces import GRID_SPACES, contents_for
-from vision.arrays import Floats, Pixels
-from vision.rectify import TILE_WINDOW
+from vision.arrays import Floats, Pixels, project
+from vision.rectify import LESSON_WINDOW, Photo, outline_mask
 
 _SIZE_WH = (80, 112)
-_INSIDE = np.s_[7:-7, 7:-7]  # the picture, without the border that all cards share
-_MIN_CORRELATION = 0.7
+_INSIDE = np.s_[9:-9, 9:-9]  # the picture, without the border that all cards share
+_MIN_CORRELATION = 0.55
 #: Twins may differ in one icon only, so the worst small patch decides.
-_MAX_DIFFERENCE = 1.0
+_MAX_DIFFERENCE = 1.05
+#: How much may be hidden: of the whole face, and of its top third, where the icon is likeliest.
+_MAX_HIDDEN, _MAX_HIDDEN_AT_TOP = 0.45, 0.2
+#: Blur widths in pixels: for taking out the light, for fitting a local gain, and for one stroke of an icon.
+_LIGHT_SCALE, _GAIN_SCALE, _ICON_SCALE = 4.5, 9, 1.5
+_NOISE = 0.01
 
 
-def match_lessons(crops: Mapping[str, Pixels], lessons: Mapping[str, Pixels]) -> dict[str, str]:
+def giant_faces(photo: Photo, outlines_xy: Mapping[str, Floats]) -> dict[str, Pixels]:
+    """The face on each Giant's space, from the outlines of all the tableau's cards."""
+    faces = {}
+    for space, corners_xy in outlines_xy.items():
+        if space not in GRID_SPACES:
+            hidden = outline_mask(LESSON_WINDOW, corners_xy, [xy for at, xy in outlines_xy.items() if at != space])
+            points = project(LESSON_WINDOW.to_photo(corners_xy), np.indices(LESSON_WINDOW.size_wh).T)
+            hidden[((points < 0) | (points > photo.size_wh)).any(2)] = 255
+            faces[space] = np.dstack([photo.crop(corners_xy, LESSON_WINDOW), 255 - hidden])
+    return faces
+
+
+def match_lessons(faces: Mapping[str, Pixels], lessons: Mapping[str, Pixels]) -> dict[str, str]:
     """The taught Giant on each space where exactly one matches."""
     matches = {}
-    for space, crop in crops.items():
-        candidates = [] if space in GRID_SPACES else [giant for giant in contents_for(space) if giant in lessons]
-        alike = [giant for giant in candidates if same_card(crop, lessons[giant])]
-        if len(alike) == 1 and alike[0] not in matches.values():
+    for space, face in faces.items():
+        alike = [giant for giant in contents_for(space) if giant in lessons and same_card(face, lessons[giant])]
+        if len(alike) == 1:
             matches[space] = alike[0]
-    return matches
+    return {space: giant for space, giant in matches.items() if list(matches.values()).count(giant) == 1}
 
 
-def same_card(crop: Pixels, other: Pixels) -> bool:
-    return difference(crop, other) < _MAX_DIFFERENCE
+def same_card(face: Pixels, other: Pixels) -> bool:
+    return difference(face, other) < _MAX_DIFFERENCE
 
 
-def difference(crop: Pixels, other: Pixels) -> float:
-    return 9.0
+def difference(face: Pixels, other: Pixels) -> float:
+    """How far two faces differ in their worst patch, once position, focus and light are allowed for."""
+    (first, first_seen), (second, second_seen) = _detail(face), _detail(other)
+    positions = _align(second, first)
+    if positions is None:
+        return np.inf
+    second = _resample(second, positions)
+    seen = (first_seen * _resample(second_seen, positions) > 0.9).astype(np.float32)
+    if 1 - seen.mean() > _MAX_HIDDEN or 1 - seen[: len(seen) // 3, 8:-8].mean() > _MAX_HIDDEN_AT_TOP:
+        return np.inf
+    first, second = first * seen, second * seen
+    # Only the sharper one can be made to look like the other, and that way round fits better.
+    pairs = [(first, _refocused(second, first) * seen), (second, _refocused(first, second) * seen)]
+    target, imitation = min(
+        pairs, key=lambda pair: float(np.square(pair[0] - pair[1]).sum() / np.square(pair[0]).sum())
+    )
+    return float(np.maximum(_misfit(target, imitation), _misfit(imitation, target)).max())
+
+
+def _blurred(image: Floats, sigma: float) -> Floats:
+    return cv2.GaussianBlur(image, (0, 0), sigma)
+
+
+def _detail(face: Pixels) -> tuple[Floats, Floats]:
+    """The picture without its slow changes of light, and the mask of what can be seen."""
+    small = cv2.resize(face, _SIZE_WH, interpolation=cv2.INTER_AREA).astype(np.float32)
+    grey = (small[..., :3] / np.maximum(np.percentile(small[::2, ::2, :3], 92, axis=(0, 1)), 1)).mean(2)
+    levels = _blurred(grey.astype(np.float32), 0.7)[_INSIDE]
+    seen = cv2.erode((small[..., 3] > 250).astype(np.float32), np.ones((5, 5), np.uint8))[_INSIDE]
+    return (levels - _blurred(levels * seen, _LIGHT_SCALE) / (_blurred(seen, _LIGHT_SCALE) + 1e-6)) * seen, seen
+
+
+def _resample(image: Floats, positions_xy: Floats) -> Floats:
+    return cv2.remap(
+        image, positions_xy.astype(np.float32), np.empty(0), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+
+
+def _align(detail: Floats, onto: Floats) -> Floats | None:
+    """H×W×2 positions in `detail` for each pixel of `onto`; None when they have too little in common."""
+    detail, onto = (image / np.sqrt(_blurred(image * image, 6) + 1e-4) for image in (detail, onto))
+    pixels = np.indices(detail.shape[::-1], np.float32).T
+    x, y = (pixels / detail.shape[::-1] * 2 - 1).transpose(2, 0, 1)
+    bends = np.stack([np.ones_like(x), x, y, x * y, x * x, y * y], -1)  # enough for a slightly bent card
+    positions = pixels.astype(np.float64)
+    for sigma in (2, 2, 1, 1, 0.5):  # Lucas-Kanade, coarse to fine
+        moved, fixed = _blurred(_resample(detail, positions), sigma), _blurred(onto, sigma)
+        down, across = np.gradient((moved + fixed) / 2)
+        jacobian = np.concatenate([across[..., None] * bends, down[..., None] * bends], -1).reshape(-1, 12)
+        step = np.linalg.solve(jacobian.T @ jacobian + 0.1 * np.eye(12), jacobian.T @ (fixed - moved).ravel())
+        positions += bends @ step.reshape(2, 6).T
+    correlation = (moved * fixed).sum() / (np.linalg.norm(moved) * np.linalg.norm(fixed) + 1e-9)
+    return positions if correlation > _MIN_CORRELATION else None
+
+
+def _refocused(detail: Floats, like: Floats) -> Floats:
+    """`detail` through the one small filter that brings it nearest to `like`: blur, shake or sharpening."""
+    patches = sliding_window_view(np.pad(detail, 2, "edge"), (5, 5)).reshape(-1, 25)
+    gram = patches.T @ patches
+    kernel = np.linalg.solve(gram + (0.003 * gram[0, 0] + 1e-9) * np.eye(25), patches.T @ like.ravel())
+    return np.asarray(patches @ kernel, np.float32).reshape(detail.shape)
+
+
+def _misfit(detail: Floats, guide: Floats) -> Floats:
+    """What is left after the guide is fitted patch by patch with any gain, which absorbs glare and shadow."""
+    power = _blurred(detail * detail, _GAIN_SCALE)
+    gain = np.clip(_blurred(detail * guide, _GAIN_SCALE) / (_blurred(guide * guide, _GAIN_SCALE) + 1e-6), 0, 3)
+    return np.asarray(
+        np.sqrt(_blurred((detail - gain * guide) ** 2, _ICON_SCALE) / (power + 0.6 * power.mean() + _NOISE**2))
+    )

@@ -1,5 +1,6 @@
 """Loads the four ONNX models, and runs them on batches of crops."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,11 @@ FORMAT = "1"
 _BATCH = 4  # small batches stay in the cache, and bound the memory
 
 
+def with_checksum(model: bytes) -> bytes:
+    """Appends the model's SHA-256 as its `doc_string`, since damaged weights would load without complaint."""
+    return model + b"\x32\x40" + hashlib.sha256(model).hexdigest().encode()  # protobuf: field 6, 64 bytes
+
+
 class Network:
     """Safe to call from several threads."""
 
@@ -30,7 +36,10 @@ class Network:
         # Idle threads of one model would otherwise spin while the next stage needs the cores.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
-            self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+            content = path.read_bytes()
+            if with_checksum(content[: -len(with_checksum(b""))]) != content:
+                raise ValueError("wrong checksum")
+            self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise ModelError(f"The model {path} is damaged; {advice}.") from error
         metadata = self._session.get_modelmeta().custom_metadata_map

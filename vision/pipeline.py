@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from vision.arrays import Pixels
 from vision.detect import detect_cards
 from vision.grid import fit_grid
-from vision.lessons import match_lessons
+from vision.lessons import giant_faces, match_lessons
 from vision.load import PhotoSource, load_photo
 from vision.networks import Networks
 from vision.quality import photo_notices
@@ -23,7 +23,7 @@ def read_photo(
     lessons: Mapping[str, Pixels],
     stage_done: Callable[[str], None] = lambda _stage: None,
 ) -> Reading:
-    """`lessons` holds a crop of each taught Giant, by card id. `stage_done` lets a benchmark keep time."""
+    """`lessons` holds the face of each taught Giant, by card id. `stage_done` lets a benchmark keep time."""
     photo = Photo(load_photo(source))
     stage_done("load")
     outlines = detect_cards(photo, networks.detector)
@@ -37,8 +37,9 @@ def read_photo(
     stack_log_odds = find_stacks(photo, grid, networks.stack)
     stage_done("stacks")
     crops = {space: photo.crop(card.corners_xy, TILE_WINDOW) for space, card in grid.cards.items()}
-    settled = settle(grid, stack_log_odds, match_lessons(crops, lessons))
     corners = {space: card.corners_xy for space, card in grid.cards.items()}
+    taught = match_lessons(giant_faces(photo, corners), lessons) if lessons else {}
+    settled = settle(grid, stack_log_odds, taught)
     spaces = {
         space: SpaceReading(chances, settled.validated.get(space, 0), corners.get(space), crops.get(space))
         for space, chances in settled.contents.items()

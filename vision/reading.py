@@ -1,13 +1,17 @@
 """What recognition returns."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from scoring.board import Board
 from scoring.cards import twin_of
 from scoring.checks import Notice
-from vision.arrays import Floats, Pixels
+
+if TYPE_CHECKING:  # scoring a board file should not wait for OpenCV
+    from vision.arrays import Floats, Pixels
 
 
 @dataclass(frozen=True)

@@ -41,8 +41,9 @@ class Window:
 ALIGN_WINDOW = Window((96, 96), (60, 60))  # square, since the card may still lie sideways
 FACE_WINDOW = Window((96, 128), (100, 136))
 STACK_WINDOW = Window((160, 192), (80, 112))
-#: For people: enough margin to judge a stack. Stored lessons and boards hold crops of this shape.
+#: For people: enough margin to judge a stack.
 TILE_WINDOW = Window((256, 320), (160, 224))
+LESSON_WINDOW = Window((160, 224), (160, 224))
 
 
 class Photo:

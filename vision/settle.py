@@ -87,7 +87,9 @@ def _choose(contents: Mapping[str, Chances]) -> dict[str, str]:
     """The likeliest contents, with no card twice: the surest space picks first."""
     chosen: dict[str, str] = {}
     for space in sorted(SPACES, key=lambda space: -max(contents[space].values())):
-        chosen[space] = next(c for c in contents[space] if c not in DECK or c not in chosen.values())
+        free = [c for c in contents[space] if c != EMPTY and (c not in DECK or c not in chosen.values())]
+        # Whether a card lies there comes first, as its chance may be spread over many ids.
+        chosen[space] = EMPTY if contents[space][EMPTY] > 0.5 else free[0]
     return chosen
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from training.scenes.chance import Rng, any_color, between, near_color, pick, smooth_noise
-from vision.arrays import Pixels
+from vision.arrays import Floats, Pixels
 from vision.load import load_photo
 
 SIDE = 640
@@ -38,6 +38,7 @@ def _drawn(rng: Rng, pattern: str) -> Pixels:
     colors: Sequence[Sequence[int]] = (any_color(rng), pick(rng, [any_color(rng), (245, 245, 240)]))
     x = np.arange(SIDE, dtype=np.float32)[None] / rng.uniform(8, 60)
     y, size = x.T, (SIDE, SIDE)
+    mix: Floats
     if pattern == "stripes":
         mix = (x % 1 < rng.uniform(0.1, 0.6)) + 0 * y
     elif pattern == "dots":

@@ -1,0 +1,77 @@
+"""Times each stage from file to score, beside a plain Pillow decode: `python -m benchmarks.speed --help`."""
+
+import argparse
+import resource
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+import cv2
+import numpy as np
+from PIL import Image
+
+import pixies
+from pixies.recognition import load_networks
+from vision.load import load_photo
+from vision.pipeline import read_photo
+
+
+def _peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def _as_phone_photo(source: Path, target: Path) -> None:
+    """12 megapixels, with enough sensor noise for a phone's file size of about 3 MB."""
+    pixels = load_photo(source)
+    scale = (12.2e6 / (pixels.shape[0] * pixels.shape[1])) ** 0.5
+    large = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+    rng = np.random.default_rng(0)
+    for row in large:
+        row[:] = np.clip(row + rng.normal(0, 3, (len(row), 1)), 0, 255)
+    Image.fromarray(large).save(target, quality=92)
+
+
+def _time_once(path: Path, models: Path | None, times: dict[str, list[float]]) -> None:
+    marks = [time.perf_counter()]
+
+    def done(stage: str) -> None:
+        marks.append(time.perf_counter())
+        times[stage].append(marks[-1] - marks[-2])
+
+    with Image.open(path) as image:
+        image.load()
+        done("plain decode")
+    pixies.score(read_photo(path, load_networks(models), {}, done).board)
+    done("score")
+    times["file to score"].append(marks[-1] - marks[1])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Time each stage, and show the peak memory.")
+    parser.add_argument("photo", type=Path, nargs="?", default=Path(pixies.__file__).with_name("sample.jpg"))
+    parser.add_argument("--as-is", action="store_true", help="do not enlarge the photo to 12 megapixels")
+    parser.add_argument("--runs", type=int, default=30, help="1000 shows whether memory grows")
+    parser.add_argument("--models", type=Path)
+    args = parser.parse_args()
+    times: dict[str, list[float]] = defaultdict(list)
+    with tempfile.TemporaryDirectory() as scratch:
+        path = args.photo if args.as_is else Path(scratch, "photo.jpg")
+        if not args.as_is:
+            _as_phone_photo(args.photo, path)
+        with Image.open(path) as image:
+            print(f"{image.width}×{image.height} pixels, {path.stat().st_size / 1e6:.1f} MB, median of {args.runs}")
+        _time_once(path, args.models, defaultdict(list))
+        for run in range(1, args.runs + 1):
+            _time_once(path, args.models, times)
+            if run in (10, 100, 500, args.runs):
+                print(f"peak memory after {run} photos: {_peak_megabytes():.0f} MB")
+    for stage, seconds in times.items():
+        print(f"{stage:<14}{median(seconds) * 1000:7.1f} ms")
+    print(f"ratio         {median(times['file to score']) / median(times['plain decode']):7.2f}")
+
+
+if __name__ == "__main__":
+    main()

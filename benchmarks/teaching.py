@@ -1,0 +1,78 @@
+"""How well Giants of an unseen design are recognised once taught: `python -m benchmarks.teaching`."""
+
+import argparse
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+
+from pixies.crops import faces_in
+from pixies.recognition import load_networks
+from scoring.board import Board
+from scoring.cards import GIANTS, twin_of
+from scoring.spaces import GRID_SPACES, LEFT_SPACES, TOP_SPACES, cards_for
+from training.scenes.deal import deal_board
+from training.scenes.render import Studio
+from training.scenes.tables import Tables
+from training.scenes.unseen_giants import UnseenGiantsDeck
+from vision.arrays import Pixels, share_in_frame
+from vision.pipeline import read_photo
+from vision.reading import Reading
+
+
+def _photograph(studio: Studio, seed: int, lessons: Mapping[str, Pixels]) -> tuple[Board, Reading]:
+    """A dealt board, with four Giants."""
+    rng = np.random.default_rng([seed, 1])
+    dealt = deal_board(rng)
+    contents = {space: content for space, content in dealt.contents.items() if space in GRID_SPACES}
+    for side in (TOP_SPACES, LEFT_SPACES):
+        giants = rng.permutation([giant.id for giant in cards_for(side[0])]).tolist()
+        contents.update(zip(rng.permutation(side).tolist()[:2], giants, strict=False))
+    board = Board(contents, dealt.validated)
+    return board, read_photo(studio.scene(seed, board).jpeg, load_networks(None), lessons)
+
+
+def _wholly_in_view(reading: Reading, space: str) -> bool:
+    corners_xy = reading.spaces[space].corners_xy
+    height, width = reading.photo.shape[:2]
+    return corners_xy is None or share_in_frame(corners_xy, (width, height)) > 0.97
+
+
+def measure(photo_count: int) -> Counter[str]:
+    """Teaches each Giant from the first photo that shows it whole, but only one of each pair of twins."""
+    studio = Studio(UnseenGiantsDeck(), Tables(None, held_out=True))
+    wanted = {giant for giant in GIANTS if giant >= (twin_of(giant) or giant)}
+    lessons: dict[str, Pixels] = {}
+    seed = 0
+    while len(lessons) < len(wanted):
+        board, reading = _photograph(studio, seed := seed + 1, {})
+        for space, face in faces_in(reading).items():
+            if board[space] in wanted and _wholly_in_view(reading, space):
+                lessons.setdefault(board[space], face)
+    counts = Counter[str]()
+    for index in range(photo_count):
+        board, reading = _photograph(studio, 1000 + index, lessons)
+        offers = {q.space: q.options for q in reading.questions if q.kind == "card"}
+        for space, giant in board.giants.items():
+            if giant.id in lessons:
+                groups = ["taught"]
+                if twin_of(giant.id):
+                    groups.append("taught twin, whole" if _wholly_in_view(reading, space) else "taught twin, cut")
+                good = reading.board[space] == giant.id and space not in offers
+            else:
+                groups, good = ["untaught twin"], giant.id in offers.get(space, ())
+            counts.update(groups + [f"{group}: good" for group in groups if good])
+    return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure teaching on Giants of a design that training never saw.")
+    parser.add_argument("--photos", type=int, default=200)
+    counts = measure(parser.parse_args().photos)
+    for group in sorted(name for name in counts if not name.endswith("good")):
+        good, outcome = counts[f"{group}: good"], "asked about" if group == "untaught twin" else "right, unasked"
+        print(f"{group:<20}{outcome:<16}{good / counts[group]:7.1%}  ({good} of {counts[group]})")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,30 @@
+"""Scores a tableau of the card game Pixies from a photo. Only the names exported here are public."""
+
+from pixies.recognition import recognize
+from scoring.board import Board
+from scoring.board_file import board_from_dict, board_to_dict, load_board
+from scoring.checks import Notice
+from scoring.errors import BoardError, PixiesError
+from scoring.round_score import Contribution, Score, score
+from vision.errors import ModelError, NoTableauError, PhotoError
+from vision.reading import Question, Reading, SpaceReading
+
+__all__ = [
+    "Board",
+    "BoardError",
+    "Contribution",
+    "ModelError",
+    "NoTableauError",
+    "Notice",
+    "PhotoError",
+    "PixiesError",
+    "Question",
+    "Reading",
+    "Score",
+    "SpaceReading",
+    "board_from_dict",
+    "board_to_dict",
+    "load_board",
+    "recognize",
+    "score",
+]

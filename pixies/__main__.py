@@ -1,0 +1,3 @@
+from pixies.commands.main import main
+
+raise SystemExit(main())

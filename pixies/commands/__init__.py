@@ -1,0 +1,1 @@
+"""The `pixies` command. Each subcommand is imported only when it runs."""

@@ -1,0 +1,87 @@
+"""Parses the command line."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from scoring.errors import PixiesError
+from scoring.round_score import ROUNDS
+
+#: The measures that `eval` can hold to a bound, and which way.
+BOUNDS = {
+    "exact": "min",
+    "silently_wrong": "max",
+    "questions": "max",
+    "cards": "min",
+    "giants": "min",
+    "refused": "min",
+}
+
+
+def port(text: str) -> int:
+    if not 1 <= int(text) <= 65535:
+        raise argparse.ArgumentTypeError("must be from 1 to 65535")
+    return int(text)
+
+
+def share(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError("must be a share from 0 to 1, such as 0.9")
+    return float(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="pixies", description="Score a tableau of Pixies from a photo.")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    serve = commands.add_parser("serve", help="open the page")
+    serve.add_argument("--port", type=port, default=8501, metavar="N", help="default: 8501")
+    serve.add_argument("--lan", action="store_true", help="let phones on the home network in, by a secret link")
+
+    score = commands.add_parser("score", help="score photos and board files")
+    score.add_argument("inputs", nargs="+", metavar="INPUT", help="a photo, a board file or a folder of photos")
+    score.add_argument("--round", type=int, choices=ROUNDS, default=1, help="default: 1")
+    score.add_argument(
+        "--flower-power", action=argparse.BooleanOptionalAction, help="default: on when one of its cards shows"
+    )
+    score.add_argument("--no-little-giants", dest="little_giants", action="store_false", help="warn if a Giant shows")
+    score.add_argument("--json", action="store_true", help="print one JSON line for each file")
+    score.add_argument("--annotate", type=Path, metavar="DIR", help="write each photo with outlines and readings")
+
+    evaluate = commands.add_parser("eval", help="measure recognition on labelled photos")
+    evaluate.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
+    evaluate.add_argument("--json", action="store_true", help="print the report as JSON")
+    evaluate.add_argument("--taught", action="store_true", help="use the taught Giants")
+    evaluate.add_argument("--sheet", type=Path, metavar="FILE", help="write a contact sheet of the failures")
+    for name, side in BOUNDS.items():
+        evaluate.add_argument(
+            f"--{side}-{name.replace('_', '-')}",
+            dest=name,
+            type=float if name == "questions" else share,
+            metavar="N" if name == "questions" else "SHARE",
+            help=f"exit with 1 {'below' if side == 'min' else 'above'} this",
+        )
+
+    for command in (serve, score, evaluate):
+        command.add_argument("--models", type=Path, metavar="DIR", help="a folder of fine-tuned weights")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # file names need not fit the terminal's encoding
+    try:
+        return int(import_module(f"pixies.commands.{args.command}").run(args))
+    except PixiesError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

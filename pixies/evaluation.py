@@ -1,0 +1,94 @@
+"""Compares readings with their labels, by the measures that docs/accuracy.md defines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scoring.board import Board
+from scoring.cards import GIANTS, twin_of
+from scoring.spaces import SPACES
+from vision.reading import Question
+
+
+@dataclass(frozen=True)
+class WrongSpace:
+    """`asked` says whether the questions offer the true answer."""
+
+    space: str
+    expected: str
+    read: str
+    asked: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one labelled photo went."""
+
+    wrong: tuple[WrongSpace, ...]
+    refused: bool
+    questions: int
+    cards: int
+    cards_right: int
+    giants: int
+    giants_right: int
+    giants_right_by_question: int
+
+    @property
+    def exact(self) -> bool:
+        return not self.wrong and not self.refused
+
+    @property
+    def silently_wrong(self) -> bool:
+        return self.refused or any(not space.asked for space in self.wrong)
+
+
+def compare(label: Board, read: Board | None, questions: Sequence[Question] = ()) -> Outcome:
+    """`read` is None for a refused photo."""
+    board = read or Board()
+    offers = {(question.space, question.kind): question.options for question in questions}
+    wrong, by_question = [], 0
+    for space in SPACES:
+        offered = label[space] in offers.get((space, "card"), ())
+        as_twin = offered and twin_of(label[space]) == board[space]
+        by_question += as_twin
+        content_right = label[space] == board[space] or as_twin
+        stack_right = (space in label.validated) == (space in board.validated)
+        if not (content_right and stack_right):
+            asked = (content_right or offered) and (stack_right or (space, "validated") in offers)
+            wrong.append(WrongSpace(space, _describe(label, space), _describe(board, space), asked))
+    return Outcome(
+        wrong=tuple(wrong),
+        refused=read is None,
+        questions=sum(not question.between_twins for question in questions),
+        cards=len(label.faceup),
+        cards_right=sum(board[space] == label[space] for space in label.faceup),
+        giants=len(label.giants),
+        giants_right=sum(board[s] in GIANTS and GIANTS[board[s]].colors == g.colors for s, g in label.giants.items()),
+        giants_right_by_question=by_question,
+    )
+
+
+def _describe(board: Board, space: str) -> str:
+    return board[space] + " (validated)" * (space in board.validated)
+
+
+@dataclass(frozen=True)
+class Measure:
+    count: int
+    out_of: int
+
+    @property
+    def rate(self) -> float | None:
+        return self.count / self.out_of if self.out_of else None
+
+
+def measures(outcomes: Sequence[Outcome], unlabelled_refused: Sequence[bool] = ()) -> dict[str, Measure]:
+    giants = sum(outcome.giants for outcome in outcomes)
+    return {
+        "exact": Measure(sum(outcome.exact for outcome in outcomes), len(outcomes)),
+        "silently_wrong": Measure(sum(outcome.silently_wrong for outcome in outcomes), len(outcomes)),
+        "questions": Measure(sum(outcome.questions for outcome in outcomes), len(outcomes)),
+        "cards": Measure(sum(o.cards_right for o in outcomes), sum(o.cards for o in outcomes)),
+        "giants": Measure(sum(outcome.giants_right for outcome in outcomes), giants),
+        "giants_by_question": Measure(sum(outcome.giants_right_by_question for outcome in outcomes), giants),
+        "refused": Measure(sum(unlabelled_refused), len(unlabelled_refused)),
+    }

@@ -1,0 +1,47 @@
+"""Stands before every request to `pixies serve`: pages, uploads and the websocket alike."""
+
+import secrets
+
+from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, RedirectResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+_COOKIE = "pixies_key"
+_TURNED_AWAY = """<!doctype html><meta name="viewport" content="width=device-width">
+<meta name="color-scheme" content="light dark"><title>Pixies Scorer</title>
+<p style="font: 1.1rem sans-serif; margin: 2rem 1rem">This table is private.
+Scan the QR code, or open the link, that the laptop shows.</p>"""
+
+
+class Gate:
+    """With a secret, lets in those who know it. Without one, lets in only this computer's own browser."""
+
+    def __init__(self, app: ASGIApp, secret: str | None) -> None:
+        self._app = app
+        self._secret = secret
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await (self._app if scope["type"] == "lifespan" else self._handler(HTTPConnection(scope)))(scope, receive, send)
+
+    def _handler(self, request: HTTPConnection) -> ASGIApp:
+        is_http = request.scope["type"] == "http"
+        cookie = f"{_COOKIE}_{(request.scope.get('server') or ('', ''))[1]}"  # browsers share cookies across ports
+        if is_http and self._secret and self._knows(request.query_params.get("key")):
+            # The secret moves to a cookie, out of the address bar and of screenshots.
+            response = RedirectResponse("/?" + request.url.remove_query_params("key").query, 303)
+            response.set_cookie(cookie, self._secret, max_age=30 * 24 * 3600, httponly=True, samesite="lax")
+            return response
+        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        # The host check stops another site from reaching a loopback server under its own name.
+        known = (
+            self._knows(request.cookies.get(cookie))
+            if self._secret
+            else host.split(":")[0] in ("127.0.0.1", "localhost")
+        )
+        if known and (origin is None or origin.partition("://")[2] == host):
+            return self._app
+        return HTMLResponse(_TURNED_AWAY, 403) if is_http else WebSocketClose(1008)
+
+    def _knows(self, key: str | None) -> bool:
+        return bool(key and self._secret and secrets.compare_digest(key.encode(), self._secret.encode()))

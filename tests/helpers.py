@@ -1,0 +1,47 @@
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+from PIL import Image
+
+import pixies
+from scoring.board import Board
+from scoring.cards import CARDS
+from training.scenes.deal import deal_board
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+FIXTURES = ROOT / "tests" / "fixtures"
+STAND_INS = ROOT / "datasets" / "stand-ins"
+SAMPLE = ROOT / "pixies" / "sample.jpg"
+SAMPLE_LABEL = FIXTURES / "sample.json"
+
+needs_shared = pytest.mark.skipif(
+    not (SHARED / "photos").is_dir(), reason="needs ../shared, whose images show the publisher's art"
+)
+dealt_boards = st.integers(0, 10**6).map(lambda seed: deal_board(np.random.default_rng(seed)))
+
+
+def board(*cards, facedown="", **giants):
+    """`board("red-1-s3*", "blue-5", facedown="23", top1=...)`, where * marks a validated card."""
+    contents = {str(CARDS[card.rstrip("*")].number): card.rstrip("*") for card in cards}
+    validated = [str(CARDS[card[:-1]].number) for card in cards if card.endswith("*")]
+    return Board({**contents, **dict.fromkeys(facedown, "facedown"), **giants}, validated)
+
+
+def write_board(path, value):
+    path.write_text(json.dumps(pixies.board_to_dict(value)))
+    return path
+
+
+def encoded(image, format="JPEG", **options):
+    data = io.BytesIO()
+    image.save(data, format, **options)
+    return data.getvalue()
+
+
+def sample_image():
+    return Image.open(SAMPLE).convert("RGB")

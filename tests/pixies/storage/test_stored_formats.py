@@ -1,0 +1,44 @@
+"""What release 0.1 stored must open, whole, in every later one. Never regenerate these fixtures."""
+
+import json
+import shutil
+
+import pytest
+
+from pixies import load_board, recognize
+from pixies.game_export import game_to_json
+from pixies.storage.store import Store
+from tests.helpers import FIXTURES, board
+
+STORED = FIXTURES / "release-0.1"
+GIANT = "giant-column-red-no-spirals"
+
+
+@pytest.fixture(autouse=True)
+def stored_home(home):
+    shutil.copytree(STORED / "home", home)
+
+
+def test_board_file():
+    assert load_board(STORED / "board.json") == board("red-1-s3*", "blue-5", facedown="2", top2=GIANT)
+
+
+def test_games_with_their_questions_crops_and_undo():
+    store = Store()
+    (game,) = store.games()
+    exported, stored = json.loads(game_to_json(game)), json.loads((STORED / "game.json").read_bytes())
+    assert {key: exported[key] for key in stored} == stored
+    entry = game.round(1)["North"]
+    assert set(store.crops(entry)) >= {*entry.sheet.board.contents, "face-top2"}
+    assert (entry.sheet.board["top2"], entry.sheet.questions) == (GIANT, ())
+    store.undo(entry.id, entry.revision)
+    assert [question.space for question in store.entry(entry.id).sheet.questions] == ["top2"]
+    assert [(single.sheet.round_number, single.sheet.total) for single in store.single_entries()] == [(2, 4)]
+
+
+def test_taught_card_and_saved_example(home, cli):
+    (photo,) = home.glob("examples/*.jpg")
+    reading = recognize(photo)
+    assert (reading.board["top2"], reading.warnings) == (GIANT, ())
+    assert "top2" not in [question.space for question in reading.questions]
+    assert cli("eval", photo.parent, "--min-cards", 1).status == 0

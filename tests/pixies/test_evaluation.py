@@ -1,0 +1,23 @@
+from pixies import Question
+from pixies.evaluation import compare
+from tests.helpers import board
+
+A, B = "giant-column-red-validated", "giant-column-red-no-spirals"
+
+
+def test_a_twin_is_right_only_when_a_question_offers_the_true_one():
+    asked = compare(board(top1=A), board(top1=B), [Question("top1", "card", (B, A))])
+    assert (asked.exact, asked.questions, asked.giants_right_by_question) == (True, 0, 1)
+    unasked = compare(board(top1=A), board(top1=B))
+    assert (unasked.exact, unasked.silently_wrong, unasked.giants_right) == (False, True, 1)
+
+
+def test_a_wrong_space_is_silent_unless_each_of_its_errors_is_asked():
+    card, stack = Question("5", "card", ("blue-5", "red-5")), Question("5", "validated", (False, True))
+    outcomes = [compare(board("red-5*"), board("blue-5"), questions) for questions in ([card], [stack], [card, stack])]
+    assert [outcome.silently_wrong for outcome in outcomes] == [True, True, False]
+    assert not any(outcome.exact or outcome.cards_right for outcome in outcomes)
+
+
+def test_a_refused_tableau_is_silently_wrong():
+    assert compare(board("red-5"), None).silently_wrong

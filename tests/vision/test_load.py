@@ -1,0 +1,117 @@
+import json
+import struct
+import subprocess
+import sys
+import zlib
+from contextlib import suppress
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageFile
+
+import pixies
+from tests.helpers import ROOT, SAMPLE, encoded, sample_image
+from tests.vision.photo_forms import FORMS, display_p3, oriented
+from vision.load import MAX_BYTES, load_photo
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_picture_and_board(form):
+    data = FORMS[form](sample_image())
+    reading, clean = pixies.recognize(data), pixies.recognize(SAMPLE)
+    small = [cv2.resize(r.photo, (60, 80), interpolation=cv2.INTER_AREA).astype(int) for r in (reading, clean)]
+    assert np.abs(small[0] - small[1]).mean() < 2.5
+    assert reading.board == clean.board
+
+
+def test_display_p3_is_converted():
+    red = Image.new("RGB", (400, 400), (220, 30, 40))
+    assert np.abs(load_photo(display_p3(red))[9, 9] - np.array([220, 30, 40])).max() <= 4
+
+
+def blank_png(side):
+    def chunk(kind, body):
+        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0))
+    rows = zlib.compress(bytes((1 + (side + 7) // 8) * side), 1)
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", rows) + chunk(b"IEND", b"")
+
+
+def half(data):
+    return data[: len(data) // 2]
+
+
+REFUSALS = {
+    "empty": (lambda: b"", "empty"),
+    "text": (lambda: b"hello", "not a photo"),
+    "video": (lambda: b"\0\0\0\x18ftypmp42" + bytes(99), "video"),
+    "iPhone video": (lambda: b"\0\0\0\x14ftypqt  " + bytes(99), "video"),
+    "grey": (lambda: encoded(sample_image().convert("L")), "greyscale"),
+    "grey as RGB": (lambda: encoded(sample_image().convert("L").convert("RGB")), "greyscale"),
+    "small": (lambda: encoded(sample_image().reduce(8)), "too small"),
+    "huge": (lambda: blank_png(30000), "900 megapixels"),
+    "cut JPEG": (lambda: half(SAMPLE.read_bytes()), "cut off"),
+    "cut and closed": (lambda: half(SAMPLE.read_bytes()) + b"\xff\xd9", "cut off"),
+    "cut and padded": (lambda: half(SAMPLE.read_bytes()) + bytes(900_000), "cut off"),
+    "cut progressive": (lambda: half(FORMS["progressive"](sample_image())), "cut off"),
+    **{
+        f"cut {name}": (lambda name=name: half(small_photo(name)), "cut off")
+        for name in ("PNG", "WEBP", "AVIF", "HEIF")
+    },
+}
+
+
+@pytest.mark.parametrize("name", REFUSALS)
+def test_refusals_name_the_cause_and_the_remedy(name):
+    make, cause = REFUSALS[name]
+    with pytest.raises(pixies.PhotoError, match=f"{cause}.*; "):
+        load_photo(make())
+
+
+def test_a_cut_jpeg_is_refused_even_when_the_host_program_allows_them(monkeypatch):
+    monkeypatch.setattr(ImageFile, "LOAD_TRUNCATED_IMAGES", True)
+    with pytest.raises(pixies.PhotoError, match="cut off"):
+        load_photo(half(SAMPLE.read_bytes()))
+
+
+def test_too_many_bytes(tmp_path):
+    with (tmp_path / "large.jpg").open("wb") as file:
+        file.truncate(MAX_BYTES + 1)
+    with pytest.raises(pixies.PhotoError, match="200 MB"):
+        load_photo(tmp_path / "large.jpg")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is Linux's")
+@pytest.mark.parametrize("progressive", [False, True])
+def test_200_megapixels_are_scored_and_900_refused_within_2_gb(tmp_path, cli, progressive):
+    image = sample_image()
+    image.resize([side * 16320 // max(image.size) for side in image.size], 0).save(
+        tmp_path / "a.jpg", progressive=progressive
+    )
+    (tmp_path / "b.png").write_bytes(blank_png(30000))
+    capped = "import resource; resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9,) * 2); import pixies.__main__"
+    run = subprocess.run([sys.executable, "-c", capped, "score", "--json", tmp_path], cwd=ROOT, capture_output=True)
+    scored, refused = map(json.loads, run.stdout.splitlines())
+    assert scored["board"] == cli("score", "--json", SAMPLE).lines[0]["board"]
+    assert "900 megapixels" in refused["error"]
+
+
+@cache
+def small_photo(format):
+    return oriented(sample_image().resize((330, 400)), 6, format)
+
+
+@given(st.sampled_from(["JPEG", "PNG", "WEBP", "AVIF", "HEIF"]), st.data())
+def test_damaged_files_give_pixels_or_a_photo_error(format, data):
+    damaged = bytearray(small_photo(format))
+    for _ in range(data.draw(st.integers(1, 4))):
+        start = data.draw(st.integers(0, 700) | st.integers(0, len(damaged)))
+        damaged[start : start + data.draw(st.integers(0, 6))] = data.draw(st.binary(max_size=6))
+    with suppress(pixies.PhotoError):
+        pixels = load_photo(bytes(damaged))
+        assert (pixels.dtype, pixels.shape[2]) == (np.uint8, 3)

@@ -1,0 +1,39 @@
+"""Holds recognition at the level reached. The bounds leave room for one close call to differ between processors."""
+
+import pytest
+
+from benchmarks.teaching import measure
+from tests.helpers import SHARED, STAND_INS, needs_shared
+
+PHOTOS = SHARED / "photos"
+
+
+def bounds(exact, silently_wrong, questions, cards, giants):
+    return [
+        *("--min-exact", exact, "--max-silently-wrong", silently_wrong, "--max-questions", questions),
+        *("--min-cards", cards, "--min-giants", giants),
+    ]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        pytest.param([STAND_INS, *bounds(0.9, 0, 0.5, 0.99, 0.98)], id="stand-ins"),
+        pytest.param([PHOTOS / "real-light", "--min-exact", 1], id="real light", marks=needs_shared),
+        pytest.param(
+            [PHOTOS / "dealt", PHOTOS / "real-layouts", *bounds(0.9, 0.02, 1, 0.995, 0.98)],
+            id="rendered",
+            marks=needs_shared,
+        ),
+        pytest.param([SHARED / "not-pixies", "--min-refused", 1], id="other games", marks=needs_shared),
+    ],
+)
+def test_accuracy(cli, arguments):
+    run = cli("eval", *arguments)
+    assert run.status == 0, run.out + run.err
+
+
+def test_taught_giants_of_an_unseen_design():
+    counts = measure(30)
+    assert counts["taught: good"] >= 0.95 * counts["taught"] > 50
+    assert counts["untaught twin: good"] == counts["untaught twin"] > 20

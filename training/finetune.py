@@ -1,0 +1,74 @@
+"""Fine-tunes the reader and the stack finder on corrected photos: `python -m training.finetune --help`."""
+
+import argparse
+import shutil
+import sys
+from pathlib import Path
+
+import models
+from pixies.inputs import photos_in
+from pixies.recognition import recognize
+from pixies.storage.examples import save_example
+from scoring.board_file import load_board
+from scoring.errors import PixiesError
+from training.export import export
+from training.fit import fit
+from training.generate import add_source_options, make_studio, write_scenes
+from training.tasks import TASKS
+from training.weights import TUNABLE, load_weights
+from vision.networks import NAMES
+
+_SCENE_SEED = 3
+
+
+def _locate_cards(photos: Path, folder: Path) -> list[Path]:
+    """Pairs each photo's label with the corners that the shipped models find. Returns the new labels."""
+    labels = []
+    for index, photo in enumerate(photos_in(photos)):
+        try:
+            board = load_board(photo.with_suffix(".json"))
+            save_example(f"{index:05}", recognize(photo, taught=False), board, folder)
+            labels.append(folder / f"{index:05}.json")
+        except PixiesError as error:
+            print(f"Skipped {photo}: {error}", file=sys.stderr)
+    if not labels:
+        raise PixiesError(f"{photos} holds no readable photo with a board file beside it.")
+    return labels
+
+
+def finetune(photos: Path, out: Path, art: Path | None, tables: Path | None, steps: int, scene_count: int) -> None:
+    if out.resolve() == models.FOLDER.resolve():
+        raise PixiesError("That folder holds the shipped models; name another for the result.")
+    work = out / ".finetune-work"
+    own = _locate_cards(photos, work / "photos")
+    write_scenes(make_studio(art, tables, for_training=True), work / "scenes", _SCENE_SEED, scene_count)
+    scenes = sorted((work / "scenes").glob("*.json"))
+    # Generated scenes are half the mix, so that the cards which the photos lack are not forgotten.
+    labels = scenes + own * max(1, len(scenes) // len(own))
+    for name in NAMES:
+        if name in TUNABLE:
+            network = load_weights(name)
+            fit(TASKS[name], network, labels, work / f"{name}.pt", steps, 2e-4, compiled=False)
+            export(name, network, labels, out)
+        else:
+            shutil.copy(models.FOLDER / f"{name}.onnx", out)
+    shutil.rmtree(work)  # only a stopped run is resumed; the next may have other photos
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Fine-tune the models on photos with corrected boards.")
+    parser.add_argument("photos", type=Path, help="folder of NAME.jpg with NAME.json")
+    parser.add_argument("out", type=Path, help="folder to write, for --models")
+    add_source_options(parser)
+    parser.add_argument("--steps", type=int, default=300)
+    parser.add_argument("--scenes", type=int, default=300, help="generated scenes to mix in")
+    args = parser.parse_args()
+    try:
+        finetune(args.photos, args.out, args.art, args.tables, args.steps, args.scenes)
+    except PixiesError as error:
+        sys.exit(str(error))
+    print(f"Check it on photos that it has not seen: pixies eval FOLDER --models {args.out}")
+
+
+if __name__ == "__main__":
+    main()
