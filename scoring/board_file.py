@@ -97,8 +97,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in pairs:
         known = _clean(key) in ("format", "grid", "top", "left", "card", "facedown", "validated")
-        if fields.setdefault(_clean(key), value) != value and known:
+        if known and _clean(key) in fields and fields[_clean(key)] != value:
             raise BoardError(f"The key {_clean(key)!r} stands twice in one object, with different values.")
+        fields[_clean(key)] = value
     return fields
 
 

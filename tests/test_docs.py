@@ -1,0 +1,28 @@
+import doctest
+import re
+
+import pytest
+
+import scoring.board
+from scoring.board_file import parse_board
+from tests.helpers import ROOT
+
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), ROOT / "models/README.md", ROOT / "datasets/README.md"]
+REFERENCE = ROOT / "docs" / "reference.md"
+
+
+def test_the_examples_run(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    for result in (doctest.testfile(str(REFERENCE), module_relative=False), doctest.testmod(scoring.board)):
+        assert result.attempted > 0 == result.failed
+    assert len(parse_board(re.search(rb"```json(.*?)```", REFERENCE.read_bytes(), re.DOTALL)[1]).contents) == 7
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
