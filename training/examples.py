@@ -19,7 +19,7 @@ from vision.detect import INPUT_WH, detector_input
 from vision.load import load_photo
 from vision.rectify import (
     ALIGN_WINDOW,
-    CARD_HEIGHT,
+    CARD_XY,
     FACE_WINDOW,
     OUT_OF_FRAME,
     STACK_WINDOW,
@@ -33,7 +33,6 @@ Example = tuple[Pixels, Floats]
 #: The columns of the reader's target; -1 stands for "does not apply".
 READER_TARGETS = ("kind", "giant_colors", "card", "number", "colors", "spirals", "crosses")
 _CARD_INDEX = {card_id: index for index, card_id in enumerate(CARDS)}
-_CARD = rectangle(1, CARD_HEIGHT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +60,9 @@ class LabelledScene:
 
 def _jittered(rng: Rng, corners_xy: Floats, spread: float) -> Floats:
     """Corners as an earlier stage might give them; `spread` is in card widths."""
-    moved = _CARD @ rotation(rng.normal(0, spread * 0.7)) * rng.normal(1, spread * 0.7)
+    moved = CARD_XY @ rotation(rng.normal(0, spread * 0.7)) * rng.normal(1, spread * 0.7)
     moved += rng.normal(0, spread * 0.6, 2) + rng.normal(0, spread * 0.6, (4, 2))
-    return project(homography_between(_CARD, corners_xy), moved)
+    return project(homography_between(CARD_XY, corners_xy), moved)
 
 
 def _tinted(rng: Rng, crop: Pixels) -> Pixels:
@@ -154,7 +153,7 @@ def stack_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
             mask = outline_mask(STACK_WINDOW, corners_xy, [layer.corners_xy])
             showing = cv2.max(showing, mask) if layer.lower else cv2.subtract(showing, mask)
             if layer.lower and layer.space == card.space:
-                offset_xy = project(homography_between(corners_xy, _CARD), layer.corners_xy).mean(0)
+                offset_xy = project(homography_between(corners_xy, CARD_XY), layer.corners_xy).mean(0)
         for axis in (0, 1):
             if rng.random() < 0.5:
                 crop, showing = cv2.flip(crop, 1 - axis), cv2.flip(showing, 1 - axis)

@@ -1,7 +1,8 @@
 """The training loop. It saves as it goes, and goes on from its checkpoint when run again."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,14 @@ class _Optimizer:
             part.step()
 
 
+def _prefetched(stream: Iterator[list[Example]]) -> Iterator[list[Example]]:
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(stream.__next__)
+        while True:
+            batch, coming = coming.result(), pool.submit(stream.__next__)
+            yield batch
+
+
 def fit(
     task: Task, network: Any, labels: Sequence[Path], checkpoint: Path, steps: int, rate: float, compiled: bool
 ) -> None:
@@ -64,7 +73,7 @@ def fit(
     bfloat16 = torch.cpu._is_avx512_bf16_supported()
     stream = batches(np.random.default_rng(done), labels, task.examples, task.batch_size)
     losses, started = [], time.monotonic()
-    for step, batch in zip(range(done + 1, steps + 1), stream, strict=False):
+    for step, batch in zip(range(done + 1, steps + 1), _prefetched(stream), strict=False):
         with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
             outputs = forward(as_levels(batch))
         loss = task.loss(network, outputs, [torch.from_numpy(target).float() for _, target in batch])

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -42,10 +43,12 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     add_source_options(parser)
     parser.add_argument("--training", action="store_true", help="training tables and mix, not the held-out tables")
+    parser.add_argument("--crowded", action="store_true", help="narrow gaps and thin slivers")
     parser.add_argument("--long-side", type=int, help="in pixels, at most 1600")
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    write_scenes(make_studio(args.art, args.tables, args.training, args.long_side), args.folder, args.seed, args.count)
+    studio = make_studio(args.art, args.tables, args.training, args.long_side)
+    write_scenes(replace(studio, crowded=args.crowded), args.folder, args.seed, args.count)
 
 
 if __name__ == "__main__":

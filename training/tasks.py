@@ -45,7 +45,7 @@ def _stack_loss(_network: Any, outputs: tuple[Tensor, Tensor], targets: list[Ten
     validated = functional.binary_cross_entropy_with_logits(answers[:, 0], target[:, 0])
     offset = functional.smooth_l1_loss(answers[:, 1:], target[:, 1:3] * 4, beta=0.2, reduction="none")
     showing = functional.binary_cross_entropy_with_logits(pixels.float().flatten(1), target[:, 4:], reduction="none")
-    return validated + ((offset.mean(1) + 6 * showing.mean(1)) * target[:, 3]).mean()
+    return validated + ((0.5 * offset.mean(1) + 3 * showing.mean(1)) * target[:, 3]).mean()
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import argparse
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -14,6 +15,7 @@ from training.tasks import TASKS
 from training.weights import TUNABLE, save_weights
 
 _TRAINING_SEEDS, _SCENES_A_SEED = (1, 2), 7000
+_CROWDED_SEED, _CROWDED_SCENES = 4, 10_000
 _VALIDATION_SEED, _VALIDATION_SCENES = 100, 400
 
 
@@ -35,15 +37,17 @@ def main() -> None:
     studio = make_studio(args.art, args.tables, for_training=True)
     for seed in _TRAINING_SEEDS:
         write_scenes(studio, args.run / "scenes", seed, scaled(_SCENES_A_SEED))
+    write_scenes(replace(studio, crowded=True), args.run / "crowded", _CROWDED_SEED, scaled(_CROWDED_SCENES))
     studio = make_studio(args.art, args.tables, for_training=False)
     write_scenes(studio, args.run / "validation", _VALIDATION_SEED, scaled(_VALIDATION_SCENES))
-    scenes, validation = (sorted((args.run / name).glob("*.json")) for name in ("scenes", "validation"))
+    scenes, crowded, validation = (sorted((args.run / n).glob("*.json")) for n in ("scenes", "crowded", "validation"))
     compiled = args.scale >= 0.1 and bool(shutil.which("g++"))  # a minute's compiling makes steps a third quicker
     for name in args.only:
         torch.manual_seed(0)
         task = TASKS[name]
         network = task.build()
-        fit(task, network, scenes, args.run / f"{name}.pt", scaled(task.steps), 3e-3, compiled)
+        labels = scenes + crowded if name == "stack" else scenes
+        fit(task, network, labels, args.run / f"{name}.pt", scaled(task.steps), 3e-3, compiled)
         if name in TUNABLE:
             calibrate(name, network, validation)
             save_weights(name, network, args.run / "checkpoints")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.spaces import GRID_SPACES, POSITION, SPACES
-from vision.arrays import Floats, area, overlap, project, rectangle, rotation
+from vision.arrays import Floats, area, overlap, project, rotation
 from vision.errors import NoTableauError
 from vision.plane import fit_plane, headings
 from vision.read import SeenCard
-from vision.rectify import CARD_HEIGHT
+from vision.rectify import CARD_HEIGHT, CARD_XY
 
 #: Column and row steps, in card widths, and how far cards usually lie from their place.
 _PITCH = np.array([1.2, 1.58])
@@ -19,6 +19,7 @@ _REACH = 3.6
 _CELLS = np.array([POSITION[space][::-1] for space in SPACES], np.float64)
 _DESIGN = np.column_stack([_CELLS, np.ones(len(SPACES))])
 _MIN_ANCHORS, _MIN_CARDS = 2, 3
+_MAX_UNKNOWN_FACES = 4
 _NO_TABLEAU = "There is no Pixies tableau in this photo; take it from above, with all of one player's cards in view."
 
 
@@ -47,6 +48,8 @@ def fit_grid(seen: list[SeenCard], size_wh: tuple[int, int]) -> Grid:
     anchors = [card for card in seen if _is_anchor(card)]
     if len(anchors) < _MIN_ANCHORS:
         raise NoTableauError(_NO_TABLEAU)
+    # A patterned cloth yields many card-like shapes; on one, an unknown face means nothing.
+    plain_table = sum(card.kind["other"] > 0.5 and card.confidence > 0.15 for card in seen) <= _MAX_UNKNOWN_FACES
     to_table = fit_plane(np.array([card.corners_xy for card in anchors]))
     seen = [card for card in seen if 0.5 < area(project(to_table, card.corners_xy)) / CARD_HEIGHT < 1.9]
     seen = [card for card in seen if not _is_covered(card, anchors)]
@@ -55,7 +58,8 @@ def fit_grid(seen: list[SeenCard], size_wh: tuple[int, int]) -> Grid:
         raise NoTableauError(_NO_TABLEAU)
     to_table = fit_plane(np.array([card.corners_xy for card in sure]))
     on_table = project(to_table, np.array([card.corners_xy for card in seen]))
-    suitability = np.array([_suitability(card) for card in seen])
+    card_sized = [abs(area(outline) / CARD_HEIGHT - 1) < 0.12 for outline in on_table]
+    suitability = np.array([_suitability(c, plain_table and sized) for c, sized in zip(seen, card_sized, strict=True)])
     # Of two tableaux in the frame, the photographer aimed at the more central one.
     off_center = np.linalg.norm([card.corners_xy.mean(0) / size_wh - 0.5 for card in seen], axis=1)
     worth = 1 - off_center
@@ -71,7 +75,9 @@ def fit_grid(seen: list[SeenCard], size_wh: tuple[int, int]) -> Grid:
     ):
         raise NoTableauError(_NO_TABLEAU)
     used = set(best.taken.values())
-    left_over = [index for index, card in enumerate(seen) if index not in used and card in sure]
+    left_over = [
+        index for index, card in enumerate(seen) if index not in used and (card in sure or card.confidence > 0.85)
+    ]
     return Grid(
         cards={SPACES[space]: seen[index] for space, index in sorted(best.taken.items())},
         offsets={SPACES[space]: float(best.offsets[index, space]) for space, index in best.taken.items()},
@@ -83,7 +89,7 @@ def fit_grid(seen: list[SeenCard], size_wh: tuple[int, int]) -> Grid:
 
 
 def _is_anchor(card: SeenCard) -> bool:
-    return bool(card.numbers.max() > 0.8 and card.confidence > 0.2)
+    return bool(card.numbers.max() * card.kind["numbered"] > 0.8 and card.confidence > 0.2)
 
 
 def _is_covered(card: SeenCard, anchors: list[SeenCard]) -> bool:
@@ -95,11 +101,12 @@ def _is_covered(card: SeenCard, anchors: list[SeenCard]) -> bool:
     )
 
 
-def _suitability(card: SeenCard) -> Floats:
+def _suitability(card: SeenCard, trust_shape: bool) -> Floats:
     """How well the card's face suits each space, from 0 to 1."""
     # Nobody has seen a real Giant here, so in a Giant's place an unknown face counts for something too.
-    giant = card.kind["giant"] + 0.3 * card.kind["other"] * (card.confidence > 0.6)
-    grid = card.numbers + card.kind["facedown"]
+    giant = card.kind["giant"] + 0.3 * card.kind["other"] * (card.confidence > (0.6 if trust_shape else 0.9))
+    # No Giant lies in the grid: one that seems to is a card whose number is hard to see.
+    grid = card.numbers * (card.kind["numbered"] + 0.15 * card.kind["giant"]) + card.kind["facedown"]
     return np.concatenate([grid, np.full(len(SPACES) - len(GRID_SPACES), giant)])
 
 
@@ -123,7 +130,7 @@ def _grow(on_table: Floats, suitability: Floats, worth: Floats, anchor: int) -> 
         design, targets = _DESIGN[list(taken)], centers[list(taken.values())]
         lattice = np.linalg.solve(design.T @ design + stiffness, design.T @ targets + stiffness @ usual)
     support = sum(gains[index, space] * worth[index] for space, index in taken.items())
-    places = ((_DESIGN @ lattice)[:, None] + rectangle(1, CARD_HEIGHT)) @ rotation(angle)
+    places = ((_DESIGN @ lattice)[:, None] + CARD_XY) @ rotation(angle)
     return _Fit(float(support), taken, offsets, places)
 
 

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from vision.arrays import Floats, homography_between, project, rectangle
-from vision.rectify import CARD_HEIGHT
+from vision.arrays import Floats, homography_between, project
+from vision.rectify import CARD_XY
 
-_CARD = rectangle(1, CARD_HEIGHT)
-_CARD_COMPLEX = _CARD @ (1, 1j)
+_CARD_COMPLEX = CARD_XY @ (1, 1j)
 #: The ways to change a homography that are not a mere shift or turn.
 _CHANGES = ((0, 0), (1, 1), (0, 1), (2, 0), (2, 1))
 
@@ -15,7 +14,7 @@ def fit_plane(outlines_xy: Floats) -> Floats:
     """The homography from the photo to the table, in card widths, from N×4×2 upright outlines."""
     centers = outlines_xy.mean(1)
     central = np.argsort(np.linalg.norm(centers - np.median(centers, 0), axis=1))[:4]
-    starts = [homography_between(outlines_xy[index], _CARD) for index in central]
+    starts = [homography_between(outlines_xy[index], CARD_XY) for index in central]
     to_table = min(starts, key=lambda start: float(np.median(np.abs(_misfit(project(start, outlines_xy))))))
     for _ in range(6):  # Gauss-Newton, giving less weight to cards that fit badly
         on_table = project(to_table, outlines_xy)
@@ -32,6 +31,14 @@ def headings(outlines_xy: Floats) -> Floats:
     """For each outline on the table, the unit complex number that turns an upright card onto it."""
     match = (outlines_xy @ (1, 1j)) @ _CARD_COMPLEX.conj()
     return np.asarray(match / (np.abs(match) + 1e-12))
+
+
+def nearest_card(corners_xy: Floats, weights: Floats) -> Floats:
+    """The true card's outline nearest to one on the table, trusting each corner by its weight."""
+    points, weights = corners_xy @ (1, 1j), weights / weights.sum()
+    card = _CARD_COMPLEX - weights @ _CARD_COMPLEX
+    placed = weights @ points + card * np.exp(1j * np.angle((weights * points) @ card.conj()))
+    return np.column_stack([placed.real, placed.imag])
 
 
 def _changed(amounts: Floats) -> Floats:

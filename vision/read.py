@@ -26,8 +26,8 @@ class SeenCard:
 
     @property
     def numbers(self) -> Floats:
-        """The chance that this is a numbered card with each of the numbers 1 to 9."""
-        return np.asarray(self.cards @ _NUMBER_MATRIX * self.kind["numbered"])
+        """The chances of the numbers 1 to 9, if this is a numbered card."""
+        return np.asarray(self.cards @ _NUMBER_MATRIX)
 
 
 def read_cards(photo: Photo, outlines: list[Outline], reader: Network) -> list[SeenCard]:

@@ -11,6 +11,7 @@ from vision.arrays import Floats, Pixels, area, homography_between, project, rec
 #: A card's height, and its white border, in card widths.
 CARD_HEIGHT = 1.396
 BORDER = 0.063
+CARD_XY = rectangle(1, CARD_HEIGHT)
 OUT_OF_FRAME = (128, 128, 128)
 
 

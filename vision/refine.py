@@ -1,35 +1,44 @@
 """Turns rough outlines into exact, upright ones.
 
-The aligner moves each corner to within a percent or two and finds the card's top. OpenCV then
-fits lines to the printed picture's edge, which shows even on a white table and belongs to the top
-card of a stack alone.
+The aligner moves each corner to within a percent or two and finds the card's top. Outlines that no
+card on this table could have are mended, and OpenCV fits the last fraction to the picture's edges.
 """
 
-import cv2
 import numpy as np
 
-from vision.arrays import Floats, homography_between, project, rectangle, softmax
+from vision.arrays import Floats, area, project, softmax
 from vision.detect import Outline, distinct
+from vision.edges import snap_to_picture
 from vision.networks import Network
-from vision.rectify import ALIGN_WINDOW, BORDER, CARD_HEIGHT, Photo, Window
+from vision.plane import fit_plane, nearest_card
+from vision.rectify import ALIGN_WINDOW, Photo
 
 #: A card that the aligner moved further than this, in tenths of its side, gets another pass.
 _SETTLED = 0.5
 _MAX_PASSES = 3
-
-_EDGE_WINDOW = Window((168, 232), (160, 224))
-_EDGE_REACH = 4  # pixels either way, less than the border's width
-_CARD = rectangle(1, CARD_HEIGHT)
-_PICTURE = rectangle(1 - 2 * BORDER, CARD_HEIGHT - 2 * BORDER)
+#: In card widths: an outline with a corner further than this from a true card's is mended.
+_MISSHAPEN = 0.09
 
 
 def refine_outlines(photo: Photo, outlines: list[Outline], aligner: Network) -> list[Outline]:
     """The corners of each result start at the card's own top left."""
     if not outlines:
         return []
-    corners_xy = np.array([outline.corners_xy for outline in outlines])
-    turn_logits = np.zeros((len(outlines), 4))
-    moving = np.arange(len(outlines))
+    confidences = np.array([outline.confidence for outline in outlines])
+    corners_xy, turn_chances = _align(photo, np.array([outline.corners_xy for outline in outlines]), aligner)
+    upright = _upright(corners_xy, turn_chances, confidences)
+    found = distinct([Outline(xy, float(confidence)) for xy, confidence in zip(upright, confidences, strict=True)])
+    whole = [o.corners_xy for o in found if o.confidence > 0.8 and _in_frame(photo, o.corners_xy).all()][:8]
+    if len(whole) >= 3:
+        to_table = fit_plane(np.array(whole))
+        found = distinct([_mended(photo, outline, to_table, aligner) for outline in found])
+    return [Outline(snap_to_picture(photo, outline.corners_xy), outline.confidence) for outline in found]
+
+
+def _align(photo: Photo, corners_xy: Floats, aligner: Network) -> tuple[Floats, Floats]:
+    """From N×4×2 corners, better ones, and the N×4 chances that each is the card's top left."""
+    corners_xy, turn_logits = corners_xy.copy(), np.zeros((len(corners_xy), 4))
+    moving = np.arange(len(corners_xy))
     for _ in range(_MAX_PASSES):
         outputs = aligner([photo.crop(corners_xy[index], ALIGN_WINDOW) for index in moving])
         for index, offsets in zip(moving, outputs[:, :8].reshape(-1, 4, 2), strict=True):
@@ -39,10 +48,7 @@ def refine_outlines(photo: Photo, outlines: list[Outline], aligner: Network) -> 
         moving = moving[np.abs(outputs[:, :8]).max(1) > _SETTLED]
         if not len(moving):
             break
-    confidences = np.array([outline.confidence for outline in outlines])
-    upright = _upright(corners_xy, softmax(turn_logits), confidences)
-    found = distinct([Outline(xy, float(confidence)) for xy, confidence in zip(upright, confidences, strict=True)])
-    return [Outline(_snap_to_picture(photo, outline.corners_xy), outline.confidence) for outline in found]
+    return corners_xy, softmax(turn_logits)
 
 
 def _upright(corners_xy: Floats, turn_chances: Floats, confidences: Floats) -> Floats:
@@ -56,41 +62,20 @@ def _upright(corners_xy: Floats, turn_chances: Floats, confidences: Floats) -> F
     return np.asarray(orders[np.arange(len(orders)), (turn_chances * prior).argmax(1)])
 
 
-def _snap_to_picture(photo: Photo, corners_xy: Floats) -> Floats:
-    red, green, blue = cv2.split(photo.crop(corners_xy, _EDGE_WINDOW))
-    whiteness = cv2.min(cv2.min(red, green), blue).astype(np.float32)
-    (left, top), _, (right, bottom), _ = project(homography_between(_CARD, _EDGE_WINDOW.corners_xy), _PICTURE)
-    lines = []
-    for image, position, inward, flip in (
-        (whiteness, top, 1, False),
-        (whiteness.T, right, -1, True),
-        (whiteness, bottom, -1, False),
-        (whiteness.T, left, 1, True),
-    ):
-        slope, intercept = _fit_edge(image, position, inward)
-        lines.append((-1, slope, intercept) if flip else (slope, -1, intercept))
-    crossings = np.cross(np.roll(lines, 1, 0), lines)
-    picture_xy = project(_EDGE_WINDOW.to_photo(corners_xy), crossings[:, :2] / crossings[:, 2:])
-    return project(homography_between(_PICTURE, picture_xy), _CARD)
+def _in_frame(photo: Photo, corners_xy: Floats) -> Floats:
+    """For each corner. The aligner tends to pull a cut card's corners just inside, hence the margin."""
+    margin = 0.04 * np.sqrt(area(corners_xy))
+    return np.asarray(((corners_xy > margin) & (corners_xy < np.subtract(photo.size_wh, margin))).all(1))
 
 
-def _fit_edge(whiteness: Floats, row: float, inward: int) -> tuple[float, float]:
-    """The slope and intercept of the step from border to picture near a row; the row itself if none shows."""
-    first = round(row) - _EDGE_REACH
-    margin, segments = 22, 12
-    band = np.ascontiguousarray(whiteness[first - 1 : first + 2 * _EDGE_REACH + 2, margin:-margin])
-    columns = margin + (np.arange(segments) + 0.5) * band.shape[1] / segments - 0.5
-    profile = cv2.resize(band, (segments, len(band)), interpolation=cv2.INTER_AREA)
-    drop = np.maximum(inward * (profile[:-2] - profile[2:]), 0)
-    peak = drop.max(0)
-    clear = peak > max(5, 0.3 * np.median(peak))
-    if clear.sum() < 9:
-        return 0, row
-    weights = np.maximum(drop - 0.6 * peak, 0)[:, clear]
-    rows = first + np.arange(len(drop)) @ weights / weights.sum(0)
-    points = np.column_stack([columns[clear], rows]).astype(np.float32)
-    dx, dy, x, y = cv2.fitLine(points, cv2.DIST_L1, 0, 0.01, 0.01).ravel()
-    slope, intercept = float(dy / dx), float(y - x * dy / dx)
-    if np.median(np.abs(rows - slope * columns[clear] - intercept)) > 0.6 or abs(slope) > 0.04:
-        return 0, row
-    return slope, intercept
+def _mended(photo: Photo, outline: Outline, to_table: Floats, aligner: Network) -> Outline:
+    """Gives a true card's shape to one that the frame cuts, or that the detector saw badly."""
+    on_table, seen = project(to_table, outline.corners_xy), _in_frame(photo, outline.corners_xy)
+    true_xy = nearest_card(on_table, np.where(seen, 1, 0.03))
+    if outline.confidence < 0.5 or not _MISSHAPEN < np.linalg.norm(true_xy - on_table, axis=1).max() < 0.7:
+        return outline
+    corners_xy = project(np.linalg.inv(to_table), true_xy)
+    if seen.all():
+        aligned, turn_chances = _align(photo, corners_xy[None], aligner)
+        corners_xy = np.roll(aligned[0], -int((turn_chances[0] * (1, 0.1, 0.1, 0.1)).argmax()), 0)
+    return Outline(corners_xy, outline.confidence)

@@ -55,8 +55,10 @@ def settle(grid: Grid, stack_log_odds: Mapping[str, float], taught: Mapping[str,
 def _face_chances(space: str, card: SeenCard) -> Chances:
     """What a card's face says of each content, before normalising."""
     if space in GRID_SPACES:
-        chances = {c.id: card.kind["numbered"] * float(card.cards[_CARD_INDEX[c.id]]) for c in cards_for(space)}
-        return {**chances, FACEDOWN: card.kind["facedown"], EMPTY: card.kind["other"] * (1 - card.confidence)}
+        numbered = card.kind["numbered"] + 0.15 * card.kind["giant"]
+        chances = {c.id: numbered * float(card.cards[_CARD_INDEX[c.id]]) for c in cards_for(space)}
+        empty = card.kind["other"] * (1 - card.confidence) + 0.02 * card.kind["giant"]
+        return {**chances, FACEDOWN: card.kind["facedown"], EMPTY: empty}
     giants = [giant for giant in cards_for(space) if isinstance(giant, Giant)]
     unknown = card.kind["other"] * card.confidence
     # An unknown face makes the colour less sure as well.
@@ -72,7 +74,9 @@ def _chances(grid: Grid, space: str, taught: str | None) -> Chances:
     elif card := grid.cards.get(space):
         chances.update({content: chance + 1e-9 for content, chance in _face_chances(space, card).items()})
         if card.kind["numbered"] < 0.5:  # with no number to vouch for it, it may be a stray
-            chances[EMPTY] += 0.3 * (grid.offsets[space] > 2.8 or card.confidence < 0.3)
+            chances[EMPTY] += 0.3 * (grid.offsets[space] > 2.8) + (0.1 + 2 * card.kind["other"]) * (
+                card.confidence < 0.5
+            )
     else:
         if misfit := grid.misfits.get(space):
             # A card in the grid that shows another number was misread, or else misplaced.

@@ -10,8 +10,8 @@ from scoring.cards import CARDS, GIANTS
 from scoring.spaces import FACEDOWN, POSITION, cards_for
 from training.scenes.chance import Rng, pick
 from training.scenes.deal import deal_board
-from vision.arrays import Floats, overlap, rectangle, rotation
-from vision.rectify import CARD_HEIGHT
+from vision.arrays import Floats, overlap, rotation
+from vision.rectify import CARD_XY
 
 FOREIGN = "foreign"
 THINNEST_SLIVER = 0.06
@@ -29,23 +29,26 @@ class Placed:
 
     @property
     def corners_xy(self) -> Floats:
-        return np.asarray(rectangle(1, CARD_HEIGHT) @ rotation(self.angle) + self.center_xy)
+        return np.asarray(CARD_XY @ rotation(self.angle) + self.center_xy)
 
 
-def lay_out(rng: Rng, board: Board) -> list[Placed]:
-    """The tableau's cards and some strays, from the bottom up."""
-    cards = _top_cards(rng, board)
+def lay_out(rng: Rng, board: Board, crowded: bool = False) -> list[Placed]:
+    """The tableau's cards and some strays, from the bottom up.
+
+    A `crowded` table has no strays, but narrow gaps with lower cards in them and more thin slivers.
+    """
+    cards = _top_cards(rng, board, crowded)
     for top in [card for card in cards if card.space in board.validated]:
-        _slip_under(rng, cards, top)
-    return _strays(rng, cards) + cards
+        _slip_under(rng, cards, top, crowded)
+    return cards if crowded else _strays(rng, cards) + cards
 
 
 def lay_out_other_game(rng: Rng) -> list[Placed]:
     return [replace(card, content=FOREIGN, space=None) for card in _top_cards(rng, deal_board(rng))]
 
 
-def _top_cards(rng: Rng, board: Board) -> list[Placed]:
-    pitch = np.array([rng.uniform(1.05, 1.38), rng.uniform(1.44, 1.75)])
+def _top_cards(rng: Rng, board: Board, crowded: bool = False) -> list[Placed]:
+    pitch = rng.uniform((1.05, 1.44), (1.24, 1.6) if crowded else (1.38, 1.75))
     sloppiness = rng.uniform(0.025, 0.13)
     giant_gap = abs(rng.normal(0, 0.15, 2))
     shear = np.eye(2) + rng.normal(0, 0.02, (2, 2)) * (1 - np.eye(2))
@@ -65,20 +68,26 @@ def _top_cards(rng: Rng, board: Board) -> list[Placed]:
     return cards
 
 
-def _slip_under(rng: Rng, cards: list[Placed], top: Placed) -> None:
+def _slip_under(rng: Rng, cards: list[Placed], top: Placed, crowded: bool) -> None:
     content = FACEDOWN
     if rng.random() < 0.24:
         content = pick(rng, [card.id for card in cards_for(str(top.space)) if card.id != top.content])
     others = [card for card in cards if card is not top and not card.lower]
     for _ in range(30):
-        reach = rng.uniform(THINNEST_SLIVER, 0.15) if rng.random() < 0.45 else rng.uniform(0.15, 0.48)
-        bearing = rng.uniform(0, 2 * np.pi) if rng.random() < 0.8 else np.pi / 2 * rng.integers(4)
+        thin, aslant = (0.4, 0.35) if crowded else (0.45, 0.8)
+        reach = (
+            rng.uniform(THINNEST_SLIVER, 0.1 if crowded else 0.15) if rng.random() < thin else rng.uniform(0.15, 0.48)
+        )
+        bearing = rng.uniform(0, 2 * np.pi) if rng.random() < aslant else np.pi / 2 * rng.integers(4)
+        if crowded and others and rng.random() < 0.6:
+            toward = min(others, key=lambda card: np.linalg.norm(card.center_xy - top.center_xy) + rng.uniform(0, 0.7))
+            bearing = float(np.angle((toward.center_xy - top.center_xy) @ (1, 1j))) + rng.normal(0, 0.25)
         angle = top.angle + np.radians(rng.normal(0, pick(rng, [0.7, 3, 3, 7])))
         angle += np.pi * (content == FACEDOWN and rng.random() < 0.5)
         lower = Placed(content, top.center_xy + reach * rotation(bearing)[0], angle, top.space, lower=True)
         covers_little = all(overlap(other.corners_xy, lower.corners_xy) < 0.12 for other in others)
         height = cards.index(top) if covers_little and rng.random() < 0.5 else 0
-        if _visible_area(lower, cards[height:]) >= THINNEST_SLIVER * 0.8:
+        if _visible_area(lower, cards[height:]) >= THINNEST_SLIVER * (0.5 if crowded else 0.8):
             break
     cards.insert(height, lower)
 

@@ -32,20 +32,21 @@ class Scene:
 
 @dataclass(frozen=True)
 class Studio:
-    """`for_training` mixes in stand-ins, remixed faces and other games."""
+    """`for_training` mixes in stand-ins, remixed faces and other games. `crowded` lays out the hardest stacks."""
 
     deck: StandInDeck
     tables: Tables
     long_side: int = 1600
     for_training: bool = False
+    crowded: bool = False
 
     def scene(self, seed: int | Sequence[int], board: Board | None = None) -> Scene:
         rng = np.random.default_rng(seed)
-        if self.for_training and rng.random() < 0.04:
+        if self.for_training and not self.crowded and rng.random() < 0.04:
             board, cards = Board(), lay_out_other_game(rng)
         else:
             board = board or deal_board(rng)
-            cards = lay_out(rng, board)
+            cards = lay_out(rng, board, self.crowded)
         short_side = round(self.long_side * pick(rng, [0.75] * 5 + [0.5625]))
         size_wh = (short_side, self.long_side) if rng.random() < 0.65 else (self.long_side, short_side)
         framed = [card for card in cards if card.space and not card.lower] or cards
