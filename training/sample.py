@@ -7,7 +7,7 @@ from scoring.board import Board
 from scoring.board_file import board_to_dict
 from training.generate import make_studio
 
-_SEED = 224
+_SEED = 2592  # upright and bright, with stacks that a reader can see
 _BOARD = Board(
     {
         "1": "yellow-1-s4",

@@ -11,7 +11,7 @@ from tests.helpers import encoded, sample_image
         (lambda image: image, []),
         (lambda image: ImageEnhance.Brightness(image).enhance(0.17), ["dark"]),
         (lambda image: image.filter(ImageFilter.GaussianBlur(5)), ["blurred"]),
-        (lambda image: image.crop((0, 0, 1200, 1130)), ["out_of_frame"]),
+        (lambda image: image.crop((0, 0, 1200, 1330)), ["out_of_frame"]),
     ],
     ids=["clean", "dark", "blurred", "cut"],
 )
