@@ -49,13 +49,14 @@ def detect_cards(photo: Photo, detector: Network) -> list[Outline]:
 
 def distinct(outlines: list[Outline]) -> list[Outline]:
     """Drops what cannot be a card's outline, and the less confident of two outlines of one card."""
+    ranked = sorted(outlines, key=lambda outline: -outline.confidence)
+    corners = np.array([outline.corners_xy for outline in ranked], np.float32).reshape(-1, 4, 2)
+    centers, alive = corners.mean(1), np.ones(len(ranked), bool)
     kept: list[Outline] = []
-    for outline in sorted(outlines, key=lambda outline: -outline.confidence):
-        corners_xy = outline.corners_xy
-        if (
-            all(overlap(corners_xy, other.corners_xy) < 0.6 for other in kept)
-            and cv2.isContourConvex(corners_xy.astype(np.float32))
-            and area(corners_xy) > 400
-        ):
-            kept.append(outline)
-    return kept[:_MAX_CARDS]
+    for index, corners_xy in enumerate(corners):
+        if alive[index] and len(kept) < _MAX_CARDS and cv2.isContourConvex(corners_xy) and area(corners_xy) > 400:
+            kept.append(ranked[index])
+            near = np.linalg.norm(centers - centers[index], axis=1) < 0.7 * np.sqrt(area(corners_xy))
+            for other in np.flatnonzero(near & alive):
+                alive[other] = overlap(corners[other], corners_xy) < 0.6
+    return kept

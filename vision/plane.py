@@ -24,6 +24,8 @@ def fit_plane(outlines_xy: Floats) -> Floats:
         jacobian = np.stack([((other - misfit) * weights).ravel() / 1e-5 for other in nudged], 1)
         step = np.linalg.solve(jacobian.T @ jacobian + 1e-3 * np.eye(5), -jacobian.T @ (misfit * weights).ravel())
         to_table = _changed(step) @ to_table
+        if np.abs(step).max() < 1e-3:
+            break
     return to_table
 
 

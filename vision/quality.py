@@ -12,7 +12,7 @@ from vision.grid import Grid
 
 #: The level of the cards' white border, and their sharpness, below which a photo gets a warning.
 _DARK = 60
-_BLURRED = 0.12
+_BLURRED = 0.17
 
 
 def photo_notices(grid: Grid, crops: Iterable[Pixels], size_wh: tuple[int, int]) -> list[Notice]:

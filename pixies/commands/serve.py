@@ -9,6 +9,7 @@ from argparse import Namespace
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import ifaddr
 import segno
 import streamlit as st
 from starlette.middleware import Middleware
@@ -68,14 +69,11 @@ def _check_port(address: str, port: int) -> None:
         raise PixiesError(f"Port {port} cannot be used ({reason}); choose another with --port.") from None
 
 
-def _lan_address() -> str | None:
-    """Connecting a UDP socket only picks the interface that leads outwards; no packet is sent."""
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        try:
-            probe.connect(("192.0.2.1", 9))  # an address kept for documentation
-        except OSError:
-            return None
-        return str(probe.getsockname()[0])
+def _lan_addresses() -> list[str]:
+    """This computer's IPv4 addresses. Home routers give out 192.168, then 10; containers take 172."""
+    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    usable = [address for address in found if not address.startswith(("127.", "169.254."))]
+    return sorted(usable, key=lambda address: (not address.startswith("192.168."), not address.startswith("10.")))
 
 
 def _announce(port: int, secret: str | None) -> None:
@@ -84,9 +82,9 @@ def _announce(port: int, secret: str | None) -> None:
     print(f"On this computer: {local}")
     if not secret:
         print("To let phones in, run: pixies serve --lan")
-    elif address := _lan_address():
-        print(f"On a phone:       http://{address}{path}")
-        segno.make(f"http://{address}{path}").terminal(compact=True)
+    elif links := [f"http://{address}{path}" for address in _lan_addresses()]:
+        print("On a phone:       " + "\n              or: ".join(links))
+        segno.make(links[0]).terminal(compact=True)
     else:
         print("This computer is on no network; join the phones' Wi-Fi and start again.", file=sys.stderr)
     sys.stdout.flush()

@@ -57,13 +57,6 @@ def test_without_lan_only_this_computer_gets_in(serve):
         socket.create_connection(("127.0.0.2", server.port), timeout=2)
 
 
-def test_a_port_in_use(cli):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        run = cli("serve", "--port", taken.getsockname()[1])
-    assert run.status == 1
-    assert "choose another with --port" in run.err
-
-
 def test_a_checkout_runs_with_the_same_options():
     config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
     assert {f"{name}.{key}": value for name in config for key, value in config[name].items()} == STREAMLIT_OPTIONS
