@@ -16,7 +16,7 @@ from vision.attributes import DECK_MATRIX, HEADS
 
 
 def _best_scale(name: str, logits: Tensor, truth: Tensor) -> float:
-    scales = np.geomspace(0.4, 1.5, 40)
+    scales = np.geomspace(0.4, 1, 30)  # never above 1: real photos give more cause for doubt than renders
     losses = [functional.cross_entropy(logits * scale, truth.long(), ignore_index=-1).item() for scale in scales]
     scale = float(scales[np.argmin(losses)])
     right = (logits.argmax(1) == truth)[truth >= 0].float()
@@ -36,7 +36,7 @@ def calibrate(name: str, network: Any, labels: Sequence[Path]) -> None:
     logits, target = torch.cat(outputs), torch.from_numpy(np.stack(targets))
     if name == "stack":
         layer = network.head.output
-        scales = torch.tensor([_best_scale("validated", functional.pad(logits, (1, 0)), target[:, 0]), 1, 1])
+        scales = torch.tensor([_best_scale("validated", functional.pad(logits[:, :1], (1, 0)), target[:, 0]), 1, 1])
     else:
         layer, truth = network[1].output, dict(zip(READER_TARGETS, target.T, strict=True))
         card_scale = _best_scale("card", logits @ torch.from_numpy(DECK_MATRIX), truth["card"])

@@ -82,7 +82,7 @@ class Reader(nn.Sequential):
 
 
 class StackFinder(nn.Module):
-    """Gives the logit that a card lies on another. The fourth channel masks the neighbours."""
+    """Gives the logit that a card lies on another, and that one's offset. The fourth channel masks the neighbours."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -92,12 +92,9 @@ class StackFinder(nn.Module):
         self.lower_pixels = nn.Conv2d(48, 1, 1)
 
     def with_hints(self, levels: Tensor) -> tuple[Tensor, Tensor]:
-        """The logit with the lower card's offset, and a map of where any lower card shows.
-
-        Only training uses the offset and the map: they teach much faster than one bit a crop.
-        """
+        """Also a map of where any lower card shows, which teaches much faster than one bit a crop."""
         fine = self.fine(torch.cat([_standardize(levels[:, :3]), levels[:, 3:] * (2 / 255)], 1))
         return self.head(self.coarse(fine)), self.lower_pixels(fine)
 
     def forward(self, levels: Tensor) -> Tensor:
-        return self.with_hints(levels)[0][:, :1]
+        return self.with_hints(levels)[0]

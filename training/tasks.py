@@ -12,6 +12,7 @@ from training import examples
 from training.networks import Aligner, Reader, StackFinder
 from training.yolo import Detector
 from vision.attributes import DECK_MATRIX, HEADS
+from vision.stacks import OFFSET_UNIT
 
 
 def _cross_entropy(logits: Tensor, target: Tensor) -> Tensor:
@@ -43,7 +44,7 @@ def _reader_loss(_network: Any, outputs: Tensor, targets: list[Tensor]) -> Tenso
 def _stack_loss(_network: Any, outputs: tuple[Tensor, Tensor], targets: list[Tensor]) -> Tensor:
     (answers, pixels), target = outputs, torch.stack(targets)
     validated = functional.binary_cross_entropy_with_logits(answers[:, 0], target[:, 0])
-    offset = functional.smooth_l1_loss(answers[:, 1:], target[:, 1:3] * 4, beta=0.2, reduction="none")
+    offset = functional.smooth_l1_loss(answers[:, 1:], target[:, 1:3] / OFFSET_UNIT, beta=0.2, reduction="none")
     showing = functional.binary_cross_entropy_with_logits(pixels.float().flatten(1), target[:, 4:], reduction="none")
     return validated + ((0.5 * offset.mean(1) + 3 * showing.mean(1)) * target[:, 3]).mean()
 
@@ -61,5 +62,5 @@ TASKS = {
     "detector": Task(Detector, examples.detector_examples, _detector_loss, 8, 7000),
     "aligner": Task(Aligner, examples.aligner_examples, _aligner_loss, 64, 6000),
     "reader": Task(Reader, examples.reader_examples, _reader_loss, 64, 9000),
-    "stack": Task(StackFinder, examples.stack_examples, _stack_loss, 32, 17000),
+    "stack": Task(StackFinder, examples.stack_examples, _stack_loss, 32, 19500),
 }

@@ -17,6 +17,10 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(weights / weights.sum(-1, keepdims=True))
 
 
+def sigmoid(log_odds: Floats | float) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(log_odds, np.float64) / 2))
+
+
 def project(homography: Floats, points_xy: Floats) -> Floats:
     """Maps …×2 points through a 3×3 homography."""
     mapped = points_xy @ homography[:, :2].T + homography[:, 2]

@@ -3,19 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from scoring.board import Board
 from scoring.cards import CARDS, DECK, Giant, twin_of
 from scoring.checks import check_tableau
 from scoring.spaces import EMPTY, FACEDOWN, GRID_SPACES, SPACES, cards_for, contents_for
+from vision.arrays import sigmoid
 from vision.attributes import GIANT_COLORS
 from vision.grid import Grid
 from vision.read import SeenCard
 from vision.reading import Question
 
 MAX_OPTIONS = 4
-#: Doubt above these is worth a tap. docs/accuracy.md says how they were chosen.
+#: Doubt above these is worth a tap. They were chosen on the validation scenes.
 _ASK_CARD = 0.03
 _ASK_VALIDATED = 0.02
 #: Options less likely than this are not offered, once there are two.
@@ -37,14 +36,14 @@ def settle(grid: Grid, stack_log_odds: Mapping[str, float], taught: Mapping[str,
     """`taught` names the Giants that matched a lesson, by space."""
     contents = {space: _chances(grid, space, taught.get(space)) for space in SPACES}
     chosen = _choose(contents)
-    validated = {space: float(1 / (1 + np.exp(-log_odds))) for space, log_odds in stack_log_odds.items()}
+    validated = {space: float(sigmoid(log_odds)) for space, log_odds in stack_log_odds.items()}
     stacks = [space for space, chance in validated.items() if chance > 0.5 and chosen[space] in CARDS]
     board = Board(chosen, stacks)
     doubted = {space for space, chance in validated.items() if _ASK_VALIDATED < chance < 1 - _ASK_VALIDATED}
     doubted |= _hidden_stack_suspects(board, validated)
     questions = []
     for space in SPACES:
-        options = _options(space, contents[space], chosen, taught)
+        options = _options(contents[space], chosen[space], space in taught)
         if len(options) > 1:
             questions.append(Question(space, "card", options))
         if space in doubted and space in board.faceup:
@@ -97,13 +96,10 @@ def _choose(contents: Mapping[str, Chances]) -> dict[str, str]:
     return chosen
 
 
-def _options(space: str, chances: Chances, chosen: Mapping[str, str], taught: Mapping[str, str]) -> tuple[str, ...]:
-    best = chosen[space]
-    known = {giant for other, giant in taught.items() if other != space}
-    others = [content for content in chances if content != best and content not in known]
-    twin = twin_of(best) if space not in taught else None
-    offered = [best, twin] if twin in others and twin else [best]
-    rest = [content for content in others if content not in offered]
+def _options(chances: Chances, best: str, is_taught: bool) -> tuple[str, ...]:
+    twin = None if is_taught else twin_of(best)
+    offered = [best, twin] if twin else [best]
+    rest = [content for content in chances if content not in offered]
     if sum(chances[content] for content in rest) > _ASK_CARD:
         offered += [content for n, content in enumerate(rest) if n == 0 or chances[content] > _WORTH_OFFERING]
     return tuple(offered[:MAX_OPTIONS])
