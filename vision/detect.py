@@ -5,14 +5,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Pixels, area, overlap, project
+from vision.arrays import Floats, Pixels, area, overlap, project, rectangle, rotation
 from vision.networks import Network
-from vision.rectify import Photo
+from vision.rectify import Photo, Window
 
 INPUT_WH = (288, 384)
 #: Low on purpose: the reader throws out what is no card, but nothing brings back a missed one.
 _MIN_CONFIDENCE = 0.08
 _MAX_CARDS = 32
+_DIAGONAL = np.radians(28)
+#: A card's side, as a share of the photo's long side.
+_FAR_AWAY = 0.09
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,28 @@ def detector_input(photo: Photo) -> tuple[Pixels, Floats]:
 
 
 def detect_cards(photo: Photo, detector: Network) -> list[Outline]:
+    """Cards that lie diagonally, or far away, get a second look, straightened and enlarged."""
+    outlines = _look(photo, detector)
+    sure = np.array([outline.corners_xy for outline in outlines if outline.confidence > 0.6])
+    if len(sure) < 2:
+        return outlines
+    sides = (sure - np.roll(sure, 1, 1)) @ (1, 1j)
+    slant = float(np.angle(((sides / np.abs(sides)) ** 4).sum())) / 4  # the same for all four sides
+    card_side = float(np.median(np.sqrt([area(corners_xy) for corners_xy in sure])))
+    if abs(slant) < _DIAGONAL and card_side > _FAR_AWAY * max(photo.size_wh):
+        return outlines
+    straight, frame = sure.reshape(-1, 2) @ rotation(-slant), photo.corners_xy @ rotation(-slant)
+    low = np.maximum(straight.min(0) - 1.5 * card_side, frame.min(0))
+    high = np.minimum(straight.max(0) + 1.5 * card_side, frame.max(0))
+    region_xy = (rectangle(*(high - low)) + (low + high) / 2) @ rotation(slant)
+    width, height = np.ceil((high - low) * 2 * INPUT_WH[1] / max(high - low)).astype(int).tolist()
+    window = Window((width, height), (width, height))
+    closer = _look(Photo(photo.crop(region_xy, window)), detector)
+    better = [Outline(project(window.to_photo(region_xy), o.corners_xy), o.confidence) for o in closer]
+    return distinct(better + [Outline(o.corners_xy, 0.8 * o.confidence) for o in outlines])
+
+
+def _look(photo: Photo, detector: Network) -> list[Outline]:
     canvas, homography = detector_input(photo)
     proposals = detector([canvas])[0].T  # each: box (4), confidence, corners (8)
     proposals = proposals[proposals[:, 4] > _MIN_CONFIDENCE]

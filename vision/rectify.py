@@ -53,6 +53,7 @@ class Photo:
     def __init__(self, pixels: Pixels) -> None:
         self.pixels = pixels
         self.size_wh = (pixels.shape[1], pixels.shape[0])
+        self.corners_xy = rectangle(*self.size_wh) + np.divide(self.size_wh, 2)
         self._halved = [pixels]
 
     def halved(self, times: int) -> Pixels:

@@ -60,6 +60,6 @@ def test_from_corrected_photos_to_models_that_the_commands_use(tmp_path, cli, ca
 @trains
 def test_the_training_command_makes_models_and_resumes(tmp_path):
     command = [sys.executable, "-m", "training.train", "--run", tmp_path, "--scale", "0.002"]
-    assert "stack 40/40" in subprocess.check_output(command, cwd=ROOT, text=True)
-    assert "stack 40/40" not in subprocess.check_output(command, cwd=ROOT, text=True)
+    assert ": loss " in subprocess.check_output(command, cwd=ROOT, text=True)
+    assert ": loss " not in subprocess.check_output(command, cwd=ROOT, text=True)
     assert Networks.load(tmp_path / "models")

@@ -3,7 +3,8 @@
 import pytest
 
 from benchmarks.teaching import measure
-from tests.helpers import SHARED, STAND_INS, needs_shared
+from pixies import recognize
+from tests.helpers import SAMPLE, SHARED, STAND_INS, encoded, needs_shared, sample_image
 
 PHOTOS = SHARED / "photos"
 
@@ -37,3 +38,9 @@ def test_taught_giants_of_an_unseen_design():
     counts = measure(30)
     assert counts["taught: good"] >= 0.95 * counts["taught"] > 50
     assert counts["untaught twin: good"] == counts["untaught twin"] > 20
+
+
+@pytest.mark.parametrize("degrees", [45, 90, 135, 180, 225, 315])
+def test_any_way_up(degrees):
+    turned = sample_image().rotate(degrees, expand=True, fillcolor="tan")
+    assert recognize(encoded(turned)).board == recognize(SAMPLE).board
