@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from scoring.board import Board
 from scoring.cards import CARDS, DECK, Giant, twin_of
 from scoring.checks import check_tableau
@@ -59,7 +61,8 @@ def _face_chances(space: str, card: SeenCard) -> Chances:
         empty = card.kind["other"] * (1 - card.confidence) + 0.02 * card.kind["giant"]
         return {**chances, FACEDOWN: card.kind["facedown"], EMPTY: empty}
     giants = [giant for giant in cards_for(space) if isinstance(giant, Giant)]
-    unknown = card.kind["other"] * card.confidence
+    # The detector is rarely unsure of a real card, and rarely sure of a pattern on the cloth.
+    unknown = card.kind["other"] * float(np.interp(card.confidence, (0.55, 0.95), (0.1, 0.95)))
     # An unknown face makes the colour less sure as well.
     colors = card.kind["giant"] * card.giant_colors + unknown * (0.8 * card.giant_colors + 0.04)
     chances = {g.id: float(colors[GIANT_COLORS.index(g.colors)]) / (2 if twin_of(g.id) else 1) for g in giants}

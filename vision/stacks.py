@@ -10,9 +10,9 @@ from vision.rectify import CARD_HEIGHT, CARD_XY, Photo, stack_crop
 
 #: The network gives the lower card's offset in these steps of a card's width.
 OFFSET_UNIT = 0.25
-#: Log-odds, fitted by logistic regression on the validation scenes: the base, and the loss when a
-#: neighbour surely has a lower card in the very same place.
-_BASE, _CLAIMED = 0.3, -4.8
+#: Fitted by logistic regression on the validation scenes: the base log-odds, the weight of the
+#: network's own, and the loss when a neighbour surely has a lower card in the very same place.
+_BASE, _OWN, _CLAIMED = 0.3, 0.9, -4.2
 _SAME_PLACE = 0.7
 
 
@@ -23,7 +23,7 @@ def find_stacks(photo: Photo, grid: Grid, stack: Network) -> dict[str, float]:
     crops = [stack_crop(photo, c.corners_xy, [top.corners_xy for top in tops if top is not c]) for c in cards.values()]
     outputs = _look(crops, stack)
     claims = neighbors_claims([card.corners_xy for card in cards.values()], outputs)
-    return dict(zip(cards, (outputs[:, 0] + _BASE + _CLAIMED * claims).tolist(), strict=True))
+    return dict(zip(cards, (_BASE + _OWN * outputs[:, 0] + _CLAIMED * claims).tolist(), strict=True))
 
 
 def _look(crops: list[Pixels], stack: Network) -> Floats:
