@@ -11,11 +11,13 @@ from training.calibrate import calibrate
 from training.export import export
 from training.fit import fit
 from training.generate import add_source_options, make_studio, write_scenes
+from training.scenes.tables import BusyCloths
 from training.tasks import TASKS
 from training.weights import TUNABLE, save_weights
 
 _TRAINING_SEEDS, _SCENES_A_SEED = (1, 2), 7000
 _CROWDED_SEED, _CROWDED_SCENES = 4, 10_000
+_BUSY_SEED, _BUSY_SCENES = 5, 1800
 _VALIDATION_SEED, _VALIDATION_SCENES = 100, 400
 
 
@@ -38,6 +40,7 @@ def main() -> None:
     for seed in _TRAINING_SEEDS:
         write_scenes(studio, args.run / "scenes", seed, scaled(_SCENES_A_SEED))
     write_scenes(replace(studio, crowded=True), args.run / "crowded", _CROWDED_SEED, scaled(_CROWDED_SCENES))
+    write_scenes(replace(studio, tables=BusyCloths()), args.run / "crowded", _BUSY_SEED, scaled(_BUSY_SCENES))
     studio = make_studio(args.art, args.tables, for_training=False)
     write_scenes(studio, args.run / "validation", _VALIDATION_SEED, scaled(_VALIDATION_SCENES))
     scenes, crowded, validation = (sorted((args.run / n).glob("*.json")) for n in ("scenes", "crowded", "validation"))

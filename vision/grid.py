@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.spaces import GRID_SPACES, POSITION, SPACES
-from vision.arrays import Floats, area, overlap, project, rotation
+from vision.arrays import Floats, area, project, rotation
 from vision.errors import NoTableauError
+from vision.occlusion import hidden_symbols, is_covered
 from vision.plane import fit_plane, headings
 from vision.read import SeenCard
 from vision.rectify import CARD_HEIGHT, CARD_XY
@@ -16,6 +17,8 @@ _PITCH = np.array([1.2, 1.58])
 _SCATTER = np.array([0.2, 0.24])
 #: A card this many scatters from a place gains nothing by taking it.
 _REACH = 3.6
+#: A second place at most this many scatters further off is in question too.
+_TOSS_UP = 2.2
 _CELLS = np.array([POSITION[space][::-1] for space in SPACES], np.float64)
 _DESIGN = np.column_stack([_CELLS, np.ones(len(SPACES))])
 _MIN_ANCHORS, _MIN_CARDS = 2, 3
@@ -30,10 +33,11 @@ class Grid:
     cards: dict[str, SeenCard]
     offsets: dict[str, float]
     places_xy: dict[str, Floats]
-    #: Cards that lie on or near a space and did not get it, by that space.
+    #: Cards that lie on or near a space and did not get it, by that space: strays, or cards halfway between two.
     misfits: dict[str, SeenCard]
     strays: list[SeenCard]
     has_rival: bool
+    hidden_symbols: dict[str, frozenset[str]]
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ def fit_grid(seen: list[SeenCard], size_wh: tuple[int, int]) -> Grid:
     plain_table = sum(card.kind["other"] > 0.5 and card.confidence > 0.15 for card in seen) <= _MAX_UNKNOWN_FACES
     to_table = fit_plane(np.array([card.corners_xy for card in anchors]))
     seen = [card for card in seen if 0.5 < area(project(to_table, card.corners_xy)) / CARD_HEIGHT < 1.9]
-    seen = [card for card in seen if not _is_covered(card, anchors)]
+    seen = [card for card in seen if not is_covered(card, anchors)]
     sure = [card for card in seen if card.kind["other"] < 0.5]
     if len(sure) < _MIN_CARDS:
         raise NoTableauError(_NO_TABLEAU)
@@ -78,11 +82,16 @@ def fit_grid(seen: list[SeenCard], size_wh: tuple[int, int]) -> Grid:
     left_over = [
         index for index, card in enumerate(seen) if index not in used and (card in sure or card.confidence > 0.85)
     ]
+    misfits = {SPACES[best.offsets[i].argmin()]: seen[i] for i in left_over if best.offsets[i].min() < _REACH + 1}
+    for space, index in best.taken.items():
+        as_near = (best.offsets[index] < best.offsets[index, space] + _TOSS_UP) & (suitability[index] > 0.5)
+        misfits.update({SPACES[other]: seen[index] for other in np.flatnonzero(as_near) if other not in best.taken})
     return Grid(
         cards={SPACES[space]: seen[index] for space, index in sorted(best.taken.items())},
         offsets={SPACES[space]: float(best.offsets[index, space]) for space, index in best.taken.items()},
         places_xy=dict(zip(SPACES, project(np.linalg.inv(to_table), best.places), strict=True)),
-        misfits={SPACES[best.offsets[i].argmin()]: seen[i] for i in left_over if best.offsets[i].min() < _REACH + 1},
+        misfits=misfits,
+        hidden_symbols={SPACES[space]: hidden_symbols(seen[i], sure, size_wh) for space, i in best.taken.items()},
         strays=[seen[index] for index in left_over],
         has_rival=any(fit.support > 0.75 * best.support and len(used & set(fit.taken.values())) < 2 for fit in fits),
     )
@@ -90,15 +99,6 @@ def fit_grid(seen: list[SeenCard], size_wh: tuple[int, int]) -> Grid:
 
 def _is_anchor(card: SeenCard) -> bool:
     return bool(card.numbers.max() * card.kind["numbered"] > 0.8 and card.confidence > 0.2)
-
-
-def _is_covered(card: SeenCard, anchors: list[SeenCard]) -> bool:
-    """A stack's lower card is sometimes detected too. It lies mostly under a surer, numbered card."""
-    return any(
-        overlap(card.corners_xy, top.corners_xy) > 0.4 and (card not in anchors or card.confidence < top.confidence)
-        for top in anchors
-        if top is not card
-    )
 
 
 def _suitability(card: SeenCard, trust_shape: bool) -> Floats:
@@ -117,8 +117,8 @@ def _grow(on_table: Floats, suitability: Floats, worth: Floats, anchor: int) -> 
     # Upside-down cards still show which way the rows run, and the majority shows which way is up.
     along = (turns * turns[anchor].conj()).real
     heading = (turns * np.sign(along))[near & (np.abs(along) > 0.8)].sum()
-    numbered = near & (np.ptp(suitability[:, :9], axis=1) > 0.5)
-    angle = float(np.angle(heading if along[numbered].sum() > -0.5 else -heading))
+    has_number = np.ptp(suitability[:, :9], axis=1) > 0.5
+    angle = float(np.angle(heading if along[near & has_number].sum() > -0.5 else -heading))
     centers = on_table.mean(1) @ rotation(-angle)
     home = int(suitability[anchor, :9].argmax())
     usual = np.vstack([np.diag(_PITCH), centers[anchor] - _CELLS[home] * _PITCH])
@@ -127,7 +127,9 @@ def _grow(on_table: Floats, suitability: Floats, worth: Floats, anchor: int) -> 
         offsets = np.linalg.norm((centers[:, None] - _DESIGN @ lattice) / _SCATTER, axis=2)
         gains = _REACH**2 / 2 - (offsets / slack) ** 2 / 2 + 1.5 * np.log(suitability + 1e-9)
         taken = _assign(gains)
-        design, targets = _DESIGN[list(taken)], centers[list(taken.values())]
+        # A card with no number could have taken the wrong place, so it pulls the lattice less.
+        pull = np.where(has_number[list(taken.values())], 1, 0.5)[:, None]
+        design, targets = _DESIGN[list(taken)] * pull, centers[list(taken.values())] * pull
         lattice = np.linalg.solve(design.T @ design + stiffness, design.T @ targets + stiffness @ usual)
     support = sum(gains[index, space] * worth[index] for space, index in taken.items())
     places = ((_DESIGN @ lattice)[:, None] + CARD_XY) @ rotation(angle)

@@ -31,7 +31,7 @@ def photo_notices(grid: Grid, crops: Iterable[Pixels], size_wh: tuple[int, int])
     if grid.has_rival:
         message = "More than one tableau is in the photo; check that this is the right one, or photograph it alone."
         notices.append(Notice("several_tableaux", message))
-    if misplaced := tuple(space for space in grid.misfits if space not in grid.cards):
+    if misplaced := tuple(s for s, card in grid.misfits.items() if s not in grid.cards and card in grid.strays):
         message = "A card that does not fit the space where it lies was left out; check that space."
         notices.append(Notice("stray_card", message, misplaced))
     return notices

@@ -10,7 +10,7 @@ from scoring.cards import CARDS, DECK, Giant, twin_of
 from scoring.checks import check_tableau
 from scoring.spaces import EMPTY, FACEDOWN, GRID_SPACES, SPACES, cards_for, contents_for
 from vision.arrays import sigmoid
-from vision.attributes import GIANT_COLORS
+from vision.attributes import GIANT_COLORS, attributes_of
 from vision.grid import Grid
 from vision.read import SeenCard
 from vision.reading import Question
@@ -66,7 +66,7 @@ def _face_chances(space: str, card: SeenCard) -> Chances:
     # An unknown face makes the colour less sure as well.
     colors = card.kind["giant"] * card.giant_colors + unknown * (0.8 * card.giant_colors + 0.04)
     chances = {g.id: float(colors[GIANT_COLORS.index(g.colors)]) / (2 if twin_of(g.id) else 1) for g in giants}
-    return {**chances, EMPTY: card.kind["other"] - 0.8 * unknown + card.kind["facedown"] + 0.3 * card.kind["numbered"]}
+    return {**chances, EMPTY: card.kind["other"] - 0.8 * unknown + card.kind["facedown"] + 0.1 * card.kind["numbered"]}
 
 
 def _chances(grid: Grid, space: str, taught: str | None) -> Chances:
@@ -75,10 +75,13 @@ def _chances(grid: Grid, space: str, taught: str | None) -> Chances:
         chances[taught] = 1
     elif card := grid.cards.get(space):
         chances.update({content: chance + 1e-9 for content, chance in _face_chances(space, card).items()})
+        if space in GRID_SPACES and (best := max(chances, key=chances.__getitem__)) in CARDS:
+            for other in _lookalikes(best, grid.hidden_symbols[space]):
+                chances[other] = max(chances[other], 0.1 * chances[best])
         if card.kind["numbered"] < 0.5:  # with no number to vouch for it, it may be a stray
-            chances[EMPTY] += 0.3 * (grid.offsets[space] > 2.8) + (0.1 + 2 * card.kind["other"]) * (
-                card.confidence < 0.5
-            )
+            chances[EMPTY] += 0.3 * (grid.offsets[space] > 2.8 or card in grid.misfits.values()) + (
+                0.1 + 2 * card.kind["other"]
+            ) * (card.confidence < 0.5)
     else:
         if misfit := grid.misfits.get(space):
             # A card in the grid that shows another number was misread, or else misplaced.
@@ -87,6 +90,17 @@ def _chances(grid: Grid, space: str, taught: str | None) -> Chances:
         chances[EMPTY] = 1
     total = sum(chances.values())
     return {content: chances[content] / total for content in sorted(chances, key=lambda c: -chances[c])}
+
+
+def _lookalikes(card_id: str, hidden: frozenset[str]) -> list[str]:
+    """The cards that differ from this one only in symbols which cannot be seen."""
+    own = attributes_of(CARDS[card_id])
+    return [
+        other.id
+        for other in cards_for(str(CARDS[card_id].number))
+        if hidden
+        and all(value == own[head] or head in hidden for head, value in attributes_of(CARDS[other.id]).items())
+    ]
 
 
 def _choose(contents: Mapping[str, Chances]) -> dict[str, str]:

@@ -1,6 +1,6 @@
 from pixies import Question
 from tests.helpers import board
-from tests.vision.factories import SIZE_WH, seen, seen_board
+from tests.vision.factories import FROM_ABOVE, SIZE_WH, seen, seen_board
 from vision.grid import fit_grid
 from vision.settle import settle
 
@@ -61,3 +61,20 @@ def test_a_board_that_the_rules_forbid_asks_about_the_likeliest_stacks():
         ("1", "validated"),
         ("9", "validated"),
     ]
+
+
+def test_a_giant_halfway_between_two_columns_is_asked_about_on_both():
+    result = settled(seen("giant-column-blue-validated", (-1, 1.42)))
+    assert [(question.space, question.options[:2]) for question in result.questions] == [
+        ("top2", ("giant-column-blue-validated", "empty")),
+        ("top3", ("empty", "giant-column-blue-validated")),
+    ]
+
+
+def test_symbols_beyond_the_frame_are_asked_about():
+    shifted = [[1, 0, -560], [0, 1, 0], [0, 0, 1]] @ FROM_ABOVE
+    questions = settle(fit_grid(seen_board(BOARD, shifted), SIZE_WH), SURE, {}).questions
+    assert {question.space: set(question.options) for question in questions} == {
+        "1": {"red-1-s3", "red-1-special"},
+        "4": {"blue-4", "blue-4-s1", "blue-4-special"},
+    }

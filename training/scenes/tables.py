@@ -13,6 +13,7 @@ from vision.load import load_photo
 SIDE = 640
 _TRAINING_PATTERNS = ("plain", "white", "white", "stripes", "dots", "checks", "wood", "blobs")
 _HELD_OUT_PATTERNS = ("white", "zigzag", "rings", "wood")
+_BUSY_PATTERNS = ("waves", "waves", "speckles", "lattice")
 
 
 class Tables:
@@ -25,13 +26,21 @@ class Tables:
             for index, path in enumerate(paths)
             if (index % 4 == 2) == held_out
         ]
-        self._patterns = _HELD_OUT_PATTERNS if held_out else _TRAINING_PATTERNS
+        self._patterns: Sequence[str] = _HELD_OUT_PATTERNS if held_out else _TRAINING_PATTERNS
 
     def surface(self, rng: Rng) -> Pixels:
         if self._photos and rng.random() < 0.5:
             photo = pick(rng, self._photos)
             return np.ascontiguousarray(photo[..., rng.permutation(3)]) if rng.random() < 0.2 else photo
         return _drawn(rng, pick(rng, self._patterns))
+
+
+class BusyCloths(Tables):
+    """Fine, bold patterns with white in them, which can pass for the edges of lower cards."""
+
+    def __init__(self) -> None:
+        super().__init__(None, held_out=False)
+        self._patterns = _BUSY_PATTERNS
 
 
 def _drawn(rng: Rng, pattern: str) -> Pixels:
@@ -50,6 +59,9 @@ def _drawn(rng: Rng, pattern: str) -> Pixels:
         mix = (x + abs(y % 2 - 1)) % 1 < 0.4
     elif pattern == "rings":
         mix = np.hypot(x % 3 - 1.5, y % 3 - 1.5) % 0.8 < 0.3
+    elif pattern in _BUSY_PATTERNS:
+        colors = (any_color(rng), near_color(rng, (242, 242, 238), 5))
+        mix = _busy(rng, pattern)
     elif pattern == "blobs":
         mix = smooth_noise(rng, size, (between(rng, 10, 60),) * 2) > 0.4
     elif pattern == "wood":
@@ -63,6 +75,17 @@ def _drawn(rng: Rng, pattern: str) -> Pixels:
     ramp = np.linspace(colors[0], colors[1], 256).astype(np.uint8)[:, None]
     levels = cv2.GaussianBlur((np.clip(mix, 0, 1) * 255).astype(np.uint8), (3, 3), 0)
     return cv2.applyColorMap(levels, ramp)
+
+
+def _busy(rng: Rng, pattern: str) -> Floats:
+    size, period = (SIDE, SIDE), rng.uniform(5, pick(rng, [16, 40]))
+    x = np.arange(SIDE, dtype=np.float32)[None] / period
+    noise = smooth_noise(rng, size, (round(SIDE / period * rng.uniform(0.3, 1.6)),) * 2)
+    if pattern == "speckles":
+        return np.asarray(np.abs(noise) > rng.uniform(0.2, 0.8))
+    wavy = x + rng.uniform(0, 0.6) * np.sin(x.T * rng.uniform(1.5, 7)) + noise * pick(rng, [0, 0.15])
+    lines = wavy % 1 > rng.uniform(0.25, 0.7)
+    return np.asarray(lines & lines.T if pattern == "lattice" else lines)
 
 
 def add_clutter(rng: Rng, image: Pixels, card_width: float) -> None:
