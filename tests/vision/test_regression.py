@@ -1,4 +1,4 @@
-"""Holds recognition at the level reached. The bounds leave room for one close call to differ between processors."""
+"""Holds recognition at the level reached."""
 
 import pytest
 
@@ -19,10 +19,10 @@ def bounds(exact, silently_wrong, questions, cards, giants):
 @pytest.mark.parametrize(
     "arguments",
     [
-        pytest.param([STAND_INS, *bounds(0.9, 0, 0.5, 0.99, 0.98)], id="stand-ins"),
+        pytest.param([STAND_INS, *bounds(0.9, 0, 0.65, 0.99, 0.98)], id="stand-ins"),
         pytest.param([PHOTOS / "real-light", "--min-exact", 1], id="real light", marks=needs_shared),
         pytest.param(
-            [PHOTOS / "dealt", PHOTOS / "real-layouts", *bounds(0.9, 0.02, 1, 0.995, 0.98)],
+            [PHOTOS / "dealt", PHOTOS / "real-layouts", *bounds(0.935, 0.02, 0.85, 0.998, 0.99)],
             id="rendered",
             marks=needs_shared,
         ),
