@@ -6,6 +6,8 @@ from vision.arrays import Floats, homography_between, project
 from vision.rectify import CARD_XY
 
 _CARD_COMPLEX = CARD_XY @ (1, 1j)
+#: How far a well-seen corner is usually off, in card widths.
+_CORNER_NOISE = 0.015
 #: The ways to change a homography that are not a mere shift or turn.
 _CHANGES = ((0, 0), (1, 1), (0, 1), (2, 0), (2, 1))
 
@@ -35,11 +37,14 @@ def headings(outlines_xy: Floats) -> Floats:
     return np.asarray(match / (np.abs(match) + 1e-12))
 
 
-def nearest_card(corners_xy: Floats, weights: Floats) -> Floats:
-    """The true card's outline nearest to one on the table, trusting each corner by its weight."""
-    points, weights = corners_xy @ (1, 1j), weights / weights.sum()
-    card = _CARD_COMPLEX - weights @ _CARD_COMPLEX
-    placed = weights @ points + card * np.exp(1j * np.angle((weights * points) @ card.conj()))
+def nearest_card(corners_xy: Floats, trust: Floats) -> Floats:
+    """The true card's outline nearest to one on the table. A corner that the others contradict loses its trust."""
+    points = placed = corners_xy @ (1, 1j)
+    for _ in range(6):
+        weights = trust / (1 + (np.abs(placed - points) / _CORNER_NOISE) ** 2)
+        weights /= weights.sum()
+        card = _CARD_COMPLEX - weights @ _CARD_COMPLEX
+        placed = weights @ points + card * np.exp(1j * np.angle((weights * points) @ card.conj()))
     return np.column_stack([placed.real, placed.imag])
 
 

@@ -73,13 +73,12 @@ class Photo:
 def outline_mask(window: Window, corners_xy: Floats, outlines_xy: Iterable[Floats]) -> Pixels:
     """An H×W mask of some outlines, as the window on one card sees them."""
     mask = np.zeros(window.size_wh[::-1], np.uint8)
-    homography = window.from_photo(corners_xy)
+    outlines = np.array(list(outlines_xy)).reshape(-1, 4, 2)
+    # Far outlines may cross this card's horizon, and would wrap round into the window.
     reach = 3 * np.linalg.norm(corners_xy[0] - corners_xy[2])
-    for outline_xy in outlines_xy:
-        # Far outlines may cross this card's horizon, and would wrap round into the window.
-        if np.linalg.norm(outline_xy - corners_xy.mean(0), axis=1).max() < reach:
-            points = np.clip(project(homography, outline_xy), -2000, 2000)
-            cv2.fillConvexPoly(mask, np.round(points * 8).astype(np.int32), (255,), shift=3)
+    near = outlines[np.linalg.norm(outlines - corners_xy.mean(0), axis=2).max(1) < reach]
+    for points in np.round(np.clip(project(window.from_photo(corners_xy), near), -2000, 2000) * 8):
+        cv2.fillConvexPoly(mask, points.astype(np.int32), (255,), shift=3)
     return mask
 
 

@@ -17,7 +17,8 @@ from vision.rectify import ALIGN_WINDOW, Photo
 _SETTLED = 0.5
 _MAX_PASSES = 3
 #: In card widths: an outline with a corner further than this from a true card's is mended.
-_MISSHAPEN = 0.09
+#: Less is left alone, since real cards bend a little.
+_MISSHAPEN = 0.03
 
 
 def refine_outlines(photo: Photo, outlines: list[Outline], aligner: Network) -> list[Outline]:
@@ -31,7 +32,7 @@ def refine_outlines(photo: Photo, outlines: list[Outline], aligner: Network) -> 
     whole = [o.corners_xy for o in found if o.confidence > 0.8 and _in_frame(photo, o.corners_xy).all()][:8]
     if len(whole) >= 3:
         to_table = fit_plane(np.array(whole))
-        found = distinct([_mended(photo, outline, to_table, aligner) for outline in found])
+        found = distinct([_mended(photo, outline, to_table) for outline in found])
     return [Outline(snap_to_picture(photo, outline.corners_xy), outline.confidence) for outline in found]
 
 
@@ -68,14 +69,10 @@ def _in_frame(photo: Photo, corners_xy: Floats) -> Floats:
     return np.asarray(((corners_xy > margin) & (corners_xy < np.subtract(photo.size_wh, margin))).all(1))
 
 
-def _mended(photo: Photo, outline: Outline, to_table: Floats, aligner: Network) -> Outline:
-    """Gives a true card's shape to one that the frame cuts, or that the detector saw badly."""
-    on_table, seen = project(to_table, outline.corners_xy), _in_frame(photo, outline.corners_xy)
-    true_xy = nearest_card(on_table, np.where(seen, 1, 0.03))
+def _mended(photo: Photo, outline: Outline, to_table: Floats) -> Outline:
+    """Gives a true card's shape to one with a corner that the frame or another card hides."""
+    on_table = project(to_table, outline.corners_xy)
+    true_xy = nearest_card(on_table, np.where(_in_frame(photo, outline.corners_xy), 1, 0.03))
     if outline.confidence < 0.5 or not _MISSHAPEN < np.linalg.norm(true_xy - on_table, axis=1).max() < 0.7:
         return outline
-    corners_xy = project(np.linalg.inv(to_table), true_xy)
-    if seen.all():
-        aligned, turn_chances = _align(photo, corners_xy[None], aligner)
-        corners_xy = np.roll(aligned[0], -int((turn_chances[0] * (1, 0.1, 0.1, 0.1)).argmax()), 0)
-    return Outline(corners_xy, outline.confidence)
+    return Outline(project(np.linalg.inv(to_table), true_xy), outline.confidence)
