@@ -11,14 +11,14 @@ from vision.detect import Outline, distinct
 from vision.edges import snap_to_picture
 from vision.networks import Network
 from vision.plane import fit_plane, nearest_card
-from vision.rectify import ALIGN_WINDOW, Photo
+from vision.rectify import ALIGN_WINDOW, CARD_XY, Photo
 
 #: A card that the aligner moved further than this, in tenths of its side, gets another pass.
 _SETTLED = 0.5
 _MAX_PASSES = 3
-#: In card widths: an outline with a corner further than this from a true card's is mended.
-#: Less is left alone, since real cards bend a little.
-_MISSHAPEN = 0.03
+#: How far a corner lies from a true card's, in card widths: as far as real cards bend, so far that
+#: the aligner has lost the card, and too far for any card.
+_BENT, _LOST, _NO_CARD = 0.03, 0.1, 0.7
 
 
 def refine_outlines(photo: Photo, outlines: list[Outline], aligner: Network) -> list[Outline]:
@@ -32,7 +32,7 @@ def refine_outlines(photo: Photo, outlines: list[Outline], aligner: Network) -> 
     whole = [o.corners_xy for o in found if o.confidence > 0.8 and _in_frame(photo, o.corners_xy).all()][:8]
     if len(whole) >= 3:
         to_table = fit_plane(np.array(whole))
-        found = distinct([_mended(photo, outline, to_table) for outline in found])
+        found = distinct([_mended(photo, outline, to_table, aligner) for outline in found])
     return [Outline(snap_to_picture(photo, outline.corners_xy), outline.confidence) for outline in found]
 
 
@@ -69,10 +69,23 @@ def _in_frame(photo: Photo, corners_xy: Floats) -> Floats:
     return np.asarray(((corners_xy > margin) & (corners_xy < np.subtract(photo.size_wh, margin))).all(1))
 
 
-def _mended(photo: Photo, outline: Outline, to_table: Floats) -> Outline:
+def _mended(photo: Photo, outline: Outline, to_table: Floats, aligner: Network) -> Outline:
     """Gives a true card's shape to one with a corner that the frame or another card hides."""
-    on_table = project(to_table, outline.corners_xy)
-    true_xy = nearest_card(on_table, np.where(_in_frame(photo, outline.corners_xy), 1, 0.03))
-    if outline.confidence < 0.5 or not _MISSHAPEN < np.linalg.norm(true_xy - on_table, axis=1).max() < 0.7:
+    if outline.confidence < 0.5:
         return outline
-    return Outline(project(np.linalg.inv(to_table), true_xy), outline.confidence)
+    corners_xy, misfit = _true_shape(photo, outline.corners_xy, to_table)
+    if misfit > _LOST and _in_frame(photo, outline.corners_xy).all():
+        # Start again from a card that lies as the others do.
+        start_xy = project(np.linalg.inv(to_table), CARD_XY + project(to_table, outline.corners_xy).mean(0))
+        aligned, turn_chances = _align(photo, start_xy[None], aligner)
+        again_xy = np.roll(aligned[0], -2 * int(turn_chances[0, 2] > 0.9), 0)
+        corners_xy, misfit = min((corners_xy, misfit), _true_shape(photo, again_xy, to_table), key=lambda fit: fit[1])
+    return Outline(corners_xy, outline.confidence) if misfit < _NO_CARD else outline
+
+
+def _true_shape(photo: Photo, corners_xy: Floats, to_table: Floats) -> tuple[Floats, float]:
+    """The nearest outline that a card could have, and how far the worst corner lies from it."""
+    on_table = project(to_table, corners_xy)
+    true_xy = nearest_card(on_table, np.where(_in_frame(photo, corners_xy), 1, 0.03))
+    misfit = float(np.linalg.norm(true_xy - on_table, axis=1).max())
+    return (project(np.linalg.inv(to_table), true_xy) if misfit > _BENT else corners_xy), misfit
