@@ -32,7 +32,7 @@ def calibrate(name: str, network: Any, labels: Sequence[Path]) -> None:
     for label in labels:
         if batch := list(TASKS[name].examples(rng, LabelledScene(label))):
             outputs.append(network(as_levels(batch)))
-            targets += [target for _, target in batch]
+            targets += [example.target for example in batch]
     logits, target = torch.cat(outputs), torch.from_numpy(np.stack(targets))
     if name == "stack":
         layer = network.head.output

@@ -10,14 +10,16 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from training.examples import Example, batches
+from training.examples import CardKey, Example, batches
 from training.tasks import Task
 
 _SAVE_EVERY = 250
+#: However easy a card has been, it is shown in this share of the passes.
+_LEAST_CHANCE = 0.1
 
 
 def as_levels(batch: Sequence[Example]) -> Tensor:
-    return torch.from_numpy(np.stack([crop for crop, _ in batch])).permute(0, 3, 1, 2).float()
+    return torch.from_numpy(np.stack([example.crop for example in batch])).permute(0, 3, 1, 2).float()
 
 
 class _Optimizer:
@@ -56,27 +58,36 @@ def _prefetched(stream: Iterator[list[Example]]) -> Iterator[list[Example]]:
             yield batch
 
 
+def _note_difficulty(chances: dict[CardKey, float], batch: Sequence[Example], difficulty: Tensor) -> None:
+    """Most cards soon teach nothing. Showing them less leaves the time to those that still do."""
+    for example, felt in zip(batch, difficulty.tolist(), strict=True):
+        if example.card:
+            chances[example.card] = min(1, max(felt, 0.6 * chances.get(example.card, 0), _LEAST_CHANCE))
+
+
 def fit(
     task: Task, network: Any, labels: Sequence[Path], checkpoint: Path, steps: int, rate: float, compiled: bool
 ) -> None:
     """Trains `network` in place."""
     network.to(memory_format=torch.channels_last).train()
     optimizer, done = _Optimizer(network), 0
+    chances: dict[CardKey, float] = {}
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         network.load_state_dict(saved["network"])
         for part, state in zip(optimizer.parts, saved["optimizer"], strict=True):
             part.load_state_dict(state)
-        done = saved["step"]
+        done, chances = saved["step"], saved["chances"]
     forward = getattr(network, "with_hints", network)
     forward = torch.compile(forward) if compiled else forward
     bfloat16 = torch.cpu._is_avx512_bf16_supported()
-    stream = batches(np.random.default_rng(done), labels, task.examples, task.batch_size)
+    stream = batches(np.random.default_rng(done), labels, task.examples, task.batch_size, chances)
     losses, started = [], time.monotonic()
     for step, batch in zip(range(done + 1, steps + 1), _prefetched(stream), strict=False):
         with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
             outputs = forward(as_levels(batch))
-        loss = task.loss(network, outputs, [torch.from_numpy(target).float() for _, target in batch])
+        loss, difficulty = task.loss(network, outputs, [torch.from_numpy(example.target).float() for example in batch])
+        _note_difficulty(chances, batch, difficulty)
         network.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(network.parameters(), 10)
@@ -85,7 +96,9 @@ def fit(
         if step % _SAVE_EVERY == 0 or step == steps:
             states = [part.state_dict() for part in optimizer.parts]
             partial = checkpoint.with_suffix(".part")
-            torch.save({"network": network.state_dict(), "optimizer": states, "step": step}, partial)
+            torch.save(
+                {"network": network.state_dict(), "optimizer": states, "step": step, "chances": chances}, partial
+            )
             partial.replace(checkpoint)
             seconds = time.monotonic() - started
             print(f"{checkpoint.stem} {step}/{steps}: loss {np.mean(losses):.4f}, {seconds:.0f} s", flush=True)

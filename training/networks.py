@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from vision.attributes import OUTPUT_COUNT
 from vision.rectify import ALIGN_WINDOW, FACE_WINDOW, STACK_WINDOW, Window
@@ -61,14 +62,36 @@ def _standardize(levels: Tensor) -> Tensor:
     return (levels - mean) * (1 / (spread + 2))
 
 
-class Aligner(nn.Sequential):
-    """Gives 8 corner offsets, in tenths of the card's side, and 4 quarter-turn logits."""
+class Aligner(nn.Module):
+    """Gives 8 corner offsets, in tenths of the card's side, and 4 quarter-turn logits.
+
+    Each cell of a grid says where it sees each corner and how surely, and the votes are averaged.
+    """
 
     def __init__(self) -> None:
-        super().__init__(_stages([3, 16, 32, 64, 96], [0, 1, 1, 2]), _Head(ALIGN_WINDOW, 16, 96, 12))
+        super().__init__()
+        side = ALIGN_WINDOW.size_wh[0] // 8
+        self.fine = _stages([3, 16, 32, 48], [0, 1, 1])
+        self.coarse = _stages([48, 96], [3])
+        self.context = nn.Sequential(nn.Conv2d(96, 48, 1, bias=False), nn.BatchNorm2d(48), nn.ReLU())
+        self.mix = _conv(48, 48)
+        self.votes = nn.Linear(48, 12)
+        self.turn = nn.Linear(96 * (side // 2) ** 2, 4)
+        steps = torch.arange(side) * 8.0
+        cells_xy = torch.cartesian_prod(steps, steps).flip(1)[:, None]
+        offsets = (cells_xy - torch.tensor(ALIGN_WINDOW.corners_xy).float()) / ALIGN_WINDOW.card_wh[0] * 10
+        self.cell_offsets = nn.Buffer(offsets, persistent=False)  # cells × 4 × 2
+        self.nearness = nn.Parameter(-offsets.square().sum(2) / 8)
 
-    def forward(self, input: Tensor) -> Tensor:
-        return torch.as_tensor(self[1](self[0](_standardize(input))))
+    def forward(self, levels: Tensor) -> Tensor:
+        fine = self.fine(_standardize(levels))
+        coarse = self.coarse(fine)
+        cells = self.mix(fine + functional.interpolate(self.context(coarse), scale_factor=2))
+        with torch.autocast("cpu", enabled=False):  # bfloat16 is too coarse for corners
+            votes = self.votes(cells.float().flatten(2).transpose(1, 2)).unflatten(2, (4, 3))
+            weights = (votes[..., 2] + self.nearness).softmax(1)[..., None]
+            offsets = (weights * (self.cell_offsets + votes[..., :2])).sum(1)
+            return torch.cat([offsets.flatten(1), self.turn(coarse.float().flatten(1)) / 8], 1)
 
 
 class Reader(nn.Sequential):

@@ -2,6 +2,8 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import Counter
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from tests.helpers import ROOT, SAMPLE, SAMPLE_LABEL, STAND_INS
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
-from training.examples import batches  # noqa: E402
+from training.examples import LabelledScene, batches  # noqa: E402
 from training.export import export  # noqa: E402
 from training.finetune import finetune  # noqa: E402
 from training.fit import as_levels  # noqa: E402
@@ -25,7 +27,7 @@ trains = pytest.mark.skipif(not os.environ.get("PIXIES_TEST_TRAINING"), reason="
 def both_outputs(name, network, onnx_network, size):
     batch = next(batches(np.random.default_rng(0), LABELS, TASKS[name].examples, size))
     with torch.no_grad():
-        return network.eval()(as_levels(batch)).numpy(), onnx_network([crop for crop, _ in batch])
+        return network.eval()(as_levels(batch)).numpy(), onnx_network([example.crop for example in batch])
 
 
 @pytest.mark.parametrize("name", TASKS)
@@ -36,6 +38,13 @@ def test_onnx_and_torch_agree(name, tmp_path):
     np.testing.assert_allclose(
         *both_outputs(name, network, Network(tmp_path / f"{name}.onnx"), 1), atol=1e-3, rtol=1e-3
     )
+
+
+def test_an_easy_card_is_shown_less_often():
+    keys = [card.key for card in LabelledScene(LABELS[0]).top_cards(0.35)]
+    stream = batches(np.random.default_rng(0), LABELS[:1], TASKS["aligner"].examples, 8, {keys[0]: 0.1})
+    shown = Counter(example.card for batch in islice(stream, 100) for example in batch)
+    assert 0 < shown[keys[0]] < 0.3 * min(shown[key] for key in keys[1:])
 
 
 @pytest.mark.parametrize("name", TUNABLE)
