@@ -67,5 +67,5 @@ TASKS = {
     "detector": Task(Detector, examples.detector_examples, _detector_loss, 8, 7000),
     "aligner": Task(Aligner, examples.aligner_examples, _aligner_loss, 64, 13000),
     "reader": Task(Reader, examples.reader_examples, _reader_loss, 64, 9000),
-    "stack": Task(StackFinder, examples.stack_examples, _stack_loss, 32, 34000),
+    "stack": Task(StackFinder, examples.stack_examples, _stack_loss, 32, 23000),
 }

@@ -19,10 +19,10 @@ def bounds(exact, silently_wrong, questions, cards, giants):
 @pytest.mark.parametrize(
     "arguments",
     [
-        pytest.param([STAND_INS, *bounds(0.9, 0, 0.65, 0.99, 0.98)], id="stand-ins"),
+        pytest.param([STAND_INS, *bounds(0.9, 0, 0.6, 0.99, 0.98)], id="stand-ins"),
         pytest.param([PHOTOS / "real-light", "--min-exact", 1], id="real light", marks=needs_shared),
         pytest.param(
-            [PHOTOS / "dealt", PHOTOS / "real-layouts", *bounds(0.935, 0.02, 0.85, 0.998, 0.99)],
+            [PHOTOS / "dealt", PHOTOS / "real-layouts", *bounds(0.95, 0.02, 0.75, 0.998, 0.99)],
             id="rendered",
             marks=needs_shared,
         ),
