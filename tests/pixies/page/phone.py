@@ -73,7 +73,8 @@ class Phone:
 
     def upload(self, path):
         with self.page.expect_file_chooser() as chooser:
-            self.page.get_by_test_id("stFileUploaderDropzone").tap()
+            # A spent uploader may linger for a moment below its successor.
+            self.page.get_by_test_id("stFileUploaderDropzone").first.tap()
         chooser.value.set_files(path)
 
     def sees(self, text):
