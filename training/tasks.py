@@ -61,11 +61,13 @@ class Task:
     loss: Callable[[Any, Any, list[Tensor]], Loss]
     batch_size: int
     steps: int
+    #: Whether it also learns from crowded scenes and busy cloths.
+    hard_scenes: bool = False
 
 
 TASKS = {
     "detector": Task(Detector, examples.detector_examples, _detector_loss, 8, 7000),
-    "aligner": Task(Aligner, examples.aligner_examples, _aligner_loss, 64, 13000),
+    "aligner": Task(Aligner, examples.aligner_examples, _aligner_loss, 64, 13000, hard_scenes=True),
     "reader": Task(Reader, examples.reader_examples, _reader_loss, 64, 9000),
-    "stack": Task(StackFinder, examples.stack_examples, _stack_loss, 32, 23000),
+    "stack": Task(StackFinder, examples.stack_examples, _stack_loss, 32, 23000, hard_scenes=True),
 }

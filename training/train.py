@@ -49,7 +49,7 @@ def main() -> None:
         torch.manual_seed(0)
         task = TASKS[name]
         network = task.build()
-        labels = scenes + crowded if name in ("aligner", "stack") else scenes
+        labels = scenes + crowded if task.hard_scenes else scenes
         fit(task, network, labels, args.run / f"{name}.pt", scaled(task.steps), 3e-3, compiled)
         if name in TUNABLE:
             calibrate(name, network, validation)
