@@ -8,8 +8,9 @@ from PIL import Image
 from pixies.sheet import Sheet
 from pixies.storage import taught
 from pixies.storage.store import Store
+from scoring.spaces import GRID_SPACES
 from vision.arrays import Pixels
-from vision.lessons import giant_faces
+from vision.lessons import giant_face
 from vision.load import encode_jpeg
 from vision.reading import Reading
 from vision.rectify import Photo
@@ -20,7 +21,12 @@ _FACE = "face-"
 def faces_in(reading: Reading) -> dict[str, Pixels]:
     """The Giants' faces, by space, in the form that can be taught."""
     corners = {space: found.corners_xy for space, found in reading.spaces.items() if found.corners_xy is not None}
-    return giant_faces(Photo(reading.photo), corners)
+    photo = Photo(reading.photo)
+    return {
+        space: giant_face(photo, corners_xy, [other_xy for other, other_xy in corners.items() if other != space])
+        for space, corners_xy in corners.items()
+        if space not in GRID_SPACES
+    }
 
 
 def crops_to_keep(reading: Reading) -> dict[str, bytes]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from scoring.board import Board
 from scoring.cards import GIANTS, twin_of
+from scoring.round_score import score
 from scoring.spaces import SPACES
 from vision.reading import Question
 
@@ -31,6 +32,8 @@ class Outcome:
     giants: int
     giants_right: int
     giants_right_by_question: int
+    total_right: bool
+    all_questions: int
 
     @property
     def exact(self) -> bool:
@@ -55,6 +58,7 @@ def compare(label: Board, read: Board | None, questions: Sequence[Question] = ()
         if not (content_right and stack_right):
             asked = (content_right or offered) and (stack_right or (space, "validated") in offers)
             wrong.append(WrongSpace(space, _describe(label, space), _describe(board, space), asked))
+    true_score = score(label)
     return Outcome(
         wrong=tuple(wrong),
         refused=read is None,
@@ -64,6 +68,8 @@ def compare(label: Board, read: Board | None, questions: Sequence[Question] = ()
         giants=len(label.giants),
         giants_right=sum(board[s] in GIANTS and GIANTS[board[s]].colors == g.colors for s, g in label.giants.items()),
         giants_right_by_question=by_question,
+        total_right=read is not None and score(read, 1, true_score.flower_power).total == true_score.total,
+        all_questions=len(questions),
     )
 
 
@@ -87,6 +93,8 @@ def measures(outcomes: Sequence[Outcome], unlabelled_refused: Sequence[bool] = (
         "exact": Measure(sum(outcome.exact for outcome in outcomes), len(outcomes)),
         "silently_wrong": Measure(sum(outcome.silently_wrong for outcome in outcomes), len(outcomes)),
         "questions": Measure(sum(outcome.questions for outcome in outcomes), len(outcomes)),
+        "total_right": Measure(sum(outcome.total_right for outcome in outcomes), len(outcomes)),
+        "all_questions": Measure(sum(outcome.all_questions for outcome in outcomes), len(outcomes)),
         "cards": Measure(sum(o.cards_right for o in outcomes), sum(o.cards for o in outcomes)),
         "giants": Measure(sum(outcome.giants_right for outcome in outcomes), giants),
         "giants_by_question": Measure(sum(outcome.giants_right_by_question for outcome in outcomes), giants),

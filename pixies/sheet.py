@@ -1,13 +1,17 @@
 """A tableau being corrected: the board, the doubt left in it, and how it is scored."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from scoring.board import Board
-from scoring.cards import GIANTS, twin_of
+from scoring.cards import CARDS, GIANTS, twin_of
 from scoring.checks import Notice, check_expansions, check_tableau
 from scoring.round_score import Score, score
 from scoring.spaces import EMPTY, contents_for
+from vision.decode.contents import Answers
+from vision.decode.tableaux import decode
+from vision.decode.weights import Weights
+from vision.evidence import Table
 from vision.reading import Question, Reading
 
 
@@ -29,6 +33,8 @@ class Sheet:
     #: The spaces where a player has said what the card is, and whether it is validated.
     confirmed_cards: tuple[str, ...] = ()
     confirmed_stacks: tuple[str, ...] = ()
+    #: What the photo showed. With it, each answer is weighed too, and may settle other questions.
+    evidence: tuple[Table, Weights] | None = field(default=None, compare=False, repr=False)
 
     @property
     def score(self) -> Score | None:
@@ -56,10 +62,11 @@ class Sheet:
         return replace(
             self.restarted(reading.board),
             photo_id=photo_id,
-            questions=reading.questions,
+            questions=_answerable(reading.board, reading.questions),
             warnings=reading.warnings,
             ranking={space: list(found.contents) for space, found in reading.spaces.items()},
             stack_chances={space: found.validated for space, found in reading.spaces.items()},
+            evidence=reading._evidence,
         )
 
     def choices(self, space: str) -> list[str]:
@@ -72,7 +79,10 @@ class Sheet:
         questions = [q for q in self.questions if (q.space, q.kind) != (space, "card")]
         # A Giant exists once, so naming it here takes it from where it was.
         origin = next((at for at, giant in board.giants.items() if giant.id == content and at != space), None)
-        if origin:
+        if origin and board[space] == EMPTY:  # it was moved
+            questions = [q for q in questions if q.space != origin]
+            board, confirmed = board.place(origin, EMPTY), confirmed | {origin}
+        elif origin:
             if board[space] == twin_of(content):  # twins that were read the wrong way round
                 likely = [board[space], *(str(o) for q in questions if q.space == origin for o in q.options)]
             else:
@@ -84,8 +94,13 @@ class Sheet:
         board = board.place(space, content)
         taken = {board[at] for at in confirmed if board[at] in GIANTS}
         questions = [replace(q, options=tuple(o for o in q.options if o not in taken)) for q in questions]
-        still_open = [q for q in questions if len(q.options) > 1 and (q.kind == "card" or q.space in board.faceup)]
-        return replace(self, board=board, questions=tuple(still_open), confirmed_cards=tuple(sorted(confirmed)))
+        return replace(
+            self,
+            board=board,
+            questions=_answerable(board, questions),
+            confirmed_cards=tuple(sorted(confirmed)),
+            confirmed_stacks=tuple(at for at in self.confirmed_stacks if at != space or content in CARDS),
+        )._decoded_again()
 
     def with_validated(self, space: str, validated: bool) -> "Sheet":
         return replace(
@@ -93,8 +108,24 @@ class Sheet:
             board=(self.board or Board()).validate(space, validated),
             questions=tuple(q for q in self.questions if (q.space, q.kind) != (space, "validated")),
             confirmed_stacks=tuple(sorted({*self.confirmed_stacks, space})),
+        )._decoded_again()
+
+    def _decoded_again(self) -> "Sheet":
+        if not (self.evidence and self.board):
+            return self
+        answers = Answers(
+            {space: self.board[space] for space in self.confirmed_cards},
+            {space: space in self.board.validated for space in self.confirmed_stacks},
         )
+        tableau = decode(*self.evidence, {0: answers})[0]
+        questions = _answerable(tableau.board, tableau.questions)
+        return replace(self, board=tableau.board, questions=questions, stack_chances=tableau.validated)
 
     def likeliest_stacks(self, spaces: tuple[str, ...]) -> list[str]:
         """Those of `spaces` likeliest to hide a lower card, with the ones that a player ruled out last."""
         return sorted(spaces, key=lambda s: (s in self.confirmed_stacks, -self.stack_chances.get(s, 0)))[:3]
+
+
+def _answerable(board: Board, questions: Iterable[Question]) -> tuple[Question, ...]:
+    """Whether a card is validated is asked only once it is faceup."""
+    return tuple(q for q in questions if len(q.options) > 1 and (q.kind == "card" or q.space in board.faceup))

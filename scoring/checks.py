@@ -32,6 +32,12 @@ class TableNotice:
     spaces: Mapping[str, tuple[str, ...]]
 
 
+def facedown_needs_validated(board: Board) -> bool:
+    """Whether the board has a facedown card that no fourth Giant of one direction can explain."""
+    full_side = any(all(space in board.giants for space in side) for side in (TOP_SPACES, LEFT_SPACES))
+    return bool(board.facedown) and not full_side
+
+
 def check_tableau(board: Board) -> list[Notice]:
     notices = []
     unvalidated = tuple(space for space in board.faceup if space not in board.validated)
@@ -41,8 +47,7 @@ def check_tableau(board: Board) -> list[Notice]:
             "look for a hidden lower card or a missing card."
         )
         notices.append(Notice("too_few_cards", message, unvalidated))
-    full_side = any(all(space in board.giants for space in side) for side in (TOP_SPACES, LEFT_SPACES))
-    if board.facedown and not board.validated and not full_side:
+    if not board.validated and facedown_needs_validated(board):
         message = "A facedown card needs a validated card somewhere, and none shows; look for a hidden lower card."
         notices.append(Notice("facedown_without_validated", message, unvalidated))
     return notices

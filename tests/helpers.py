@@ -15,6 +15,7 @@ from training.scenes.deal import deal_board
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 FIXTURES = ROOT / "tests" / "fixtures"
+RELEASED_MODELS = FIXTURES / "release-0.1" / "models"
 STAND_INS = ROOT / "datasets" / "stand-ins"
 SAMPLE = ROOT / "pixies" / "sample.jpg"
 SAMPLE_LABEL = FIXTURES / "sample.json"

@@ -1,4 +1,4 @@
-"""Fine-tunes the reader and the stack finder on corrected photos: `python -m training.finetune --help`."""
+"""Fine-tunes the reader, the stack finders and decoding on corrected photos: `python -m training.finetune --help`."""
 
 import argparse
 import shutil
@@ -11,14 +11,18 @@ from pixies.recognition import recognize
 from pixies.storage.examples import save_example
 from scoring.board_file import load_board
 from scoring.errors import PixiesError
+from training.calibrate import calibrate
 from training.export import export
-from training.fit import fit
+from training.fit import fit, started_from
 from training.generate import add_source_options, make_studio, write_scenes
+from training.recipe import scene_sets
 from training.tasks import TASKS
-from training.weights import TUNABLE, load_weights
-from vision.networks import NAMES
+from vision.networks import NAMES, Networks
 
-_SCENE_SEED = 3
+_SCENE_SEED, _VALIDATION_SEED = 3, 103
+#: A board file says what the cards are. Where they lie comes from the other two models, which would learn nothing.
+_TUNED = ("reader", "stack", "lens")
+_RATE = 2e-4
 
 
 def _locate_cards(photos: Path, folder: Path) -> list[Path]:
@@ -46,12 +50,16 @@ def finetune(photos: Path, out: Path, art: Path | None, tables: Path | None, ste
     # Generated scenes are half the mix, so that the cards which the photos lack are not forgotten.
     labels = scenes + own * max(1, len(scenes) // len(own))
     for name in NAMES:
-        if name in TUNABLE:
-            network = load_weights(name)
-            fit(TASKS[name], network, labels, work / f"{name}.pt", steps, 2e-4, compiled=False)
+        shipped = models.FOLDER / f"{name}.onnx"
+        if name in _TUNED:
+            network = started_from(TASKS[name], shipped, labels)
+            fit(TASKS[name], network, labels, work / f"{name}.pt", steps, _RATE, compiled=False)
             export(name, network, labels, out)
         else:
-            shutil.copy(models.FOLDER / f"{name}.onnx", out)
+            shutil.copy(shipped, out)
+    # The networks are too sure of what they have just learnt, so new scenes weigh in as well.
+    write_scenes(scene_sets(art, tables)["validation"].studio, work / "validation", _VALIDATION_SEED, scene_count // 2)
+    calibrate(out, [*sorted((work / "validation").glob("*.json")), *own], Networks.load().weights)
     shutil.rmtree(work)  # only a stopped run is resumed; the next may have other photos
 
 

@@ -10,44 +10,19 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from training.examples import CardKey, Example, batches
+from training.examples import batches
+from training.labelled import CardKey, Example
+from training.optimizer import Optimizer
 from training.tasks import Task
+from training.weights import load_weights
 
 _SAVE_EVERY = 250
 #: However easy a card has been, it is shown in this share of the passes.
-_LEAST_CHANCE = 0.1
+_LEAST_CHANCE = 0.2
 
 
 def as_levels(batch: Sequence[Example]) -> Tensor:
     return torch.from_numpy(np.stack([example.crop for example in batch])).permute(0, 3, 1, 2).float()
-
-
-class _Optimizer:
-    """Muon for the inner convolutions and AdamW for the rest."""
-
-    def __init__(self, network: nn.Module) -> None:
-        trained = [p for p in network.parameters() if p.requires_grad]
-        self._kernels = [p for p in trained if p.ndim == 4 and min(p.shape[:2]) >= 16]
-        rest = [p for p in trained if all(p is not kernel for kernel in self._kernels)]
-        # Muon takes matrices only. In channels-last order these views share the kernels' memory.
-        self._matrices = [p.detach().permute(0, 2, 3, 1).view(len(p), -1) for p in self._kernels]
-        groups = [
-            {"params": [p for p in rest if p.ndim > 1], "weight_decay": 0.05},
-            {"params": [p for p in rest if p.ndim <= 1], "weight_decay": 0.0},
-        ]
-        self.parts: list[torch.optim.Optimizer] = [
-            torch.optim.Muon(self._matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(groups, fused=True),
-        ]
-
-    def step(self, rate: float) -> None:
-        for matrix, kernel in zip(self._matrices, self._kernels, strict=True):
-            if kernel.grad is not None:
-                matrix.grad = kernel.grad.permute(0, 2, 3, 1).reshape(matrix.shape)
-        for part in self.parts:
-            for group in part.param_groups:
-                group["lr"] = rate
-            part.step()
 
 
 def _prefetched(stream: Iterator[list[Example]]) -> Iterator[list[Example]]:
@@ -65,25 +40,41 @@ def _note_difficulty(chances: dict[CardKey, float], batch: Sequence[Example], di
             chances[example.card] = min(1, max(felt, 0.6 * chances.get(example.card, 0), _LEAST_CHANCE))
 
 
+def started_from(task: Task, model: Path, labels: Sequence[Path]) -> nn.Module:
+    """The task's network, with the weights of an exported model."""
+    network, stream = task.build(), batches(np.random.default_rng(0), labels, task.examples, task.batch_size)
+    load_weights(network, model, as_levels(next(stream)))
+    return network
+
+
 def fit(
-    task: Task, network: Any, labels: Sequence[Path], checkpoint: Path, steps: int, rate: float, compiled: bool
+    task: Task,
+    network: Any,
+    labels: Sequence[Path],
+    checkpoint: Path,
+    steps: int,
+    rate: float,
+    compiled: bool,
+    until: int | None = None,
 ) -> None:
-    """Trains `network` in place."""
+    """Trains `network` in place, for all `steps` or up to the step `until`."""
+    until = until or steps
+    torch.set_flush_denormal(True)  # the gradients of easy cards are tiny, and slow x86 down
     network.to(memory_format=torch.channels_last).train()
-    optimizer, done = _Optimizer(network), 0
+    optimizer, done = Optimizer(network), 0
     chances: dict[CardKey, float] = {}
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         network.load_state_dict(saved["network"])
-        for part, state in zip(optimizer.parts, saved["optimizer"], strict=True):
-            part.load_state_dict(state)
+        optimizer.load_state_dict(saved["optimizer"])
         done, chances = saved["step"], saved["chances"]
     forward = getattr(network, "with_hints", network)
     forward = torch.compile(forward) if compiled else forward
     bfloat16 = torch.cpu._is_avx512_bf16_supported()
-    stream = batches(np.random.default_rng(done), labels, task.examples, task.batch_size, chances)
+    cache = checkpoint.with_suffix(".cache")
+    stream = batches(np.random.default_rng(done), labels, task.examples, task.batch_size, chances, cache)
     losses, started = [], time.monotonic()
-    for step, batch in zip(range(done + 1, steps + 1), _prefetched(stream), strict=False):
+    for step, batch in zip(range(done + 1, until + 1), _prefetched(stream), strict=False):
         with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
             outputs = forward(as_levels(batch))
         loss, difficulty = task.loss(network, outputs, [torch.from_numpy(example.target).float() for example in batch])
@@ -93,8 +84,8 @@ def fit(
         nn.utils.clip_grad_norm_(network.parameters(), 10)
         optimizer.step(rate * min(step / min(100, steps / 5), 1, (1.005 - step / steps) / 0.7))
         losses.append(loss.item())
-        if step % _SAVE_EVERY == 0 or step == steps:
-            states = [part.state_dict() for part in optimizer.parts]
+        if step % _SAVE_EVERY == 0 or step == until:
+            states = optimizer.state_dict()
             partial = checkpoint.with_suffix(".part")
             torch.save(
                 {"network": network.state_dict(), "optimizer": states, "step": step, "chances": chances}, partial

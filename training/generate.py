@@ -4,18 +4,21 @@ import argparse
 import json
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import cv2
 from tqdm import tqdm
 
 from training.scenes.decks import ArtDeck, StandInDeck
-from training.scenes.render import Studio
+from training.scenes.finish import SLEEVE_KINDS, SleeveKind
+from training.scenes.layout import VISIBLE_HABITS, Habit
+from training.scenes.render import Studio, Subject
 from training.scenes.tables import Tables
 
 
 def make_studio(art: Path | None, tables: Path | None, for_training: bool, long_side: int | None = None) -> Studio:
     deck = ArtDeck(art) if art else StandInDeck()
-    long_side = long_side or (1120 if for_training else 1600)
+    long_side = long_side or (1200 if for_training else 1600)
     return Studio(deck, Tables(tables, held_out=not for_training), long_side, for_training)
 
 
@@ -43,12 +46,20 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     add_source_options(parser)
     parser.add_argument("--training", action="store_true", help="training tables and mix, not the held-out tables")
-    parser.add_argument("--crowded", action="store_true", help="narrow gaps and thin slivers")
+    parser.add_argument("--subject", choices=get_args(Subject), default="tableau", help="stacks: a crowded close-up")
+    parser.add_argument("--crowded", dest="subject", action="store_const", const="stacks", help="--subject stacks")
+    parser.add_argument(
+        "--habits", nargs="+", choices=get_args(Habit), default=VISIBLE_HABITS, help="default: not squared"
+    )
+    parser.add_argument(
+        "--sleeves", nargs="+", choices=get_args(SleeveKind), default=SLEEVE_KINDS, help="default: a mix"
+    )
     parser.add_argument("--long-side", type=int, help="in pixels, at most 1600")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     studio = make_studio(args.art, args.tables, args.training, args.long_side)
-    write_scenes(replace(studio, crowded=args.crowded), args.folder, args.seed, args.count)
+    studio = replace(studio, subject=args.subject, habits=tuple(args.habits), sleeves=tuple(args.sleeves))
+    write_scenes(studio, args.folder, args.seed, args.count)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The three small networks that look at one card each. All take N×C×H×W levels of 0 to 255."""
+"""The small networks that look at one card each. All take N×C×H×W levels of 0 to 255."""
 
 from itertools import pairwise
 
@@ -7,7 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.attributes import OUTPUT_COUNT
-from vision.rectify import ALIGN_WINDOW, FACE_WINDOW, STACK_WINDOW, Window
+from vision.perceive.lens import LENS_SIDE
+from vision.rectify import ALIGN_WINDOW, FACE_WINDOW, STACK_WINDOW
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
@@ -36,9 +37,9 @@ class _Stage(nn.Module):
 class _Head(nn.Module):
     """Flattens instead of pooling: where a symbol or an edge lies is what matters."""
 
-    def __init__(self, window: Window, stride: int, channels: int, outputs: int) -> None:
+    def __init__(self, size_wh: tuple[int, int], stride: int, channels: int, outputs: int) -> None:
         super().__init__()
-        cells = (window.size_wh[0] // stride) * (window.size_wh[1] // stride)
+        cells = (size_wh[0] // stride) * (size_wh[1] // stride)
         self.hidden = nn.Sequential(
             nn.Flatten(), nn.Linear(cells * channels, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU()
         )
@@ -98,7 +99,7 @@ class Reader(nn.Sequential):
     """Gives the logits laid out in `vision.attributes`."""
 
     def __init__(self) -> None:
-        super().__init__(_stages([3, 16, 32, 64, 128], [0, 1, 2, 1]), _Head(FACE_WINDOW, 16, 128, OUTPUT_COUNT))
+        super().__init__(_stages([3, 16, 32, 64, 128], [0, 1, 2, 1]), _Head(FACE_WINDOW.size_wh, 16, 128, OUTPUT_COUNT))
 
     def forward(self, input: Tensor) -> Tensor:
         return torch.as_tensor(self[1](self[0](_standardize(input))))
@@ -111,13 +112,40 @@ class StackFinder(nn.Module):
         super().__init__()
         self.fine = _stages([4, 16, 32, 48], [0, 1, 2])
         self.coarse = _stages([48, 96, 128], [2, 1])
-        self.head = _Head(STACK_WINDOW, 32, 128, 3)
+        self.head = _Head(STACK_WINDOW.size_wh, 32, 128, 3)
         self.lower_pixels = nn.Conv2d(48, 1, 1)
 
     def with_hints(self, levels: Tensor) -> tuple[Tensor, Tensor]:
         """Also a map of where any lower card shows, which teaches much faster than one bit a crop."""
         fine = self.fine(torch.cat([_standardize(levels[:, :3]), levels[:, 3:] * (2 / 255)], 1))
         return self.head(self.coarse(fine)), self.lower_pixels(fine)
+
+    def forward(self, levels: Tensor) -> Tensor:
+        return self.with_hints(levels)[0]
+
+
+class LensFinder(nn.Module):
+    """Gives the logit that a card lies on another, the logit that that one is fanned out, and its offset.
+
+    Takes a lens view, its mask of the neighbours, and the usual view of a card in the same photo.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = _stages([7, 16, 32], [0, 1])
+        # The lens has another scale at each place, which convolutions alone cannot know.
+        self.places = nn.Parameter(torch.zeros(32, LENS_SIDE // 4, LENS_SIDE // 4))
+        self.middle = _stages([32, 64], [2])
+        self.coarse = _stages([64, 96], [2])
+        self.head = _Head((LENS_SIDE, LENS_SIDE), 16, 96, 4)
+        self.middle_hints, self.coarse_hints = nn.Conv2d(64, 2 * 2**2, 1), nn.Conv2d(96, 2 * 4**2, 1)
+
+    def with_hints(self, levels: Tensor) -> tuple[Tensor, Tensor]:
+        """Also maps of where its own and other lower cards show, which teach much faster than one bit a crop."""
+        middle = self.middle(self.fine(levels * (1 / 64) - 2) + self.places)
+        coarse = self.coarse(middle)
+        maps = functional.pixel_shuffle(self.middle_hints(middle), 2)
+        return self.head(coarse), maps + functional.pixel_shuffle(self.coarse_hints(coarse), 4)
 
     def forward(self, levels: Tensor) -> Tensor:
         return self.with_hints(levels)[0]

@@ -1,23 +1,63 @@
-"""Half-precision copies of the networks that can be fine-tuned; the 8-bit ONNX files cannot be."""
+"""Loads an exported model back into its torch network, so that training can go on from it."""
 
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
-from safetensors.torch import load_file, save_file
-from torch import nn
+import numpy as np
+import onnx
+import torch
+from onnx import numpy_helper
+from torch import Tensor, nn
 
-from training.tasks import TASKS
-
-TUNABLE = ("reader", "stack")
-FOLDER = Path(__file__).with_name("checkpoints")
-
-
-def save_weights(name: str, network: nn.Module, folder: Path) -> None:
-    tensors = {key: t.half() if t.is_floating_point() else t for key, t in network.state_dict().items()}
-    folder.mkdir(parents=True, exist_ok=True)
-    save_file({key: tensor.contiguous() for key, tensor in tensors.items()}, folder / f"{name}.safetensors")
+_NORMS = (nn.BatchNorm1d, nn.BatchNorm2d)
 
 
-def load_weights(name: str) -> nn.Module:
-    network = TASKS[name].build()
-    network.load_state_dict(load_file(FOLDER / f"{name}.safetensors"))
-    return network
+def _module_name(node: onnx.NodeProto) -> str:
+    """From "/fine/fine.2/shrink/shrink.0/Conv" to "fine.2.shrink.0"."""
+    scopes = node.name.split("/")[1:]
+    return ".".join(scope for scope, inner in pairwise(scopes) if not inner.startswith(f"{scope}."))
+
+
+def _constants(graph: onnx.GraphProto) -> dict[str, Tensor]:
+    arrays = {tensor.name: numpy_helper.to_array(tensor).astype(np.float32) for tensor in graph.initializer}
+    for node in graph.node:
+        if node.op_type == "DequantizeLinear" and node.input[0] in arrays:
+            arrays[node.output[0]] = (arrays[node.input[0]].T * arrays[node.input[1]]).T
+    return {name: torch.tensor(array) for name, array in arrays.items()}
+
+
+@torch.no_grad()
+def load_weights(network: nn.Module, path: Path, levels: Tensor) -> None:
+    """Export folds each batch norm into the layer before it. A batch of `levels` unfolds them again.
+
+    Outputs that the model lacks, being of an earlier format, keep their first values.
+    """
+    graph = onnx.load(path).graph
+    constants, modules = _constants(graph), dict[str, Any](network.named_modules())
+    for name, parameter in network.state_dict().items():
+        if name in constants:
+            parameter[: len(constants[name])] = constants[name]
+    after, hooks = dict(pairwise(modules)), []
+    for node in graph.node:
+        if node.op_type in ("Conv", "Gemm", "MatMul") and node.input[1] in constants:
+            name = next(name for name in modules if name.removeprefix("yolo.") == _module_name(node))
+            weight = constants[node.input[1]]
+            rows_are_outputs = node.op_type == "Conv" or any(a.name == "transB" and a.i for a in node.attribute)
+            weight = weight if rows_are_outputs else weight.T
+            modules[name].weight[: len(weight)] = weight
+            if isinstance(norm := modules.get(after.get(name, "")), _NORMS) and len(node.input) > 2:
+                norm.bias.copy_(constants[node.input[2]])
+                hooks.append(norm.register_forward_pre_hook(_unfold))
+    network.eval()(levels)
+    for hook in hooks:
+        hook.remove()
+
+
+def _unfold(norm: Any, inputs: tuple[Tensor]) -> None:
+    """Makes a batch norm that does no more than add its bias, on inputs like these."""
+    channels = inputs[0].transpose(0, 1).flatten(1)
+    norm.running_mean.copy_(channels.mean(1))
+    norm.running_var.copy_(channels.var(1))
+    norm.weight.copy_((norm.running_var + norm.eps).sqrt())
+    norm.bias += norm.running_mean

@@ -1,1 +1,1 @@
-"""From a photo to a reading: load, detect, refine, read, fit the grid, find stacks, settle."""
+"""From a photo to a reading, in two halves: `perceive` gathers evidence, and `decode` weighs it."""

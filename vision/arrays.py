@@ -17,6 +17,10 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(weights / weights.sum(-1, keepdims=True))
 
 
+def log_softmax(logits: Floats) -> Floats:
+    return np.asarray(logits - np.logaddexp.reduce(logits, -1, keepdims=True))
+
+
 def sigmoid(log_odds: Floats | float) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(log_odds, np.float64) / 2))
 
@@ -40,6 +44,16 @@ def overlap(corners_xy: Floats, other_xy: Floats) -> float:
     """The share of the first convex outline that lies inside the second."""
     shared, _ = cv2.intersectConvexConvex(corners_xy.astype(np.float32), other_xy.astype(np.float32))
     return float(shared) / max(area(corners_xy), 1e-9)
+
+
+def overlaps(outlines_xy: Floats) -> Floats:
+    """N×N: the share of each outline that lies inside each other one."""
+    outlines_xy = outlines_xy.reshape(-1, 4, 2)
+    low, high = outlines_xy.min(1), outlines_xy.max(1)
+    boxes_meet = ((low[:, None] < high) & (high[:, None] > low)).all(2) & ~np.eye(len(low), dtype=bool)
+    shares = np.zeros(boxes_meet.shape)
+    shares[boxes_meet] = [overlap(*outlines_xy[pair]) for pair in np.argwhere(boxes_meet)]
+    return shares
 
 
 def rectangle(width: float, height: float, center_xy: tuple[float, float] = (0, 0)) -> Floats:

@@ -3,19 +3,19 @@
 A face here is an RGBA crop of `LESSON_WINDOW`, transparent where the frame or a neighbour may hide it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from scoring.spaces import GRID_SPACES, contents_for
 from vision.arrays import Floats, Pixels, project
 from vision.rectify import LESSON_WINDOW, Photo, outline_mask
 
 _SIZE_WH = (80, 112)
 _INSIDE = np.s_[9:-9, 9:-9]  # the picture, without the border that all cards share
-_MIN_CORRELATION = 0.55
+#: How alike two faces must be to be worth aligning, and once aligned.
+_MIN_ROUGH_CORRELATION, _MIN_CORRELATION = 0.15, 0.55
 #: Twins may differ in one icon only, so the worst small patch decides.
 _MAX_DIFFERENCE = 1.05
 #: How much may be hidden: of the whole face, and of its top third, where the icon is likeliest.
@@ -25,35 +25,25 @@ _LIGHT_SCALE, _GAIN_SCALE, _ICON_SCALE = 4.5, 9, 1.5
 _NOISE = 0.01
 
 
-def giant_faces(photo: Photo, outlines_xy: Mapping[str, Floats]) -> dict[str, Pixels]:
-    """The face on each Giant's space, from the outlines of all the tableau's cards."""
-    faces = {}
-    for space, corners_xy in outlines_xy.items():
-        if space not in GRID_SPACES:
-            hidden = outline_mask(LESSON_WINDOW, corners_xy, [xy for at, xy in outlines_xy.items() if at != space])
-            points = project(LESSON_WINDOW.to_photo(corners_xy), np.indices(LESSON_WINDOW.size_wh).T)
-            hidden[((points < 0) | (points > photo.size_wh)).any(2)] = 255
-            faces[space] = np.dstack([photo.crop(corners_xy, LESSON_WINDOW), 255 - hidden])
-    return faces
+def giant_face(photo: Photo, corners_xy: Floats, neighbors_xy: Iterable[Floats]) -> Pixels:
+    hidden = outline_mask(LESSON_WINDOW, corners_xy, neighbors_xy)
+    points = project(LESSON_WINDOW.to_photo(corners_xy), np.indices(LESSON_WINDOW.size_wh).T)
+    hidden[((points < 0) | (points > photo.size_wh)).any(2)] = 255
+    return np.dstack([photo.crop(corners_xy, LESSON_WINDOW), 255 - hidden])
 
 
-def match_lessons(faces: Mapping[str, Pixels], lessons: Mapping[str, Pixels]) -> dict[str, str]:
-    """The taught Giant on each space where exactly one matches."""
-    matches = {}
-    for space, face in faces.items():
-        alike = [giant for giant in contents_for(space) if giant in lessons and same_card(face, lessons[giant])]
-        if len(alike) == 1:
-            matches[space] = alike[0]
-    return {space: giant for space, giant in matches.items() if list(matches.values()).count(giant) == 1}
+def matching_lessons(face: Pixels, lessons: Mapping[str, Pixels]) -> tuple[str, ...]:
+    detail = _detail(face)
+    return tuple(giant for giant, other in lessons.items() if _difference(detail, _detail(other)) < _MAX_DIFFERENCE)
 
 
 def same_card(face: Pixels, other: Pixels) -> bool:
-    return difference(face, other) < _MAX_DIFFERENCE
+    return bool(matching_lessons(face, {"": other}))
 
 
-def difference(face: Pixels, other: Pixels) -> float:
+def _difference(detail: tuple[Floats, Floats], other: tuple[Floats, Floats]) -> float:
     """How far two faces differ in their worst patch, once position, focus and light are allowed for."""
-    (first, first_seen), (second, second_seen) = _detail(face), _detail(other)
+    (first, first_seen), (second, second_seen) = detail, other
     positions = _align(second, first)
     if positions is None:
         return np.inf
@@ -92,6 +82,8 @@ def _resample(image: Floats, positions_xy: Floats) -> Floats:
 def _align(detail: Floats, onto: Floats) -> Floats | None:
     """H×W×2 positions in `detail` for each pixel of `onto`; None when they have too little in common."""
     detail, onto = (image / np.sqrt(_blurred(image * image, 6) + 1e-4) for image in (detail, onto))
+    if _correlation(_blurred(detail, 2), _blurred(onto, 2)) < _MIN_ROUGH_CORRELATION:
+        return None
     pixels = np.indices(detail.shape[::-1], np.float32).T
     x, y = (pixels / detail.shape[::-1] * 2 - 1).transpose(2, 0, 1)
     bends = np.stack([np.ones_like(x), x, y, x * y, x * x, y * y], -1)  # enough for a slightly bent card
@@ -102,8 +94,11 @@ def _align(detail: Floats, onto: Floats) -> Floats | None:
         jacobian = np.concatenate([across[..., None] * bends, down[..., None] * bends], -1).reshape(-1, 12)
         step = np.linalg.solve(jacobian.T @ jacobian + 0.1 * np.eye(12), jacobian.T @ (fixed - moved).ravel())
         positions += bends @ step.reshape(2, 6).T
-    correlation = (moved * fixed).sum() / (np.linalg.norm(moved) * np.linalg.norm(fixed) + 1e-9)
-    return positions if correlation > _MIN_CORRELATION else None
+    return positions if _correlation(moved, fixed) > _MIN_CORRELATION else None
+
+
+def _correlation(first: Floats, second: Floats) -> float:
+    return float((first * second).sum() / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-9))
 
 
 def _refocused(detail: Floats, like: Floats) -> Floats:

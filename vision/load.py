@@ -22,7 +22,7 @@ PhotoSource = str | os.PathLike[str] | bytes | BinaryIO
 MAX_BYTES = 200_000_000
 MAX_PIXELS = 260_000_000
 MIN_SIDE = 320
-#: Cards are read at about 100 pixels wide, so a long side beyond this adds only time.
+#: Unless the cards are far away, a long side beyond this adds only time.
 WORKING_SIDE = 1400
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP")
@@ -43,7 +43,7 @@ def load_photo(
     source: PhotoSource, working_side: int = WORKING_SIDE, *, min_side: int = MIN_SIDE, need_color: bool = True
 ) -> Pixels:
     """Decodes a photo. A large one is reduced, but its long side stays at least `working_side`."""
-    data = _read(source)
+    data = photo_bytes(source)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow warns of damaged metadata, which is not needed
@@ -64,7 +64,13 @@ def _is_grey(pixels: Pixels) -> bool:
     return bool(np.abs(sample - sample[..., 1:2]).max() <= 2)
 
 
-def _read(source: PhotoSource) -> bytes:
+def photo_size(data: bytes) -> tuple[int, int]:
+    """The full size of a photo that `load_photo` has accepted."""
+    with warnings.catch_warnings(action="ignore"):
+        return _open(data).size
+
+
+def photo_bytes(source: PhotoSource) -> bytes:
     try:
         if isinstance(source, str | os.PathLike):
             with Path(source).open("rb") as file:

@@ -1,8 +1,10 @@
-"""Loads the four ONNX models, and runs them on batches of crops."""
+"""Loads the five ONNX models with the weights of decoding, and runs the models on batches of crops."""
 
 import hashlib
+import json
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +12,15 @@ import onnxruntime
 
 import models
 from vision.arrays import Floats, Pixels
+from vision.decode.weights import Weights
 from vision.errors import ModelError
 
-NAMES = ("detector", "aligner", "reader", "stack")
+NAMES = ("detector", "aligner", "reader", "stack", "lens")
 #: Changes whenever a model's inputs or outputs do, so that old fine-tuned weights are never misread.
-FORMAT = "1"
+FORMAT = "2"
+_FORMATS = ("1", FORMAT)
+WEIGHTS_FILE = "decoding.json"
+_ADVICE = "reinstall Pixies Scorer, or name a sound models folder"
 _BATCH = 4  # small batches stay in the cache, and bound the memory
 
 
@@ -27,9 +33,8 @@ class Network:
     """Safe to call from several threads."""
 
     def __init__(self, path: Path) -> None:
-        advice = "reinstall Pixies Scorer, or name a sound models folder"
         if not path.is_file():
-            raise ModelError(f"The model {path} is missing; {advice}.")
+            raise ModelError(f"The model {path} is missing; {_ADVICE}.")
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
@@ -41,10 +46,11 @@ class Network:
                 raise ValueError("wrong checksum")
             self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors share no narrower base
-            raise ModelError(f"The model {path} is damaged; {advice}.") from error
+            raise ModelError(f"The model {path} is damaged; {_ADVICE}.") from error
         metadata = self._session.get_modelmeta().custom_metadata_map
-        if (metadata.get("name"), metadata.get("format")) != (path.stem, FORMAT):
-            raise ModelError(f"The model {path} is not a format {FORMAT} {path.stem}; {advice}.")
+        self.format = metadata.get("format")
+        if metadata.get("name") != path.stem or self.format not in _FORMATS:
+            raise ModelError(f"The model {path} is not a format {' or '.join(_FORMATS)} {path.stem}; {_ADVICE}.")
 
     def __call__(self, crops: Sequence[Pixels]) -> Floats:
         """N crops of H×W×C levels to N outputs."""
@@ -61,7 +67,28 @@ class Networks:
     aligner: Network
     reader: Network
     stack: Network
+    lens: Network
+    weights: Weights
 
     @classmethod
     def load(cls, folder: Path | None = None) -> "Networks":
-        return cls(*(Network((folder or models.FOLDER) / f"{name}.onnx") for name in NAMES))
+        folder = folder or models.FOLDER
+        detector, aligner, reader, stack = (Network(folder / f"{name}.onnx") for name in NAMES[:-1])
+        # A folder of format 1 ends here, and is completed by the shipped one.
+        rest = models.FOLDER if reader.format == "1" else folder
+        return cls(detector, aligner, reader, stack, Network(rest / "lens.onnx"), _load_weights(rest / WEIGHTS_FILE))
+
+
+def _load_weights(path: Path) -> Weights:
+    if not path.is_file():
+        raise ModelError(f"The model {path} is missing; {_ADVICE}.")
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format"] != int(FORMAT):
+            raise ModelError(f"The model {path} is not of format {FORMAT}; {_ADVICE}.")
+        weights = Weights.from_dict(content["weights"])
+        if not all(map(math.isfinite, astuple(weights))):
+            raise ValueError("not a number")
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise ModelError(f"The model {path} is damaged; {_ADVICE}.") from error
+    return weights

@@ -1,20 +1,14 @@
-"""One photo through each stage, once."""
+"""One photo to one reading: perceiving, then decoding."""
 
 from collections.abc import Callable, Mapping
 
 from vision.arrays import Pixels
-from vision.detect import detect_cards
-from vision.grid import fit_grid
-from vision.lessons import giant_faces, match_lessons
-from vision.load import PhotoSource, load_photo
+from vision.decode.tableaux import decode
+from vision.load import PhotoSource
 from vision.networks import Networks
-from vision.quality import photo_notices
-from vision.read import read_cards
+from vision.perceive.table import perceive
 from vision.reading import Reading, SpaceReading
-from vision.rectify import TILE_WINDOW, Photo
-from vision.refine import refine_outlines
-from vision.settle import settle
-from vision.stacks import find_stacks
+from vision.rectify import TILE_WINDOW
 
 
 def read_photo(
@@ -24,26 +18,14 @@ def read_photo(
     stage_done: Callable[[str], None] = lambda _stage: None,
 ) -> Reading:
     """`lessons` holds the face of each taught Giant, by card id. `stage_done` lets a benchmark keep time."""
-    photo = Photo(load_photo(source))
-    stage_done("load")
-    outlines = detect_cards(photo, networks.detector)
-    stage_done("detect")
-    outlines = refine_outlines(photo, outlines, networks.aligner)
-    stage_done("refine")
-    seen = read_cards(photo, outlines, networks.reader)
-    stage_done("read")
-    grid = fit_grid(seen, photo.size_wh)
-    stage_done("grid")
-    stack_log_odds = find_stacks(photo, grid, networks.stack)
-    stage_done("stacks")
-    crops = {space: photo.crop(card.corners_xy, TILE_WINDOW) for space, card in grid.cards.items()}
-    corners = {space: card.corners_xy for space, card in grid.cards.items()}
-    taught = match_lessons(giant_faces(photo, corners), lessons) if lessons else {}
-    settled = settle(grid, stack_log_odds, taught)
+    table, photo = perceive(source, networks, lessons, stage_done)
+    tableau = decode(table, networks.weights)[0]
+    stage_done("decode")
+    corners = {space: table.cards[index].corners_xy for space, index in tableau.cards.items()}
+    crops = {space: photo.crop(corners_xy, TILE_WINDOW) for space, corners_xy in corners.items()}
     spaces = {
-        space: SpaceReading(chances, settled.validated.get(space, 0), corners.get(space), crops.get(space))
-        for space, chances in settled.contents.items()
+        space: SpaceReading(chances, tableau.validated.get(space, 0), corners.get(space), crops.get(space))
+        for space, chances in tableau.contents.items()
     }
-    warnings = photo_notices(grid, [TILE_WINDOW.card_in(crop) for crop in crops.values()], photo.size_wh)
-    stage_done("settle")
-    return Reading(settled.board, settled.questions, tuple(warnings), spaces, photo.pixels)
+    stage_done("tiles")
+    return Reading(tableau.board, tableau.questions, tableau.warnings, spaces, photo.pixels, (table, networks.weights))

@@ -22,8 +22,8 @@ def fit_plane(outlines_xy: Floats) -> Floats:
         on_table = project(to_table, outlines_xy)
         misfit = _misfit(on_table)
         weights = 1 / np.hypot(1, np.linalg.norm(misfit, axis=1, keepdims=True) / 0.06)
-        nudged = [_misfit(project(_changed(nudge), on_table)) for nudge in np.eye(5) * 1e-5]
-        jacobian = np.stack([((other - misfit) * weights).ravel() / 1e-5 for other in nudged], 1)
+        nudged = _misfit(np.concatenate([project(nudge, on_table) for nudge in _NUDGES])).reshape(-1, *misfit.shape)
+        jacobian = ((nudged - misfit) * weights).reshape(len(_NUDGES), -1).T / _NUDGE
         step = np.linalg.solve(jacobian.T @ jacobian + 1e-3 * np.eye(5), -jacobian.T @ (misfit * weights).ravel())
         to_table = _changed(step) @ to_table
         if np.abs(step).max() < 1e-3:
@@ -35,6 +35,11 @@ def headings(outlines_xy: Floats) -> Floats:
     """For each outline on the table, the unit complex number that turns an upright card onto it."""
     match = (outlines_xy @ (1, 1j)) @ _CARD_COMPLEX.conj()
     return np.asarray(match / (np.abs(match) + 1e-12))
+
+
+def shape_errors(outlines_xy: Floats) -> Floats:
+    """For each outline on the table, how far its corners lie from a true card's, on average."""
+    return np.asarray(np.linalg.norm(_misfit(outlines_xy), axis=1) / 2)
 
 
 def nearest_card(corners_xy: Floats, trust: Floats) -> Floats:
@@ -52,6 +57,10 @@ def _changed(amounts: Floats) -> Floats:
     change = np.eye(3)
     change[tuple(zip(*_CHANGES, strict=True))] += amounts
     return change
+
+
+_NUDGE = 1e-5
+_NUDGES = [_changed(amounts) for amounts in np.eye(len(_CHANGES)) * _NUDGE]
 
 
 def _misfit(outlines_xy: Floats) -> Floats:

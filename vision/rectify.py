@@ -33,11 +33,6 @@ class Window:
     def to_photo(self, corners_xy: Floats) -> Floats:
         return homography_between(self.corners_xy, corners_xy)
 
-    def card_in(self, crop: Pixels) -> Pixels:
-        """The card alone, from a crop with a margin."""
-        left, top = np.subtract(self.size_wh, self.card_wh) // 2
-        return crop[top : top + self.card_wh[1], left : left + self.card_wh[0]]
-
 
 ALIGN_WINDOW = Window((96, 96), (60, 60))  # square, since the card may still lie sideways
 FACE_WINDOW = Window((96, 128), (100, 136))
@@ -48,12 +43,16 @@ LESSON_WINDOW = Window((160, 224), (160, 224))
 
 
 class Photo:
-    """A photo with its halved copies, so that small crops of large cards do not alias."""
+    """A photo with its halved copies, so that small crops of large cards do not alias.
+
+    `gains` multiplies the red, green and blue of every crop.
+    """
 
     def __init__(self, pixels: Pixels) -> None:
         self.pixels = pixels
         self.size_wh = (pixels.shape[1], pixels.shape[0])
         self.corners_xy = rectangle(*self.size_wh) + np.divide(self.size_wh, 2)
+        self.gains: Floats = np.ones(3)
         self._halved = [pixels]
 
     def halved(self, times: int) -> Pixels:
@@ -67,7 +66,9 @@ class Photo:
         shrink = np.sqrt(area(corners_xy) / (window.card_wh[0] * window.card_wh[1]))
         times = int(np.clip(np.log2(shrink / 0.8 + 1e-6), 0, 3))
         homography = window.from_photo((corners_xy + 0.5) / 2**times - 0.5)
-        return cv2.warpPerspective(self.halved(times), homography, window.size_wh, borderValue=OUT_OF_FRAME)
+        grey = (OUT_OF_FRAME / self.gains).tolist()
+        crop = cv2.warpPerspective(self.halved(times), homography, window.size_wh, borderValue=grey)
+        return cv2.transform(crop, np.diag(self.gains))
 
 
 def outline_mask(window: Window, corners_xy: Floats, outlines_xy: Iterable[Floats]) -> Pixels:
@@ -80,9 +81,3 @@ def outline_mask(window: Window, corners_xy: Floats, outlines_xy: Iterable[Float
     for points in np.round(np.clip(project(window.from_photo(corners_xy), near), -2000, 2000) * 8):
         cv2.fillConvexPoly(mask, points.astype(np.int32), (255,), shift=3)
     return mask
-
-
-def stack_crop(photo: Photo, corners_xy: Floats, neighbors_xy: Iterable[Floats]) -> Pixels:
-    """H×W×4: a card with its surroundings, and a mask of the other top cards."""
-    mask = outline_mask(STACK_WINDOW, corners_xy, neighbors_xy)
-    return cv2.merge([photo.crop(corners_xy, STACK_WINDOW), mask])

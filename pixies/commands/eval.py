@@ -25,6 +25,8 @@ _TITLES = {
     "exact": "Exact boards",
     "silently_wrong": "Silently wrong boards",
     "questions": "Questions a board",
+    "total_right": "First total right",
+    "all_questions": "Questions a board, twins included",
     "cards": "Numbered cards identified",
     "giants": "Giants' place and colour right",
     "giants_by_question": "Giants right only by a twin question",
@@ -63,7 +65,7 @@ def run(args: Namespace) -> int:
             print("\n  ".join(_failure_lines(failure)))
         for name, measure in found.items():
             if measure.out_of:
-                rate = format(measure.rate, ".2f" if name == "questions" else ".1%")
+                rate = format(measure.rate, ".2f" if name.endswith("questions") else ".1%")
                 print(f"{_TITLES[name]:<38}{rate:>7}  ({measure.count} of {measure.out_of})")
     for message in tally.errors:
         print(message, file=sys.stderr)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from pixies.storage.files import StorageError, not_saved
 
-SCHEMA_VERSION = 1
+#: Version 2 has the tables of version 1, and its sheets may hold the evidence of their photo.
+SCHEMA_VERSION = 2
 _SCHEMA = (
     """CREATE TABLE games (
         id TEXT PRIMARY KEY, created TEXT NOT NULL, players TEXT NOT NULL,
@@ -34,13 +35,13 @@ class Database:
         with self.transaction() as connection:
             if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise self.damaged()
-            is_new = _version(connection) == 0
-        if is_new:
+            is_current = _version(connection) == SCHEMA_VERSION
+        if not is_current:
             with self.transaction(write=True) as connection:
                 if _version(connection) == 0:  # another phone may have been first
                     for statement in _SCHEMA:
                         connection.execute(statement)
-                    connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+                connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
 
     def damaged(self) -> StorageError:
         return StorageError(

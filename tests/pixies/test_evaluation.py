@@ -1,4 +1,4 @@
-from pixies import Question
+from pixies import Question, score
 from pixies.evaluation import compare
 from tests.helpers import board
 
@@ -21,3 +21,17 @@ def test_a_wrong_space_is_silent_unless_each_of_its_errors_is_asked():
 
 def test_a_refused_tableau_is_silently_wrong():
     assert compare(board("red-5"), None).silently_wrong
+
+
+def test_the_strict_measures_excuse_no_twin():
+    asked = compare(board("red-4*", top1=A), board("red-4*", top1=B), [Question("top1", "card", (B, A))])
+    assert (asked.exact, asked.total_right, asked.questions, asked.all_questions) == (True, False, 0, 1)
+    assert compare(board("red-4*", top1=A), board("red-4*", top1=A)).total_right
+    assert not compare(board(), None).total_right
+
+
+def test_the_total_is_judged_with_the_labels_flower_power():
+    # With the label's Flower Power both give 5 for the facedown card, though the reading shows none of its cards.
+    label, read = board("blue-red-7", facedown="9"), board("yellow-7-s1", "red-2-s5", "green-9-x4", facedown="5")
+    assert score(label).total == score(read, 1, True).total != score(read).total
+    assert compare(label, read).total_right

@@ -1,10 +1,13 @@
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pixies import board_from_dict
+from scoring.checks import check_table
 from tests.helpers import SHARED, dealt_boards, needs_shared
 from training.generate import make_studio, write_scenes
+from training.scenes.deal import deal_stacks, deal_table
 from training.scenes.layout import lay_out
 from training.scenes.tables import Tables
 
@@ -39,3 +42,18 @@ def test_held_out_tables_are_not_trained_on():
     held, trained = ({photo.tobytes() for photo in Tables(SHARED / "tables", flag)._photos} for flag in (True, False))
     assert held
     assert not held & trained
+
+
+@pytest.mark.parametrize(("habit", "least", "most"), [("squared", 0, 0.2), ("dropped", 1, 4.1), ("fanned", 3.7, 31)])
+def test_a_habit_says_how_many_millimetres_a_lower_card_is_off(habit, least, most):
+    rng = np.random.default_rng(0)
+    cards = [card for card in lay_out(rng, deal_stacks(rng), habit) if card.space]
+    tops = {card.space: card for card in cards if not card.lower}
+    offsets = [63 * np.linalg.norm(card.center_xy - tops[card.space].center_xy) for card in cards if card.lower]
+    assert least <= min(offsets) <= max(offsets) <= most
+
+
+@pytest.mark.parametrize("player_count", range(2, 7))
+def test_a_table_is_dealt_from_one_deck(player_count):
+    boards = deal_table(np.random.default_rng(player_count), player_count)
+    assert check_table({str(seat): board for seat, board in enumerate(boards)}, player_count) == []

@@ -1,28 +1,60 @@
-"""Cards as a flawless reader would see them, to test the later stages without a model."""
+"""Made-up evidence, to test decoding without a model. Each helper decodes with the shipped weights."""
 
 import numpy as np
 
+from pixies.recognition import load_networks
 from scoring.cards import CARDS, GIANTS
 from scoring.spaces import POSITION
 from vision.arrays import project, rectangle
-from vision.attributes import GIANT_COLORS, KINDS
-from vision.read import SeenCard
+from vision.attributes import GIANT_COLORS
+from vision.decode.contents import Answers
+from vision.decode.tableaux import decode
+from vision.evidence import LOOKS, Beneath, SeenCard, Table
 from vision.rectify import CARD_HEIGHT
 
 SIZE_WH = (1600, 1600)
 FROM_ABOVE = np.array([[200.0, 0, 600], [0, 200, 550], [0, 0, 1]])
+SINGLE = Beneath(-10, 0, -10, (0, 0))
 
 
-def seen(content, at, view=FROM_ABOVE, rival=None, confidence=0.9):
-    """`at` is a space or a row and column. `rival` is another card that the reader gives 30%."""
+def fanned(logit=12, offset_xy=(0, -0.15)):
+    return Beneath(logit, 6, logit, offset_xy)
+
+
+def dropped(logit=12):
+    return Beneath(logit, -6, logit, (0.03, 0))
+
+
+def _logs(chances, names):
+    return np.log([chances.get(name, 1e-9) for name in names])
+
+
+def seen(content, at, view=FROM_ABOVE, rival=None, looks=None, beneath=SINGLE, lessons=(), detected=2.5):
+    """`content` may also be "plain" or "other". `at` is a space, or a row and column. The `rival` card gets 30%."""
     row, column = POSITION.get(at, at)
     corners = project(view, rectangle(1, CARD_HEIGHT, (column * 1.2, row * 1.55)))
-    kind = "numbered" if content in CARDS else "giant" if content in GIANTS else content
-    cards = np.array([{content: 0.7, rival: 0.3}.get(card, 1e-9) for card in CARDS])
-    colors = np.array([1 if kind == "giant" and GIANTS[content].colors == c else 1e-9 for c in GIANT_COLORS])
-    kinds = {name: float(name == kind) for name in KINDS}
-    return SeenCard(corners, confidence, kinds, cards / cards.sum(), colors / colors.sum())
+    look = "numbered" if content in CARDS else "giant" if content in GIANTS else content.replace("facedown", "back")
+    colors = {GIANTS[content].colors: 1} if content in GIANTS else {}
+    cards = _logs({content: 0.7, rival: 0.3}, CARDS)
+    beneath = beneath if content in CARDS else None
+    return SeenCard(
+        corners, detected, _logs(looks or {look: 1}, LOOKS), cards, _logs(colors, GIANT_COLORS), lessons, beneath
+    )
 
 
-def seen_board(board, view=FROM_ABOVE):
-    return [seen(content, space, view) for space, content in board.contents.items()]
+def seen_board(board, view=FROM_ABOVE, beneath=()):
+    """`beneath` replaces, by space, what a flawless stack finder would see."""
+    stacks = {**dict.fromkeys(board.validated, fanned()), **dict(beneath)}
+    return [seen(content, space, view, beneath=stacks.get(space, SINGLE)) for space, content in board.contents.items()]
+
+
+def evidence(cards, view=FROM_ABOVE, size_wh=SIZE_WH):
+    return Table(size_wh, np.linalg.inv(view), tuple(cards), 200, 0.5), load_networks(None).weights
+
+
+def decoded(cards, view=FROM_ABOVE, contents=(), validated=()):
+    return decode(*evidence(cards, view), {0: Answers(dict(contents), dict(validated))})[0]
+
+
+def asked(tableau, kind):
+    return {question.space: question.options for question in tableau.questions if question.kind == kind}

@@ -10,21 +10,22 @@ from vision.arrays import Floats, Pixels, project, rotation, share_in_frame
 from vision.rectify import CARD_HEIGHT
 
 
-def aim(rng: Rng, outlines_xy: Floats, size_wh: tuple[int, int]) -> Floats:
+def aim(rng: Rng, outlines_xy: Floats, size_wh: tuple[int, int], least_fill: float) -> Floats:
     """A homography from table to photo that shows at least half of each of N×4×2 outlines."""
     points = outlines_xy.reshape(-1, 2)
     middle = (points.min(0) + points.max(0)) / 2
+    span = max(1, np.ptp(points, axis=0).max() / 7)  # a whole table is taken from further off
     while True:
         roll = np.pi / 2 * pick(rng, [0, 0, 0, 1, 2, 3]) + rng.normal(0, pick(rng, [0.04, 0.1, 0.2]))
         if rng.random() < 0.1:
             roll = rng.uniform(0, 2 * np.pi)
         tilt = np.radians(rng.uniform(0, pick(rng, [20, 35, 48])))
         bearing = rng.normal(0, 0.25) if rng.random() < 0.7 else rng.uniform(0, 2 * np.pi)
-        tipped = np.array([[1, 0, 0], [0, np.cos(tilt), 0], [0, -np.sin(tilt) / rng.uniform(5.5, 11), 1]])
+        tipped = np.array([[1, 0, 0], [0, np.cos(tilt), 0], [0, -np.sin(tilt) / rng.uniform(5.5, 11) / span, 1]])
         view = _turn(-bearing) @ tipped @ _turn(bearing + roll) @ _scale(1, -middle)
         seen = project(view, points)
         extent = np.ptp(seen, axis=0)
-        scale = min(size_wh / extent) * rng.uniform(0.6, 1.14)
+        scale = min(size_wh / extent) * rng.uniform(least_fill, 1.14)
         scale = min(scale, 0.43 * max(size_wh) / CARD_HEIGHT)
         slack = np.abs(size_wh - extent * scale) / 2 + 0.03 * np.array(size_wh)
         shift = np.divide(size_wh, 2) - (seen.min(0) + extent / 2) * scale + rng.uniform(-0.8, 0.8, 2) * slack
@@ -59,6 +60,9 @@ def light(rng: Rng, image: Pixels) -> Pixels:
         gain *= 1 - rng.uniform(0.2, 0.62) * cv2.GaussianBlur(shadow, (0, 0), rng.uniform(0.6, 7))
     warmth = rng.normal(0.04, 0.08) if rng.random() < 0.7 else rng.uniform(0.1, 0.33)
     cast = np.exp(np.array([warmth * 0.5, 0, -warmth * 1.3]) + rng.normal(0, 0.025, 3))
+    if rng.random() < 0.05:  # party lights
+        cast = rng.uniform(0.25, 1, 3)
+        cast /= cast.max()
     exposure = rng.uniform(0.75, 1.15) if rng.random() < 0.7 else rng.uniform(0.3, 0.8)
     gains = np.clip(gain[..., None] * (cast * exposure * 128), 0, 255).astype(np.uint8)
     image = cv2.multiply(image, cv2.resize(gains, size_wh), scale=1 / 128)
@@ -83,9 +87,13 @@ def develop(rng: Rng, image: Pixels, card_width: float) -> Pixels:
     gamut = np.eye(3) * saturation + (1 - saturation) / 3 + rng.normal(0, 0.025, (3, 3))
     image = cv2.transform(image, gamut / gamut.sum(1, keepdims=True))
     black = rng.uniform(-10, 18)
-    curve = black + (255 - black) * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.16))
+    levels = np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.16))
+    shoulder = pick(rng, [0, rng.uniform(0, 1.2)])  # phones flatten the highlights, where white lies on white
+    curve = black + (255 - black) * levels * (1 + 0.7 * shoulder) / (1 + shoulder * levels)
     image = cv2.LUT(image, np.clip(curve, 0, 255).astype(np.uint8))
-    image = cv2.GaussianBlur(image, (0, 0), max(0.35, card_width * rng.uniform(0, pick(rng, [0.005, 0.008, 0.014]))))
+    image = cv2.GaussianBlur(
+        image, (0, 0), max(0.35, card_width * rng.uniform(0, pick(rng, [0.003, 0.005, 0.008, 0.014])))
+    )
     if rng.random() < 0.1:
         streak = np.zeros((7, 7), np.float32)
         dx, dy = between(rng, -2.4, 2.4), between(rng, -2.4, 2.4)

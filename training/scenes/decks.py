@@ -12,7 +12,7 @@ from scoring.spaces import FACEDOWN
 from training.scenes.chance import Rng, between, pick
 from training.scenes.faces import giant_face, numbered_face, with_border
 from training.scenes.glyphs import cut_glyphs, drawn_glyphs
-from training.scenes.pictures import FACE_WH, back_picture, creature_picture
+from training.scenes.pictures import FACE_WH, back_picture, creature_picture, with_subject
 from vision.arrays import Pixels
 from vision.load import load_photo
 
@@ -57,7 +57,11 @@ class ArtDeck(StandInDeck):
         if rng.random() < 0.2:
             return super().face(rng, content)
         colors = GIANTS[content].colors
-        return giant_face(rng, colors, self._picture(rng, colors), pick(rng, [self._glyphs] * 3 + [drawn_glyphs()]))
+        picture = self._picture(rng, colors)
+        if rng.random() < 0.6:
+            subject = self._picture(rng, pick(rng, list(CARDS.values())).colors)
+            picture = with_subject(rng, picture, subject)
+        return giant_face(rng, colors, picture, pick(rng, [self._glyphs] * 3 + [drawn_glyphs()]))
 
     def remixed_face(self, rng: Rng, content: str) -> Pixels:
         """A card's symbols on another picture, so that the reader must look at the symbols."""

@@ -60,18 +60,21 @@ def giant_face(rng: Rng, colors: Sequence[str], picture: Pixels, glyphs: Glyphs)
     """Arrow, icon and badges land anywhere and say nothing of the effect: the real look is unknown."""
     face = picture.copy()
     scale, count = rng.uniform(0.8, 1.7), between(rng, 1.5, 4.4)
-    x, y = rng.normal(149, 25) - 15 * scale * (count - 1), rng.uniform(48, 105)
+    x, y = rng.normal(149, 40) - 15 * scale * (count - 1), rng.uniform(48, pick(rng, [105, 370]))
     for index in range(count):
         name = pick(rng, ["spiral", "spiral", "slash", "card", "card", "cross", str(between(rng, 2, 4))])
         if name == "card" and len(colors) == 1 and rng.random() < 0.3:
             name = colors[0]
         stamp(face, glyphs[name], (x + 30 * scale * index, y), scale * (0.32 if name.isdigit() else 1))
-    arrow = np.ascontiguousarray(np.rot90(glyphs["arrow"], pick(rng, [0, 1])))
+    if rng.random() < 0.3:
+        cv2.circle(face, (round(x), round(y)), round(24 * scale), (255, 255, 255), between(rng, 2, 7), cv2.LINE_AA)
+    arrow = np.ascontiguousarray(np.rot90(glyphs["arrow"], pick(rng, [0, 1, 2, 3])))
     if rng.random() < 0.4:
         arrow = cv2.dilate(arrow, np.ones((between(rng, 2, 9),) * 2, np.uint8))
     stamp(face, arrow, (rng.uniform(45, 253), rng.uniform(50, 370)), rng.uniform(0.6, 1.7))
-    if rng.random() < 0.9:
-        center = (149, 373) if rng.random() < 0.6 else (rng.uniform(80, 218), pick(rng, [48, 373, 210]))
+    if rng.random() < 0.6:
+        margin = 30 + 16 * len(colors)
+        center = (149, 373) if rng.random() < 0.4 else (rng.uniform(margin, 298 - margin), rng.uniform(42, 375))
         _badges(face, glyphs, [colors[n] for n in rng.permutation(len(colors))], center, rng.uniform(0.85, 1.25))
     return with_border(face)
 

@@ -1,13 +1,15 @@
 """Lays a board on a table as people do. Lengths are in card widths."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import cv2
 import numpy as np
 
 from scoring.board import Board
 from scoring.cards import CARDS, GIANTS
-from scoring.spaces import FACEDOWN, POSITION, cards_for
+from scoring.spaces import FACEDOWN, GRID_SPACES, POSITION, cards_for
 from training.scenes.chance import Rng, pick
 from training.scenes.deal import deal_board
 from vision.arrays import Floats, overlap, rotation
@@ -15,6 +17,11 @@ from vision.rectify import CARD_XY
 
 FOREIGN = "foreign"
 THINNEST_SLIVER = 0.06
+#: How a player stacks. "mixed" fans some lower cards out and drops the top card on others.
+Habit = Literal["fanned", "dropped", "mixed", "squared"]
+VISIBLE_HABITS: tuple[Habit, ...] = ("fanned",) * 5 + ("dropped",) * 4 + ("mixed",)
+#: 1 to 4 mm.
+_DROPPED_REACH = (0.016, 0.064)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,30 +33,68 @@ class Placed:
     angle: float
     space: str | None = None
     lower: bool = False
+    player: int = 0
 
     @property
     def corners_xy(self) -> Floats:
         return np.asarray(CARD_XY @ rotation(self.angle) + self.center_xy)
 
 
-def lay_out(rng: Rng, board: Board, crowded: bool = False) -> list[Placed]:
-    """The tableau's cards and some strays, from the bottom up.
+def lay_out(rng: Rng, board: Board, habit: Habit = "fanned", crowded: bool = False, rim: float = 0) -> list[Placed]:
+    """The tableau's cards and some strays, from the bottom up. `rim` is the room that sleeves take.
 
-    A `crowded` table has no strays, but narrow gaps with lower cards in them and more thin slivers.
+    A `crowded` table has no strays, but narrow gaps with lower cards in them.
     """
-    cards = _top_cards(rng, board, crowded)
-    for top in [card for card in cards if card.space in board.validated]:
-        _slip_under(rng, cards, top, crowded)
+    cards = _tableau(rng, board, habit, crowded, rim)
     return cards if crowded else _strays(rng, cards) + cards
+
+
+def lay_out_table(rng: Rng, boards: Sequence[Board], habits: Sequence[Habit], rim: float) -> list[Placed]:
+    """Each tableau faces its player, as near to the draw pile and the others as there is room."""
+    cards = _pile(rng, Placed(FACEDOWN, rng.normal(0, 0.3, 2), rng.uniform(0, np.pi)))
+    for player, (board, habit) in enumerate(zip(boards, habits, strict=True)):
+        own, seat = _tableau(rng, board, habit, False, rim), 2 * np.pi * player / len(boards) + rng.normal(0, 0.1)
+        angle = pick(rng, [seat, np.round(seat / (np.pi / 2)) * np.pi / 2]) + rng.normal(0, 0.08)
+        centers = (np.array([card.center_xy for card in own]) - (0.9, 1.2)) @ rotation(angle)
+        taken, clearance = np.array([card.center_xy for card in cards]), rng.uniform(1.55, 2.6)
+        centers += 3 * rotation(seat)[1]
+        while np.linalg.norm(centers[:, None] - taken, axis=2).min() < clearance:
+            centers += 0.2 * rotation(seat)[1]
+        cards += [
+            replace(card, center_xy=center, angle=card.angle + angle, player=player)
+            for card, center in zip(own, centers, strict=True)
+        ]
+    return cards
+
+
+def _tableau(rng: Rng, board: Board, habit: Habit, crowded: bool, rim: float) -> list[Placed]:
+    cards = _top_cards(rng, board, crowded, rim)
+    for top in [card for card in cards if card.space in board.validated]:
+        content = FACEDOWN
+        if rng.random() < 0.24:
+            content = pick(rng, [card.id for card in cards_for(str(top.space)) if card.id != top.content])
+        if habit == "fanned" or (habit == "mixed" and rng.random() < 0.5):
+            _fan_out(rng, cards, top, content, crowded)
+        else:
+            reach, turn = (rng.uniform(0, 0.003), 0.1) if habit == "squared" else (rng.uniform(*_DROPPED_REACH), 1.1)
+            center = top.center_xy + reach * rotation(rng.uniform(0, 2 * np.pi))[0]
+            angle = top.angle + np.radians(rng.normal(0, turn))
+            cards.insert(cards.index(top), Placed(content, center, angle, top.space, lower=True))
+    return cards
 
 
 def lay_out_other_game(rng: Rng) -> list[Placed]:
     return [replace(card, content=FOREIGN, space=None) for card in _top_cards(rng, deal_board(rng))]
 
 
-def _top_cards(rng: Rng, board: Board, crowded: bool = False) -> list[Placed]:
-    pitch = rng.uniform((1.05, 1.44), (1.24, 1.6) if crowded else (1.38, 1.75))
-    sloppiness = rng.uniform(0.025, 0.13)
+def lay_out_giants(rng: Rng) -> list[Placed]:
+    cards = _top_cards(rng, Board(dict.fromkeys(GRID_SPACES, FACEDOWN)))
+    return [replace(card, content=pick(rng, list(GIANTS)), angle=rng.normal(0, 0.05), space=None) for card in cards]
+
+
+def _top_cards(rng: Rng, board: Board, crowded: bool = False, rim: float = 0) -> list[Placed]:
+    pitch = rng.uniform((1.05, 1.44), (1.28, 1.66) if crowded else (1.38, 1.75)) + 1.5 * rim
+    sloppiness = rng.uniform(0.025, pick(rng, [0.06, 0.13]) if crowded else 0.13)
     giant_gap = abs(rng.normal(0, 0.15, 2))
     shear = np.eye(2) + rng.normal(0, 0.02, (2, 2)) * (1 - np.eye(2))
     cards: list[Placed] = []
@@ -68,18 +113,13 @@ def _top_cards(rng: Rng, board: Board, crowded: bool = False) -> list[Placed]:
     return cards
 
 
-def _slip_under(rng: Rng, cards: list[Placed], top: Placed, crowded: bool) -> None:
-    content = FACEDOWN
-    if rng.random() < 0.24:
-        content = pick(rng, [card.id for card in cards_for(str(top.space)) if card.id != top.content])
+def _fan_out(rng: Rng, cards: list[Placed], top: Placed, content: str, crowded: bool) -> None:
     others = [card for card in cards if card is not top and not card.lower]
     for _ in range(30):
-        thin, aslant = (0.4, 0.35) if crowded else (0.45, 0.8)
-        reach = (
-            rng.uniform(THINNEST_SLIVER, 0.1 if crowded else 0.15) if rng.random() < thin else rng.uniform(0.15, 0.48)
-        )
+        thin, aslant = (0.3, 0.6) if crowded else (0.45, 0.8)
+        reach = rng.uniform(THINNEST_SLIVER, 0.15) if rng.random() < thin else rng.uniform(0.15, 0.48)
         bearing = rng.uniform(0, 2 * np.pi) if rng.random() < aslant else np.pi / 2 * rng.integers(4)
-        if crowded and others and rng.random() < 0.6:
+        if crowded and others and rng.random() < 0.4:
             toward = min(others, key=lambda card: np.linalg.norm(card.center_xy - top.center_xy) + rng.uniform(0, 0.7))
             bearing = float(np.angle((toward.center_xy - top.center_xy) @ (1, 1j))) + rng.normal(0, 0.25)
         angle = top.angle + np.radians(rng.normal(0, pick(rng, [0.7, 3, 3, 7])))
@@ -87,7 +127,7 @@ def _slip_under(rng: Rng, cards: list[Placed], top: Placed, crowded: bool) -> No
         lower = Placed(content, top.center_xy + reach * rotation(bearing)[0], angle, top.space, lower=True)
         covers_little = all(overlap(other.corners_xy, lower.corners_xy) < 0.12 for other in others)
         height = cards.index(top) if covers_little and rng.random() < 0.5 else 0
-        if _visible_area(lower, cards[height:]) >= THINNEST_SLIVER * (0.5 if crowded else 0.8):
+        if _visible_area(lower, cards[height:]) >= THINNEST_SLIVER * (0.6 if crowded else 0.8):
             break
     cards.insert(height, lower)
 
@@ -123,8 +163,10 @@ def _strays(rng: Rng, tableau: list[Placed]) -> list[Placed]:
         content = pick(rng, [FACEDOWN, FACEDOWN, FOREIGN, pick(rng, [*CARDS, *GIANTS])])
         top = Placed(content, beside(rng.uniform(0, 0.7)), rng.normal(0, pick(rng, [0.2, 2])))
         if all(overlap(top.corners_xy, other.corners_xy) == 0 for other in strays):
-            for _ in range(5 if content == FACEDOWN and rng.random() < 0.6 else 0):
-                nudge = rng.normal(0, 0.04, 3)
-                strays.append(Placed(FACEDOWN, top.center_xy + nudge[:2], top.angle + nudge[2], lower=True))
-            strays.append(top)
+            strays += _pile(rng, top) if content == FACEDOWN and rng.random() < 0.6 else [top]
     return strays
+
+
+def _pile(rng: Rng, top: Placed) -> list[Placed]:
+    nudges = rng.normal(0, 0.04, (5, 3))
+    return [*(Placed(FACEDOWN, top.center_xy + n[:2], top.angle + n[2], lower=True) for n in nudges), top]

@@ -62,6 +62,23 @@ def creature_picture(rng: Rng, colors: Sequence[str], size: float = 1) -> Pixels
     return np.asarray(np.clip(picture + grain[..., None], 0, 255).astype(np.uint8))
 
 
+def with_subject(rng: Rng, scenery: Pixels, subject: Pixels) -> Pixels:
+    """A picture of anything, in any colours, that has only the scenery's palette to say which season it is."""
+    scenery = cv2.blur(scenery, (between(rng, 1, pick(rng, [5, 70])),) * 2)
+    subject = subject[:: pick(rng, [1, 1, -1])].take(pick(rng, [[0, 1, 2], rng.permutation(3).tolist()]), 2)
+    if rng.random() < 0.6:  # the subject's light and shade, dyed all over
+        shade = cv2.cvtColor(subject, cv2.COLOR_RGB2GRAY).astype(np.float32)
+        shade = (shade / shade.mean()) ** rng.uniform(0.4, 1.2) * rng.uniform(0.7, 1.15)
+        dyed = cv2.multiply(cv2.blur(scenery, (61, 61)), cv2.merge([shade] * 3), dtype=cv2.CV_8U)
+        own = rng.uniform(0, 0.4)
+        scenery = cv2.addWeighted(dyed, 1 - own, subject, own, 0)
+    y, x = np.indices((26, 19), np.float32)
+    distance = np.hypot((x - rng.normal(9, 1)) / rng.uniform(3, 8), (y - rng.normal(14, 2)) / rng.uniform(4, 10))
+    inside = (1 - distance + 0.2 * smooth_noise(rng, (19, 26), (5, 6))) * rng.uniform(1.5, 12) + 0.5
+    weight = np.clip(cv2.resize(inside.astype(np.float32), FACE_WH), 0, 1) * np.float32(rng.uniform(0.6, 1))
+    return cv2.blendLinear(subject, scenery, weight, 1 - weight)
+
+
 def back_picture() -> Pixels:
     """Rings of the four seasons."""
     picture = np.zeros((*FACE_WH[::-1], 3), np.uint8)

@@ -11,36 +11,32 @@ from vision.arrays import Floats, Pixels
 from vision.load import load_photo
 
 SIDE = 640
-_TRAINING_PATTERNS = ("plain", "white", "white", "stripes", "dots", "checks", "wood", "blobs")
+_CALM_PATTERNS = ("plain", "plain", "white", "stripes", "stripes", "dots", "checks", "wood", "blobs")
 _HELD_OUT_PATTERNS = ("white", "zigzag", "rings", "wood")
-_BUSY_PATTERNS = ("waves", "waves", "speckles", "lattice")
+#: Fine, bold patterns with white in them, which can pass for the edges of lower cards.
+_BUSY_PATTERNS = ("waves", "speckles", "lattice")
+_TRAINING_PATTERNS = ("plain", "white", "white", "stripes", "dots", "checks", "wood", "blobs", "waves", *_BUSY_PATTERNS)
 
 
 class Tables:
     """Every fourth photograph, and two patterns, are held out of training."""
 
-    def __init__(self, folder: Path | None, held_out: bool) -> None:
+    def __init__(self, folder: Path | None, held_out: bool, calm: bool = False) -> None:
         paths = sorted(folder.glob("*.jpg")) if folder else []
         self._photos = [
             cv2.resize(load_photo(path, need_color=False), (SIDE, SIDE), interpolation=cv2.INTER_AREA)
             for index, path in enumerate(paths)
             if (index % 4 == 2) == held_out
         ]
-        self._patterns: Sequence[str] = _HELD_OUT_PATTERNS if held_out else _TRAINING_PATTERNS
+        self._patterns: Sequence[str] = (
+            _HELD_OUT_PATTERNS if held_out else _CALM_PATTERNS if calm else _TRAINING_PATTERNS
+        )
 
     def surface(self, rng: Rng) -> Pixels:
         if self._photos and rng.random() < 0.5:
             photo = pick(rng, self._photos)
             return np.ascontiguousarray(photo[..., rng.permutation(3)]) if rng.random() < 0.2 else photo
         return _drawn(rng, pick(rng, self._patterns))
-
-
-class BusyCloths(Tables):
-    """Fine, bold patterns with white in them, which can pass for the edges of lower cards."""
-
-    def __init__(self) -> None:
-        super().__init__(None, held_out=False)
-        self._patterns = _BUSY_PATTERNS
 
 
 def _drawn(rng: Rng, pattern: str) -> Pixels:

@@ -1,6 +1,7 @@
 import io
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 from PIL import Image
 from playwright.sync_api import expect
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 from pixies import load_board, score
 from tests.helpers import SAMPLE, SAMPLE_LABEL, board, encoded, sample_image
 from tests.vision.photo_forms import FORMS
+from training.generate import make_studio
 
 LABEL = load_board(SAMPLE_LABEL)
 TWIN = "Red Giant, 4 per card with no spiral in its column"
@@ -41,6 +43,19 @@ def test_photo_question_correction_undo_and_reload(phone):
     phone.tap("Undo")
     phone.tap("Undo")
     phone.sees_total(score(corrected.validate("9", False)).total)
+
+
+def test_squared_stacks_are_asked_about_until_the_score_is_right(phone, tmp_path):
+    label = LABEL.place("top2", "empty")
+    studio = replace(make_studio(None, None, for_training=False), habits=("squared",), sleeves=("none",))
+    (tmp_path / "squared.jpg").write_bytes(studio.scene(1, label).jpeg)
+    phone.upload(tmp_path / "squared.jpg")
+    phone.sees("Is there a card under the 7?")
+    for space in sorted(label.faceup, key=lambda space: space not in label.validated):
+        question = phone.page.locator(".question", has_text=f"Is there a card under the {space}?")
+        phone.tap(question.get_by_role("button", name="Yes" if space in label.validated else "No"))
+        expect(question).to_have_count(0)
+    phone.sees_total(score(label).total)
 
 
 def test_a_confirmed_giant_is_taught_replaced_and_forgotten(phone, home):

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from pixies import Question
+from scoring.spaces import SPACES
+from tests.helpers import board
+from tests.vision.factories import FROM_ABOVE, asked, decoded, evidence, fanned, seen, seen_board
+from vision.decode.tableaux import decode
+from vision.evidence import Table
+
+BOARD = board("red-1-s3*", "blue-4*", "red-6", "red-9", facedown="2378")
+TWINS = ("giant-column-red-validated", "giant-column-red-no-spirals")
+
+
+def with_extra(*extra, **answers):
+    return decoded([*seen_board(BOARD), *extra], **answers)
+
+
+def test_a_sure_reading_asks_nothing():
+    assert (with_extra().board, with_extra().questions, with_extra().warnings) == (BOARD, (), ())
+
+
+def test_doubt_becomes_questions_with_the_likeliest_option_and_the_most_useful_question_first():
+    result = with_extra(seen("red-5-x1", "5", rival="red-5", beneath=fanned(0)))
+    stacked = "5" in result.board.validated
+    stack, card = Question("5", "validated", (stacked, not stacked)), Question("5", "card", ("red-5-x1", "red-5"))
+    assert (result.questions, result.board["5"]) == ((stack, card), "red-5-x1")
+
+
+def test_the_space_rules_out_cards_of_another_number():
+    assert with_extra(seen("red-8", "5", rival="red-5")).board["5"] == "red-5"
+
+
+@pytest.mark.parametrize("space", [space for space in SPACES if BOARD[space] == "empty"])
+@pytest.mark.parametrize("thing", ["red-8", "facedown", "plain", "other", "giant-row-red-color"])
+def test_a_card_shaped_thing_in_a_space_is_never_dropped_without_a_question(thing, space):
+    result = with_extra(seen(thing, space))
+    assert result.board[space] != "empty" or space in asked(result, "card")
+
+
+def test_a_plain_sleeve_back_is_a_facedown_card_and_bare_table_is_not():
+    assert with_extra(seen("plain", "5")).board["5"] == "facedown"
+    assert with_extra(seen("other", "5", detected=-2.4)).board["5"] == "empty"
+
+
+def test_place_and_color_name_a_giant_or_its_twins():
+    result = with_extra(seen("giant-row-red-color", "left1"), seen(TWINS[1], "top1"))
+    assert result.board["left1"] == "giant-row-red-color"
+    assert result.questions == (Question("top1", "card", TWINS),)
+
+
+def test_two_twins_never_get_the_same_id_and_one_answer_settles_both():
+    twins = seen(TWINS[0], "top1"), seen(TWINS[0], "top2")
+    result = with_extra(*twins)
+    assert {result.board["top1"], result.board["top2"]} == set(TWINS)
+    assert asked(result, "card").keys() == {"top1", "top2"}
+    for first, second in (TWINS, TWINS[::-1]):
+        answered = with_extra(*twins, contents={"top1": first})
+        assert (answered.board["top1"], answered.board["top2"], answered.questions) == (first, second, ())
+
+
+@pytest.mark.parametrize("look", [TWINS[0], "giant-column-blue-validated", "other"])
+def test_a_taught_giant_needs_no_question(look):
+    result = with_extra(seen(look, "top1", lessons=(TWINS[1],)))
+    assert (result.board["top1"], result.questions) == (TWINS[1], ())
+
+
+def test_a_face_that_matches_the_lessons_of_both_twins_is_asked_about():
+    assert set(asked(with_extra(seen(TWINS[0], "top1", lessons=TWINS)), "card")["top1"]) == set(TWINS)
+
+
+def test_an_unknown_face_in_a_giants_place_is_a_giant_with_a_question():
+    result = with_extra(seen("other", "left2"))
+    assert "left2" in result.board.giants.keys() & asked(result, "card")
+
+
+def test_a_giant_halfway_between_two_columns_is_asked_about_on_both_and_one_answer_settles_them():
+    giant = "giant-column-blue-validated"
+    halfway = seen(giant, (-1, 1.48))
+    assert asked(with_extra(halfway), "card") == {"top2": (giant, "empty"), "top3": ("empty", giant)}
+    answered = with_extra(halfway, contents={"top3": giant})
+    assert (answered.board, answered.questions) == (BOARD.place("top3", giant), ())
+
+
+def test_symbols_beyond_the_frame_are_asked_about():
+    shifted = [[1, 0, -560], [0, 1, 0], [0, 0, 1]] @ FROM_ABOVE
+    questions = asked(decoded(seen_board(BOARD, shifted), shifted), "card")
+    assert {space: set(options) for space, options in questions.items()} == {
+        "1": {"red-1-s3", "red-1-special"},
+        "4": {"blue-4", "blue-4-s1", "blue-4-special"},
+    }
+
+
+def test_evidence_decodes_the_same_after_it_was_stored():
+    table, weights = evidence([*seen_board(BOARD), seen(TWINS[0], "top1", lessons=TWINS), seen("other", "5")])
+    assert decode(Table.from_dict(json.loads(json.dumps(table.to_dict()))), weights) == decode(table, weights)

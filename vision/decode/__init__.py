@@ -1,0 +1,1 @@
+"""From evidence to boards and questions. Nothing here sees a pixel."""

@@ -1,0 +1,92 @@
+"""What lies on each space: a card lies on one space at most, and each Giant exists once."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from scoring.cards import CARDS, DECK
+from scoring.spaces import EMPTY, LEFT_SPACES, SPACES, TOP_SPACES
+from vision.arrays import Floats
+from vision.decode.faces import ALLOWED, CONTENTS, Faces
+from vision.decode.lattice import Lattice, place_odds
+from vision.decode.scene import Scene
+from vision.decode.weights import Weights
+
+_MATCHING_ROUNDS = 4
+_EMPTY = CONTENTS.index(EMPTY)
+_SIDES = [np.flatnonzero(np.isin(SPACES, side)) for side in (TOP_SPACES, LEFT_SPACES)]
+#: For three spaces that each hold one of a side's 7 Giants or nothing, whether no Giant shows twice.
+_DIFFER = 1 - np.diag([1] * 7 + [0])
+_DISTINCT = _DIFFER[:, :, None] * _DIFFER[:, None] * _DIFFER
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What a player has said of one tableau, by space."""
+
+    contents: Mapping[str, str] = field(default_factory=dict)
+    validated: Mapping[str, bool] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Contents:
+    """One tableau's chances: spaces × `CONTENTS`, and cards × spaces of lying there."""
+
+    chances: Floats
+    lies_on: Floats
+
+
+def weigh_contents(
+    scene: Scene, faces: Faces, lattices: Sequence[Lattice], weights: Weights, answers: Sequence[Answers]
+) -> list[Contents]:
+    """For all the tableaux of a photo together, since they may lie close enough to contend for a card."""
+    allowed = np.vstack([_allowed(said) for said in answers])
+    unseen = allowed * np.where(np.arange(len(CONTENTS)) == _EMPTY, 1, np.exp(weights.undetected) / 10)
+    poses = np.hstack([place_odds(scene, lattice, weights) for lattice in lattices])
+    odds = poses * (faces.contents @ allowed.T) / unseen.sum(1)
+    free = np.ones_like(odds)
+    for _ in range(_MATCHING_ROUNDS):  # belief propagation: how free each card is for each space
+        wanted = odds / (1 + _others(odds * free, 0))
+        free = 1 / (1 + _others(wanted, 1))
+    chances = (poses * free).T @ faces.contents * allowed + unseen
+    chances /= chances.sum(1, keepdims=True)
+    lies_on = odds * free / (1 + (odds * free).sum(0))
+    return [
+        Contents(_each_giant_once(own), cards)
+        for own, cards in zip(np.split(chances, len(lattices)), np.split(lies_on, len(lattices), 1), strict=True)
+    ]
+
+
+def _others(values: Floats, axis: int) -> Floats:
+    return np.asarray(np.maximum(values.sum(axis, keepdims=True) - values, 0))
+
+
+def _allowed(answers: Answers) -> Floats:
+    allowed = ALLOWED.copy()
+    for space, validated in answers.validated.items():
+        allowed[SPACES.index(space), len(CARDS) :] *= not validated
+    for content in DECK.keys() & answers.contents.values():
+        allowed[:, CONTENTS.index(content)] = 0
+    for space, content in answers.contents.items():
+        allowed[SPACES.index(space)] = np.equal(CONTENTS, content)
+    return allowed
+
+
+def _each_giant_once(chances: Floats) -> Floats:
+    for side in _SIDES:
+        cells = np.ix_(side, np.flatnonzero(ALLOWED[side[0]]))
+        first, second, third = chances[cells]
+        joint = first[:, None, None] * second[:, None] * third * _DISTINCT
+        chances[cells] = np.array([joint.sum((1, 2)), joint.sum((0, 2)), joint.sum((0, 1))]) / joint.sum()
+    return chances
+
+
+def likeliest(chances: Mapping[str, Mapping[str, float]]) -> dict[str, str]:
+    """From each space's chances, likeliest first, a board with no card twice. The surest space picks first."""
+    chosen: dict[str, str] = {}
+    for space in sorted(SPACES, key=lambda space: -round(max(chances[space].values()), 9)):
+        free = (c for c in chances[space] if c != EMPTY and (c not in DECK or c not in chosen.values()))
+        # Whether a card lies there comes first, as its chance may be spread over many ids.
+        chosen[space] = EMPTY if chances[space][EMPTY] > 0.5 else next(free)
+    return chosen

@@ -1,0 +1,71 @@
+"""What each card's own look says, wherever it lies."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.cards import CARDS, GIANTS, twin_of
+from scoring.spaces import EMPTY, FACEDOWN, SPACES, contents_for
+from vision.arrays import Floats, softmax
+from vision.attributes import GIANT_COLORS, attributes_of
+from vision.decode.scene import Scene
+from vision.decode.weights import Weights
+
+CONTENTS = (*CARDS, *GIANTS, FACEDOWN, EMPTY)
+#: Spaces × contents: what may lie where.
+ALLOWED = np.array([np.isin(CONTENTS, contents_for(space)) for space in SPACES], np.float64)
+_NUMBERS = ALLOWED[:9, : len(CARDS)].T
+#: Colours × Giants. Twins share their colour's chance.
+_GIANTS = np.array([[(g.colors == c) / (2 if twin_of(g.id) else 1) for g in GIANTS.values()] for c in GIANT_COLORS])
+#: How little the reader is trusted in guessing at a face that is not what it seems.
+_GUESSING = 0.3
+
+
+def _alike_but_for(*hidden: str) -> Floats:
+    rest = np.array([[v for head, v in attributes_of(card).items() if head not in hidden] for card in CARDS.values()])
+    return np.asarray((rest[:, None] == rest).all(2) - np.eye(len(CARDS)))
+
+
+_LOOKALIKES = {
+    (True, False): _alike_but_for("spirals"),
+    (False, True): _alike_but_for("crosses"),
+    (True, True): _alike_but_for("spirals", "crosses"),
+}
+
+
+@dataclass(frozen=True)
+class Faces:
+    """For each card: the chance that it is one, of each number, and how well it would pass for each of `CONTENTS`."""
+
+    is_card: Floats
+    numbers: Floats
+    contents: Floats
+
+
+def weigh_faces(scene: Scene, weights: Weights) -> Faces:
+    looks = weights.look_trust * scene.looks
+    shaped = weights.detector_trust * scene.detected + weights.misshapen * 10 * scene.shape_errors
+    shaped += weights.covered * scene.covered + weights.lesson * scene.lessons.any(1)
+    shaped += weights.like_table * scene.like_table
+    logits = looks + shaped[:, None]
+    logits += (weights.numbered, weights.back, weights.plain_back, weights.giant, weights.unknown_face)
+    logits[:, 0] += weights.numbered_if_stacked * scene.stacked
+    no_card = np.logaddexp(np.logaddexp(looks[:, 2], looks[:, 4]), weights.no_card_at_all)  # bare table looks plain too
+    numbered, back, plain, giant, unknown, nothing = softmax(np.column_stack([logits, no_card])).T[..., None]
+
+    cards = softmax(weights.card_trust * scene.cards)
+    for index in np.flatnonzero(scene.hidden_symbols.any(1)):
+        spirals, crosses = scene.hidden_symbols[index].tolist()
+        cards[index] += np.exp(weights.lookalike) * cards[index] @ _LOOKALIKES[spirals, crosses]
+    guess = softmax(_GUESSING * scene.cards)
+    guess /= guess @ _NUMBERS @ _NUMBERS.T
+    misread = np.exp(weights.misread) * (1 - nothing)
+    # A stray would show its space's number only one time in nine.
+    as_cards = 9 * numbered * cards + (misread + np.exp(weights.unknown_is_numbered) * (unknown + giant)) * guess
+
+    colors, color_guess = (softmax(trust * scene.giant_colors) for trust in (weights.color_trust, _GUESSING))
+    # No real Giant has been seen, so in a Giant's place an unknown face counts for much.
+    as_giants = (giant * colors + (misread + np.exp(weights.unknown_is_giant) * unknown) * color_guess) @ _GIANTS
+    as_giants += np.exp(weights.lesson) * scene.lessons
+    contents = np.hstack([as_cards, as_giants, back + plain + misread, 0 * nothing])
+    return Faces(1 - nothing[:, 0], numbered * cards @ _NUMBERS, contents)

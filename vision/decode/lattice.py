@@ -1,0 +1,95 @@
+"""Groups cards into tableaux. A faceup card's number is its space, so numbers anchor each grid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.spaces import GRID_SPACES, POSITION, SPACES
+from vision.arrays import Floats
+from vision.decode.faces import ALLOWED, Faces
+from vision.decode.scene import Scene
+from vision.decode.weights import Weights
+
+#: The usual column and row steps of real tables, in card widths, and how firmly a grid keeps to them.
+_PITCH, _STIFFNESS = np.array([1.2, 1.58j]), np.diag([1.5, 1.5, 1e-6])
+#: A new grid may be far off, so its first rounds of fitting allow for so many times the usual scatter.
+_SLACKS = (2.2, 1.5, 1.2)
+#: An anchor's number is this sure. A tableau has so many of them, and so many cards.
+_ANCHOR, _MIN_ANCHORS, _MIN_CARDS = 0.8, 2, 3
+#: Cards within this many widths of an anchor, and turned less than this cosine, show how its rows run.
+_NEARBY, _PARALLEL = 3.5, 0.8
+#: A card with no number could have taken the wrong place, so it pulls the grid less.
+_UNNUMBERED_PULL = 0.5
+#: Nor should one card that lies this far off, in card widths, bend the grid towards itself.
+_ASTRAY = 0.35
+_DESIGN = np.array([(*POSITION[space][::-1], 1) for space in SPACES], np.float64)
+_IS_GIANTS = np.array([space not in GRID_SPACES for space in SPACES])
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    """The middles of one tableau's 15 spaces, and its heading, as complex numbers on the table."""
+
+    places: Floats
+    heading: complex
+
+
+def place_odds(scene: Scene, lattice: Lattice, weights: Weights, slack: float = 1) -> Floats:
+    """Cards × spaces: how much likelier each card's pose is on that space than as a stray."""
+    scatter = slack * np.where(_IS_GIANTS, weights.giant_scatter, weights.scatter)
+    squared = np.abs((scene.centers[:, None] - lattice.places) / scatter) ** 2
+    turned = (scene.headings * np.conj(lattice.heading)).imag[:, None] ** 2
+    far = (weights.scatter_tail / 2 + 1) * np.log1p(squared / weights.scatter_tail)
+    return np.asarray(np.exp(weights.in_place + weights.sideways * turned - far))
+
+
+def find_lattices(scene: Scene, faces: Faces, weights: Weights) -> list[Lattice]:
+    """Every tableau, beginning with the one that the photographer aimed at: the fullest and most central."""
+    anchors = faces.numbers.max(1, initial=0) > _ANCHOR
+    suits = np.minimum(faces.contents @ ALLOWED.T, len(GRID_SPACES))  # a lesson says which Giant, not where
+    middles = np.array([card.corners_xy.mean(0) for card in scene.table.cards]).reshape(-1, 2)
+    central = 1 - np.linalg.norm(middles / scene.table.size_wh - 0.5, axis=1)
+    grown: list[tuple[Lattice, dict[int, float]]] = []
+    for anchor in np.flatnonzero(anchors).tolist():
+        if not any(anchor in gains for _, gains in grown):
+            grown.append(_grow(scene, faces, suits, weights, anchor))
+    grown.sort(key=lambda fit: -sum(gain * central[index] for index, gain in fit[1].items()))
+    lattices, used = [], set[int]()
+    for lattice, gains in grown:
+        own = list(gains.keys() - used)
+        if len(own) >= _MIN_CARDS and anchors[own].sum() >= _MIN_ANCHORS:
+            lattices.append(lattice)
+            used.update(own)
+    return lattices
+
+
+def _grow(scene: Scene, faces: Faces, suits: Floats, weights: Weights, anchor: int) -> tuple[Lattice, dict[int, float]]:
+    """Starts a grid on one numbered card, then assigns cards and refits in turn. Also gives each card's gain."""
+    has_number = faces.numbers.max(1) > 0.5
+    near = (np.abs(scene.centers - scene.centers[anchor]) < _NEARBY) & (faces.is_card > 0.5)
+    # Upside-down cards still show which way the rows run, and the majority shows which way is up.
+    along = (scene.headings * scene.headings[anchor].conj()).real
+    heading = (scene.headings * np.sign(along))[near & (np.abs(along) > _PARALLEL)].sum()
+    heading *= (1 if along[near & has_number].sum() > -0.5 else -1) / abs(heading)
+    steps = _PITCH * heading
+    usual = np.append(steps, scene.centers[anchor] - _DESIGN[faces.numbers[anchor].argmax(), :2] @ steps)
+    lattice = Lattice(_DESIGN @ usual, heading)
+    for slack in _SLACKS:
+        gains = np.log(place_odds(scene, lattice, weights, slack) * suits + 1e-30)
+        taken = _assign(gains)
+        pull = np.where(has_number[list(taken.values())], 1, _UNNUMBERED_PULL)
+        pull = pull / np.hypot(1, np.abs(scene.centers[list(taken.values())] - lattice.places[list(taken)]) / _ASTRAY)
+        design, targets = _DESIGN[list(taken)] * pull[:, None], scene.centers[list(taken.values())] * pull
+        fitted = np.linalg.solve(design.T @ design + _STIFFNESS, design.T @ targets + _STIFFNESS @ usual)
+        lattice = Lattice(_DESIGN @ fitted, heading)
+    return lattice, {index: float(gains[index, space]) for space, index in taken.items() if suits[index, space] > 0.1}
+
+
+def _assign(gains: Floats) -> dict[int, int]:
+    """A card for each space, best pairs first. Places lie far enough apart that nothing cleverer is needed."""
+    taken: dict[int, int] = {}
+    for flat in np.argsort(-gains, axis=None)[: np.count_nonzero(gains > 0)]:
+        index, space = divmod(int(flat), len(SPACES))
+        if space not in taken and index not in taken.values():
+            taken[space] = index
+    return taken

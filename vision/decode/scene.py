@@ -1,0 +1,78 @@
+"""The geometry of a table's cards, worked out once, as arrays with a row for each card."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.cards import CARDS, GIANTS
+from vision.arrays import Floats, homography_between, overlap, overlaps, project, rectangle, share_in_frame, sigmoid
+from vision.attributes import GIANT_COLORS
+from vision.evidence import LOOKS, SeenCard, Table
+from vision.plane import headings, shape_errors
+from vision.rectify import CARD_XY
+
+#: Where the first spiral and the first cross are printed.
+_SYMBOLS_XY = np.array([rectangle(0.1, 0.1, (x, -0.525)) for x in (-0.325, 0.325)])
+#: A symbol of which this share is under a neighbour, or out of the frame, may be missed.
+_HIDDEN_SYMBOL = 0.4
+#: Cards that merely lie close overlap by up to this share.
+_TOUCHING = 0.12
+_WORST_SHAPE = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Positions are complex numbers on the table, in card widths. The logits are those of `SeenCard`."""
+
+    table: Table
+    centers: Floats
+    headings: Floats
+    shape_errors: Floats
+    covered: Floats
+    #: Whether the spirals, and the crosses, may be hidden.
+    hidden_symbols: Floats
+    detected: Floats
+    looks: Floats
+    cards: Floats
+    giant_colors: Floats
+    lessons: Floats
+    stacked: Floats
+    like_table: Floats
+
+    @classmethod
+    def of(cls, table: Table) -> "Scene":
+        cards = table.cards
+        outlines_xy = np.array([card.corners_xy for card in cards]).reshape(-1, 4, 2)
+        on_table, shares = project(table.plane, outlines_xy), overlaps(outlines_xy)
+        detected = np.array([card.detected for card in cards])
+        looks = np.array([card.looks for card in cards]).reshape(-1, len(LOOKS))
+        on_top = np.exp(looks[:, LOOKS.index("numbered")]) * sigmoid(detected)
+        under = np.maximum(shares - _TOUCHING, 0) * on_top * (on_top > on_top[:, None])
+        solid = np.exp(looks[:, LOOKS.index("other")]) < sigmoid(detected)
+        hidden = [
+            _hidden_symbols(card, outlines_xy[(row > 0) & solid], table.size_wh)
+            for card, row in zip(cards, shares, strict=True)
+        ]
+        return cls(
+            table,
+            centers=on_table.mean(1) @ (1, 1j),
+            headings=headings(on_table),
+            shape_errors=np.minimum(shape_errors(on_table), _WORST_SHAPE),
+            covered=under.sum(1),
+            hidden_symbols=np.array(hidden).reshape(-1, 2),
+            detected=detected,
+            looks=looks,
+            cards=np.array([card.cards for card in cards]).reshape(-1, len(CARDS)),
+            giant_colors=np.array([card.giant_colors for card in cards]).reshape(-1, len(GIANT_COLORS)),
+            lessons=np.array([[giant in card.lessons for giant in GIANTS] for card in cards]).reshape(-1, len(GIANTS)),
+            stacked=sigmoid(np.array([card.beneath.logit if card.beneath else -np.inf for card in cards])),
+            like_table=np.array([card.like_table for card in cards]),
+        )
+
+
+def _hidden_symbols(card: SeenCard, neighbors_xy: Floats, size_wh: tuple[int, int]) -> list[bool]:
+    return [
+        1 - share_in_frame(symbol_xy, size_wh) > _HIDDEN_SYMBOL
+        or any(overlap(symbol_xy, other_xy) > _HIDDEN_SYMBOL for other_xy in neighbors_xy)
+        for symbol_xy in project(homography_between(CARD_XY, card.corners_xy), _SYMBOLS_XY)
+    ]

@@ -1,0 +1,81 @@
+"""Every weight of decoding. `training/calibrate.py` fits them, and they ship beside the models.
+
+The values here are where a fit starts and what it leans to, so a weight on which the labelled photos
+say nothing keeps its value. All are log-odds unless their comment says otherwise.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+
+
+@dataclass(frozen=True)
+class Weights:
+    # Whether an outline is a card, and of what kind.
+    look_trust: float = 0.8  # times the reader's logits
+    detector_trust: float = 1.0  # times the detector's logit
+    numbered: float = 1.0
+    back: float = 0.0
+    plain_back: float = -1.0
+    giant: float = 0.0
+    unknown_face: float = -1.0
+    misshapen: float = -1.0  # for each tenth of a card's width that its corners are off
+    covered: float = -16.0  # times the share that lies under numbered cards
+    like_table: float = -10.0  # times the share of its colours that the table has too
+    no_card_at_all: float = -5.0  # however sure the reader is
+    numbered_if_stacked: float = 2.0
+
+    # Which card it is.
+    card_trust: float = 0.8  # times the reader's logits
+    color_trust: float = 0.8  # times the reader's logits
+    lookalike: float = -2.3  # a card that differs only in hidden symbols
+    misread: float = -8.0  # that a card is not at all what it seems
+    unknown_is_numbered: float = -3.5
+    unknown_is_giant: float = -2.0
+    lesson: float = 12.0
+
+    # Which space it lies on.
+    in_place: float = 6.5  # against being a stray, for a card in the very middle of a space
+    scatter: float = 0.16  # in card widths
+    giant_scatter: float = 0.19  # in card widths
+    scatter_tail: float = 12.0  # degrees of freedom
+    sideways: float = -4.0
+    undetected: float = -7.0
+
+    # Whether a card lies beneath it.
+    fanned_trust: float = 0.6  # times the lens finder's logit
+    dropped_trust: float = 0.9  # times the lens finder's logit
+    fanned_wide_trust: float = 0.5  # times the stack finder's logit
+    dropped_wide_trust: float = 0.1  # times the stack finder's logit
+    sleeve_rim: float = 25.0  # in levels: a rim from which on the cards are in coloured sleeves
+    sleeved_trust: float = 1.0  # times the lens finder's logit, in place of the stack finder's
+    fanned_floor_trust: float = -0.1  # times the board's lowest logits, which show what a single card gets here
+    dropped_floor_trust: float = -0.1  # likewise
+    fanned_shows: float = 0.5
+    dropped_shows: float = 0.5
+    out_of_habit: float = -3.5
+    hidden_by_chance: float = -6.5
+    same_place: float = -5.0  # two lower cards where one is seen
+    facing_reach: float = 0.7  # in card widths: how near two claims must be to be about one sliver
+    facing_both: float = -2.0
+    facing_both_trust: float = -0.3  # times the weaker claim's logit
+    facing_neither: float = -0.5
+    unowned_trust: float = -0.5  # times how surely both see a fanned card, when neither takes it
+    sliver_may_be_mine: float = -3.5  # for a fanned card that seems to be a neighbour's
+
+    # A player's habit, against fanning out.
+    drops: float = 0.0
+    mixes: float = -1.5
+    squares_some: float = -4.0
+    squares_all: float = -1.0
+
+    # How many cards legal play validates.
+    each_stack: float = 0.0
+    stacks_squared: float = 0.0  # times the square of how many more than half of the faceup cards
+    each_stack_by_facedown: float = 0.2
+    no_stack: float = -1.5
+    against_the_rules: float = -5.0
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, float]) -> "Weights":
+        """Weights that another release stored may have other names."""
+        return cls(**{field.name: float(values[field.name]) for field in fields(cls) if field.name in values})

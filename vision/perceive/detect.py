@@ -1,0 +1,120 @@
+"""YOLO finds every uncovered card, with rough corners."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Pixels, area, overlap, project, rectangle, rotation
+from vision.networks import Network
+from vision.rectify import Photo, Window
+
+INPUT_WH = (288, 384)
+#: Low on purpose: decoding throws out what is no card, but nothing brings back a missed one.
+_FAINT, _LIKELY, _SURE = 0.08, 0.25, 0.6
+_MAX_CARDS = 120
+_LEAST_AREA = 200
+#: Two outlines that share this much are of one card.
+_SAME_CARD = 0.6
+_DIAGONAL = np.radians(28)
+#: A card's side in the detector's pixels: too small to trust, and what a closer look makes of it.
+_TOO_SMALL, _CLOSE_UP = 34, 46
+#: With no card in sight, the slices look for cards that would have had this side.
+_UNSEEN = 14
+_MAX_SLICES = 12
+#: What a first look's confidence is worth beside a closer one's.
+_FIRST_LOOK = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """4×2 corners in the photo, clockwise, and the detector's confidence."""
+
+    corners_xy: Floats
+    confidence: float
+
+
+def _input_scale(photo: Photo) -> float:
+    return float(min(np.divide(INPUT_WH, sorted(photo.size_wh))))
+
+
+def detector_input(photo: Photo) -> tuple[Pixels, Floats]:
+    """The photo turned to portrait, shrunk, brightened and padded, with the homography to it."""
+    (width, height), scale = photo.size_wh, _input_scale(photo)
+    size_wh = (max(1, round(width * scale)), max(1, round(height * scale)))
+    small = cv2.resize(photo.halved(max(0, int(np.log2(1 / scale)))), size_wh, interpolation=cv2.INTER_AREA)
+    homography = np.diag([scale, scale, 1])
+    if width > height:
+        small = cv2.rotate(small, cv2.ROTATE_90_CLOCKWISE)
+        homography = np.array([[0, -1, size_wh[1]], [1, 0, 0], [0, 0, 1]]) @ homography
+    small = cv2.convertScaleAbs(small, alpha=240 / max(float(np.percentile(small[::4, ::4], 99)), 30))
+    canvas = np.full((*INPUT_WH[::-1], 3), 128, np.uint8)
+    canvas[: small.shape[0], : small.shape[1]] = small
+    return canvas, homography
+
+
+def card_side(outlines: list[Outline]) -> float | None:
+    """The usual side of the surely detected cards, as if they were square."""
+    sure = [area(outline.corners_xy) for outline in outlines if outline.confidence > _SURE]
+    return float(np.sqrt(np.median(sure))) if len(sure) >= 2 else None
+
+
+def detect_cards(photo: Photo, detector: Network) -> list[Outline]:
+    """Surest first. Cards that lie diagonally or far away get a second look, straightened and enlarged."""
+    outlines, scale = _look(photo, detector), _input_scale(photo)
+    if card_side(outlines) is None:
+        outlines = distinct(outlines + _look_in_slices(photo, photo.corners_xy, 0, _UNSEEN / scale, detector))
+    if (side := card_side(outlines)) is None:
+        return outlines
+    likely = np.array([outline.corners_xy for outline in outlines if outline.confidence > _LIKELY])
+    edges = (likely - np.roll(likely, 1, 1)) @ (1, 1j)
+    slant = float(np.angle(((edges / np.abs(edges)) ** 4).sum())) / 4  # the same for all four edges
+    if abs(slant) < _DIAGONAL and side * scale > _TOO_SMALL:
+        return outlines
+    closer = _look_in_slices(photo, likely.reshape(-1, 2), slant, side, detector)
+    return distinct(closer + [Outline(o.corners_xy, _FIRST_LOOK * o.confidence) for o in outlines])
+
+
+def _look_in_slices(photo: Photo, points_xy: Floats, slant: float, side: float, detector: Network) -> list[Outline]:
+    """Covers the points, and a card round them, with overlapping slices in which cards of this side look close."""
+    straight, frame = points_xy @ rotation(-slant), photo.corners_xy @ rotation(-slant)
+    low, high = np.maximum(straight.min(0) - side, frame.min(0)), np.minimum(straight.max(0) + side, frame.max(0))
+    input_wh = INPUT_WH if np.argmax(high - low) else INPUT_WH[::-1]
+    slice_wh = np.array(input_wh) * side / _CLOSE_UP
+    while (counts := np.ceil((high - low - side) / (slice_wh - 1.6 * side)).clip(1).astype(int)).prod() > _MAX_SLICES:
+        slice_wh *= 1.1
+    window, step, found = Window(input_wh, input_wh), (high - low) / counts, []
+    for cell in product(*map(range, counts)):
+        center = low + np.add(cell, 0.5) * step
+        region_xy = (rectangle(*slice_wh) + center) @ rotation(slant)
+        for outline in _look(Photo(photo.crop(region_xy, window)), detector):
+            corners_xy = project(window.to_photo(region_xy), outline.corners_xy)
+            beyond = (corners_xy.mean(0) @ rotation(-slant) - center) / (step / 2 + 0.2 * side)
+            # A card that this slice cuts is left to the next one, where there is one.
+            if not (((beyond < -1) & np.greater(cell, 0)) | ((beyond > 1) & (cell < counts - 1))).any():
+                found.append(Outline(corners_xy, outline.confidence))
+    return found
+
+
+def _look(photo: Photo, detector: Network) -> list[Outline]:
+    canvas, homography = detector_input(photo)
+    proposals = detector([canvas])[0].T  # each: box (4), confidence, corners (8)
+    proposals = proposals[proposals[:, 4] > _FAINT]
+    corners_xy = project(np.linalg.inv(homography), proposals[:, 5:].reshape(-1, 4, 2))
+    return distinct([Outline(xy, float(row[4])) for xy, row in zip(corners_xy, proposals, strict=True)])
+
+
+def distinct(outlines: list[Outline]) -> list[Outline]:
+    """Drops what cannot be a card's outline, and the less confident of two outlines of one card."""
+    ranked = sorted(outlines, key=lambda outline: -outline.confidence)
+    corners = np.array([outline.corners_xy for outline in ranked], np.float32).reshape(-1, 4, 2)
+    centers, alive = corners.mean(1), np.ones(len(ranked), bool)
+    kept: list[Outline] = []
+    for index, corners_xy in enumerate(corners):
+        if alive[index] and cv2.isContourConvex(corners_xy) and area(corners_xy) > _LEAST_AREA:
+            kept.append(ranked[index])
+            near = np.linalg.norm(centers - centers[index], axis=1) < 0.7 * np.sqrt(area(corners_xy))
+            for other in np.flatnonzero(near & alive):
+                alive[other] = overlap(corners[other], corners_xy) < _SAME_CARD
+    return kept[:_MAX_CARDS]

@@ -1,0 +1,56 @@
+"""Reads each outlined card, as probabilities."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Pixels, log_softmax, softmax
+from vision.attributes import DECK_MATRIX, HEADS, KINDS, OUTPUT_COUNT
+from vision.evidence import SeenCard
+from vision.networks import Network
+from vision.perceive.detect import Outline
+
+#: For the heads that a reader of format 1 lacks: a printed back, and not mirrored.
+_FORMAT_1_LOGITS = (0, -20, 0, -20)
+#: Evidence is stored, and more digits would say nothing.
+DIGITS = 2
+
+
+def read_faces(faces: list[Pixels], reader: Network) -> Floats:
+    """The reader's logits for crops of `FACE_WINDOW`."""
+    logits = reader(faces).astype(np.float64) if faces else np.empty((0, OUTPUT_COUNT))
+    return logits if logits.shape[1] == OUTPUT_COUNT else np.hstack([logits, [_FORMAT_1_LOGITS] * len(faces)])
+
+
+def is_mirrored(logits: Floats) -> bool:
+    """A front camera mirrors the whole photo, so the numbered cards vote."""
+    numbered = softmax(logits[:, HEADS["kind"]])[:, KINDS.index("numbered")]
+    as_printed, mirrored = numbered @ softmax(logits[:, HEADS["hand"]])
+    return bool(mirrored > as_printed)
+
+
+def seen_cards(outlines: list[Outline], logits: Floats) -> list[SeenCard]:
+    numbered, facedown, giant, other = log_softmax(logits[:, HEADS["kind"]]).T
+    printed, plain = log_softmax(logits[:, HEADS["back"]]).T
+    looks = np.column_stack([numbered, facedown + printed, facedown + plain, giant, other])
+    cards, colors = log_softmax(logits @ DECK_MATRIX), log_softmax(logits[:, HEADS["giant_colors"]])
+    return [
+        SeenCard(
+            outline.corners_xy.astype(np.float64).round(DIGITS),
+            round(float(np.log(outline.confidence / (1.001 - outline.confidence))), DIGITS),
+            *(array[index].round(DIGITS) for array in (looks, cards, colors)),
+        )
+        for index, outline in enumerate(outlines)
+    ]
+
+
+def white_and_sharpness(face: Pixels) -> tuple[float, float]:
+    """The border's level, and the steepest edges as a share of the card's contrast."""
+    grey = cv2.resize(cv2.cvtColor(face, cv2.COLOR_RGB2GRAY), (80, 112), interpolation=cv2.INTER_AREA)
+    black, white = _level(grey, 0.03), _level(grey, 0.95)
+    # The lesser of the two directions, since a shake smears only one.
+    steep = min(_level(cv2.absdiff(grey[1:], grey[:-1]), 0.98), _level(cv2.absdiff(grey[:, 1:], grey[:, :-1]), 0.98))
+    return white, steep / max(white - black, 1)
+
+
+def _level(grey: Pixels, share: float) -> float:
+    return float(np.searchsorted(np.bincount(grey.ravel()).cumsum(), share * grey.size))

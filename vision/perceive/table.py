@@ -1,0 +1,103 @@
+"""Takes one photo through each stage of perceiving."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from vision.arrays import Pixels, overlaps
+from vision.evidence import SeenCard, Table
+from vision.lessons import giant_face, matching_lessons
+from vision.load import PhotoSource, load_photo, photo_bytes, photo_size
+from vision.networks import Networks
+from vision.perceive.detect import Outline, card_side, detect_cards
+from vision.perceive.light import white_gains
+from vision.perceive.read import is_mirrored, read_faces, seen_cards, white_and_sharpness
+from vision.perceive.refine import refine_outlines
+from vision.perceive.stacks import look_beneath
+from vision.perceive.surface import like_table
+from vision.plane import fit_plane
+from vision.rectify import FACE_WINDOW, Photo
+
+#: Cards with a smaller side than this, in pixels, are worth decoding the file again for.
+_SIDE_FOR_STACKS = 150
+#: The second decoding keeps from one to four times as many pixels as this, if the file has them.
+_CLOSER_PIXELS = 4.5e6
+#: A lower card is sometimes detected too, with this much of it under a numbered card.
+_COVERED = 0.4
+#: A look with this chance is worth measuring further.
+_MAYBE = 0.01
+#: An unknown face that shares more of its colours with the table is not masked as a neighbour.
+_LIKE_TABLE = 0.4
+
+
+def perceive(
+    source: PhotoSource, networks: Networks, lessons: Mapping[str, Pixels], stage_done: Callable[[str], None]
+) -> tuple[Table, Photo]:
+    """The evidence, and the photo that its corners refer to: upright, reduced, and not mirrored."""
+    data = photo_bytes(source)
+    photo = Photo(load_photo(data))
+    stage_done("load")
+    photo, outlines = _close_enough(data, photo, detect_cards(photo, networks.detector))
+    photo.gains = white_gains(photo, [o.corners_xy for o in outlines if o.confidence > outlines[0].confidence / 2])
+    stage_done("detect")
+    outlines = refine_outlines(photo, outlines, networks.aligner)
+    stage_done("refine")
+    faces = [photo.crop(outline.corners_xy, FACE_WINDOW) for outline in outlines]
+    logits = read_faces(faces, networks.reader)
+    if is_mirrored(logits):
+        photo, outlines = _unmirrored(photo, outlines)
+        logits = read_faces([cv2.flip(face, 1) for face in faces], networks.reader)
+    cards = seen_cards(outlines, logits)
+    known_xy = [card.corners_xy for card in cards if card.chance_of("plain", "other") < 0.5]
+    cards = [
+        replace(card, like_table=like_table(photo, card.corners_xy, known_xy))
+        if card.chance_of("plain", "other") > _MAYBE
+        else card
+        for card in cards
+    ]
+    tops = _seeming_tops(cards)
+    printed = [index for index, card in enumerate(cards) if card in tops and card.chance_of("plain", "other") < 0.5]
+    printed_xy = [cards[index].corners_xy for index in printed]
+    plane = fit_plane(np.array(printed_xy)) if printed else np.eye(3)
+    white_level, sharpness = np.median([white_and_sharpness(faces[index]) for index in printed] or [(0, 0)], axis=0)
+    stage_done("read")
+    beneath = look_beneath(photo, cards, tops, networks)
+    stage_done("stacks")
+    cards = [replace(card, beneath=beneath.get(card), lessons=_taught_as(photo, card, tops, lessons)) for card in cards]
+    return Table(photo.size_wh, plane, tuple(cards), float(white_level), float(sharpness)), photo
+
+
+def _close_enough(data: bytes, photo: Photo, outlines: list[Outline]) -> tuple[Photo, list[Outline]]:
+    side, (short, long) = card_side(outlines), sorted(photo.size_wh)
+    wanted = min(long * _SIDE_FOR_STACKS / (side or np.inf), np.sqrt(_CLOSER_PIXELS * long / short))
+    if wanted <= long or max(photo_size(data)) <= long:
+        return photo, outlines
+    closer = Photo(load_photo(data, int(wanted)))
+    scale = np.divide(closer.size_wh, photo.size_wh)
+    return closer, [Outline((outline.corners_xy + 0.5) * scale - 0.5, outline.confidence) for outline in outlines]
+
+
+def _unmirrored(photo: Photo, outlines: list[Outline]) -> tuple[Photo, list[Outline]]:
+    flipped = Photo(cv2.flip(photo.pixels, 1))
+    flipped.gains, right_edge = photo.gains, (photo.size_wh[0] - 1, 0)
+    return flipped, [Outline(o.corners_xy[[1, 0, 3, 2]] * (-1, 1) + right_edge, o.confidence) for o in outlines]
+
+
+def _seeming_tops(cards: list[SeenCard]) -> list[SeenCard]:
+    """The neighbours to mask when looking at a card. `cards` come surest first, and all stay in the evidence."""
+    shares = overlaps(np.array([card.corners_xy for card in cards]))
+    numbered = np.array([card.chance_of("numbered") > 0.5 for card in cards])
+    return [
+        card
+        for index, card in enumerate(cards)
+        if (card.chance_of("other", "plain") < 0.5 or (card.detected > 0 and card.like_table < _LIKE_TABLE))
+        and not ((shares[index] > _COVERED) & numbered)[: index if numbered[index] else None].any()
+    ]
+
+
+def _taught_as(photo: Photo, card: SeenCard, tops: list[SeenCard], lessons: Mapping[str, Pixels]) -> tuple[str, ...]:
+    if not lessons or card.chance_of("giant", "other") < _MAYBE:
+        return ()
+    return matching_lessons(giant_face(photo, card.corners_xy, [t.corners_xy for t in tops if t is not card]), lessons)
