@@ -25,6 +25,7 @@ from training.tasks import TASKS  # noqa: E402
 from vision.decode.weights import Weights  # noqa: E402
 from vision.networks import Network, Networks  # noqa: E402
 
+torch.set_num_threads(1)  # the other core runs other tests, and a waiting thread spins
 LABELS = sorted(STAND_INS.glob("*.json"))
 
 

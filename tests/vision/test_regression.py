@@ -28,9 +28,10 @@ def bounds(exact, silently_wrong, questions, cards, giants):
     "arguments",
     [
         pytest.param([STAND_INS, *bounds(0.9, 0, 0.6, 0.99, 0.98)], id="stand-ins"),
+        pytest.param([STAND_INS.with_name("stacks-and-sleeves"), *bounds(0.5, 0.07, 3.8, 0.99, 0.95)], id="sleeves"),
         pytest.param([PHOTOS / "real-light", "--min-exact", 1], id="real light", marks=needs_shared),
         pytest.param(
-            [PHOTOS / "dealt", PHOTOS / "real-layouts", *bounds(0.95, 0.02, 0.75, 0.998, 0.99)],
+            [PHOTOS / "dealt", PHOTOS / "real-layouts", *bounds(0.95, 0.013, 0.7, 0.998, 0.99)],
             id="rendered",
             marks=needs_shared,
         ),

@@ -98,7 +98,7 @@ def weigh_stacks(claims: Claims, weights: Weights, answers: Mapping[str, bool]) 
     # Each habit's shares of lower cards that are fanned out, dropped on, and hidden.
     habits = np.array([(1, off, hidden), (off, 1, hidden), (0.5, 0.5, hidden), (0.1, 0.5, 0.4), (0, 0, 1)])
     habit_odds = np.array([0, weights.drops, weights.mixes, weights.squares_some, weights.squares_all])
-    # The wide view never learnt coloured sleeves, so with those the lens speaks for it.
+    # The shipped stack finder never learnt coloured sleeves, so with those the lens speaks for it.
     sleeved = sigmoid((claims.rim - weights.sleeve_rim) / _RIM_BLUR)
     wide = (1 - sleeved) * claims.wide_logits + sleeved * weights.sleeved_trust * claims.logits
     fanned = weights.fanned_trust * claims.logits + weights.fanned_wide_trust * wide
