@@ -13,6 +13,8 @@ from vision.decode.lattice import Lattice, place_odds
 from vision.decode.scene import Scene
 from vision.decode.weights import Weights
 
+#: A card whose middle is this near to a space's, in card widths, lies in it.
+IN_THE_SPACE = 0.4
 _MATCHING_ROUNDS = 4
 _EMPTY = CONTENTS.index(EMPTY)
 _SIDES = [np.flatnonzero(np.isin(SPACES, side)) for side in (TOP_SPACES, LEFT_SPACES)]
@@ -44,7 +46,13 @@ def weigh_contents(
     allowed = np.vstack([_allowed(said) for said in answers])
     unseen = allowed * np.where(np.arange(len(CONTENTS)) == _EMPTY, 1, np.exp(weights.undetected) / 10)
     poses = np.hstack([place_odds(scene, lattice, weights) for lattice in lattices])
-    odds = poses * (faces.contents @ allowed.T) / unseen.sum(1)
+    # A card right in a space that a player calls empty is a stray, unless they name it elsewhere.
+    cleared = np.concatenate([lattice.places for lattice in lattices])[allowed[:, :_EMPTY].sum(1) == 0]
+    strays = (np.abs(scene.centers[:, None] - cleared) < IN_THE_SPACE).any(1)
+    poses[strays] *= allowed[:, _EMPTY] == 0
+    # Where a player has named a card, the one that lies there is it, however it was read.
+    named = np.exp(weights.misread) * faces.is_card[:, None] * (allowed[:, _EMPTY] == 0)
+    odds = poses * (faces.contents @ allowed.T + named) / unseen.sum(1)
     free = np.ones_like(odds)
     for _ in range(_MATCHING_ROUNDS):  # belief propagation: how free each card is for each space
         wanted = odds / (1 + _others(odds * free, 0))

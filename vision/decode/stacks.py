@@ -24,6 +24,8 @@ _FAINTEST_SIGN, _KNOWN = 1.5, 0.9
 #: From about this logit on, a fanned card is in sight, whoever it belongs to.
 PLAINLY_FANNED = 3
 _RIM_BLUR = 3
+#: The weaker of two claims to one place loses its odds, and more: the surer both are, the less room for a second card.
+_TWICE_SEEN = 1.5
 #: For a card that a player named and the photo does not show.
 _NOT_SEEN = Beneath(0, 0, 0, (0, 0))
 
@@ -45,6 +47,12 @@ class Claims:
     floor: float
     rim: float
     apart: Floats
+
+    def contested(self, among: Floats) -> Floats:
+        """Which of these cards claim the very lower card that another of them claims."""
+        claiming = (self.logits > 0) & among
+        pairs = (self.apart < _SAME_PLACE) & claiming & claiming[:, None]
+        return np.asarray(pairs.any(0) | pairs.any(1))
 
     @classmethod
     def of(cls, scene: Scene, board: Board, cards: Mapping[str, int]) -> "Claims":
@@ -126,7 +134,7 @@ def _contention(claims: Claims, log_odds: Floats, ways: Floats, weights: Weights
     weaker = np.maximum(np.minimum(log_odds, log_odds[:, None]), 0)
     same = sigmoid((_SAME_PLACE - claims.apart) / _SAME_PLACE_BLUR)
     facing = np.exp(-np.square(claims.apart / weights.facing_reach))
-    both = same * (weights.same_place - weaker)
+    both = same * (weights.same_place - _TWICE_SEEN * weaker)
     both += (1 - same) * facing * (weights.facing_both + weights.facing_both_trust * weaker)
     both_see = np.maximum(np.minimum(claims.fanned, claims.fanned[:, None]), 0)
     neither = facing * (weights.facing_neither + weights.unowned_trust * both_see)

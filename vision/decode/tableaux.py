@@ -9,7 +9,7 @@ from scoring.board import Board
 from scoring.checks import Notice
 from scoring.spaces import EMPTY, GRID_SPACES, SPACES
 from vision.arrays import Floats
-from vision.decode.contents import Answers, Contents, likeliest, weigh_contents
+from vision.decode.contents import IN_THE_SPACE, Answers, Contents, likeliest, weigh_contents
 from vision.decode.faces import ALLOWED, CONTENTS, weigh_faces
 from vision.decode.lattice import Lattice, find_lattices
 from vision.decode.notices import photo_notices
@@ -25,8 +25,6 @@ from vision.reading import Question
 _HIDDEN_STACKS_LIKELY = 0.3
 #: Whose a fanned card is, is where the networks are most often wrongly sure. So less doubt earns a question there.
 _MAY_OWN_A_SLIVER = 0.02
-#: A card whose middle is this near to a space's, in card widths, lies in it.
-_IN_THE_SPACE = 0.4
 #: The least chance that such a card is given of belonging there, which is enough for a question.
 _BENEFIT_OF_THE_DOUBT = 0.1
 #: A card with this chance of lying on a space is shown with it.
@@ -68,7 +66,7 @@ def _tableau(
     scene: Scene, weights: Weights, lattice: Lattice, weighed: Contents, answers: Answers, loose: Floats, several: bool
 ) -> Tableau:
     """`loose` marks the cards that no tableau took."""
-    occupied = (np.abs(scene.centers[loose, None] - lattice.places) < _IN_THE_SPACE).any(0)
+    occupied = (np.abs(scene.centers[loose, None] - lattice.places) < IN_THE_SPACE).any(0)
     contents, cards, left_out = {}, {}, []
     for index, space in enumerate(SPACES):
         chances = weighed.chances[index].copy()
@@ -105,6 +103,7 @@ def _with_stacks(
     if stacks.any_hidden(np.array(open_to_doubt)) < _HIDDEN_STACKS_LIKELY:
         suspects = []
     disputed = (claims.fanned > PLAINLY_FANNED) & (stacks.validated > _MAY_OWN_A_SLIVER) & (stacks.validated < 0.5)
+    disputed |= claims.contested(np.array([space not in answers.validated for space in claims.spaces], bool))
     suspects += [space for space, is_disputed in zip(claims.spaces, disputed, strict=True) if is_disputed]
     if claims.floor > 0:  # with no single card to compare with, an odd rim passes for a lower card
         suspects += [space for space, fanned in zip(claims.spaces, claims.fanned, strict=True) if fanned < 0]

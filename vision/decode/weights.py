@@ -19,7 +19,7 @@ class Weights:
     giant: float = 0.0
     unknown_face: float = -1.0
     misshapen: float = -1.0  # for each tenth of a card's width that its corners are off
-    covered: float = -16.0  # times the share that lies under numbered cards
+    covered: float = -24.0  # times the share that lies under numbered cards
     like_table: float = -10.0  # times the share of its colours that the table has too
     no_card_at_all: float = -5.0  # however sure the reader is
     numbered_if_stacked: float = 2.0

@@ -66,12 +66,18 @@ def test_too_few_cards_make_hidden_stacks_likely():
 
 
 def test_a_faint_sign_counts_for_more_with_a_player_who_drops_cards():
-    def chance(habit):
-        return decoded(seen_board(BOARD, beneath={"1": habit, "8": habit, "5": dropped(0)})).validated["5"]
+    def odds(habit):
+        chance = decoded(seen_board(BOARD, beneath={"1": habit, "8": habit, "5": dropped(0)})).validated["5"]
+        return chance / (1 - chance)
 
-    assert chance(dropped()) > 2 * chance(fanned())
+    assert odds(dropped()) > 4 * odds(fanned())
 
 
 def test_when_every_card_seems_dropped_on_another_it_may_be_the_sleeves():
     tableau = decoded(seen_board(BOARD, beneath=dict.fromkeys(BOARD.faceup, dropped(6))))
     assert asked(tableau, "validated").keys() == BOARD.faceup.keys()
+
+
+def test_a_corrected_card_keeps_what_was_seen_beneath_it():
+    tableau = decoded(seen_board(BOARD), contents={"8": "yellow-8-x1", "9": "blue-9-x6"})
+    assert (tableau.board.validated, tableau.questions) == (BOARD.validated, ())
