@@ -59,7 +59,6 @@ def fit(
 ) -> None:
     """Trains `network` in place, for all `steps` or up to the step `until`."""
     until = until or steps
-    torch.set_flush_denormal(True)  # the gradients of easy cards are tiny, and slow x86 down
     network.to(memory_format=torch.channels_last).train()
     optimizer, done = Optimizer(network), 0
     chances: dict[CardKey, float] = {}

@@ -27,7 +27,7 @@ def stack_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
             showing = cv2.resize(showing, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
             crop, showing, offset_xy = flipped(rng, crop, showing, scene.offset_beneath(card))
             known = not card.validated or offset_xy.any()  # labels of real photos do not place the lower card
-            target = [card.validated, *offset_xy / OFFSET_UNIT, known]
+            target = np.array([card.validated, *offset_xy / OFFSET_UNIT, known])
             yield Example(crop, np.append(target, showing.sum(2) / 255), card.key)
 
 

@@ -30,6 +30,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
     args = parser.parse_args()
     torch.set_num_threads(args.threads)
+    torch.set_flush_denormal(True)  # the gradients of easy cards are tiny, and slow x86 down
     cv2.setNumThreads(1)
 
     def scaled(count: int) -> int:

@@ -23,7 +23,9 @@ def _constants(graph: onnx.GraphProto) -> dict[str, Tensor]:
     arrays = {tensor.name: numpy_helper.to_array(tensor).astype(np.float32) for tensor in graph.initializer}
     for node in graph.node:
         if node.op_type == "DequantizeLinear" and node.input[0] in arrays:
-            arrays[node.output[0]] = (arrays[node.input[0]].T * arrays[node.input[1]]).T
+            levels, scale, zero = (arrays[name] for name in node.input)
+            original = node.input[0].removesuffix("_quantized")
+            arrays[node.output[0]] = arrays[original] = ((levels.T - zero) * scale).T
     return {name: torch.tensor(array) for name, array in arrays.items()}
 
 
