@@ -77,7 +77,9 @@ def _tapped(visit: Visit, part: str) -> None:
 
 
 def _uploaded(visit: Visit, key: str) -> None:
-    if file := st.session_state.get(key):
+    # A spent uploader can report its file again, once the player is on another screen.
+    if (file := st.session_state.get(key)) and file.file_id not in visit.files_received:
+        visit.files_received.add(file.file_id)
         visit.uploads += 1  # a new key empties the uploader
         _attempt(visit, partial(receive_file, visit, file.name, file.getvalue(), visit.shown))
 

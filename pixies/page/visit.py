@@ -32,6 +32,7 @@ class Visit:
     shown: tuple[str, int] | None = None
     taps: int = 0
     uploads: int = 0
+    files_received: set[str] = field(default_factory=set)
     fingerprint: tuple[object, ...] = field(default_factory=tuple)
 
     def say(self, message: str | None, is_error: bool = False) -> None:
