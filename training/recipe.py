@@ -10,6 +10,7 @@ from training.scenes.render import Studio
 from training.scenes.tables import Tables
 
 _SNUG = 0.12
+_SEEDS_APART = 1000
 
 
 class SceneSet(NamedTuple):
@@ -18,7 +19,7 @@ class SceneSet(NamedTuple):
     size: int
 
 
-def scene_sets(art: Path | None, tables: Path | None) -> dict[str, SceneSet]:
+def scene_sets(art: Path | None, tables: Path | None, seed: int = 0) -> dict[str, SceneSet]:
     """The "sharp" ones are kinder than the rest, so that more of their stacks can be seen, and have more sleeves."""
     studio = make_studio(art, tables, for_training=True)
     snug = replace(studio, sleeve_slack=_SNUG)
@@ -32,11 +33,12 @@ def scene_sets(art: Path | None, tables: Path | None) -> dict[str, SceneSet]:
         sharp=True,
     )
     unseen = replace(make_studio(art, tables, for_training=False), habits=(*VISIBLE_HABITS, "squared"))
+    first = seed * _SEEDS_APART
     return {
-        "tableau": SceneSet(snug, 1, 5000),
-        "table": SceneSet(replace(snug, subject="table"), 2, 600),
-        "stacks": SceneSet(replace(snug, subject="stacks"), 4, 11_500),
-        "giants": SceneSet(replace(snug, subject="giants"), 5, 2000),
-        "sharp": SceneSet(sharp, 6, 5500),
-        "validation": SceneSet(unseen, 100, 800),
+        "tableau": SceneSet(snug, first + 1, 5000),
+        "table": SceneSet(replace(snug, subject="table"), first + 2, 600),
+        "stacks": SceneSet(replace(snug, subject="stacks"), first + 4, 11_500),
+        "giants": SceneSet(replace(snug, subject="giants"), first + 5, 2000),
+        "sharp": SceneSet(sharp, first + 6, 5500),
+        "validation": SceneSet(unseen, first + 100, 800),
     }

@@ -27,6 +27,7 @@ def main() -> None:
         "--only", nargs="+", choices=TASKS, default=list(TASKS), help="the others are kept from --start"
     )
     parser.add_argument("--scale", type=float, default=1, help="share of the usual scenes and steps")
+    parser.add_argument("--seed", type=int, default=0, help="another one gives scenes that --start has not seen")
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
     args = parser.parse_args()
     torch.set_num_threads(args.threads)
@@ -36,7 +37,7 @@ def main() -> None:
     def scaled(count: int) -> int:
         return max(2, round(count * float(args.scale)))
 
-    sets = scene_sets(args.art, args.tables)
+    sets = scene_sets(args.art, args.tables, args.seed)
 
     def labels_of(name: str) -> list[Path]:
         write_scenes(sets[name].studio, args.run / name, sets[name].seed, scaled(sets[name].size))
