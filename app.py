@@ -1,5 +1,9 @@
-"""The page, for `streamlit run app.py` in a checkout. Installed, it is `pixies serve`."""
+"""The page, for `streamlit run app.py` in a checkout. It is the app that `pixies serve` runs."""
 
-from pixies.page.main import show_page
+import streamlit as st
 
-show_page()
+from pixies.hosting.gates import public_site
+from pixies.page.app import app_options
+from pixies.page.frame import show_page
+
+app = st.App(show_page, **app_options(public_site(None)))

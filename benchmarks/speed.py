@@ -14,9 +14,10 @@ import numpy as np
 from PIL import Image
 
 import pixies
+from pixies.play.whole_table import read_round
 from pixies.recognition import load_networks
 from vision.load import load_photo
-from vision.pipeline import read_photo
+from vision.pipeline import look, read_photo
 
 
 def _peak_megabytes() -> float:
@@ -25,7 +26,7 @@ def _peak_megabytes() -> float:
 
 def _as_phone_photo(source: Path, target: Path) -> None:
     """12 megapixels, with enough sensor noise for a phone's file size of about 3 MB."""
-    pixels = load_photo(source)
+    pixels = load_photo(source, working_side=4000)
     scale = (12.2e6 / (pixels.shape[0] * pixels.shape[1])) ** 0.5
     large = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
     rng = np.random.default_rng(0)
@@ -34,7 +35,7 @@ def _as_phone_photo(source: Path, target: Path) -> None:
     Image.fromarray(large).save(target, quality=92)
 
 
-def _time_once(path: Path, models: Path | None, times: dict[str, list[float]]) -> None:
+def _time_once(path: Path, models: Path | None, table: bool, times: dict[str, list[float]]) -> None:
     marks = [time.perf_counter()]
 
     def done(stage: str) -> None:
@@ -44,7 +45,13 @@ def _time_once(path: Path, models: Path | None, times: dict[str, list[float]]) -
     with Image.open(path) as image:
         image.load()
         done("plain decode")
-    pixies.score(read_photo(path, load_networks(models), {}, done).board)
+    if table:
+        boards = [player.board for player in read_round([look(path, load_networks(models), (), done)])[0]]
+        done("decode")
+    else:
+        boards = [read_photo(path, load_networks(models), (), done).board]
+    for board in boards:
+        pixies.score(board)
     done("score")
     times["file to score"].append(marks[-1] - marks[1])
 
@@ -52,6 +59,7 @@ def _time_once(path: Path, models: Path | None, times: dict[str, list[float]]) -
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time each stage, and show the peak memory.")
     parser.add_argument("photo", type=Path, nargs="?", default=Path(pixies.__file__).with_name("sample.jpg"))
+    parser.add_argument("--table", action="store_true", help="read every tableau of the photo")
     parser.add_argument("--as-is", action="store_true", help="do not enlarge the photo to 12 megapixels")
     parser.add_argument("--runs", type=int, default=30, help="1000 shows whether memory grows")
     parser.add_argument("--models", type=Path)
@@ -63,9 +71,9 @@ def main() -> None:
             _as_phone_photo(args.photo, path)
         with Image.open(path) as image:
             print(f"{image.width}×{image.height} pixels, {path.stat().st_size / 1e6:.1f} MB, median of {args.runs}")
-        _time_once(path, args.models, defaultdict(list))
+        _time_once(path, args.models, args.table, defaultdict(list))
         for run in range(1, args.runs + 1):
-            _time_once(path, args.models, times)
+            _time_once(path, args.models, args.table, times)
             if run in (10, 100, 500, args.runs):
                 print(f"peak memory after {run} photos: {_peak_megabytes():.0f} MB")
     for stage, seconds in times.items():

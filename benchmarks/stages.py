@@ -54,7 +54,7 @@ def measure(labels: Iterable[Path], networks: Networks) -> Stages:
         rough = [outline.corners_xy for outline in detect_cards(Photo(load_photo(photo)), networks.detector)]
         stages.detected += [corner_error(true_xy, rough) for true_xy in tops]
         try:
-            reading = read_photo(photo, networks, {})
+            reading = read_photo(photo, networks, ())
         except NoTableauError:
             stages.refined += [np.inf] * len(tops)
             continue

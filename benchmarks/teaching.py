@@ -2,11 +2,11 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 import numpy as np
 
-from pixies.crops import faces_in
+from pixies.pictures.picture import Picture
 from pixies.recognition import load_networks
 from scoring.board import Board
 from scoring.cards import GIANTS, twin_of
@@ -16,12 +16,13 @@ from training.scenes.render import Studio
 from training.scenes.tables import Tables
 from training.scenes.unseen_giants import UnseenGiantsDeck
 from vision.arrays import Pixels, share_in_frame
-from vision.pipeline import read_photo
+from vision.lessons import Lesson
+from vision.pipeline import look
 from vision.reading import Reading
 
 
-def _photograph(studio: Studio, seed: int, lessons: Mapping[str, Pixels]) -> tuple[Board, Reading]:
-    """A dealt board, with four Giants."""
+def _photograph(studio: Studio, seed: int, lessons: Iterable[Lesson]) -> tuple[Board, Reading, dict[str, Pixels]]:
+    """A dealt board, with four Giants, and their faces as the page would teach them."""
     rng = np.random.default_rng([seed, 1])
     dealt = deal_board(rng)
     contents = {space: content for space, content in dealt.contents.items() if space in GRID_SPACES}
@@ -29,7 +30,13 @@ def _photograph(studio: Studio, seed: int, lessons: Mapping[str, Pixels]) -> tup
         giants = rng.permutation([giant.id for giant in cards_for(side[0])]).tolist()
         contents.update(zip(rng.permutation(side).tolist()[:2], giants, strict=False))
     board = Board(contents, dealt.validated)
-    return board, read_photo(studio.scene(seed, board).jpeg, load_networks(None), lessons)
+    shot = look(studio.scene(seed, board).jpeg, load_networks(None), [*lessons])
+    tableau = shot.central()
+    picture, cards = Picture.cut(shot.photo, shot.sightings[0], tableau), tableau.cards
+    faces = {
+        s: picture.face(cards[s], sorted({*cards.values()} - {cards[s]})) for s in tableau.board.giants if s in cards
+    }
+    return board, shot.reading(shot.sightings[0], tableau), faces
 
 
 def _wholly_in_view(reading: Reading, space: str) -> bool:
@@ -42,16 +49,16 @@ def measure(photo_count: int) -> Counter[str]:
     """Teaches each Giant from the first photo that shows it whole, but only one of each pair of twins."""
     studio = Studio(UnseenGiantsDeck(), Tables(None, held_out=True))
     wanted = {giant for giant in GIANTS if giant >= (twin_of(giant) or giant)}
-    lessons: dict[str, Pixels] = {}
+    lessons: dict[str, Lesson] = {}
     seed = 0
     while len(lessons) < len(wanted):
-        board, reading = _photograph(studio, seed := seed + 1, {})
-        for space, face in faces_in(reading).items():
+        board, reading, faces = _photograph(studio, seed := seed + 1, ())
+        for space, face in faces.items():
             if board[space] in wanted and _wholly_in_view(reading, space):
-                lessons.setdefault(board[space], face)
+                lessons.setdefault(board[space], Lesson(board[space], face))
     counts = Counter[str]()
     for index in range(photo_count):
-        board, reading = _photograph(studio, 1000 + index, lessons)
+        board, reading, _ = _photograph(studio, 1000 + index, lessons.values())
         offers = {q.space: q.options for q in reading.questions if q.kind == "card"}
         for space, giant in board.giants.items():
             if giant.id in lessons:

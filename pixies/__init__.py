@@ -1,13 +1,13 @@
 """Scores a tableau of the card game Pixies from a photo. Only the names exported here are public."""
 
-from pixies.recognition import recognize
+from pixies.recognition import recognize, recognize_table
 from scoring.board import Board
 from scoring.board_file import board_from_dict, board_to_dict, load_board
 from scoring.checks import Notice
 from scoring.errors import BoardError, PixiesError
 from scoring.round_score import Contribution, Score, score
 from vision.errors import ModelError, NoTableauError, PhotoError
-from vision.reading import Question, Reading, SpaceReading
+from vision.reading import Question, Reading, SpaceReading, TableReading
 
 __all__ = [
     "Board",
@@ -22,9 +22,11 @@ __all__ = [
     "Reading",
     "Score",
     "SpaceReading",
+    "TableReading",
     "board_from_dict",
     "board_to_dict",
     "load_board",
     "recognize",
+    "recognize_table",
     "score",
 ]

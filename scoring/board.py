@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from scoring.cards import CARDS, DECK, GIANTS, Card, Giant
 from scoring.errors import BoardError
 from scoring.spaces import EMPTY, FACEDOWN, SPACES, contents_for
+from scoring.text import Text
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -27,13 +28,22 @@ class Board:
         seen: dict[str, str] = {}
         for space, content in contents.items():
             if content in seen:
-                raise BoardError(f"{content} shows twice, on spaces {seen[content]} and {space}.")
+                raise BoardError(
+                    Text(
+                        "{card} shows twice, on spaces {first} and {second}.",
+                        card=content,
+                        first=seen[content],
+                        second=space,
+                    )
+                )
             _check_content(space, content)
             if content in DECK:
                 seen[content] = space
         for space in sorted(validated):
             if contents.get(space) not in CARDS:
-                raise BoardError(f"Space {space} is validated, which only a faceup numbered card can be.")
+                raise BoardError(
+                    Text("Space {space} is validated, which only a faceup numbered card can be.", space=space)
+                )
         object.__setattr__(self, "_contents", tuple(contents.get(space, EMPTY) for space in SPACES))
         object.__setattr__(self, "validated", validated)
 
@@ -82,7 +92,9 @@ class Board:
 
 def _check_space(space: str) -> None:
     if space not in SPACES:
-        raise BoardError(f"{space!r} is no space; use '1' to '9', 'top1' to 'top3' or 'left1' to 'left3'.")
+        raise BoardError(
+            Text("{space} is no space; use '1' to '9', 'top1' to 'top3' or 'left1' to 'left3'.", space=repr(space))
+        )
 
 
 def _check_content(space: str, content: str) -> None:
@@ -90,13 +102,15 @@ def _check_content(space: str, content: str) -> None:
     if content in allowed:
         return
     if content in CARDS:
-        cause = f"{content} belongs on space {CARDS[content].number}"
+        cause = Text("{card} belongs on space {number}", card=content, number=CARDS[content].number)
     elif content in GIANTS:
-        side = "above a column" if GIANTS[content].direction == "column" else "left of a row"
-        cause = f"{content} belongs {side}"
+        side = Text("above a column") if GIANTS[content].direction == "column" else Text("left of a row")
+        cause = Text("{card} belongs {side}", card=content, side=side)
     elif content == FACEDOWN:
-        cause = "a facedown card belongs in the grid"
+        cause = Text("a facedown card belongs in the grid")
     else:
-        cause = f"{content[:60]!r} is no card id"
+        cause = Text("{card} is no card id", card=repr(content[:60]))
     (nearest,) = get_close_matches(content[:60], allowed, n=1, cutoff=0)
-    raise BoardError(f"On space {space}, {cause}; the nearest valid id is {nearest}.")
+    raise BoardError(
+        Text("On space {space}, {cause}; the nearest valid id is {nearest}.", space=space, cause=cause, nearest=nearest)
+    )

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import multimode
 
 from scoring.board import Board
 from scoring.cards import DECK
+from scoring.names import card_name
 from scoring.round_score import shows_flower_power
 from scoring.spaces import GRID_SPACES, LEFT_SPACES, TOP_SPACES
+from scoring.text import Plural, Text
 
 MIN_CARDS = 9
-#: What each player holds when the deck runs out, which it can only with 5 or 6 players.
-_EXHAUSTED_HANDS = (14, 16)
 
 
 @dataclass(frozen=True)
@@ -38,59 +39,106 @@ def facedown_needs_validated(board: Board) -> bool:
     return bool(board.facedown) and not full_side
 
 
+def _unvalidated(board: Board) -> tuple[str, ...]:
+    return tuple(space for space in board.faceup if space not in board.validated)
+
+
 def check_tableau(board: Board) -> list[Notice]:
     notices = []
-    unvalidated = tuple(space for space in board.faceup if space not in board.validated)
     if board.card_count < MIN_CARDS:
-        message = (
-            f"A finished tableau holds at least {MIN_CARDS} cards and this one has {board.card_count}; "
-            "look for a hidden lower card or a missing card."
+        message = Text(
+            "A finished tableau holds at least {least} cards and this one has {count}; "
+            "look for a hidden lower card or a missing card.",
+            least=MIN_CARDS,
+            count=board.card_count,
         )
-        notices.append(Notice("too_few_cards", message, unvalidated))
+        notices.append(Notice("too_few_cards", message, _unvalidated(board)))
     if not board.validated and facedown_needs_validated(board):
-        message = "A facedown card needs a validated card somewhere, and none shows; look for a hidden lower card."
-        notices.append(Notice("facedown_without_validated", message, unvalidated))
+        message = Text(
+            "A facedown card needs a validated card somewhere, and none shows; look for a hidden lower card."
+        )
+        notices.append(Notice("facedown_without_validated", message, _unvalidated(board)))
     return notices
 
 
 def check_expansions(board: Board, flower_power: bool | None, little_giants: bool) -> list[Notice]:
     notices = []
     if flower_power is None and board.facedown and not shows_flower_power(board):
-        message = "Scored without Flower Power, as none of its cards shows; with it each facedown card gives 5 more."
+        message = Text(
+            "Scored without Flower Power, as none of its cards shows; with it each facedown card gives 5 more."
+        )
         notices.append(Notice("flower_power_guessed", message, tuple(board.facedown)))
     if flower_power is False and shows_flower_power(board):
         spaces = tuple(space for space, card in board.faceup.items() if card.set == "flower_power")
-        notices.append(Notice("flower_power_off", "Flower Power is off, but one of its cards shows.", spaces))
+        notices.append(Notice("flower_power_off", Text("Flower Power is off, but one of its cards shows."), spaces))
     if not little_giants and board.giants:
-        message = "Little Giants is off, but a Giant shows, and it was scored."
+        message = Text("Little Giants is off, but a Giant shows, and it was scored.")
         notices.append(Notice("little_giants_off", message, tuple(board.giants)))
     return notices
 
 
-def check_table(boards: Mapping[str, Board], player_count: int) -> list[TableNotice]:
+def check_table(
+    boards: Mapping[str, Board], player_count: int, flower_power: bool = False, little_giants: bool = False
+) -> list[TableNotice]:
     """`boards` maps names to tableaux. Players who typed a total have none."""
-    notices = []
-    most = max((board.card_count for board in boards.values()), default=0)
-    leaders = [name for name, board in boards.items() if board.card_count == most]
+    if not boards:
+        return []
+    notices = _unequal_counts(boards) + _cards_twice(boards)
+    in_play = {
+        "base": True,
+        "flower_power": flower_power or any(map(shows_flower_power, boards.values())),
+        "little_giants": little_giants or any(board.giants for board in boards.values()),
+    }
+    whole_deck_each = sum(in_play[card.set] for card in DECK.values()) // player_count
+    deck_ran_out = max(board.card_count for board in boards.values()) == whole_deck_each
+    gaps = {name: tuple(s for s in GRID_SPACES if s not in board.contents) for name, board in boards.items()}
+    if len(boards) == player_count and all(gaps.values()) and not deck_ran_out:
+        message = Text("Nobody's nine spaces are full, though that is what ends a round; a card may be missing.")
+        fewest = min(map(len, gaps.values()))
+        notices.append(TableNotice("nobody_full", message, {n: gap for n, gap in gaps.items() if len(gap) == fewest}))
+    return notices
+
+
+def _unequal_counts(boards: Mapping[str, Board]) -> list[TableNotice]:
+    """The commonest count is taken for the right one. Where several are as common, each side may be wrong."""
+    usual, notices = multimode(board.card_count for board in boards.values()), []
+    holders = {count: tuple(name for name, board in boards.items() if board.card_count == count) for count in usual}
     for name, board in boards.items():
-        if missing := most - board.card_count:
-            fewer = "a card fewer" if missing == 1 else f"{missing} cards fewer"
-            message = f"{name} holds {fewer} than {', '.join(leaders)}; a lower card may be hidden."
-            unvalidated = tuple(space for space in board.faceup if space not in board.validated)
-            notices.append(TableNotice("fewer_cards", message, {name: unvalidated}))
+        if (missing := max(usual) - board.card_count) > 0:
+            message = Plural(
+                "{player} holds a card fewer than {others}; a lower card may be hidden.",
+                "{player} holds {n} cards fewer than {others}; a lower card may be hidden.",
+                n=missing,
+                player=name,
+                others=holders[max(usual)],
+            )
+            notices.append(TableNotice("fewer_cards", message, {name: _unvalidated(board)}))
+        if (extra := board.card_count - min(usual)) > 0:
+            message = Plural(
+                "{player} holds a card more than {others}; there may be a stack too many.",
+                "{player} holds {n} cards more than {others}; there may be a stack too many.",
+                n=extra,
+                player=name,
+                others=holders[min(usual)],
+            )
+            notices.append(TableNotice("more_cards", message, {name: tuple(sorted(board.validated))}))
+    return notices
+
+
+def _cards_twice(boards: Mapping[str, Board]) -> list[TableNotice]:
     holders: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
     for name, board in boards.items():
         for space, content in board.contents.items():
             if content in DECK:
                 holders[content][name] = (space,)
-    for card_id, spaces in holders.items():
-        if len(spaces) > 1:
-            space_list = " and ".join(f"{name} (space {space})" for name, (space,) in spaces.items())
-            message = f"{space_list} show the same card, {card_id}, and the deck has only one."
-            notices.append(TableNotice("same_card", message, spaces))
-    someone_full = any(all(space in board.contents for space in GRID_SPACES) for board in boards.values())
-    deck_ran_out = player_count >= 5 and most in _EXHAUSTED_HANDS
-    if len(boards) == player_count and not someone_full and not deck_ran_out:
-        message = "Nobody's nine spaces are full, though that is what ends a round; a card may be missing."
-        notices.append(TableNotice("nobody_full", message, {}))
-    return notices
+    return [
+        TableNotice(
+            "same_card",
+            Text(
+                "{players} show the same card ({card}), and the deck has only one.", players=(*at,), card=card_name(id_)
+            ),
+            at,
+        )
+        for id_, at in holders.items()
+        if len(at) > 1
+    ]

@@ -1,10 +1,12 @@
 """A game: its players, and who leads."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from scoring.errors import GameError
 from scoring.round_score import ROUNDS
+from scoring.text import Text
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 MAX_NAME_LENGTH = 40
@@ -20,15 +22,28 @@ class Standing:
     place: int
 
 
+def tidy_name(name: str) -> str:
+    """One name, however a keyboard composes its accents. Control characters go."""
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    return "".join(letter for letter in name if unicodedata.category(letter) not in ("Cc", "Cs"))
+
+
 def check_players(names: Sequence[str]) -> tuple[str, ...]:
     """The names, tidied. Raises `GameError`."""
-    players = tuple(" ".join(name.split()) for name in names if name.strip())
+    players = tuple(filter(None, map(tidy_name, names)))
     if not MIN_PLAYERS <= len(players) <= MAX_PLAYERS:
-        raise GameError(f"A game needs {MIN_PLAYERS} to {MAX_PLAYERS} named players, not {len(players)}.")
+        raise GameError(
+            Text(
+                "A game needs {fewest} to {most} named players, not {count}.",
+                fewest=MIN_PLAYERS,
+                most=MAX_PLAYERS,
+                count=len(players),
+            )
+        )
     if len({name.casefold() for name in players}) < len(players):
-        raise GameError("Two players have the same name; give each their own.")
+        raise GameError(Text("Two players have the same name; give each their own."))
     if any(len(name) > MAX_NAME_LENGTH for name in players):
-        raise GameError(f"A name may have {MAX_NAME_LENGTH} characters at most.")
+        raise GameError(Text("A name may have {limit} characters at most.", limit=MAX_NAME_LENGTH))
     return players
 
 

@@ -6,7 +6,9 @@ from typing import Any, Literal
 from scoring.board import Board
 from scoring.cards import COLORS, Card, Color, Giant
 from scoring.errors import GameError
+from scoring.names import CARD_OF, describe_effect
 from scoring.spaces import SPACES, line_of, neighbors
+from scoring.text import Text
 
 ROUNDS = (1, 2, 3)
 FACEDOWN_POINTS = 5
@@ -61,7 +63,7 @@ def shows_flower_power(board: Board) -> bool:
 
 def check_round(round_number: int) -> None:
     if round_number not in ROUNDS:
-        raise GameError(f"The round must be 1, 2 or 3, not {round_number!r}.")
+        raise GameError(Text("The round must be 1, 2 or 3, not {round_number}.", round_number=repr(round_number)))
 
 
 def score(board: Board, round_number: int = 1, flower_power: bool | None = None) -> Score:
@@ -98,6 +100,11 @@ def _spaces_of_color(board: Board, color: Color | None) -> list[str]:
     return [space for space, card in cards.items() if color in card.colors]
 
 
+def crosses_on(board: Board, card: Card) -> int:
+    """Before any Giant cancels them."""
+    return card.crosses + len(_spaces_of_color(board, card.crosses_per_color))
+
+
 def _card_points(board: Board, space: str, card: Card) -> list[Contribution]:
     earned: list[tuple[Part, int, str]] = []
     if space in board.validated:
@@ -105,42 +112,39 @@ def _card_points(board: Board, space: str, card: Card) -> list[Contribution]:
     if card.spirals:
         earned.append(("spirals", card.spirals, "spirals"))
     if color := card.spirals_per_color:
-        earned.append(("spirals", len(_spaces_of_color(board, color)), f"a spiral per {color} card"))
+        earned.append(
+            ("spirals", len(_spaces_of_color(board, color)), Text("a spiral per {card}", card=CARD_OF[color]))
+        )
     if each := card.spirals_per_facedown:
-        earned.append(("spirals", each * len(board.facedown), f"spirals, {each} per facedown card"))
-    crosses = card.crosses + len(_spaces_of_color(board, card.crosses_per_color))
+        reason = Text("spirals, {points} per facedown card", points=each)
+        earned.append(("spirals", each * len(board.facedown), reason))
+    crosses = crosses_on(board, card)
     if any(giant.effect == "cancel_crosses" and space in line_of(at) for at, giant in board.giants.items()):
         if crosses:
-            earned.append(("crosses", 0, "crosses, cancelled by the row's Giant"))
+            earned.append(("crosses", 0, Text("crosses, cancelled by the row's Giant")))
     elif card.crosses_per_color:
-        earned.append(("crosses", -crosses, f"a cross per {card.crosses_per_color} card"))
+        earned.append(("crosses", -crosses, Text("a cross per {card}", card=CARD_OF[card.crosses_per_color])))
     elif crosses:
         earned.append(("crosses", -crosses, "crosses"))
     return [Contribution(space, card.id, *item) for item in earned]
 
 
-def describe_effect(giant: Giant) -> str:
-    if giant.effect == "cancel_crosses":
-        return "cancels the crosses in its row"
-    counted = {
-        "validated": "validated card",
-        "no_spirals": "card with no spiral",
-        "not_validated": "unvalidated card",
-        "color": f"{giant.colors[0]} card",
-    }
-    return f"{giant.spirals_each} per {counted[giant.effect]} in its {giant.direction}"
+def counted_by_giant(board: Board, space: str) -> list[str]:
+    """The spaces whose cards the Giant on this one pays for, or rids of their crosses."""
+    giant = board.giants[space]
+    line = {at: card for at, card in board.faceup.items() if at in line_of(space)}
+    return {
+        "validated": [at for at in line if at in board.validated],
+        "not_validated": [at for at in line if at not in board.validated],
+        "no_spirals": [at for at, card in line.items() if not card.shows_spiral],
+        "color": [space, *(at for at, card in line.items() if giant.colors[0] in card.colors)],
+        "cancel_crosses": [at for at, card in line.items() if crosses_on(board, card)],
+    }[giant.effect]
 
 
 def _giant_points(board: Board, space: str, giant: Giant) -> Contribution:
-    line = {at: card for at, card in board.faceup.items() if at in line_of(space)}
-    counts = {
-        "validated": sum(at in board.validated for at in line),
-        "not_validated": sum(at not in board.validated for at in line),
-        "no_spirals": sum(not card.shows_spiral for card in line.values()),
-        "color": 1 + sum(giant.colors[0] in card.colors for card in line.values()),  # 1: itself
-        "cancel_crosses": 0,
-    }
-    return Contribution(space, giant.id, "giants", counts[giant.effect] * giant.spirals_each, describe_effect(giant))
+    count = 0 if giant.effect == "cancel_crosses" else len(counted_by_giant(board, space))
+    return Contribution(space, giant.id, "giants", count * giant.spirals_each, describe_effect(giant))
 
 
 def _largest_zone(board: Board) -> tuple[Color | None, tuple[str, ...]]:

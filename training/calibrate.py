@@ -115,7 +115,7 @@ def calibrate(folder: Path, labels: Sequence[Path], start: Weights) -> None:
     detector, aligner, reader, stack, lens = (Network(folder / f"{name}.onnx") for name in NAMES)
     networks = Networks(detector, aligner, reader, stack, lens, start)
     labelled = [
-        (perceive(label.with_suffix(".jpg"), networks, {}, lambda _stage: None)[0], load_board(label))
+        (perceive(label.with_suffix(".jpg"), networks, (), lambda _stage: None)[0], load_board(label))
         for label in tqdm(labels, desc="calibrating", disable=None)
     ]
     save_weights(fit_weights(labelled, start), folder)

@@ -5,10 +5,10 @@ import shutil
 import sys
 from pathlib import Path
 
-import models
-from pixies.inputs import photos_in
 from pixies.recognition import recognize
-from pixies.storage.examples import save_example
+from pixies.storage.examples import label_for
+from pixies.storage.files import write_safely
+from pixies.storage.inputs import photos_in
 from scoring.board_file import load_board
 from scoring.errors import PixiesError
 from training.calibrate import calibrate
@@ -17,7 +17,8 @@ from training.fit import fit, started_from
 from training.generate import add_source_options, make_studio, write_scenes
 from training.recipe import scene_sets
 from training.tasks import TASKS
-from vision.networks import NAMES, Networks
+from vision.load import encode_jpeg
+from vision.networks import NAMES, SHIPPED, Networks
 
 _SCENE_SEED, _VALIDATION_SEED = 3, 103
 #: A board file says what the cards are. Where they lie comes from the other two models, which would learn nothing.
@@ -31,7 +32,10 @@ def _locate_cards(photos: Path, folder: Path) -> list[Path]:
     for index, photo in enumerate(photos_in(photos)):
         try:
             board = load_board(photo.with_suffix(".json"))
-            save_example(f"{index:05}", recognize(photo, taught=False), board, folder)
+            reading = recognize(photo, taught=False)
+            corners = {s: at.corners_xy.tolist() for s, at in reading.spaces.items() if at.corners_xy is not None}
+            write_safely(folder / f"{index:05}.json", label_for(board, corners))
+            write_safely(folder / f"{index:05}.jpg", encode_jpeg(reading.photo, 95))
             labels.append(folder / f"{index:05}.json")
         except PixiesError as error:
             print(f"Skipped {photo}: {error}", file=sys.stderr)
@@ -41,7 +45,7 @@ def _locate_cards(photos: Path, folder: Path) -> list[Path]:
 
 
 def finetune(photos: Path, out: Path, art: Path | None, tables: Path | None, steps: int, scene_count: int) -> None:
-    if out.resolve() == models.FOLDER.resolve():
+    if out.resolve() == SHIPPED.resolve():
         raise PixiesError("That folder holds the shipped models; name another for the result.")
     work = out / ".finetune-work"
     own = _locate_cards(photos, work / "photos")
@@ -50,7 +54,7 @@ def finetune(photos: Path, out: Path, art: Path | None, tables: Path | None, ste
     # Generated scenes are half the mix, so that the cards which the photos lack are not forgotten.
     labels = scenes + own * max(1, len(scenes) // len(own))
     for name in NAMES:
-        shipped = models.FOLDER / f"{name}.onnx"
+        shipped = SHIPPED / f"{name}.onnx"
         if name in _TUNED:
             network = started_from(TASKS[name], shipped, labels)
             fit(TASKS[name], network, labels, work / f"{name}.pt", steps, _RATE, compiled=False)

@@ -54,7 +54,7 @@ def main() -> None:
     parser.add_argument(
         "--sleeves", nargs="+", choices=get_args(SleeveKind), default=SLEEVE_KINDS, help="default: a mix"
     )
-    parser.add_argument("--long-side", type=int, help="in pixels, at most 1600")
+    parser.add_argument("--long-side", type=int, help="in pixels (default: 1600); a whole table needs 3200")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     studio = make_studio(args.art, args.tables, args.training, args.long_side)

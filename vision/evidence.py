@@ -31,8 +31,8 @@ class SeenCard:
     """Something card-shaped, with 4×2 corners in the photo and the detector's logit.
 
     The arrays are log-probabilities that follow `LOOKS`, `CARDS` and `GIANT_COLORS`; the last two
-    each assume their look. `lessons` names the taught Giants that its face matches. For a face with
-    no known print, `like_table` is the share of its colours that the table round it has too.
+    each assume their look. `lessons` names the taught Giants that its face matches, and `hints` those of
+    lessons in doubt. For a face with no known print, `like_table` is the share of its colours that the table has too.
     """
 
     corners_xy: Floats
@@ -43,6 +43,7 @@ class SeenCard:
     lessons: tuple[str, ...] = ()
     beneath: Beneath | None = None
     like_table: float = 0
+    hints: tuple[str, ...] = ()
 
     def chance_of(self, *looks: str) -> float:
         return float(np.exp(self.looks[[LOOKS.index(look) for look in looks]]).sum())
@@ -76,6 +77,7 @@ class Table:
                 tuple(card["lessons"]),
                 (below := card["beneath"]) and Beneath(**{**below, "offset_xy": tuple(below["offset_xy"])}),
                 card["like_table"],
+                tuple(card["hints"]),
             )
             for card in fields["cards"]
         )

@@ -3,7 +3,9 @@
 A face here is an RGBA crop of `LESSON_WINDOW`, transparent where the frame or a neighbour may hide it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -20,6 +22,7 @@ _MIN_ROUGH_CORRELATION, _MIN_CORRELATION = 0.15, 0.55
 _MAX_DIFFERENCE = 1.05
 #: How much may be hidden: of the whole face, and of its top third, where the icon is likeliest.
 _MAX_HIDDEN, _MAX_HIDDEN_AT_TOP = 0.45, 0.2
+_MAX_HIDDEN_PARTLY = 0.75
 #: Blur widths in pixels: for taking out the light, for fitting a local gain, and for one stroke of an icon.
 _LIGHT_SCALE, _GAIN_SCALE, _ICON_SCALE = 4.5, 9, 1.5
 _NOISE = 0.01
@@ -32,16 +35,32 @@ def giant_face(photo: Photo, corners_xy: Floats, neighbors_xy: Iterable[Floats])
     return np.dstack([photo.crop(corners_xy, LESSON_WINDOW), 255 - hidden])
 
 
-def matching_lessons(face: Pixels, lessons: Mapping[str, Pixels]) -> tuple[str, ...]:
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """One view of a taught Giant. One that is not `sure` only says which twin to offer first."""
+
+    giant: str
+    face: Pixels
+    sure: bool = True
+
+    @cached_property
+    def detail(self) -> tuple[Floats, Floats]:
+        return _detail(self.face)
+
+
+def matching_lessons(face: Pixels, lessons: Iterable[Lesson], partly: bool = False) -> list[Lesson]:
+    """With `partly`, also those that match as far as both can be seen, and so may be of the card's twin."""
     detail = _detail(face)
-    return tuple(giant for giant, other in lessons.items() if _difference(detail, _detail(other)) < _MAX_DIFFERENCE)
+    return [lesson for lesson in lessons if _difference(detail, lesson.detail, partly) < _MAX_DIFFERENCE]
 
 
-def same_card(face: Pixels, other: Pixels) -> bool:
-    return bool(matching_lessons(face, {"": other}))
+def clarity(face: Pixels) -> float:
+    """Higher for a view that shows more of the card, and more sharply."""
+    detail, seen = _detail(face)
+    return float(seen.mean() ** 4 * np.abs(detail - _blurred(detail, _ICON_SCALE)).mean())
 
 
-def _difference(detail: tuple[Floats, Floats], other: tuple[Floats, Floats]) -> float:
+def _difference(detail: tuple[Floats, Floats], other: tuple[Floats, Floats], partly: bool) -> float:
     """How far two faces differ in their worst patch, once position, focus and light are allowed for."""
     (first, first_seen), (second, second_seen) = detail, other
     positions = _align(second, first)
@@ -49,7 +68,8 @@ def _difference(detail: tuple[Floats, Floats], other: tuple[Floats, Floats]) -> 
         return np.inf
     second = _resample(second, positions)
     seen = (first_seen * _resample(second_seen, positions) > 0.9).astype(np.float32)
-    if 1 - seen.mean() > _MAX_HIDDEN or 1 - seen[: len(seen) // 3, 8:-8].mean() > _MAX_HIDDEN_AT_TOP:
+    hidden, hidden_at_top = 1 - seen.mean(), 1 - seen[: len(seen) // 3, 8:-8].mean()
+    if hidden > _MAX_HIDDEN_PARTLY if partly else hidden > _MAX_HIDDEN or hidden_at_top > _MAX_HIDDEN_AT_TOP:
         return np.inf
     first, second = first * seen, second * seen
     # Only the sharper one can be made to look like the other, and that way round fits better.

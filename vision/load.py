@@ -2,9 +2,10 @@
 
 import io
 import os
-import re
+import threading
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import BinaryIO
@@ -12,10 +13,12 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms, ImageFile
+from PIL import ExifTags, Image, ImageCms, ImageFile, UnidentifiedImageError
 
+from scoring.text import Text
 from vision.arrays import Pixels
 from vision.errors import PhotoError
+from vision.other_files import CUT_OFF, RAW, is_raw, why_unreadable
 
 PhotoSource = str | os.PathLike[str] | bytes | BinaryIO
 
@@ -26,7 +29,6 @@ MIN_SIDE = 320
 WORKING_SIDE = 1400
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP")
-_CUT_OFF = "The photo is cut off or damaged; send or copy it again."
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -36,26 +38,26 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_END_OF_JPEG = re.compile(b"\xff\xd9")
+_PILLOW_LIMIT = threading.Lock()
 
 
 def load_photo(
     source: PhotoSource, working_side: int = WORKING_SIDE, *, min_side: int = MIN_SIDE, need_color: bool = True
 ) -> Pixels:
     """Decodes a photo. A large one is reduced, but its long side stays at least `working_side`."""
-    data = photo_bytes(source)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Pillow warns of damaged metadata, which is not needed
-            pixels = _decode(data, working_side, min_side)
-    except PhotoError:
-        raise
-    except MemoryError:
-        raise PhotoError("The photo does not fit in memory; send a smaller copy, or a JPEG.") from None
-    except Exception as error:  # the decoders raise many types on damaged data
-        raise PhotoError(_CUT_OFF) from error
+    file = _open(photo_bytes(source), MAX_PIXELS)
+    if min(file.size) < min_side:
+        raise PhotoError(
+            Text(
+                "The image is too small to read, at {width}×{height} pixels; send the full-size photo.",
+                width=file.width,
+                height=file.height,
+            )
+        )
+    with _decoding(MAX_PIXELS):
+        pixels = _decode(file, working_side)
     if need_color and _is_grey(pixels):
-        raise PhotoError("The photo is greyscale, and the score needs the cards' colours; take it in colour.")
+        raise PhotoError(Text("The photo is greyscale, and the score needs the cards' colours; take it in colour."))
     return pixels
 
 
@@ -64,10 +66,9 @@ def _is_grey(pixels: Pixels) -> bool:
     return bool(np.abs(sample - sample[..., 1:2]).max() <= 2)
 
 
-def photo_size(data: bytes) -> tuple[int, int]:
-    """The full size of a photo that `load_photo` has accepted."""
-    with warnings.catch_warnings(action="ignore"):
-        return _open(data).size
+def photo_size(data: bytes, max_pixels: int = MAX_PIXELS) -> tuple[int, int]:
+    """From the header alone. Raises `PhotoError`."""
+    return _open(data, max_pixels).size
 
 
 def photo_bytes(source: PhotoSource) -> bytes:
@@ -75,85 +76,76 @@ def photo_bytes(source: PhotoSource) -> bytes:
         if isinstance(source, str | os.PathLike):
             with Path(source).open("rb") as file:
                 size = os.fstat(file.fileno()).st_size
-                _check_size(size)
+                check_size(size)
                 data = file.read(size or MAX_BYTES + 1)  # a pipe has no size
         else:
             data = source if isinstance(source, bytes) else source.read(MAX_BYTES + 1)
     except OSError as error:
         raise PhotoError(f"The file cannot be read ({error.strerror}); check its name and place.") from None
-    _check_size(len(data))
+    check_size(len(data))
     if not data:
-        raise PhotoError("The file is empty; send or copy the photo again.")
+        raise PhotoError(Text("The file is empty; send or copy the photo again."))
     return data
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise PhotoError(f"The file is over the limit of {MAX_BYTES // 10**6} MB; send a smaller photo.")
+def check_size(size: int, max_bytes: int = MAX_BYTES) -> None:
+    if size > max_bytes:
+        raise PhotoError(
+            Text("The file is over the limit of {limit} MB; send a smaller photo.", limit=max_bytes // 10**6)
+        )
 
 
 @cache
-def _register_formats() -> None:
-    Image.init()
+def _register_heif() -> None:
     pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
-def _open(data: bytes) -> ImageFile.ImageFile:
-    """Reads the header alone. `Image.open` would apply Pillow's limit, below what phones make."""
-    _register_formats()
-    failure = None
-    for name in _FORMATS:
-        factory, accept = Image.OPEN[name]
-        if accept and accept(data[:16]) is True:
-            try:
-                return factory(io.BytesIO(data), "")
-            except SyntaxError as error:  # AVIF and HEIF share some brands
-                failure = error
-    if failure:
-        raise failure
-    if data[4:8] in (b"ftyp", b"moov") or data[:4] == b"\x1aE\xdf\xa3" or data[8:12] == b"AVI ":
-        raise PhotoError("This is a video; take a still photo of the tableau.")
-    raise PhotoError("This file is not a photo; use a JPEG, HEIC, PNG, WebP or AVIF image.")
+@contextmanager
+def _decoding(max_pixels: int | None) -> Iterator[None]:
+    """Pillow's own limit is below what phones make. It is a global, so the calling program gets its own back."""
+    with _PILLOW_LIMIT, warnings.catch_warnings(action="ignore"):  # it warns of damaged metadata, which is not needed
+        theirs, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, max_pixels
+        try:
+            yield
+        except PhotoError:
+            raise
+        except MemoryError:
+            raise PhotoError(Text("The photo does not fit in memory; send a smaller copy, or a JPEG.")) from None
+        except Exception as error:  # the decoders raise many types on damaged data
+            raise PhotoError(CUT_OFF) from error
+        finally:
+            Image.MAX_IMAGE_PIXELS = theirs
 
 
-def _decode(data: bytes, working_side: int, min_side: int) -> Pixels:
-    file = _open(data)
-    width, height = file.size
-    if width * height > MAX_PIXELS:
+def _open(data: bytes, max_pixels: int) -> ImageFile.ImageFile:
+    _register_heif()
+    with _decoding(None):
+        if is_raw(data):  # Pillow would take its thumbnail for the photo
+            raise PhotoError(RAW)
+        try:
+            file = Image.open(io.BytesIO(data), formats=_FORMATS)
+        except UnidentifiedImageError:
+            raise PhotoError(why_unreadable(data)) from None
+    if file.width * file.height > max_pixels:
         raise PhotoError(
-            f"The image has {width * height // 10**6} megapixels, over the limit of "
-            f"{MAX_PIXELS // 10**6}; send a smaller copy."
+            Text(
+                "The image has {count} megapixels, over the limit of {limit}; send a smaller copy.",
+                count=-(-file.width * file.height // 10**6),
+                limit=max_pixels // 10**6,
+            )
         )
-    if min(width, height) < min_side:
-        raise PhotoError(f"The image is too small to read, at {width}×{height} pixels; send the full-size photo.")
-    is_jpeg = file.format in ("JPEG", "MPO")
-    if is_jpeg and not _END_OF_JPEG.search(data, _first_scan(data)):
-        raise PhotoError(_CUT_OFF)
-    scale = working_side / max(width, height)
-    file.draft(None, (max(1, int(width * scale)), max(1, int(height * scale))))
+    return file
+
+
+def _decode(file: ImageFile.ImageFile, working_side: int) -> Pixels:
+    scale = working_side / max(file.size)
+    file.draft(None, (max(1, int(file.width * scale)), max(1, int(file.height * scale))))
     file.load()
-    if is_jpeg and _ends_in_filler(file):
-        raise PhotoError(_CUT_OFF)
     orientation = 1
     with suppress(Exception):  # the grid is found any way up, so damaged EXIF need not stop it
         orientation = int(file.getexif().get(ExifTags.Base.Orientation, 1))
     image = _to_srgb(_reduced(file, working_side), file.info.get("icc_profile"))
     return np.asarray(image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image)
-
-
-def _first_scan(jpeg: bytes) -> int:
-    """Skips the header's segments, where a thumbnail has an end marker of its own."""
-    position = 2
-    while (position := jpeg.index(b"\xff", position)) and jpeg[position + 1] != 0xDA:
-        padding = jpeg[position + 1] in (0, 0xFF)
-        position += 1 if padding else 2 + int.from_bytes(jpeg[position + 2 : position + 4])
-    return position
-
-
-def _ends_in_filler(jpeg: Image.Image) -> bool:
-    """A cut JPEG that was closed again decodes without error, with exact mid-grey for what is lost."""
-    last_row = np.asarray(jpeg.crop((jpeg.width // 2, jpeg.height - 1, jpeg.width, jpeg.height)))
-    return bool((last_row == 128).all()) and jpeg.getpixel((0, 0)) != jpeg.getpixel((jpeg.width - 1, jpeg.height - 1))
 
 
 def _reduced(image: Image.Image, working_side: int) -> Image.Image:

@@ -3,18 +3,24 @@
 import hashlib
 import json
 import math
+import os
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
-import models
 from vision.arrays import Floats, Pixels
 from vision.decode.weights import Weights
 from vision.errors import ModelError
 
+# Once it is imported, it is too late: it has written a device id and queued an event.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+_ROOT = Path(__file__).parent.parent
+#: Installed, the weights lie inside `pixies`. In a clone they are at the top.
+SHIPPED = _ROOT / "pixies" / "models" if (_ROOT / "pixies" / "models").is_dir() else _ROOT / "models"
 NAMES = ("detector", "aligner", "reader", "stack", "lens")
 #: Changes whenever a model's inputs or outputs do, so that old fine-tuned weights are never misread.
 FORMAT = "2"
@@ -72,10 +78,10 @@ class Networks:
 
     @classmethod
     def load(cls, folder: Path | None = None) -> "Networks":
-        folder = folder or models.FOLDER
+        folder = folder or SHIPPED
         detector, aligner, reader, stack = (Network(folder / f"{name}.onnx") for name in NAMES[:-1])
         # A folder of format 1 ends here, and is completed by the shipped one.
-        rest = models.FOLDER if reader.format == "1" else folder
+        rest = SHIPPED if reader.format == "1" else folder
         return cls(detector, aligner, reader, stack, Network(rest / "lens.onnx"), _load_weights(rest / WEIGHTS_FILE))
 
 

@@ -12,8 +12,6 @@ from scoring.checks import Notice
 
 if TYPE_CHECKING:  # scoring a board file should not wait for OpenCV
     from vision.arrays import Floats, Pixels
-    from vision.decode.weights import Weights
-    from vision.evidence import Table
 
 
 @dataclass(frozen=True)
@@ -52,5 +50,11 @@ class Reading:
     warnings: tuple[Notice, ...]
     spaces: Mapping[str, SpaceReading] = field(repr=False)
     photo: Pixels = field(repr=False)
-    #: What the board was decoded from, so that the page can decode it again with a player's answers.
-    _evidence: tuple[Table, Weights] | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class TableReading:
+    """One round: a reading for each player, by photo and then clockwise, and the checks across them."""
+
+    tableaux: tuple[Reading, ...]
+    warnings: tuple[Notice, ...]

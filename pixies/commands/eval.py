@@ -3,23 +3,26 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from pixies.annotate import annotate
 from pixies.commands.main import BOUNDS
-from pixies.contact_sheet import ContactSheet
-from pixies.evaluation import Measure, Outcome, compare, measures
-from pixies.inputs import photos_in
-from pixies.recognition import recognize
-from scoring.board_file import load_board
+from pixies.measuring.contact_sheet import ContactSheet
+from pixies.measuring.evaluation import Measure, Outcome, WrongSpace, compare, measures, pair_up
+from pixies.pictures.annotate import annotate_all
+from pixies.recognition import recognize, recognize_table
+from pixies.storage.inputs import photos_in
+from scoring.board import Board
+from scoring.board_file import FORMAT, board_from_dict, load_json
 from scoring.errors import BoardError, PixiesError
 from vision.errors import NoTableauError, PhotoError
 from vision.load import load_photo
+from vision.reading import Reading
 
 _TITLES = {
     "exact": "Exact boards",
@@ -31,6 +34,7 @@ _TITLES = {
     "giants": "Giants' place and colour right",
     "giants_by_question": "Giants right only by a twin question",
     "refused": "Unlabelled photos refused",
+    "players": "Tables with every player found",
 }
 
 
@@ -38,6 +42,7 @@ _TITLES = {
 class _Tally:
     outcomes: list[Outcome] = field(default_factory=list)
     unlabelled_refused: list[bool] = field(default_factory=list)
+    players_right: list[bool] = field(default_factory=list)
     failures: list[dict[str, Any]] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     sheet: ContactSheet = field(default_factory=ContactSheet)
@@ -55,7 +60,7 @@ def run(args: Namespace) -> int:
             _evaluate(photo, args, tally)
         except BoardError as error:
             tally.errors.append(str(error))
-    found = measures(tally.outcomes, tally.unlabelled_refused)
+    found = measures(tally.outcomes, tally.unlabelled_refused, tally.players_right)
     tally.errors += _missed_bounds(found, args)
     if args.json:
         report = {name: {**asdict(measure), "rate": measure.rate} for name, measure in found.items()}
@@ -74,32 +79,55 @@ def run(args: Namespace) -> int:
     return 1 if tally.errors else 0
 
 
+def _labels_in(value: Any) -> Board | list[Board]:
+    if not (isinstance(value, dict) and "tableaux" in value):
+        return board_from_dict(value)
+    if value.get("format", FORMAT) != FORMAT or not isinstance(value["tableaux"], list) or not value["tableaux"]:
+        raise BoardError(f'A table\'s label must have "format" {FORMAT}, and a list of boards in "tableaux".')
+    return [board_from_dict(board) for board in value["tableaux"]]
+
+
 def _evaluate(photo: Path, args: Namespace, tally: _Tally) -> None:
     label_path = photo.with_suffix(".json")
-    label = load_board(label_path) if label_path.exists() else None
-    reading, problem = None, None
+    label = load_json(label_path, _labels_in) if label_path.exists() else None
+    readings: Sequence[Reading] = ()
+    problem = None
     try:
-        reading = recognize(photo, models=args.models, taught=args.taught)
+        if isinstance(label, list):
+            readings = recognize_table(photo, models=args.models, taught=args.taught).tableaux
+        else:
+            readings = [recognize(photo, models=args.models, taught=args.taught)]
     except PhotoError as error:
         problem = str(error)
         if not isinstance(error, NoTableauError):
             tally.errors.append(f"{photo}: {error}")
+    wrong: list[tuple[WrongSpace, ...]] = [()] * len(readings)
     if label is None:
-        tally.unlabelled_refused.append(reading is None)
-        if reading is None:
-            return
-        failure: dict[str, Any] = {"input": str(photo), "problem": "It has no label, and was not refused.", "wrong": []}
+        tally.unlabelled_refused.append(not readings)
+        problem = "It has no label, and was not refused." if readings else None
     else:
-        outcome = compare(label, reading.board, reading.questions) if reading else compare(label, None)
-        tally.outcomes.append(outcome)
-        if outcome.exact:
-            return
-        failure = {"input": str(photo), "problem": problem, "wrong": [asdict(w) for w in outcome.wrong if reading]}
-    tally.failures.append(failure)
-    if args.sheet:
-        with suppress(PhotoError):  # an unreadable file has no picture to show
-            pixels = annotate(reading, [w["space"] for w in failure["wrong"]]) if reading else load_photo(photo)
-            tally.sheet.add(pixels, _failure_lines(failure))
+        labels = label if isinstance(label, list) else [label]
+        for own, found in pair_up(labels, [reading.board for reading in readings]):
+            truth = Board() if own is None else labels[own]
+            if found is None:
+                tally.outcomes.append(compare(truth, None))
+            else:
+                outcome = compare(truth, readings[found].board, readings[found].questions)
+                tally.outcomes.append(replace(outcome, refused=True, total_right=False) if own is None else outcome)
+                wrong[found] = outcome.wrong
+        if isinstance(label, list):
+            tally.players_right.append(len(readings) == len(labels))
+        if readings and len(readings) != len(labels):
+            problem = f"Tableaux labelled: {len(labels)}, read: {len(readings)}."
+    if problem or any(wrong):
+        failure = {"input": str(photo), "problem": problem, "wrong": [asdict(w) for own in wrong for w in own]}
+        tally.failures.append(failure)
+        if args.sheet:
+            with suppress(PhotoError):  # an unreadable file has no picture to show
+                spaces = [[w.space for w in own] for own in wrong]
+                tally.sheet.add(
+                    annotate_all(readings, spaces) if readings else load_photo(photo), _failure_lines(failure)
+                )
 
 
 def _failure_lines(failure: dict[str, Any]) -> list[str]:

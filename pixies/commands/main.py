@@ -1,6 +1,7 @@
 """Parses the command line."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -8,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+from pixies.hosting.public_url import origin_of
 from scoring.errors import PixiesError
 from scoring.round_score import ROUNDS
 
@@ -20,6 +22,7 @@ BOUNDS = {
     "giants": "min",
     "refused": "min",
 }
+_OUTPUT_FAULTS = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 
 def port(text: str) -> int:
@@ -34,17 +37,28 @@ def share(text: str) -> float:
     return float(text)
 
 
+def public_url(text: str) -> str:
+    try:
+        return origin_of(text)
+    except PixiesError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="pixies", description="Score a tableau of Pixies from a photo.")
     commands = parser.add_subparsers(dest="command", required=True)
 
     serve = commands.add_parser("serve", help="open the page")
     serve.add_argument("--port", type=port, default=8501, metavar="N", help="default: 8501")
-    serve.add_argument("--lan", action="store_true", help="let phones on the home network in, by a secret link")
+    reach = serve.add_mutually_exclusive_group()
+    reach.add_argument("--lan", action="store_true", help="let phones on the home network in, by a secret link")
+    reach.add_argument("--public", type=public_url, metavar="URL", help="serve any number of groups at this address")
+    serve.add_argument("--host", metavar="ADDRESS", help="with --public, where to listen (default: 127.0.0.1)")
 
     score = commands.add_parser("score", help="score photos and board files")
     score.add_argument("inputs", nargs="+", metavar="INPUT", help="a photo, a board file or a folder of photos")
-    score.add_argument("--round", type=int, choices=ROUNDS, default=1, help="default: 1")
+    score.add_argument("--table", action="store_true", help="all the inputs are one round; read every tableau")
+    score.add_argument("--round", type=int, choices=ROUNDS, help="default: the board file's, or 1")
     score.add_argument(
         "--flower-power", action=argparse.BooleanOptionalAction, help="default: on when one of its cards shows"
     )
@@ -72,16 +86,23 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # file names need not fit the terminal's encoding
     try:
-        return int(import_module(f"pixies.commands.{args.command}").run(args))
+        try:
+            args = _parser().parse_args(argv)
+            return int(import_module(f"pixies.commands.{args.command}").run(args))
+        finally:
+            sys.stdout.flush()
     except PixiesError as error:
         print(error, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as under `| head`
+    except OSError as error:
+        if error.errno not in _OUTPUT_FAULTS:
+            raise
+        if not isinstance(error, BrokenPipeError):  # as under `| head`
+            print(f"The output could not be written ({error.strerror}).", file=sys.stderr)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

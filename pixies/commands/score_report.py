@@ -1,26 +1,78 @@
-"""One scored input, as JSON or as text for a person."""
+"""What `pixies score` puts out for an input: JSON, text for a person, an annotated photo or a complaint."""
 
+import sys
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from itertools import count
+from pathlib import Path
 from textwrap import fill
 from typing import Any
 
-from pixies.wording import breakdown, space_name
+from tqdm import tqdm
+
+from pixies.storage.files import write_safely
+from pixies.words.breakdown import TITLES, breakdown
 from scoring.board import Board
 from scoring.board_file import board_to_dict
-from scoring.checks import Notice
-from scoring.round_score import Score
+from scoring.checks import Notice, check_expansions, check_tableau
+from scoring.errors import PixiesError
+from scoring.names import space_name
+from scoring.round_score import Score, score
 from scoring.spaces import EMPTY, POSITION
-from vision.reading import Question
+from vision.reading import Question, Reading
+
+
+def complain(name: str, error: PixiesError) -> None:
+    named = str(error).startswith(f"{name}: ")
+    tqdm.write(str(error) if named else f"{name}: {error}", file=sys.stderr)
+
+
+@dataclass
+class AnnotatedPhotos:
+    folder: Path | None
+    written: set[Path] = field(default_factory=set)
+
+    def write(self, name: str, readings: Sequence[Reading]) -> bool:
+        """Says whether all went well, and complains if not."""
+        if self.folder is None:
+            return True
+        from pixies.pictures.annotate import annotate_all  # not at the top: a board file needs no OpenCV
+        from vision.load import encode_jpeg
+
+        paths = (self.folder / f"{Path(name).stem}{f'-{n}' * (n > 1)}.annotated.jpg" for n in count(1))
+        self.written.add(path := next(path for path in paths if path not in self.written))
+        try:
+            write_safely(path, encode_jpeg(annotate_all(readings)))
+        except PixiesError as error:
+            complain(name, error)
+            return False
+        return True
 
 
 @dataclass(frozen=True)
 class ScoredInput:
+    """A board file has no `reading`."""
+
     name: str
     board: Board
-    score: Score
-    questions: Sequence[Question]
-    warnings: Sequence[Notice]
+    reading: Reading | None
+    round_number: int
+    flower_power: bool | None
+    little_giants: bool
+
+    @cached_property
+    def score(self) -> Score:
+        return score(self.board, self.round_number, self.flower_power)
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        return self.reading.questions if self.reading else ()
+
+    @property
+    def warnings(self) -> list[Notice]:
+        expansions = check_expansions(self.board, self.flower_power, self.little_giants)
+        return [*(self.reading.warnings if self.reading else ()), *check_tableau(self.board), *expansions]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -41,11 +93,11 @@ class ScoredInput:
         expansion = "with" if self.score.flower_power else "without"
         lines = [f"{self.name}: round {self.score.round_number}, {expansion} Flower Power", ""]
         lines += [*_board_lines(self.board), ""]
-        for row in breakdown(self.score):
-            head = f"  {row.title:<16}{row.points:>4}  "
-            lines.append(
-                fill("; ".join(row.details), 100, initial_indent=head, subsequent_indent=" " * 24) or head.rstrip()
-            )
+        for line in breakdown(self.board, self.score):
+            head, details = f"  {TITLES[line.part]:<16}{line.points:>4}  ", "; ".join(line.details)
+            if line.part == "zone" and line.spaces:
+                details += f", on {', '.join(self.score.zone_spaces)}"
+            lines.append(fill(details, 100, initial_indent=head, subsequent_indent=" " * 24) or head.rstrip())
         lines.append(f"  {'Total':<16}{self.score.total:>4}" + "  provisional" * bool(self.questions))
         lines += [f"  Check {space_name(q.space)}: {_choices(q)}?" for q in self.questions]
         lines += [f"  Warning: {warning.message}" for warning in self.warnings]

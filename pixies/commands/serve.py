@@ -6,49 +6,52 @@ import sys
 import threading
 import webbrowser
 from argparse import Namespace
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from functools import partial
 
-import ifaddr
-import segno
 import streamlit as st
-from starlette.middleware import Middleware
 
-from pixies.page.gate import Gate
-from pixies.page.main import show_page
+from pixies.commands.qr_code import print_qr_code
+from pixies.hosting.gates import public_site
+from pixies.hosting.lan import lan_addresses
+from pixies.hosting.lan_secret import lan_secret
+from pixies.page.app import app_options
+from pixies.page.frame import show_page
 from pixies.recognition import load_networks
-from pixies.storage.secret import lan_secret
 from scoring.errors import PixiesError
-from vision.load import MAX_BYTES
 
 LOOPBACK = "127.0.0.1"
 STREAMLIT_OPTIONS = {
     "server.address": LOOPBACK,
     "server.showEmailPrompt": False,
-    "server.disconnectedSessionTTL": 3600,  # Android drops the connection while the camera is open
     "server.fileWatcherType": "none",
-    "server.maxUploadSize": MAX_BYTES // 10**6,
+    # No photo or change travels by Streamlit's own routes, and the gate checks the origin of ours.
+    "server.enableXsrfProtection": False,
+    "server.maxUploadSize": 1,
+    "server.maxMessageSize": 1,
     "browser.serverAddress": LOOPBACK,
     "browser.gatherUsageStats": False,
     "client.toolbarMode": "minimal",
     "client.showErrorLinks": False,
+    "client.showErrorDetails": "none",
 }
 
 
 def run(args: Namespace) -> int:
+    site = None if args.lan else public_site(args.public)
+    if args.host and not site:
+        print("--host is for --public; to let phones on the home network in, add --lan instead.", file=sys.stderr)
+        return 2
     load_networks(args.models and args.models.resolve())  # fail now, and have the first photo be quick
-    address = "0.0.0.0" if args.lan else LOOPBACK
+    address = "0.0.0.0" if args.lan else args.host or LOOPBACK
     _check_port(address, args.port)
     secret = lan_secret() if args.lan else None
 
-    def page() -> None:
-        show_page(args.models)
+    def invite_link() -> str | None:
+        return next(iter(_phone_links(args.port, secret)), None)
 
-    @asynccontextmanager
-    async def announce(_app: st.App) -> AsyncIterator[None]:
-        _announce(args.port, secret)
-        yield
-
+    announce = partial(_announce, args.port, secret)
+    if site:
+        announce = partial(print, f"Listening on http://{address}:{args.port}/ for {site.origin}", flush=True)
     options = {
         **STREAMLIT_OPTIONS,
         "server.address": address,
@@ -57,34 +60,30 @@ def run(args: Namespace) -> int:
         "logger.hideWelcomeMessage": True,
         "logger.level": "warning",
     }
-    st.App(page, lifespan=announce, middleware=[Middleware(Gate, secret=secret)]).run(config=options)
+    st.App(show_page, **app_options(site, args.models, secret, invite_link, announce)).run(config=options)
     return 0
 
 
 def _check_port(address: str, port: int) -> None:
     try:
-        socket.create_server((address, port)).close()
+        socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET).close()
     except OSError as error:
-        reason = os.strerror(error.errno or 0)
-        raise PixiesError(f"Port {port} cannot be used ({reason}); choose another with --port.") from None
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise PixiesError(f"Port {port} of {address} cannot be used ({reason}); choose another with --port.") from None
 
 
-def _lan_addresses() -> list[str]:
-    """This computer's IPv4 addresses. Home routers give out 192.168, then 10; containers take 172."""
-    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
-    usable = [address for address in found if not address.startswith(("127.", "169.254."))]
-    return sorted(usable, key=lambda address: (not address.startswith("192.168."), not address.startswith("10.")))
+def _phone_links(port: int, secret: str | None) -> list[str]:
+    return [f"http://{address}:{port}/?key={secret}" for address in lan_addresses()] if secret else []
 
 
 def _announce(port: int, secret: str | None) -> None:
-    path = f":{port}/?key={secret}" if secret else f":{port}/"
-    local = f"http://{LOOPBACK}{path}"
+    local = f"http://{LOOPBACK}:{port}/" + (f"?key={secret}" if secret else "")
     print(f"On this computer: {local}")
     if not secret:
-        print("To let phones in, run: pixies serve --lan")
-    elif links := [f"http://{address}{path}" for address in _lan_addresses()]:
+        print("To let phones in, stop this and start it again with --lan at the end.")
+    elif links := _phone_links(port, secret):
         print("On a phone:       " + "\n              or: ".join(links))
-        segno.make(links[0]).terminal(compact=True)
+        print_qr_code(links[0])
     else:
         print("This computer is on no network; join the phones' Wi-Fi and start again.", file=sys.stderr)
     sys.stdout.flush()

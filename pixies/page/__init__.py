@@ -1,1 +1,4 @@
-"""The Streamlit page. Screens are HTML templates in one component, which fits a phone where columns do not."""
+"""The Streamlit page. Its one component shows screens, and sends photos and taps, by routes of the same app.
+
+A phone's websocket is down whenever its camera was open, so nothing that matters rides on it.
+"""

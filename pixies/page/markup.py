@@ -1,70 +1,90 @@
-"""Renders the templates. Jinja escapes every value, so names stay plain text."""
+"""Renders the templates. Jinja escapes every value, so names stay plain text. A `Text` is translated as it goes in."""
 
-import base64
 import json
 from functools import cache
 from typing import Any
+from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from pixies import wording
-from scoring import cards, spaces
-from scoring.game import MAX_NAME_LENGTH, MAX_PLAYERS
-from scoring.round_score import ROUNDS, describe_effect
+from pixies.page.visitor import Visitor
+from pixies.play.game import EXPANSION_REMEDIES
+from pixies.words import breakdown
+from pixies.words.speaker import LANGUAGES, Speaker, own_name
+from scoring import cards, names, spaces
+from scoring.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
+from scoring.round_score import ROUNDS
+from scoring.text import Plural, Text
+from vision.decode.notices import PHOTO_WARNINGS
 
 
-def _tap(action: str, **arguments: Any) -> Markup:
-    return Markup('data-action="{}"').format(json.dumps({"action": action, **arguments}))
+def address(**fields: object) -> str:
+    """A screen's, relative to the page."""
+    query = urlencode({name: value for name, value in fields.items() if value is not None})
+    return f"?{query}" if query else "./"
 
 
-def _data_url(data: bytes, media_type: str = "image/jpeg") -> str:
-    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
+def _does(action: str, **arguments: Any) -> Markup:
+    return Markup('data-action="{}"').format(json.dumps({"action": action, "arguments": arguments}))
 
 
-def _zone_edges(space: str, zone: tuple[str, ...]) -> str:
-    """The CSS classes that outline the zone: one for each side of this space on its boundary."""
-    if space not in zone:
-        return ""
-    row, column = spaces.POSITION[space]
-    inside = {spaces.POSITION[other] for other in zone}
-    sides = {
-        "north": (row - 1, column),
-        "south": (row + 1, column),
-        "west": (row, column - 1),
-        "east": (row, column + 1),
-    }
-    return " ".join(["zone", *(side for side, position in sides.items() if position not in inside)])
+def _picks(source: str, **target: Any) -> Markup:
+    """`source` is "camera", "gallery" or "file"."""
+    return Markup('data-source="{}" {}').format(source, _does("receive", **target))
+
+
+def _icon(name: str) -> Markup:
+    return Markup('<svg aria-hidden="true"><use href="#i-{}"/></svg>').format(name)
 
 
 @cache
-def _environment() -> Environment:
+def _environment(say: Speaker) -> Environment:
     environment = Environment(
-        loader=PackageLoader("pixies.page"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+        loader=PackageLoader("pixies.page"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=lambda value: say(value) if isinstance(value, Text) else value,
     )
     environment.filters.update(
-        data_url=_data_url,
-        card_name=wording.card_name,
-        color_name=wording.color_name,
-        space_name=wording.space_name,
-        effect=describe_effect,
-        upper_first=lambda text: text[:1].upper() + text[1:],
+        say=say,
+        cap=say.capitalized,
+        listed=say.listed,
+        decimal=say.decimal,
+        day=say.day,
+        time=say.time,
+        signed=lambda points: f"{points:+}".replace("-", "\N{MINUS SIGN}") if points else "0",
+        card_name=names.card_name,
+        color_name=names.color_name,
+        space_name=names.space_name,
+        short_effect=names.short_effect,
     )
     environment.globals.update(
-        tap=_tap,
-        zone_edges=_zone_edges,
-        breakdown=wording.breakdown,
-        counted=wording.counted,
+        _=Text,
+        Plural=Plural,
+        does=_does,
+        picks=_picks,
+        icon=_icon,
+        address=address,
+        giant_remark=breakdown.giant_remark,
+        language=say.language,
+        LANGUAGES={language: own_name(language) for language in LANGUAGES},
+        EXPANSION_REMEDIES=EXPANSION_REMEDIES,
+        PHOTO_WARNINGS=PHOTO_WARNINGS,
+        TITLES=breakdown.TITLES,
         CARDS=cards.CARDS,
         GIANTS=cards.GIANTS,
         POSITION=spaces.POSITION,
         ROUNDS=ROUNDS,
+        MIN_PLAYERS=MIN_PLAYERS,
         MAX_PLAYERS=MAX_PLAYERS,
         MAX_NAME_LENGTH=MAX_NAME_LENGTH,
     )
     return environment
 
 
-def render(template: str, part: str, values: dict[str, Any]) -> str:
-    """`part` is "above" or "below"."""
-    return _environment().get_template(template).render(part=part, **values)
+def render(visitor: Visitor, template: str, values: dict[str, Any]) -> str:
+    return _environment(visitor.say).get_template(template).render(place=visitor.place, zone=visitor.zone, **values)

@@ -1,1 +1,1 @@
-"""What is kept under `PIXIES_HOME`."""
+"""What is kept in a data folder. The modules of rows work inside a transaction of `Database`."""

@@ -1,81 +1,128 @@
-"""The SQLite file: its schema, its version, and what its faults mean to a player."""
+"""The SQLite file: opening it, bringing it up to date, and what its faults mean to a player."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from pixies.storage.files import StorageError, not_saved
+from pixies.storage import games, schema
+from pixies.storage.files import DamagedRowError, StorageError, not_saved
+from scoring.text import Text
 
-#: Version 2 has the tables of version 1, and its sheets may hold the evidence of their photo.
-SCHEMA_VERSION = 2
-_SCHEMA = (
-    """CREATE TABLE games (
-        id TEXT PRIMARY KEY, created TEXT NOT NULL, players TEXT NOT NULL,
-        flower_power INTEGER NOT NULL, little_giants INTEGER NOT NULL)""",
-    """CREATE TABLE entries (
-        id TEXT PRIMARY KEY, created TEXT NOT NULL, game_id TEXT REFERENCES games ON DELETE CASCADE,
-        player TEXT, revision INTEGER NOT NULL, sheet TEXT NOT NULL)""",
-    "CREATE INDEX entries_by_game ON entries (game_id)",
-    """CREATE TABLE earlier_sheets (
-        entry_id TEXT NOT NULL REFERENCES entries ON DELETE CASCADE, revision INTEGER NOT NULL,
-        sheet TEXT NOT NULL, PRIMARY KEY (entry_id, revision))""",
-    """CREATE TABLE crops (
-        entry_id TEXT NOT NULL REFERENCES entries ON DELETE CASCADE, photo_id TEXT NOT NULL,
-        name TEXT NOT NULL, image BLOB NOT NULL, PRIMARY KEY (entry_id, photo_id, name))""",
-)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_GIVES_SPACE_BACK = 1  # auto_vacuum = FULL
 
 
 class Database:
-    """Each transaction has its own connection, so threads and processes can share the file."""
+    """Each transaction has its own connection, so threads and processes can share the file.
+
+    The file is made by the first write. Until then, reading sees an empty database.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with self.transaction() as connection:
-            if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                raise self.damaged()
-            is_current = _version(connection) == SCHEMA_VERSION
-        if not is_current:
-            with self.transaction(write=True) as connection:
-                if _version(connection) == 0:  # another phone may have been first
-                    for statement in _SCHEMA:
-                        connection.execute(statement)
-                connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+        self._checked = False
+        self._writer = threading.Lock()  # SQLite's own waiting is by polling
 
-    def damaged(self) -> StorageError:
-        return StorageError(
-            f"The database {self.path} is damaged and was left as it is; "
-            "restore a backup, or move it away to start afresh."
-        )
+    def exists(self) -> bool:
+        with suppress(OSError):
+            return self.path.exists()
+        return True  # opening it will say what is wrong
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, timeout=15, isolation_level=None)) as connection:
-                connection.row_factory = sqlite3.Row
-                connection.execute("PRAGMA foreign_keys = ON")
-                connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                self._check_version(connection)
+        if not (write or self.exists()):
+            with blank_database() as connection:
                 yield connection
-                connection.execute("COMMIT")  # on any error, closing rolls back instead
+            return
+        with self._faults_explained(), self._writer if write else nullcontext(), self._connection() as connection:
+            if not self._checked and connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise self._damaged()
+            if self._version(connection) != schema.VERSION:
+                self._migrate(connection)
+            self._checked = True
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield connection
+            if write:
+                connection.execute("UPDATE changes SET count = count + 1")
+            connection.execute("COMMIT")  # on any error, closing rolls back instead
+
+    def change_count(self) -> int:
+        """Differs after a change by anyone."""
+        if not self.exists():
+            return 0
+        with self.transaction() as connection:
+            return int(connection.execute("SELECT count FROM changes").fetchone()[0])
+
+    def _connection(self) -> closing[sqlite3.Connection]:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        return _connect(self.path)
+
+    def _damaged(self) -> StorageError:
+        return StorageError(
+            Text(
+                "The database {path} is damaged and was left as it is; "
+                "restore a backup, or move it away to start afresh.",
+                path=self.path,
+            )
+        )
+
+    @contextmanager
+    def _faults_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DamagedRowError as error:
+            raise self._damaged() from error
         except OSError as error:
             raise not_saved(self.path, error.strerror) from None
         except sqlite3.Error as error:
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE:
-                raise self.damaged() from error
+                raise self._damaged() from error
             raise not_saved(self.path, error) from None
 
-    def _check_version(self, connection: sqlite3.Connection) -> None:
-        version = _version(connection)
-        if version > SCHEMA_VERSION:
+    def _version(self, connection: sqlite3.Connection) -> int:
+        query = "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
+        version, tables = connection.execute(query).fetchone()
+        if version > schema.VERSION:
             raise StorageError(
-                f"The database {self.path} is from a newer version and was left as it is; update Pixies Scorer."
+                Text(
+                    "The database {path} is from a newer version and was left as it is; update Pixies Scorer.",
+                    path=self.path,
+                )
             )
-        if version < 0 or (version == 0 and connection.execute("SELECT 1 FROM sqlite_master").fetchone()):
-            raise self.damaged()
+        if version < 0 or (version == 0 and tables):
+            raise self._damaged()
+        return int(version)
+
+    def _migrate(self, connection: sqlite3.Connection) -> None:
+        connection.execute("BEGIN IMMEDIATE")
+        _bring_up_to_date(connection, self._version(connection))  # another process may have been first
+        connection.execute("COMMIT")
+        connection.execute(f"PRAGMA auto_vacuum = {_GIVES_SPACE_BACK}")
+        connection.execute("VACUUM")
 
 
-def _version(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+@contextmanager
+def blank_database() -> Iterator[sqlite3.Connection]:
+    """One in memory, with nothing stored in it."""
+    with _connect(":memory:") as connection:
+        _bring_up_to_date(connection, 0)
+        yield connection
+
+
+def _connect(path: Path | str) -> closing[sqlite3.Connection]:
+    connection = sqlite3.connect(path, timeout=15, isolation_level=None)
+    connection.row_factory = sqlite3.Row
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA secure_delete = ON")
+    return closing(connection)
+
+
+def _bring_up_to_date(connection: sqlite3.Connection, version: int) -> None:
+    for script in (schema.VERSION_1, schema.TO_VERSION_2)[version:]:
+        for statement in script.split(";"):  # `executescript` would end the transaction
+            connection.execute(statement)
+    if version == 1:
+        games.sum_up_all(connection)
+    connection.execute(f"PRAGMA user_version = {schema.VERSION}")

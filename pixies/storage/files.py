@@ -8,10 +8,20 @@ from pathlib import Path
 import platformdirs
 
 from scoring.errors import PixiesError
+from scoring.text import Text
 
 
 class StorageError(PixiesError):
     """Stored data that cannot be read or written."""
+
+
+class GoneError(PixiesError):
+    def __init__(self) -> None:
+        super().__init__(Text("That game or board is not here; it may have been deleted."))
+
+
+class DamagedRowError(Exception):
+    """The database reports it, with its own name."""
 
 
 def home() -> Path:
@@ -20,7 +30,19 @@ def home() -> Path:
 
 
 def not_saved(path: Path, reason: object) -> StorageError:
-    return StorageError(f"Could not save to {path} ({reason}); check the free space and the folder's permissions.")
+    message = Text(
+        "Could not save to {path} ({reason}); check the free space and the folder's permissions.",
+        path=path,
+        reason=reason,
+    )
+    return StorageError(message)
+
+
+def delete_file(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise not_saved(path, error.strerror) from None
 
 
 def write_safely(path: Path, data: bytes, mode: int = 0o666) -> None:

@@ -1,5 +1,5 @@
 from pixies import Question, score
-from pixies.evaluation import compare
+from pixies.measuring.evaluation import compare
 from tests.helpers import board
 
 A, B = "giant-column-red-validated", "giant-column-red-no-spirals"

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pixies import Question, Reading
-from pixies.sheet import Sheet
+from pixies.play.sheet import Sheet
 from pixies.storage.sheet_json import sheet_from_json, sheet_to_json
 from scoring.cards import CARDS, DECK
 from scoring.spaces import SPACES, contents_for

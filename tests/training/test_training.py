@@ -8,10 +8,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-import models
 from tests.helpers import RELEASED_MODELS, ROOT, SAMPLE, SAMPLE_LABEL, STAND_INS
 from tests.vision.factories import evidence, fanned, seen_board
 from training.scenes.deal import deal_board
+from vision.networks import SHIPPED
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
@@ -54,7 +54,7 @@ def test_an_easy_card_is_shown_less_often():
 
 @pytest.mark.parametrize("name", TASKS)
 def test_training_goes_on_from_what_a_shipped_model_knows(name):
-    network = started_from(TASKS[name], models.FOLDER / f"{name}.onnx", LABELS)
+    network = started_from(TASKS[name], SHIPPED / f"{name}.onnx", LABELS)
     exact, quantized = both_outputs(name, network, getattr(Networks.load(), name), 1 if name == "detector" else 32)
     assert np.corrcoef(exact.ravel(), quantized.ravel())[0, 1] > 0.995
 

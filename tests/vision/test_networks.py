@@ -2,13 +2,13 @@ import shutil
 
 import pytest
 
-import models
 from pixies import load_board, recognize
 from tests.helpers import RELEASED_MODELS, SAMPLE, SAMPLE_LABEL
+from vision.networks import SHIPPED
 
 
 def test_the_weights_are_within_25_mb():
-    assert 0 < sum(path.stat().st_size for path in models.FOLDER.glob("*.onnx")) < 25e6
+    assert 0 < sum(path.stat().st_size for path in SHIPPED.glob("*.onnx")) < 25e6
 
 
 def test_a_folder_of_format_1_still_reads_cards_and_stacks():
@@ -30,7 +30,7 @@ def test_a_folder_of_format_1_still_reads_cards_and_stacks():
     ],
 )
 def test_bad_weights_of_decoding_get_one_clear_line(tmp_path, cli, content, message):
-    folder = shutil.copytree(models.FOLDER, tmp_path / "models", ignore=shutil.ignore_patterns("*.json"))
+    folder = shutil.copytree(SHIPPED, tmp_path / "models", ignore=shutil.ignore_patterns("*.json"))
     if content:
         (folder / "decoding.json").write_text(content)
     run = cli("score", SAMPLE, "--models", folder)
@@ -53,7 +53,7 @@ def test_bad_weights_of_decoding_get_one_clear_line(tmp_path, cli, content, mess
 )
 @pytest.mark.parametrize("command", [("score", SAMPLE), ("eval", SAMPLE.parent), ("serve",)], ids=lambda c: c[0])
 def test_a_bad_model_gets_one_clear_line(tmp_path, cli, spoil, message, command):
-    folder = shutil.copytree(models.FOLDER, tmp_path / "models")
+    folder = shutil.copytree(SHIPPED, tmp_path / "models")
     spoil(folder / "reader.onnx")
     run = cli(*command, "--models", folder)
     assert (run.status, run.err.count("\n")) == (1, 1)

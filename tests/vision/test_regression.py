@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 from benchmarks import stages
 from benchmarks.teaching import measure
 from pixies import board_from_dict, recognize
-from pixies.evaluation import compare
+from pixies.measuring.evaluation import compare
 from pixies.recognition import load_networks
 from tests.helpers import SAMPLE, SHARED, STAND_INS, encoded, needs_shared, sample_image
 from training.generate import make_studio

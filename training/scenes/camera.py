@@ -9,6 +9,8 @@ from training.scenes.chance import Rng, between, pick, smooth_noise
 from vision.arrays import Floats, Pixels, project, rotation, share_in_frame
 from vision.rectify import CARD_HEIGHT
 
+_NOISE_SIDE = 1800
+
 
 def aim(rng: Rng, outlines_xy: Floats, size_wh: tuple[int, int], least_fill: float) -> Floats:
     """A homography from table to photo that shows at least half of each of N×4×2 outlines."""
@@ -76,9 +78,9 @@ def light(rng: Rng, image: Pixels) -> Pixels:
 
 
 @cache
-def _noise() -> Floats:
-    rng = np.random.default_rng(0)
-    return (rng.normal(0, 14, (1800, 1800, 1)) + rng.normal(0, 8, (1800, 1800, 3))).astype(np.int8)
+def _noise(tiles: int) -> Floats:
+    rng, side = np.random.default_rng(0), (_NOISE_SIDE, _NOISE_SIDE)
+    return np.tile((rng.normal(0, 14, (*side, 1)) + rng.normal(0, 8, (*side, 3))).astype(np.int8), (tiles, tiles, 1))
 
 
 def develop(rng: Rng, image: Pixels, card_width: float) -> Pixels:
@@ -103,5 +105,7 @@ def develop(rng: Rng, image: Pixels, card_width: float) -> Pixels:
         amount = rng.uniform(0.3, 1.2)
         image = cv2.addWeighted(image, 1 + amount, cv2.blur(image, (5, 5)), -amount, 0)
     top, left = rng.integers(0, 200, 2)
-    noise = _noise()[top : top + image.shape[0], left : left + image.shape[1]]
+    noise = _noise(1 + (max(image.shape) + 199) // _NOISE_SIDE)[
+        top : top + image.shape[0], left : left + image.shape[1]
+    ]
     return cv2.addWeighted(image, 1, noise, rng.uniform(0.03, pick(rng, [0.25, 0.5])), 0, dtype=cv2.CV_8U)

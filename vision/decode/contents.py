@@ -1,6 +1,6 @@
 """What lies on each space: a card lies on one space at most, and each Giant exists once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,6 +16,7 @@ from vision.decode.weights import Weights
 #: A card whose middle is this near to a space's, in card widths, lies in it.
 IN_THE_SPACE = 0.4
 _MATCHING_ROUNDS = 4
+_SHOWN_ELSEWHERE = 0.5
 _EMPTY = CONTENTS.index(EMPTY)
 _SIDES = [np.flatnonzero(np.isin(SPACES, side)) for side in (TOP_SPACES, LEFT_SPACES)]
 #: For three spaces that each hold one of a side's 7 Giants or nothing, whether no Giant shows twice.
@@ -33,19 +34,29 @@ class Answers:
 
 @dataclass(frozen=True)
 class Contents:
-    """One tableau's chances: spaces × `CONTENTS`, and cards × spaces of lying there."""
+    """One tableau's chances: spaces × `CONTENTS`, and cards × spaces of lying there. And its odds on each card."""
 
     chances: Floats
     lies_on: Floats
+    wanted: Floats
 
 
 def weigh_contents(
-    scene: Scene, faces: Faces, lattices: Sequence[Lattice], weights: Weights, answers: Sequence[Answers]
+    scene: Scene,
+    faces: Faces,
+    lattices: Sequence[Lattice],
+    weights: Weights,
+    answers: Sequence[Answers],
+    unclaimed: Floats | float = 1,
+    leaning: Floats | float = 1,
 ) -> list[Contents]:
-    """For all the tableaux of a photo together, since they may lie close enough to contend for a card."""
-    allowed = np.vstack([_allowed(said) for said in answers])
+    """For all the tableaux of a photo together, since they may lie close enough to contend for a card.
+
+    The other players' tableaux may also speak through factors: `unclaimed` by card, `leaning` by space and content.
+    """
+    allowed = np.vstack([_allowed(said) * leaning for said in answers])
     unseen = allowed * np.where(np.arange(len(CONTENTS)) == _EMPTY, 1, np.exp(weights.undetected) / 10)
-    poses = np.hstack([place_odds(scene, lattice, weights) for lattice in lattices])
+    poses = np.hstack([place_odds(scene, lattice, weights) for lattice in lattices]) * np.reshape(unclaimed, (-1, 1))
     # A card right in a space that a player calls empty is a stray, unless they name it elsewhere.
     cleared = np.concatenate([lattice.places for lattice in lattices])[allowed[:, :_EMPTY].sum(1) == 0]
     strays = (np.abs(scene.centers[:, None] - cleared) < IN_THE_SPACE).any(1)
@@ -61,8 +72,8 @@ def weigh_contents(
     chances /= chances.sum(1, keepdims=True)
     lies_on = odds * free / (1 + (odds * free).sum(0))
     return [
-        Contents(_each_giant_once(own), cards)
-        for own, cards in zip(np.split(chances, len(lattices)), np.split(lies_on, len(lattices), 1), strict=True)
+        Contents(_each_giant_once(chances[own]), lies_on[:, own], wanted[:, own].sum(1))
+        for own in np.split(np.arange(len(chances)), len(lattices))
     ]
 
 
@@ -90,11 +101,20 @@ def _each_giant_once(chances: Floats) -> Floats:
     return chances
 
 
-def likeliest(chances: Mapping[str, Mapping[str, float]]) -> dict[str, str]:
-    """From each space's chances, likeliest first, a board with no card twice. The surest space picks first."""
+def likeliest(chances: Mapping[str, Mapping[str, float]], elsewhere: Collection[str]) -> dict[str, str]:
+    """From each space's chances, likeliest first, a board with no card twice. The surest space picks first.
+
+    A card that shows `elsewhere` on the table gives way to one that is nearly as likely.
+    """
     chosen: dict[str, str] = {}
     for space in sorted(SPACES, key=lambda space: -round(max(chances[space].values()), 9)):
-        free = (c for c in chances[space] if c != EMPTY and (c not in DECK or c not in chosen.values()))
+        free = {
+            content: chance * (_SHOWN_ELSEWHERE if content in DECK and content in elsewhere else 1)
+            for content, chance in chances[space].items()
+            if content != EMPTY and (content not in DECK or content not in chosen.values())
+        }
         # Whether a card lies there comes first, as its chance may be spread over many ids.
-        chosen[space] = EMPTY if chances[space][EMPTY] > 0.5 else next(free)
+        chosen[space] = (
+            EMPTY if chances[space][EMPTY] > 0.5 else max(free, key=lambda content: round(free[content], 15))
+        )
     return chosen

@@ -66,6 +66,7 @@ def weigh_faces(scene: Scene, weights: Weights) -> Faces:
     colors, color_guess = (softmax(trust * scene.giant_colors) for trust in (weights.color_trust, _GUESSING))
     # No real Giant has been seen, so in a Giant's place an unknown face counts for much.
     as_giants = (giant * colors + (misread + np.exp(weights.unknown_is_giant) * unknown) * color_guess) @ _GIANTS
+    as_giants *= np.exp(weights.hint * scene.hints)
     as_giants += np.exp(weights.lesson) * scene.lessons
     contents = np.hstack([as_cards, as_giants, back + plain + misread, 0 * nothing])
     return Faces(1 - nothing[:, 0], numbered * cards @ _NUMBERS, contents)

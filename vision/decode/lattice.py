@@ -16,6 +16,8 @@ _PITCH, _STIFFNESS = np.array([1.2, 1.58j]), np.diag([1.5, 1.5, 1e-6])
 _SLACKS = (2.2, 1.5, 1.2)
 #: An anchor's number is this sure. A tableau has so many of them, and so many cards.
 _ANCHOR, _MIN_ANCHORS, _MIN_CARDS = 0.8, 2, 3
+#: A finished tableau shows about this many cards at least.
+WHOLE = 6
 #: Cards within this many widths of an anchor, and turned less than this cosine, show how its rows run.
 _NEARBY, _PARALLEL = 3.5, 0.8
 #: A card with no number could have taken the wrong place, so it pulls the grid less.
@@ -44,7 +46,7 @@ def place_odds(scene: Scene, lattice: Lattice, weights: Weights, slack: float = 
 
 
 def find_lattices(scene: Scene, faces: Faces, weights: Weights) -> list[Lattice]:
-    """Every tableau, beginning with the one that the photographer aimed at: the fullest and most central."""
+    """Every tableau, beginning with the one that the photographer aimed at: the most central that is about whole."""
     anchors = faces.numbers.max(1, initial=0) > _ANCHOR
     suits = np.minimum(faces.contents @ ALLOWED.T, len(GRID_SPACES))  # a lesson says which Giant, not where
     middles = np.array([card.corners_xy.mean(0) for card in scene.table.cards]).reshape(-1, 2)
@@ -54,13 +56,15 @@ def find_lattices(scene: Scene, faces: Faces, weights: Weights) -> list[Lattice]
         if not any(anchor in gains for _, gains in grown):
             grown.append(_grow(scene, faces, suits, weights, anchor))
     grown.sort(key=lambda fit: -sum(gain * central[index] for index, gain in fit[1].items()))
-    lattices, used = [], set[int]()
+    aimed_at: dict[Lattice, float] = {}
+    used = set[int]()
     for lattice, gains in grown:
         own = list(gains.keys() - used)
         if len(own) >= _MIN_CARDS and anchors[own].sum() >= _MIN_ANCHORS:
-            lattices.append(lattice)
+            offset = np.linalg.norm(middles[own].mean(0) / scene.table.size_wh - 0.5)
+            aimed_at[lattice] = (1 - offset) * min(1, len(own) / WHOLE)
             used.update(own)
-    return lattices
+    return sorted(aimed_at, key=lambda lattice: -aimed_at[lattice])
 
 
 def _grow(scene: Scene, faces: Faces, suits: Floats, weights: Weights, anchor: int) -> tuple[Lattice, dict[int, float]]:

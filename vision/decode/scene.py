@@ -36,6 +36,7 @@ class Scene:
     cards: Floats
     giant_colors: Floats
     lessons: Floats
+    hints: Floats
     stacked: Floats
     like_table: Floats
 
@@ -65,6 +66,7 @@ class Scene:
             cards=np.array([card.cards for card in cards]).reshape(-1, len(CARDS)),
             giant_colors=np.array([card.giant_colors for card in cards]).reshape(-1, len(GIANT_COLORS)),
             lessons=np.array([[giant in card.lessons for giant in GIANTS] for card in cards]).reshape(-1, len(GIANTS)),
+            hints=np.array([[giant in card.hints for giant in GIANTS] for card in cards]).reshape(-1, len(GIANTS)),
             stacked=sigmoid(np.array([card.beneath.logit if card.beneath else -np.inf for card in cards])),
             like_table=np.array([card.like_table for card in cards]),
         )

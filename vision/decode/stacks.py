@@ -21,6 +21,8 @@ _SAME_PLACE, _SAME_PLACE_BLUR = 0.38, 0.02
 _FLOOR_RANGE = (-8, 2)
 #: A stack is put on the board if the picture gives it these odds at least, or else if it is this likely.
 _FAINTEST_SIGN, _KNOWN = 1.5, 0.9
+#: So is every stack of a way to validate the cards that has this chance.
+_LIKELY_WHOLE = 0.5
 #: From about this logit on, a fanned card is in sight, whoever it belongs to.
 PLAINLY_FANNED = 3
 _RIM_BLUR = 3
@@ -94,6 +96,8 @@ class Stacks:
 
     def likeliest(self) -> Floats:
         """Leaves out the stacks that only the rules suggest: a guess would mostly have to be taken back."""
+        if (chances := self.chances.sum(1)).max() > _LIKELY_WHOLE and self.ways[chances.argmax()].any():
+            return np.asarray(self.ways[chances.argmax()] > 0)
         if self.chances[:, -1].sum() > 0.5:
             return np.asarray(self.validated > _KNOWN)
         return np.asarray(
@@ -101,7 +105,10 @@ class Stacks:
         )
 
 
-def weigh_stacks(claims: Claims, weights: Weights, answers: Mapping[str, bool]) -> Stacks:
+def weigh_stacks(
+    claims: Claims, weights: Weights, answers: Mapping[str, bool], leaning: Floats | None = None
+) -> Stacks:
+    """`leaning` is how much likelier the other players' cards make each number of stacks."""
     off, hidden = np.exp([weights.out_of_habit, weights.hidden_by_chance])
     # Each habit's shares of lower cards that are fanned out, dropped on, and hidden.
     habits = np.array([(1, off, hidden), (off, 1, hidden), (0.5, 0.5, hidden), (0.1, 0.5, 0.4), (0, 0, 1)])
@@ -125,6 +132,8 @@ def weigh_stacks(claims: Claims, weights: Weights, answers: Mapping[str, bool]) 
             ways = ways[ways[:, index] == answers[space]]
     scores = ways @ np.log(odds).T + habit_odds + _legal_play(claims.board, ways, weights)[:, None]
     scores[:, :-1] += _contention(claims, np.log(odds[2]), ways, weights)[:, None]
+    if leaning is not None:
+        scores += np.log(leaning)[ways.sum(1).astype(int), None]
     chances = np.exp(scores - scores.max())
     return Stacks(ways, chances / chances.sum(), habits[:, 2:] / odds, odds[:2].max(0) > _FAINTEST_SIGN)
 

@@ -1,6 +1,6 @@
-"""Decodes a table of evidence, with whatever the players have answered, into boards and questions."""
+"""Decodes a round's evidence, with whatever the players have answered, into boards and questions."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,34 +9,31 @@ from scoring.board import Board
 from scoring.checks import Notice
 from scoring.spaces import EMPTY, GRID_SPACES, SPACES
 from vision.arrays import Floats
-from vision.decode.contents import IN_THE_SPACE, Answers, Contents, likeliest, weigh_contents
-from vision.decode.faces import ALLOWED, CONTENTS, weigh_faces
-from vision.decode.lattice import Lattice, find_lattices
-from vision.decode.notices import photo_notices
-from vision.decode.questions import ask
-from vision.decode.scene import Scene
-from vision.decode.stacks import PLAINLY_FANNED, Claims, weigh_stacks
-from vision.decode.weights import Weights
-from vision.errors import NoTableauError
-from vision.evidence import Table
+from vision.decode.contents import IN_THE_SPACE, Answers, likeliest, weigh_contents
+from vision.decode.faces import ALLOWED, CONTENTS
+from vision.decode.notices import beyond_the_frame, photo_notices
+from vision.decode.questions import ask, suspects
+from vision.decode.sighting import Sighting
+from vision.decode.stacks import Claims, Stacks, weigh_stacks
+from vision.decode.together import STACK_COUNTS, Holding, Leaning, leanings
 from vision.reading import Question
 
-#: With this chance of some hidden stack, every card that could hide one is asked about.
-_HIDDEN_STACKS_LIKELY = 0.3
-#: Whose a fanned card is, is where the networks are most often wrongly sure. So less doubt earns a question there.
-_MAY_OWN_A_SLIVER = 0.02
-#: The least chance that such a card is given of belonging there, which is enough for a question.
+#: The least chance that a card lying in a space is given of belonging there, which is enough for a question.
 _BENEFIT_OF_THE_DOUBT = 0.1
 #: A card with this chance of lying on a space is shown with it.
 _SHOWN = 0.02
 #: A lesson settles which twin a Giant is only if it leaves it this sure.
 _TAUGHT = 0.97
-_NO_TABLEAU = "There is no Pixies tableau in this photo; take it from above, with all of one player's cards in view."
+#: For counting, the chance of a card on a space that the photo leaves out. People frame the cards that they have.
+_UNSEEN_CARD = np.where(np.isin(SPACES, GRID_SPACES), 0.5, 0.02)
 
 
 @dataclass(frozen=True)
 class Tableau:
-    """By space: the chances of its `contents`, likeliest first, and of a stack, and which of the table's `cards`."""
+    """By space: the chances of its `contents`, likeliest first, and of a stack, and which of the sighting's `cards`.
+
+    `taught` lists the spaces that a lesson named. `alone` is the board as it reads without the other players'.
+    """
 
     board: Board
     questions: tuple[Question, ...]
@@ -44,32 +41,53 @@ class Tableau:
     contents: Mapping[str, Mapping[str, float]]
     validated: Mapping[str, float]
     cards: Mapping[str, int]
+    taught: tuple[str, ...]
+    alone: Board
 
 
-def decode(table: Table, weights: Weights, answers: Mapping[int, Answers] | None = None) -> list[Tableau]:
-    """Every tableau, the central one first. `answers` go by that order, which they never change."""
-    scene = Scene.of(table)
-    faces = weigh_faces(scene, weights)
-    lattices = find_lattices(scene, faces, weights)
-    if not lattices:
-        raise NoTableauError(_NO_TABLEAU)
-    said = [(answers or {}).get(index, Answers()) for index in range(len(lattices))]
-    weighed = weigh_contents(scene, faces, lattices, weights, said)
-    loose = (faces.is_card > 0.5) & (sum(own.lies_on.sum(1) for own in weighed) < 0.5)
+@dataclass(frozen=True)
+class _Belief:
+    board: Board
+    chances: Floats
+    contents: Mapping[str, Mapping[str, float]]
+    cards: Mapping[str, int]
+    taught: tuple[str, ...]
+    left_out: tuple[str, ...]
+    claims: Claims
+    stacks: Stacks
+
+
+def decode(
+    sightings: Sequence[Sighting],
+    answers: Sequence[Answers] = (),
+    boards: Sequence[Board] = (),
+    equal_counts: bool = True,
+) -> list[Tableau]:
+    """The sightings, each with its answers, and the known `boards` are the players of one round."""
+    players = list(zip(sightings, answers or [Answers()] * len(sightings), strict=True))
+    beliefs = alone = [_believe(sighting, said, Leaning(), ()) for sighting, said in players]
+    known = {content for board in boards for content in board.contents.values()}
+    known.update(content for _, said in players for content in said.contents.values())
+    if players and len(players) + len(boards) > 1:
+        holdings = [_holding(*player, belief) for player, belief in zip(players, alone, strict=True)]
+        leaning = leanings([*holdings, *map(Holding.of, boards)], sightings[0].weights, equal_counts)
+        beliefs, shown = [], set(known)
+        for player, lean in zip(players, leaning, strict=False):
+            beliefs.append(_believe(*player, lean, shown))
+            shown.update(beliefs[-1].board.contents.values())
+        known.update(belief.board[space] for belief in beliefs for space in belief.taught)
     return [
-        _tableau(scene, weights, lattice, own, answered, loose, len(lattices) > 1)
-        for lattice, own, answered in zip(lattices, weighed, said, strict=True)
+        _tableau(*player, belief, own.board, known) for player, belief, own in zip(players, beliefs, alone, strict=True)
     ]
 
 
-def _tableau(
-    scene: Scene, weights: Weights, lattice: Lattice, weighed: Contents, answers: Answers, loose: Floats, several: bool
-) -> Tableau:
-    """`loose` marks the cards that no tableau took."""
+def _believe(sighting: Sighting, answers: Answers, leaning: Leaning, elsewhere: Collection[str]) -> _Belief:
+    scene, faces, lattice, weights = sighting.scene, sighting.faces, sighting.lattice, sighting.weights
+    (weighed,) = weigh_contents(scene, faces, [lattice], weights, [answers], sighting.unclaimed, leaning.contents)
+    loose = (faces.is_card > 0.5) & (weighed.lies_on.sum(1) < 0.5) & (sighting.unclaimed > 0.5)
     occupied = (np.abs(scene.centers[loose, None] - lattice.places) < IN_THE_SPACE).any(0)
     contents, cards, left_out = {}, {}, []
-    for index, space in enumerate(SPACES):
-        chances = weighed.chances[index].copy()
+    for index, (space, chances) in enumerate(zip(SPACES, weighed.chances, strict=True)):
         if dropped := occupied[index] and chances[-1] > 0.5 and space not in answers.contents:
             left_out.append(space)
             chances[:-1] *= max(1, _BENEFIT_OF_THE_DOUBT / chances[:-1].sum())
@@ -78,35 +96,32 @@ def _tableau(
         contents[space] = {CONTENTS[n]: float(chances[n]) for n in ranked[ALLOWED[index, ranked] > 0]}
         if dropped or weighed.lies_on[:, index].max() > _SHOWN:
             cards[space] = int(weighed.lies_on[:, index].argmax())
-    board, validated, suspects = _with_stacks(scene, weights, Board(likeliest(contents)), cards, answers)
-    seen = {space: scene.table.cards[index] for space, index in cards.items()}
-    taught = [
+    board = Board(likeliest(contents, elsewhere))
+    taught = tuple(
         space
-        for space, card in seen.items()
-        if contents[space][board[space]] > _TAUGHT and board[space] in card.lessons
-    ]
-    outlines_xy = {space: card.corners_xy for space, card in seen.items() if board[space] != EMPTY}
-    warnings = photo_notices(scene.table, lattice, outlines_xy, tuple(left_out), several)
-    questions = ask(board, contents, validated, taught, suspects, answers)
-    return Tableau(board, questions, warnings, contents, validated, cards)
-
-
-def _with_stacks(
-    scene: Scene, weights: Weights, board: Board, cards: Mapping[str, int], answers: Answers
-) -> tuple[Board, dict[str, float], list[str]]:
-    """The board with its stacks, their chances, and the spaces to ask about in any case."""
+        for space, index in cards.items()
+        if contents[space][board[space]] > _TAUGHT and board[space] in scene.table.cards[index].lessons
+    )
     claims = Claims.of(scene, board, cards)
-    stacks = weigh_stacks(claims, weights, answers.validated)
-    stacked = dict(zip(claims.spaces, stacks.likeliest().tolist(), strict=True))
-    open_to_doubt = [not stacked[space] and space not in answers.validated for space in claims.spaces]
-    suspects = [space for space, is_open in zip(claims.spaces, open_to_doubt, strict=True) if is_open]
-    if stacks.any_hidden(np.array(open_to_doubt)) < _HIDDEN_STACKS_LIKELY:
-        suspects = []
-    disputed = (claims.fanned > PLAINLY_FANNED) & (stacks.validated > _MAY_OWN_A_SLIVER) & (stacks.validated < 0.5)
-    disputed |= claims.contested(np.array([space not in answers.validated for space in claims.spaces], bool))
-    suspects += [space for space, is_disputed in zip(claims.spaces, disputed, strict=True) if is_disputed]
-    if claims.floor > 0:  # with no single card to compare with, an odd rim passes for a lower card
-        suspects += [space for space, fanned in zip(claims.spaces, claims.fanned, strict=True) if fanned < 0]
-    chances = {space: float(scene.stacked[index]) for space, index in cards.items() if space in GRID_SPACES}
-    chances.update(zip(claims.spaces, stacks.validated.clip(0, 1).tolist(), strict=True))
-    return Board(board.contents, [space for space in stacked if stacked[space]]), chances, suspects
+    stacks = weigh_stacks(claims, weights, answers.validated, leaning.stacks)
+    stacked = [space for space, is_stacked in zip(claims.spaces, stacks.likeliest(), strict=True) if is_stacked]
+    board = Board(board.contents, stacked)
+    return _Belief(board, weighed.chances, contents, cards, taught, tuple(left_out), claims, stacks)
+
+
+def _holding(sighting: Sighting, answers: Answers, belief: _Belief) -> Holding:
+    unseen = beyond_the_frame(sighting) & ~np.isin(SPACES, list(answers.contents))
+    occupied = np.maximum(1 - belief.chances[:, -1], _UNSEEN_CARD * unseen)
+    counts = np.bincount(belief.stacks.ways.sum(1).astype(int), belief.stacks.chances.sum(1), STACK_COUNTS)
+    return Holding(belief.chances, occupied, counts)
+
+
+def _tableau(sighting: Sighting, answers: Answers, belief: _Belief, alone: Board, known: Collection[str]) -> Tableau:
+    board, cards = belief.board, belief.cards
+    validated = {space: float(sighting.scene.stacked[index]) for space, index in cards.items() if space in GRID_SPACES}
+    validated.update(zip(belief.claims.spaces, belief.stacks.validated.clip(0, 1).tolist(), strict=True))
+    outlines_xy = {space: sighting.table.cards[n].corners_xy for space, n in cards.items() if board[space] != EMPTY}
+    warnings = photo_notices(sighting, outlines_xy, belief.left_out)
+    suspected = suspects(board, belief.claims, belief.stacks, answers)
+    questions = ask(board, belief.contents, validated, belief.taught, suspected, answers, known)
+    return Tableau(board, questions, warnings, belief.contents, validated, cards, belief.taught, alone)

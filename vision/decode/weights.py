@@ -32,6 +32,7 @@ class Weights:
     unknown_is_numbered: float = -3.5
     unknown_is_giant: float = -2.0
     lesson: float = 12.0
+    hint: float = 1.5
 
     # Which space it lies on.
     in_place: float = 6.5  # against being a stray, for a card in the very middle of a space
@@ -74,6 +75,11 @@ class Weights:
     each_stack_by_facedown: float = 0.2
     no_stack: float = -1.5
     against_the_rules: float = -5.0
+
+    # Misplays and slips of the finger, as the other tableaux of a round show them. No generated scene has any.
+    card_twice: float = -5.0
+    card_more_or_less: float = -5.5
+    cards_more_or_less: float = -7.5
 
     @classmethod
     def from_dict(cls, values: Mapping[str, float]) -> "Weights":

@@ -6,13 +6,16 @@ from itertools import product
 import cv2
 import numpy as np
 
+from scoring.text import Text
 from vision.arrays import Floats, Pixels, area, overlap, project, rectangle, rotation
+from vision.errors import NoTableauError
 from vision.networks import Network
 from vision.rectify import Photo, Window
 
 INPUT_WH = (288, 384)
 #: Low on purpose: decoding throws out what is no card, but nothing brings back a missed one.
 _FAINT, _LIKELY, _SURE = 0.08, 0.25, 0.6
+#: Six full tableaux show 90 cards. A photo with more likely ones than this is of something else.
 _MAX_CARDS = 120
 _LEAST_AREA = 200
 #: Two outlines that share this much are of one card.
@@ -61,7 +64,15 @@ def card_side(outlines: list[Outline]) -> float | None:
 
 
 def detect_cards(photo: Photo, detector: Network) -> list[Outline]:
-    """Surest first. Cards that lie diagonally or far away get a second look, straightened and enlarged."""
+    """Surest first."""
+    outlines = _look_twice(photo, detector)
+    if sum(outline.confidence > _LIKELY for outline in outlines) > _MAX_CARDS:
+        raise NoTableauError(Text("This photo shows more cards than a game of Pixies has; photograph one table alone."))
+    return outlines[:_MAX_CARDS]
+
+
+def _look_twice(photo: Photo, detector: Network) -> list[Outline]:
+    """Cards that lie diagonally or far away get a second look, straightened and enlarged."""
     outlines, scale = _look(photo, detector), _input_scale(photo)
     if card_side(outlines) is None:
         outlines = distinct(outlines + _look_in_slices(photo, photo.corners_xy, 0, _UNSEEN / scale, detector))
@@ -117,4 +128,4 @@ def distinct(outlines: list[Outline]) -> list[Outline]:
             near = np.linalg.norm(centers - centers[index], axis=1) < 0.7 * np.sqrt(area(corners_xy))
             for other in np.flatnonzero(near & alive):
                 alive[other] = overlap(corners[other], corners_xy) < _SAME_CARD
-    return kept[:_MAX_CARDS]
+    return kept

@@ -1,14 +1,14 @@
 """Takes one photo through each stage of perceiving."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from vision.arrays import Pixels, overlaps
+from vision.arrays import overlaps
 from vision.evidence import SeenCard, Table
-from vision.lessons import giant_face, matching_lessons
+from vision.lessons import Lesson, giant_face, matching_lessons
 from vision.load import PhotoSource, load_photo, photo_bytes, photo_size
 from vision.networks import Networks
 from vision.perceive.detect import Outline, card_side, detect_cards
@@ -33,7 +33,7 @@ _LIKE_TABLE = 0.4
 
 
 def perceive(
-    source: PhotoSource, networks: Networks, lessons: Mapping[str, Pixels], stage_done: Callable[[str], None]
+    source: PhotoSource, networks: Networks, lessons: Sequence[Lesson], stage_done: Callable[[str], None]
 ) -> tuple[Table, Photo]:
     """The evidence, and the photo that its corners refer to: upright, reduced, and not mirrored."""
     data = photo_bytes(source)
@@ -65,7 +65,7 @@ def perceive(
     stage_done("read")
     beneath = look_beneath(photo, cards, tops, networks)
     stage_done("stacks")
-    cards = [replace(card, beneath=beneath.get(card), lessons=_taught_as(photo, card, tops, lessons)) for card in cards]
+    cards = [replace(_recognised(photo, card, tops, lessons), beneath=beneath.get(card)) for card in cards]
     return Table(photo.size_wh, plane, tuple(cards), float(white_level), float(sharpness)), photo
 
 
@@ -97,7 +97,10 @@ def _seeming_tops(cards: list[SeenCard]) -> list[SeenCard]:
     ]
 
 
-def _taught_as(photo: Photo, card: SeenCard, tops: list[SeenCard], lessons: Mapping[str, Pixels]) -> tuple[str, ...]:
+def _recognised(photo: Photo, card: SeenCard, tops: list[SeenCard], lessons: Sequence[Lesson]) -> SeenCard:
     if not lessons or card.chance_of("giant", "other") < _MAYBE:
-        return ()
-    return matching_lessons(giant_face(photo, card.corners_xy, [t.corners_xy for t in tops if t is not card]), lessons)
+        return card
+    face = giant_face(photo, card.corners_xy, [top.corners_xy for top in tops if top is not card])
+    matches = matching_lessons(face, lessons)
+    sure, hints = (tuple(sorted({m.giant for m in matches if m.sure == sure})) for sure in (True, False))
+    return replace(card, lessons=sure, hints=hints)

@@ -1,10 +1,10 @@
 import csv
 import json
 
+from pixies.storage.store import Store
 from playwright.sync_api import expect
 
 from pixies import load_board, score
-from pixies.storage.store import Store
 from tests.helpers import SAMPLE, STAND_INS, board, write_board
 from tests.pixies.page.test_one_tableau import LABEL, TWIN
 

@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-
-from pixies.sheet import Sheet
-from pixies.storage.files import StorageError, write_safely
 from pixies.storage.store import GoneError, StaleError, Store
+
+from pixies.play.sheet import Sheet
+from pixies.storage.files import StorageError, write_safely
 from tests.helpers import ROOT, board
 
 FIRST, SECOND = Sheet(board("red-5")), Sheet(board("red-5*"), photo_id="p")
@@ -17,7 +17,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals a
 
 
 def python(code, *arguments):
-    prelude = "import os, sys; from pixies.sheet import Sheet; from pixies.storage import files, store\n"
+    prelude = "import os, sys; from pixies.play.sheet import Sheet; from pixies.storage import files, store\n"
     return subprocess.run(
         [sys.executable, "-B", "-c", prelude + code, *arguments], cwd=ROOT, capture_output=True, text=True
     )

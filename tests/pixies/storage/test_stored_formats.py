@@ -8,13 +8,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-
-import models
-from pixies import load_board, recognize
-from pixies.game_export import game_to_json
 from pixies.storage.store import Store
+
+from pixies import load_board, recognize
+from pixies.play.game_export import game_to_json
 from tests.helpers import FIXTURES, board
-from vision.networks import Networks
+from vision.networks import SHIPPED, Networks
 
 STORED = FIXTURES / "release-0.1"
 GIANT = "giant-column-red-no-spirals"
@@ -68,6 +67,6 @@ def test_the_evidence_of_version_2_still_takes_answers(home):
 
 
 def test_the_weights_of_decoding_of_format_2(tmp_path):
-    folder = shutil.copytree(models.FOLDER, tmp_path / "models")
+    folder = shutil.copytree(SHIPPED, tmp_path / "models")
     stored = json.loads(Path(shutil.copy(FIXTURES / "release-0.2" / "decoding.json", folder)).read_bytes())
     assert asdict(Networks.load(folder).weights).items() >= stored["weights"].items()

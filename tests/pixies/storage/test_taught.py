@@ -1,8 +1,8 @@
 import pytest
 from PIL import Image, PngImagePlugin
+from pixies.crops import faces_in
 
 from pixies import recognize
-from pixies.crops import faces_in
 from pixies.storage import taught
 from pixies.storage.files import StorageError
 from tests.helpers import SAMPLE, encoded, sample_image

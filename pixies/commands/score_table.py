@@ -1,0 +1,83 @@
+"""`pixies score --table`."""
+
+import json
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from pixies.commands.score_report import AnnotatedPhotos, ScoredInput, complain
+from pixies.play.whole_table import read_round
+from pixies.recognition import look_at, own_lessons
+from pixies.storage.inputs import expanded, head_of, is_board_file, load_scored_board
+from scoring.board import Board
+from scoring.board_file import ScoredAs
+from scoring.checks import Notice, check_expansions
+from scoring.errors import PixiesError
+from scoring.round_score import shows_flower_power
+from vision.pipeline import Shot
+
+_OF_THE_TABLE = ("round", "flower_power")
+
+
+def run(args: Namespace) -> int:
+    jobs, (lessons, warnings) = expanded(args.inputs), own_lessons(taught=True)
+    inputs: list[tuple[str, Shot | Board, ScoredAs]] = []
+    errors: list[tuple[str, PixiesError]] = []
+    for name, failure in jobs:
+        try:
+            if failure:
+                raise failure
+            if is_board_file(name, head_of(Path(name))):
+                inputs.append((name, *load_scored_board(name)))
+            else:
+                inputs.append((name, look_at(name, args.models, lessons), ScoredAs()))
+        except PixiesError as error:
+            errors.append((name, error))
+    round_number, flower_power, disagreements = _rules(args, [asked for _, _, asked in inputs])
+    given = [seen for _, seen, _ in inputs]
+    players, checks = read_round(given, round_number, flower_power)
+    if flower_power is None:
+        flower_power = any(shows_flower_power(player.board) for player in players)
+        guessed = [notice for player in players for notice in check_expansions(player.board, None, True)]
+        warnings += [Notice(notice.code, notice.message) for notice in guessed[:1] if not flower_power]
+        if flower_power:  # the warnings quote totals
+            players, checks = read_round(given, round_number, flower_power)
+    warnings += disagreements + checks
+    results = [
+        ScoredInput(
+            inputs[player.source][0], player.board, player.reading, round_number, flower_power, args.little_giants
+        )
+        for player in players
+    ]
+    if args.json:
+        report = {
+            "inputs": [name for name, _ in jobs],
+            "round": round_number,
+            "flower_power": flower_power,
+            "tableaux": [{k: v for k, v in result.to_dict().items() if k not in _OF_THE_TABLE} for result in results],
+            "warnings": [asdict(warning) for warning in warnings],
+            "errors": [{"input": name, "error": str(error)} for name, error in errors],
+        }
+        print(json.dumps(report))
+    else:
+        for number, result in enumerate(results, 1):
+            print(f"Tableau {number}, in {result.to_text()}")
+        for warning in warnings:
+            print(f"Warning: {warning.message}")
+        for name, problem in errors:
+            complain(name, problem)
+    annotated, written = AnnotatedPhotos(args.annotate), []
+    for source, (name, _, _) in enumerate(inputs):
+        if readings := [player.reading for player in players if player.source == source and player.reading]:
+            written.append(annotated.write(name, readings))
+    return 1 if errors or not all(written) else 0
+
+
+def _rules(args: Namespace, asked: list[ScoredAs]) -> tuple[int, bool | None, list[Notice]]:
+    """The flags come first, and then the first board file that says."""
+    rounds = [args.round] if args.round else [said.round_number for said in asked if said.round_number]
+    flowers = [said.flower_power for said in asked if said.flower_power is not None]
+    flowers = flowers if args.flower_power is None else [args.flower_power]
+    message = 'The board files differ in "scored_as", and the first was followed; pass --round and --flower-power.'
+    notices = [Notice("scored_as_differs", message)] * (len(set(rounds)) > 1 or len(set(flowers)) > 1)
+    return next(iter(rounds), 1), next(iter(flowers), None), notices

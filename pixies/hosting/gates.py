@@ -1,0 +1,32 @@
+"""Chooses the gate for a way of serving."""
+
+import os
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from starlette.middleware import Middleware
+
+from pixies.hosting.group_place import Site
+from pixies.hosting.groups import Groups
+from pixies.hosting.limits import Limits
+from pixies.hosting.place import Place
+from pixies.hosting.private_gate import PrivateGate
+from pixies.hosting.public_gate import PublicGate
+from pixies.hosting.public_url import origin_of
+from pixies.storage.files import home
+from pixies.storage.folder import DataFolder
+from scoring.errors import PixiesError
+
+
+def public_site(url: str | None) -> Site | None:
+    """For this address, or else that of `PIXIES_PUBLIC_URL`, if either is given."""
+    url, source_url = url or os.environ.get("PIXIES_PUBLIC_URL"), os.environ.get("PIXIES_SOURCE_URL") or None
+    if url and source_url and urlsplit(source_url).scheme not in ("http", "https"):
+        raise PixiesError(f"PIXIES_SOURCE_URL must start with https://, not {source_url!r}.")
+    return Site(origin_of(url), source_url, Groups(home()), Limits()) if url else None
+
+
+def gate_for(site: Site | None, secret: str | None, invite_link: Callable[[], str | None]) -> Middleware:
+    if site:
+        return Middleware(PublicGate, site=site)
+    return Middleware(PrivateGate, place=Place(DataFolder(home()), invite_link), secret=secret)

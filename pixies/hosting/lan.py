@@ -1,0 +1,40 @@
+"""Finds the address at which phones on the home network reach this computer."""
+
+import re
+import socket
+from contextlib import suppress
+
+import ifaddr
+
+#: Adapters of virtual machines, containers and VPNs, by their usual names.
+_VIRTUAL = re.compile(
+    r"^(br-|tun|tap|utun|wg|zt|bridge\d)|vbox|virtual|vmnet|vmware|virbr|docker|veth|tailscale|vpn", re.I
+)
+_VIRTUALBOX = "192.168.56."
+#: Reserved for documentation, so no network has it, and the way to it is the default route.
+_FAR_AWAY = ("192.0.2.1", 9)
+
+
+def lan_addresses() -> list[str]:
+    """This computer's IPv4 addresses, the likeliest first: real adapters, and of those the one towards the router."""
+    routed = _routed_address()
+    ranks = {
+        ip.ip: (
+            bool(_VIRTUAL.search(adapter.nice_name)) or ip.ip.startswith(_VIRTUALBOX),
+            ip.ip != routed,
+            not ip.ip.startswith("192.168."),
+            not ip.ip.startswith("10."),
+        )
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and not ip.ip.startswith(("127.", "169.254."))
+    }
+    return sorted(ranks, key=lambda address: ranks[address])
+
+
+def _routed_address() -> str | None:
+    """Connecting a UDP socket only looks the route up. Nothing is sent."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(_FAR_AWAY)
+        return str(probe.getsockname()[0])
+    return None

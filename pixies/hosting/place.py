@@ -1,0 +1,52 @@
+"""What a gate hands the page with each request: a data folder, and the terms on which this visitor uses it."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+
+from starlette.requests import HTTPConnection
+
+from pixies.storage.folder import DataFolder
+from vision.load import MAX_BYTES, MAX_PIXELS
+
+_KEY = "pixies.place"
+
+
+class Place:
+    """This one is private, and has no limits but the command's."""
+
+    is_public = False
+    max_bytes, max_pixels = MAX_BYTES, MAX_PIXELS
+
+    def __init__(self, folder: DataFolder, invite_link: Callable[[], str | None]) -> None:
+        self._folder, self._invite_link = folder, invite_link
+
+    @property
+    def group(self) -> str:
+        return ""
+
+    @property
+    def folder(self) -> DataFolder:
+        return self._folder
+
+    def invite_link(self) -> str | None:
+        """What lets another phone in, where one can be."""
+        return self._invite_link()
+
+    def keep_to(self, group: str) -> None:
+        """A change belongs to the group in which it was made, even if the phone has opened another since."""
+
+    def photo_waiting(self) -> AbstractContextManager[None]:
+        """Held from a photo's first byte until it is read."""
+        return nullcontext()
+
+    def before_storing(self, adds: bool) -> None:
+        """`adds` is false for a change that only deletes."""
+
+
+def hand_over(request: HTTPConnection, place: Place) -> None:
+    request.scope[_KEY] = place
+
+
+def place_of(request: HTTPConnection) -> Place:
+    place: Place = request.scope[_KEY]
+    return place

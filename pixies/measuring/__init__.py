@@ -1,0 +1,1 @@
+"""Measures recognition against labels."""

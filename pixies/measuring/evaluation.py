@@ -1,0 +1,123 @@
+"""Compares readings with their labels, by the measures that docs/accuracy.md defines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from scoring.board import Board
+from scoring.cards import DECK, GIANTS, twin_of
+from scoring.round_score import score
+from scoring.spaces import SPACES
+from vision.reading import Question
+
+
+@dataclass(frozen=True)
+class WrongSpace:
+    """`asked` says whether the questions offer the true answer."""
+
+    space: str
+    expected: str
+    read: str
+    asked: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one labelled tableau went. `refused` also stands for one that a table's reading lacks, or has too many."""
+
+    wrong: tuple[WrongSpace, ...]
+    refused: bool
+    questions: int
+    cards: int
+    cards_right: int
+    giants: int
+    giants_right: int
+    giants_right_by_question: int
+    total_right: bool
+    all_questions: int
+
+    @property
+    def exact(self) -> bool:
+        return not self.wrong and not self.refused
+
+    @property
+    def silently_wrong(self) -> bool:
+        return self.refused or any(not space.asked for space in self.wrong)
+
+
+def compare(label: Board, read: Board | None, questions: Sequence[Question] = ()) -> Outcome:
+    """`read` is None for a refused photo."""
+    board = read or Board()
+    offers = {(question.space, question.kind): question.options for question in questions}
+    wrong, by_question = [], 0
+    for space in SPACES:
+        offered = label[space] in offers.get((space, "card"), ())
+        as_twin = offered and twin_of(label[space]) == board[space]
+        by_question += as_twin
+        content_right = label[space] == board[space] or as_twin
+        stack_right = (space in label.validated) == (space in board.validated)
+        if not (content_right and stack_right):
+            asked = (content_right or offered) and (stack_right or (space, "validated") in offers)
+            wrong.append(WrongSpace(space, _describe(label, space), _describe(board, space), asked))
+    true_score = score(label)
+    return Outcome(
+        wrong=tuple(wrong),
+        refused=read is None,
+        questions=sum(not question.between_twins for question in questions),
+        cards=len(label.faceup),
+        cards_right=sum(board[space] == label[space] for space in label.faceup),
+        giants=len(label.giants),
+        giants_right=sum(board[s] in GIANTS and GIANTS[board[s]].colors == g.colors for s, g in label.giants.items()),
+        giants_right_by_question=by_question,
+        total_right=read is not None and score(read, 1, true_score.flower_power).total == true_score.total,
+        all_questions=len(questions),
+    )
+
+
+def pair_up(labels: Sequence[Board], boards: Sequence[Board]) -> list[tuple[int | None, int | None]]:
+    """Pairs of a label's index and a reading's, those that agree best first. None stands for a missing partner."""
+
+    def agreement(pair: tuple[int, int]) -> int:
+        label, board = labels[pair[0]], boards[pair[1]]
+        return sum(
+            (2 if content in DECK else 1) * (board[space] == content) for space, content in label.contents.items()
+        )
+
+    pairs: dict[int, int] = {}
+    for label, board in sorted(product(range(len(labels)), range(len(boards))), key=agreement, reverse=True):
+        if label not in pairs and board not in pairs.values():
+            pairs[label] = board
+    extra = [(None, board) for board in range(len(boards)) if board not in pairs.values()]
+    return [*((label, pairs.get(label)) for label in range(len(labels))), *extra]
+
+
+def _describe(board: Board, space: str) -> str:
+    return board[space] + " (validated)" * (space in board.validated)
+
+
+@dataclass(frozen=True)
+class Measure:
+    count: int
+    out_of: int
+
+    @property
+    def rate(self) -> float | None:
+        return self.count / self.out_of if self.out_of else None
+
+
+def measures(
+    outcomes: Sequence[Outcome], unlabelled_refused: Sequence[bool] = (), players_right: Sequence[bool] = ()
+) -> dict[str, Measure]:
+    giants = sum(outcome.giants for outcome in outcomes)
+    return {
+        "exact": Measure(sum(outcome.exact for outcome in outcomes), len(outcomes)),
+        "silently_wrong": Measure(sum(outcome.silently_wrong for outcome in outcomes), len(outcomes)),
+        "questions": Measure(sum(outcome.questions for outcome in outcomes), len(outcomes)),
+        "total_right": Measure(sum(outcome.total_right for outcome in outcomes), len(outcomes)),
+        "all_questions": Measure(sum(outcome.all_questions for outcome in outcomes), len(outcomes)),
+        "cards": Measure(sum(o.cards_right for o in outcomes), sum(o.cards for o in outcomes)),
+        "giants": Measure(sum(outcome.giants_right for outcome in outcomes), giants),
+        "giants_by_question": Measure(sum(outcome.giants_right_by_question for outcome in outcomes), giants),
+        "refused": Measure(sum(unlabelled_refused), len(unlabelled_refused)),
+        "players": Measure(sum(players_right), len(players_right)),
+    }

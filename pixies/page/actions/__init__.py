@@ -1,0 +1,1 @@
+"""What each tap does. A template names an action with `does`, and its annotations say what it accepts."""

@@ -1,0 +1,65 @@
+"""Taps on a public server's group. Doing one of these twice comes to the same as doing it once."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pixies.hosting.group_place import GroupPlace
+from pixies.page.actions.registry import Actions, Reply
+from pixies.page.markup import address
+from scoring.errors import PixiesError
+from scoring.text import Text
+
+actions = Actions()
+
+
+@dataclass(frozen=True)
+class Asked:
+    """`group` is the one that was open when the player tapped."""
+
+    place: GroupPlace
+    id: str
+    group: str
+
+
+@actions.add
+def join_group(asked: Asked, invitation: str) -> Reply:
+    if not asked.place.join(invitation):
+        return Reply()
+    if asked.place.other_groups():
+        return Reply(address(), Text("You are in. Your other groups are under Group."))
+    return Reply(address(), Text("You are in."))
+
+
+@actions.add
+def come_home(asked: Asked, invitation: str) -> None:
+    """From a home screen icon, whose group may never have stored anything."""
+    with suppress(PixiesError):
+        asked.place.join(invitation)
+
+
+@actions.add
+def open_group(asked: Asked, group: str) -> Reply:
+    asked.place.keep_to(group)
+    asked.place.open(group)
+    return Reply(address())
+
+
+@actions.add
+def invite(asked: Asked) -> Reply:
+    asked.place.keep_to(asked.group)
+    asked.place.before_storing(adds=False)
+    return Reply(address(view="invite"))
+
+
+@actions.add
+def renew_link(asked: Asked) -> Reply:
+    asked.place.keep_to(asked.group)
+    asked.place.renew(asked.id)
+    return Reply(address(view="invite"), Text("The old link no longer works."))
+
+
+@actions.add
+def delete_group(asked: Asked) -> Reply:
+    asked.place.keep_to(asked.group)
+    asked.place.delete()
+    return Reply(address(), Text("The group was deleted."))

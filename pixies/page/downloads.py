@@ -1,0 +1,89 @@
+"""Files to download: a board, a game, the examples, everything, and the program's own source."""
+
+import io
+import json
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from importlib.metadata import files
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+
+from pixies.hosting.place import place_of
+from pixies.page.visitor import NOT_STORED
+from pixies.play.game import Game
+from pixies.play.game_export import game_to_csv, game_to_json
+from pixies.storage import archive, entries, games
+from pixies.storage.files import GoneError, not_saved
+from pixies.storage.folder import DataFolder
+from scoring.board_file import board_to_dict
+
+_ROOT = Path(__file__).parent.parent.parent
+_CHUNK = 1 << 20
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"', **NOT_STORED}
+
+
+def _board(request: Request) -> Response:
+    with place_of(request).folder.database.transaction() as db:
+        sheet = entries.get(db, request.path_params["id"]).sheet
+    if not (sheet.board and sheet.score):
+        raise GoneError
+    scored_as = {"round": sheet.round_number, "flower_power": sheet.score.flower_power}
+    content = json.dumps({**board_to_dict(sheet.board), "scored_as": scored_as}, indent=1)
+    return Response(content, media_type="application/json", headers=_saved_as("pixies-board.json"))
+
+
+def _game(export: Callable[[Game], bytes], suffix: str, media_type: str, request: Request) -> Response:
+    with place_of(request).folder.database.transaction() as db:
+        game = games.get(db, request.path_params["id"])
+    return Response(export(game), media_type=media_type, headers=_saved_as(f"pixies-{game.created[:10]}.{suffix}"))
+
+
+def _archive(write: Callable[[DataFolder, IO[bytes]], None], name: str, request: Request) -> Response:
+    def chunks() -> Iterator[bytes]:
+        with tempfile.TemporaryFile() as file:
+            write(place_of(request).folder, file)
+            file.seek(0)
+            yield b""
+            yield from iter(partial(file.read, _CHUNK), b"")
+
+    stream = chunks()
+    try:
+        next(stream)  # a fault must come before the response begins
+    except OSError as error:
+        raise not_saved(Path(name), error.strerror) from None
+    return StreamingResponse(stream, media_type="application/zip", headers=_saved_as(name))
+
+
+@cache
+def _source() -> bytes:
+    """The code that is running, with its licence and its list of dependencies."""
+    paths = [path for package in ("pixies", "scoring", "vision") for path in sorted((_ROOT / package).rglob("*.*"))]
+    content = io.BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED, strict_timestamps=False) as source:
+        for path in paths:
+            if path.suffix != ".pyc":
+                source.write(path, path.relative_to(_ROOT))
+        for file in files("pixies-scorer") or ():
+            if file.name in ("LICENSE", "METADATA"):
+                source.writestr(file.name, file.read_binary())
+    return content.getvalue()
+
+
+ROUTES: dict[str, Callable[[Request], Response]] = {
+    "files/board/{id}.json": _board,
+    "files/game/{id}.json": partial(_game, game_to_json, "json", "application/json"),
+    "files/game/{id}.csv": partial(_game, game_to_csv, "csv", "text/csv"),
+    "files/examples.zip": partial(_archive, archive.write_examples, "pixies-examples.zip"),
+    "files/everything.zip": partial(_archive, archive.write_everything, "pixies-everything.zip"),
+    "files/source.zip": lambda _request: Response(
+        _source(), media_type="application/zip", headers=_saved_as("pixies-scorer-source.zip")
+    ),
+}

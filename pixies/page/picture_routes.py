@@ -1,0 +1,78 @@
+"""Pictures by address. What an address shows never changes, so phones keep it."""
+
+import io
+import threading
+from collections.abc import Callable
+
+import segno
+from cachetools import LRUCache
+from starlette.requests import Request
+from starlette.responses import Response
+
+from pixies.hosting.place import place_of
+from pixies.page.frame import FOR_EVER
+from pixies.page.visitor import NOT_STORED
+from pixies.pictures.picture import Picture
+from pixies.storage import photos, tables
+from pixies.storage.files import GoneError
+from vision.load import encode_jpeg
+
+#: A board's tiles are asked for together, and should share one decoding of its picture.
+_decoded: LRUCache[bytes, Picture] = LRUCache(6)
+_cutting = threading.Lock()
+
+
+def _jpeg(data: bytes | None) -> Response:
+    if data is None:
+        raise GoneError
+    return Response(data, media_type="image/jpeg", headers=FOR_EVER)
+
+
+def _from_picture(request: Request, cut: Callable[[Picture], bytes | None]) -> Response:
+    with place_of(request).folder.database.transaction() as db:
+        picture = photos.picture(db, request.path_params["photo"])
+    with _cutting:
+        return _jpeg(cut(_decoded.setdefault(picture.jpeg, picture)) if picture else None)
+
+
+def _tile(request: Request) -> Response:
+    card = request.path_params["card"]
+    return _from_picture(request, lambda picture: picture.tile(card) if card < len(picture.outlines_xy) else None)
+
+
+def _old_crop(request: Request) -> Response:
+    with place_of(request).folder.database.transaction() as db:
+        return _jpeg(photos.old_crop(db, request.path_params["photo"], request.path_params["space"]))
+
+
+def _table(request: Request) -> Response:
+    with place_of(request).folder.database.transaction() as db:
+        return _jpeg(tables.jpeg(db, request.path_params["table"]))
+
+
+def _lesson(request: Request) -> Response:
+    views = place_of(request).folder.taught.views()[0]
+    face = next((own.view.lesson.face for own in views if own.view.path.stem == request.path_params["name"]), None)
+    return _jpeg(None if face is None else encode_jpeg(face[..., :3]))
+
+
+def _invitation(request: Request) -> Response:
+    link = place_of(request).invite_link()
+    if link is None:
+        raise GoneError
+    if "game" in request.query_params and not place_of(request).is_public:
+        link += "&game=" + "".join(filter(str.isalnum, request.query_params["game"][:12]))
+    picture = io.BytesIO()
+    segno.make(link).save(picture, "svg", border=3, light="white", omitsize=True)
+    return Response(picture.getvalue(), media_type="image/svg+xml", headers=NOT_STORED)
+
+
+ROUTES: dict[str, Callable[[Request], Response]] = {
+    "pictures/{photo}/whole.jpg": lambda request: _from_picture(request, lambda picture: picture.jpeg),
+    "pictures/{photo}/thumbnail.jpg": lambda request: _from_picture(request, Picture.thumbnail),
+    "pictures/{photo}/card/{card:int}.jpg": _tile,
+    "pictures/{photo}/crop/{space}.jpg": _old_crop,
+    "tables/{table}.jpg": _table,
+    "lessons/{name}.jpg": _lesson,
+    "invitation.svg": _invitation,
+}

@@ -1,0 +1,23 @@
+"""What every screen is made from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from sqlite3 import Connection
+from typing import Any
+
+from pixies.page.visitor import Visitor
+
+#: A template's name, and its values.
+Screen = tuple[str, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class View:
+    db: Connection
+    visitor: Visitor
+    address: Mapping[str, str]
+
+    def number(self, name: str) -> int:
+        """From the address, where anything else counts as nought."""
+        text = self.address.get(name, "")
+        return int(text) if text.isdecimal() and len(text) < 9 else 0

@@ -1,0 +1,104 @@
+// Sees each tap or photo through to its end: a new screen, or a message with a way on.
+
+import { allKept, forget, keep } from "./kept.js";
+import { setStatus, tell, word } from "./notes.js";
+import { deliver, resume } from "./outbox.js";
+import { author, newId, ofTab } from "./phone.js";
+import { go, here, isHere, refresh, refreshAfter, root, server } from "./screen.js";
+import { shrunk } from "./shrink.js";
+
+const CONFLICT = 409;
+const FINAL = [400, 404];
+let choosing;
+
+// `asked` is an action and its arguments. `then` is where to go once it is done.
+export const change = (asked, then) => send({ ...asked, ...context(), then });
+
+const context = () => ({ id: newId(), group: server.group, author, from: here(), overrule: false });
+
+async function send(change, how = deliver) {
+  const { status, reply } = await how(change);
+  if (status === 200) return done(change, reply);
+  const text = reply.error ?? (status === 403 ? word("shutOut") : word("failed", { status }));
+  refused(Object.assign(change, { refusal: { status, text } }));
+}
+
+function done(change, reply) {
+  const isUpload = change.action === "receive" || change.action === "try_sample";
+  const stayed = isUpload ? isHere(change.from) : change.from === here();
+  const address = reply.go ?? change.then;
+  if (address && stayed) go(address, { replace: isHere(address) || change.action.startsWith("delete_") || !isHere(change.from) });
+  else refreshAfter(change);
+  if (isUpload && !stayed && !isHere(address)) tell(reply.say ?? word("arrived"), { open: () => go(address), close() {} });
+  else if (reply.say) tell(reply.say);
+}
+
+// It stays on the phone until the player has chosen, through a reload too.
+function refused(change) {
+  const { status, text } = change.refusal;
+  const drop = () => (forget(change), refreshAfter(change));
+  const again = (overrule) => () => send({ ...change, overrule, refusal: undefined });
+  if (status === CONFLICT) {
+    const theirs = () => {
+      forget(change);
+      if (change.from === here()) go(root.querySelector("[data-closes]")?.href ?? here());
+    };
+    keep(change);
+    tell(text, { theirs, mine: again(true) });
+  } else if (!FINAL.includes(status)) {
+    keep(change);
+    tell(text, { discard: drop, retry: again(change.overrule) });
+  } else if (change.source) {
+    keep({ ...change, body: undefined });
+    tell(text, { close: drop, retry: () => (drop(), choose(change, change.source)) });
+  } else {
+    drop();
+    tell(text, { close() {} }, "refusal");
+  }
+}
+
+// What the photo is for is settled now, so nothing that happens while the camera is open can misplace it.
+export function choose({ action, arguments: target }, source) {
+  choosing = { action, arguments: target, source, ...context() };
+  ofTab.pixiesChoosing = JSON.stringify(choosing);
+  document.getElementById(`from-${source}`).click();
+}
+
+async function chosen({ target: input }) {
+  const [file, change] = [input.files[0], choosing ?? { action: "receive", arguments: {}, source: "gallery", ...context() }];
+  choosing = undefined;
+  if (!file) return void delete ofTab.pixiesChoosing;
+  change.arguments = { ...change.arguments, name: file.name.slice(0, 200) };
+  const refuse = (text) => (setStatus("outbox"), refused({ ...change, refusal: { status: FINAL[0], text } }));
+  setStatus("outbox", word("sending"), 0);
+  try {
+    const small = await shrunk(file, change.arguments.board ? "tableau" : "table");
+    if (small.size > server.maxBytes) refuse(word("tooLarge", { file: file.name, limit: Math.floor(server.maxBytes / 1e6) }));
+    // The bytes themselves, since the camera's file may be gone by the time the connection is back.
+    else send({ ...change, body: await small.arrayBuffer() });
+  } catch {
+    refuse(word("unreadable"));
+  }
+  input.value = "";
+  if (!choosing) delete ofTab.pixiesChoosing;
+}
+
+// An invitation comes after the #, and leaves the address bar at once.
+export function acceptInvitation() {
+  const [, kind, invitation] = location.hash.match(/^#(join|home)=(\w*)/) ?? [];
+  if (!kind) return;
+  history.replaceState(null, "", here());
+  change({ action: kind === "join" ? "join_group" : "come_home", arguments: { invitation } }).then(refresh);
+}
+
+export async function takeUpAgain() {
+  for (const input of document.querySelectorAll("input[type=file][id^=from-]")) {
+    input.addEventListener("change", chosen);
+    input.addEventListener("cancel", () => delete ofTab.pixiesChoosing);
+  }
+  const lost = ofTab.pixiesChoosing && JSON.parse(ofTab.pixiesChoosing);
+  delete ofTab.pixiesChoosing;
+  const kept = await allKept();
+  for (const change of kept) change.refusal ? refused(change) : send(change, resume);
+  if (lost && !kept.some(({ id }) => id === lost.id)) tell(word("reloaded"), { close() {}, retry: () => choose(lost, lost.source) });
+}

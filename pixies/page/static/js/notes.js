@@ -1,0 +1,43 @@
+// What the page says over any screen: one line of status, and messages that may ask for a choice.
+
+const PASSING_MS = 5000;
+const status = document.getElementById("status");
+const messages = document.getElementById("messages");
+const states = new Map();
+
+export function word(name, fields = {}) {
+  return document.querySelector(`[data-word=${name}]`).textContent.replace(/\{(\w+)\}/g, (_, field) => fields[field]);
+}
+
+// The outbox's state shows before the screen's. `share` is how much of a photo has gone, or true for "busy".
+export function setStatus(source, text, share) {
+  states.set(source, text && { text, share });
+  const shown = states.get("outbox") || states.get("screen");
+  if (status.textContent !== (shown?.text ?? "")) status.textContent = shown?.text ?? "";
+  status.className = shown?.share === undefined ? "" : shown.share === true ? "busy" : "sending";
+  status.style.setProperty("--share", Number(shown?.share ?? 0));
+}
+
+// `choices` maps the names of words to what they do. A message with none goes away by itself.
+export function tell(text, choices = {}, kind = "") {
+  const message = Object.assign(document.createElement("div"), { className: `message ${kind}` });
+  message.append(Object.assign(document.createElement("p"), { textContent: text }));
+  for (const [name, chosen] of Object.entries(choices)) {
+    const onclick = () => {
+      message.remove();
+      chosen();
+    };
+    message.append(Object.assign(document.createElement("button"), { textContent: word(name), onclick }));
+  }
+  if (message.children.length === 1) {
+    message.classList.add("passing");
+    setTimeout(() => message.remove(), PASSING_MS);
+  }
+  messages.append(message);
+  message.querySelector("button")?.focus({ preventScroll: true });
+}
+
+// The player has moved on from these.
+export function clearMessages() {
+  messages.querySelectorAll(".passing, .refusal").forEach((message) => message.remove());
+}

@@ -1,0 +1,24 @@
+// Who this phone is, as every request says.
+
+// Plain HTTP has no crypto.randomUUID.
+export const newId = () => Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("");
+
+// A browser that blocks cookies throws on any use of its storage.
+function storage(name) {
+  try {
+    window[name].length;
+    return window[name];
+  } catch {
+    return {};
+  }
+}
+
+export const ofPhone = storage("localStorage");
+export const ofTab = storage("sessionStorage");
+export const author = `${(ofPhone.pixiesPhone ??= newId())}.${(ofTab.pixiesTab ??= newId())}`;
+
+export const headers = () => ({
+  "Pixies-Author": author,
+  "Pixies-Language": ofPhone.pixiesLanguage ?? "",
+  "Pixies-Zone": String(-new Date().getTimezoneOffset()),
+});

@@ -1,0 +1,45 @@
+"""Who is asking, as each request says: the phone, its language and its time zone."""
+
+import re
+from dataclasses import dataclass
+from datetime import timedelta, timezone, tzinfo
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from pixies.hosting.limits import LimitError
+from pixies.hosting.place import Place, place_of
+from pixies.storage.desk import ConflictError
+from pixies.storage.files import GoneError, StorageError
+from pixies.storage.steps import Author
+from pixies.words.speaker import Speaker, language_for
+
+NOT_STORED = {"Cache-Control": "no-store"}
+#: By status, the phone knows whether to offer a choice, to offer another try, or only to tell.
+_STATUSES = {ConflictError: 409, LimitError: 429, StorageError: 507, GoneError: 404}
+
+
+@dataclass(frozen=True)
+class Visitor:
+    place: Place
+    author: Author
+    say: Speaker
+    zone: tzinfo
+
+    @classmethod
+    def of(cls, request: Request) -> "Visitor":
+        place, headers = place_of(request), request.headers
+        author = re.fullmatch(r"(\w{1,40})\.(\w{1,40})", headers.get("pixies-author", ""))
+        minutes = re.fullmatch(r"-?[0-9]{1,3}", headers.get("pixies-zone", ""))
+        language = language_for(headers.get("pixies-language"), headers.get("accept-language", ""))
+        return cls(
+            place,
+            Author(*author.groups()) if author else Author("unknown", "unknown"),
+            Speaker(language, place.is_public),
+            timezone(timedelta(minutes=int(minutes[0]) if minutes else 0)),
+        )
+
+
+def explained(request: Request, error: Exception) -> Response:
+    message = Visitor.of(request).say(error.args[0])
+    return JSONResponse({"error": message}, _STATUSES.get(type(error), 400), NOT_STORED)

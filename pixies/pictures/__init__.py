@@ -1,0 +1,1 @@
+"""What is drawn on a photo, or cut from it."""

@@ -1,0 +1,53 @@
+"""What is kept of a photo once it has been read: each tableau's evidence and picture, and the table's outline."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from pixies.pictures.picture import Picture, extent_of, overview
+from scoring.checks import Notice
+from vision.decode.lattice import WHOLE
+from vision.decode.sighting import Sighting, clockwise
+from vision.decode.tableaux import Tableau, decode
+from vision.pipeline import Shot
+
+
+@dataclass(frozen=True)
+class Photographed:
+    """One tableau, read by itself. `outline` is in shares of the photo's width and height."""
+
+    id: str
+    sighting: Sighting
+    tableau: Tableau
+    picture: Picture
+    outline: list[list[float]]
+
+    @classmethod
+    def of(cls, shot: Shot, sighting: Sighting, tableau: Tableau, problems: Sequence[Notice]) -> "Photographed":
+        hull_xy = cv2.convexHull(extent_of(sighting, tableau).astype(np.float32))[:, 0] / shot.photo.size_wh
+        tableau = replace(tableau, warnings=(*tableau.warnings, *problems))
+        picture = Picture.cut(shot.photo, sighting, tableau)
+        return cls(secrets.token_hex(6), sighting, tableau, picture, hull_xy.round(4).tolist())
+
+
+@dataclass(frozen=True)
+class PhotographedTable:
+    """The tableaux go clockwise. `left_over` counts the numbered cards that belong to none."""
+
+    jpeg: bytes
+    size_wh: tuple[int, int]
+    tableaux: list[Photographed]
+    left_over: int
+
+    @classmethod
+    def of(cls, shot: Shot, problems: Sequence[Notice]) -> "PhotographedTable":
+        tableaux = [Photographed.of(shot, own, decode([own])[0], problems) for own in clockwise(shot.sightings)]
+        return cls(overview(shot.photo), shot.photo.size_wh, tableaux, shot.left_over)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it shows more than one tableau and the edge of its neighbour's."""
+        return sum(len(own.tableau.board.contents) >= WHOLE for own in self.tableaux) > 1

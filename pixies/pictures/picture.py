@@ -1,0 +1,72 @@
+"""The part of a photo that is kept with a board, and what is cut from it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Pixels, area
+from vision.decode.sighting import Sighting
+from vision.decode.tableaux import Tableau
+from vision.lessons import giant_face
+from vision.load import encode_jpeg, load_photo
+from vision.rectify import TILE_WINDOW, Photo
+
+#: A card's side in pixels, as if it were square, beyond which recognition sees nothing more.
+_ENOUGH = 260
+#: In card sides: room for a fanned card, and for what recognition looks at round a card.
+_MARGIN = 0.7
+_GRID = slice(9)
+_OVERVIEW_SIDE, _THUMBNAIL_SIDE = 1400, 160
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A JPEG with no metadata, the N×4×2 outlines of a sighting's cards in it, and the gains that balance its light."""
+
+    jpeg: bytes
+    outlines_xy: Floats
+    gains: Floats
+
+    @classmethod
+    def cut(cls, photo: Photo, sighting: Sighting, tableau: Tableau) -> "Picture":
+        outlines_xy = np.array([card.corners_xy for card in sighting.table.cards])
+        points_xy, side = extent_of(sighting, tableau), np.sqrt(area(sighting.places_xy[4]))
+        low = np.clip(points_xy.min(0) - _MARGIN * side, 0, np.subtract(photo.size_wh, 1)).astype(int)
+        high = np.clip(points_xy.max(0) + _MARGIN * side, low + 1, photo.size_wh).astype(int)
+        pixels = _shrunk(photo.pixels[low[1] : high[1], low[0] : high[0]], _ENOUGH / side)
+        scale = pixels.shape[1::-1] / (high - low)
+        return cls(encode_jpeg(pixels), ((outlines_xy - low + 0.5) * scale - 0.5).round(2), photo.gains)
+
+    @cached_property
+    def _pixels(self) -> Pixels:
+        return load_photo(self.jpeg, working_side=10**6, min_side=1, need_color=False)
+
+    def tile(self, card: int) -> bytes:
+        photo = Photo(self._pixels)
+        photo.gains = self.gains
+        return encode_jpeg(photo.crop(self.outlines_xy[card], TILE_WINDOW), 80)
+
+    def face(self, card: int, neighbors: list[int]) -> Pixels:
+        """A Giant's, in the form that can be taught."""
+        return giant_face(Photo(self._pixels), self.outlines_xy[card], self.outlines_xy[neighbors])
+
+    def thumbnail(self) -> bytes:
+        return encode_jpeg(_shrunk(self._pixels, _THUMBNAIL_SIDE / min(self._pixels.shape[:2])), 75)
+
+
+def extent_of(sighting: Sighting, tableau: Tableau) -> Floats:
+    """N×2 points in the photo: the corners of a tableau's grid, and of its cards."""
+    cards_xy = [sighting.table.cards[card].corners_xy for card in tableau.cards.values()]
+    return np.concatenate([*sighting.places_xy[_GRID], *cards_xy])
+
+
+def overview(photo: Photo) -> bytes:
+    """The whole table, large enough for a screen."""
+    return encode_jpeg(_shrunk(photo.pixels, _OVERVIEW_SIDE / max(photo.size_wh)), 75)
+
+
+def _shrunk(pixels: Pixels, scale: float) -> Pixels:
+    size_wh = [max(1, round(side * scale)) for side in pixels.shape[1::-1]]
+    return cv2.resize(pixels, size_wh, interpolation=cv2.INTER_AREA) if scale < 1 else pixels

@@ -1,0 +1,77 @@
+"""A game as JSON, as CSV, or as a link that logs it in BG Stats."""
+
+import csv
+import hashlib
+import io
+import json
+from datetime import datetime, tzinfo
+from urllib.parse import quote
+
+from pixies.play.game import Game
+from scoring.board_file import board_to_dict
+
+FORMAT = 1
+_BG_STATS = "https://app.bgstatsapp.com/createPlay.html?data="
+_BGG_ID = 411875
+
+
+def game_to_json(game: Game) -> bytes:
+    rounds = [
+        {
+            "round": entry.sheet.round_number,
+            "player": entry.player,
+            "total": entry.sheet.total,
+            "provisional": entry.sheet.provisional,
+            "score": (score := entry.sheet.score) and score.to_dict(),
+            "board": entry.sheet.board and board_to_dict(entry.sheet.board),
+            **({"subtotals": entry.sheet.subtotals} if entry.sheet.subtotals else {}),
+        }
+        for entry in sorted(game.entries, key=lambda entry: entry.sheet.round_number)
+    ]
+    value = {
+        "format": FORMAT,
+        "id": game.id,
+        "created": game.created,
+        "ended": game.ended,
+        "players": game.players,
+        "flower_power": game.flower_power,
+        "little_giants": game.little_giants,
+        "rounds": rounds,
+        "totals": {standing.player: standing.total for standing in game.standings},
+        "winners": game.winners,
+        "provisional": game.provisional,
+        "dismissed": game.dismissed,
+    }
+    return json.dumps(value, indent=1, ensure_ascii=False).encode()
+
+
+def game_to_csv(game: Game) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["place", "player", "round 1", "round 2", "round 3", "total"] + ["status"] * game.provisional)
+    for standing in game.standings:
+        # A spreadsheet would run such a name as a formula; the apostrophe marks it as text.
+        name = "'" + standing.player if standing.player.startswith(("=", "+", "-", "@")) else standing.player
+        writer.writerow([standing.place, name, *standing.rounds, standing.total] + ["provisional"] * game.provisional)
+    return text.getvalue().encode("utf-8-sig")  # the mark makes Excel read accents
+
+
+def bg_stats_link(game: Game, zone: tzinfo) -> str:
+    """The app is reported to read the date as local time, so it is given in the player's `zone`."""
+    play = {
+        "sourceName": "Pixies Scorer",
+        "sourcePlayId": game.id,
+        "playDate": datetime.fromisoformat(game.ended or game.created).astimezone(zone).strftime("%Y-%m-%d %H:%M:%S"),
+        "game": {"name": "Pixies", "sourceGameId": "pixies", "bggId": _BGG_ID, "highestWins": True, "noPoints": False},
+        "players": [
+            {
+                "name": standing.player,
+                "sourcePlayerId": hashlib.sha256(standing.player.casefold().encode()).hexdigest()[:16],
+                "score": standing.total,
+                "rank": standing.place,
+                "winner": standing.place == 1,
+            }
+            for standing in game.standings
+        ],
+    }
+    return _BG_STATS + quote(json.dumps(play, separators=(",", ":")), safe="")

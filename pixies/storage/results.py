@@ -1,0 +1,80 @@
+"""What the lists of games and players show. It is kept up to date, so that they cost the same however long they are."""
+
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from pixies.play.game import Game
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    total: int
+    place: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    """One game. Its `results` go best first."""
+
+    id: str
+    created: str
+    ended: bool
+    provisional: bool
+    flower_power: bool
+    little_giants: bool
+    results: list[Result]
+
+
+@dataclass(frozen=True)
+class Career:
+    """One player, over the games whose result is final."""
+
+    name: str
+    games: int
+    wins: int
+    average: float | None
+    best: int | None
+
+
+def record(db: Connection, game_id: str, game: Game | None) -> None:
+    """None for a game that is being deleted."""
+    keys = {row["key"] for row in db.execute("SELECT key FROM results WHERE game_id = ?", (game_id,))}
+    db.execute("DELETE FROM results WHERE game_id = ?", (game_id,))
+    final = game is not None and not game.current_round and not game.provisional
+    for row in game.standings if game else ():
+        best = max((points for points in row.rounds if points is not None), default=None)
+        keys.add(key := row.player.casefold())
+        db.execute(
+            "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (game_id, row.player, key, row.total, best, row.place, final),
+        )
+    for key in keys:
+        db.execute("DELETE FROM players WHERE key = ?", (key,))
+        db.execute(
+            """INSERT INTO players
+            SELECT key, (SELECT name FROM results WHERE key = :key ORDER BY rowid DESC), max(rowid), sum(final),
+                sum(final AND place = 1), avg(iif(final, total, NULL)), max(iif(final, best, NULL))
+            FROM results WHERE key = :key GROUP BY key""",
+            {"key": key},
+        )
+
+
+def summaries(db: Connection, limit: int, offset: int = 0) -> list[Summary]:
+    """Newest first."""
+    query = "SELECT name, total, place FROM results WHERE game_id = ? ORDER BY rowid"
+    return [
+        Summary(
+            game["id"],
+            game["created"],
+            **{flag: bool(game[flag]) for flag in ("ended", "provisional", "flower_power", "little_giants")},
+            results=[Result(*row) for row in db.execute(query, (game["id"],))],
+        )
+        for game in db.execute("SELECT * FROM games ORDER BY rowid DESC LIMIT ? OFFSET ?", (limit, offset))
+    ]
+
+
+def careers(db: Connection, limit: int) -> list[Career]:
+    """Those who played last come first."""
+    query = "SELECT name, games, wins, average, best FROM players ORDER BY latest DESC LIMIT ?"
+    return [Career(*row) for row in db.execute(query, (limit,))]

@@ -1,0 +1,1 @@
+"""The game's words, and their translations."""

@@ -1,0 +1,87 @@
+"""What a round's tableaux say of each other: each card exists once, and all players hold equally many.
+
+People misplay, so neither fact is certain, and a reading that is sure enough stands against both.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+
+import numpy as np
+
+from scoring.board import Board
+from scoring.cards import DECK
+from scoring.checks import MIN_CARDS
+from scoring.spaces import GRID_SPACES, SPACES
+from vision.arrays import Floats
+from vision.decode.faces import CONTENTS
+from vision.decode.weights import Weights
+
+STACK_COUNTS = len(GRID_SPACES) + 1
+_CARD_COUNTS = np.arange(len(SPACES) + STACK_COUNTS)
+_PRINTED = slice(len(DECK))
+_PASSES = 4
+#: Two tableaux that surely share this many cards are one tableau, or not of one round.
+_UNRELATED, _SURE = 2, 0.9
+
+
+@dataclass(frozen=True)
+class Holding:
+    """One tableau's own chances: of spaces × `CONTENTS`, of a card on each space, and of each number of stacks."""
+
+    contents: Floats
+    occupied: Floats
+    stacks: Floats
+
+    @classmethod
+    def of(cls, board: Board) -> "Holding":
+        contents = np.array([np.equal(CONTENTS, board[space]) for space in SPACES], np.float64)
+        # A board that is still being entered says nothing of the count.
+        stacks = np.eye(STACK_COUNTS)[len(board.validated)] * (board.card_count >= MIN_CARDS)
+        return cls(contents, 1 - contents[:, -1], stacks)
+
+
+@dataclass(frozen=True)
+class Leaning:
+    """How much likelier the others make each content of each space, and each number of stacks."""
+
+    contents: Floats = field(default_factory=lambda: np.ones((len(SPACES), len(CONTENTS))))
+    stacks: Floats = field(default_factory=lambda: np.ones(STACK_COUNTS))
+
+
+def leanings(holdings: Sequence[Holding], weights: Weights, equal_counts: bool) -> list[Leaning]:
+    found = [Leaning() for _ in holdings]
+    for leaning, free in zip(found, _free_cards(holdings, weights), strict=True):
+        leaning.contents[:, _PRINTED] = free
+    if not equal_counts:
+        return found
+    apart = np.abs(_CARD_COUNTS[:, None] - _CARD_COUNTS)
+    misplays = np.exp(np.select([apart == 0, apart == 1], [0, weights.card_more_or_less], weights.cards_more_or_less))
+    said = [misplays @ np.convolve(_sum_of(own.occupied), own.stacks) + 1e-30 for own in holdings]
+    for index, (own, leaning) in enumerate(zip(holdings, found, strict=True)):
+        agreed = reduce(np.multiply, [odds / odds.max() for odds in said[:index] + said[index + 1 :]])
+        counts = misplays @ agreed
+        leaning.stacks[:] = np.correlate(counts, _sum_of(own.occupied))
+        for space in range(len(SPACES)):
+            rest = np.convolve(_sum_of(np.delete(own.occupied, space)), own.stacks + 1e-30)
+            without, with_it = np.correlate(counts, rest)
+            leaning.contents[space, -1] = without / with_it
+    return found
+
+
+def _sum_of(chances: Floats) -> Floats:
+    """The chance that none, one, two… of some independent things are so."""
+    return np.asarray(reduce(np.convolve, np.column_stack([1 - chances, chances])))
+
+
+def _free_cards(holdings: Sequence[Holding], weights: Weights) -> Floats:
+    """Tableaux × cards: how free the others leave each card, by belief propagation."""
+    contents = np.array([own.contents for own in holdings])
+    sure = (contents[:, :, _PRINTED].sum(1) > _SURE).astype(int)
+    related = (sure @ sure.T < _UNRELATED) & ~np.eye(len(holdings), dtype=bool)
+    told = np.ones((len(holdings), len(holdings), len(CONTENTS)))  # to, from, content
+    for _ in range(_PASSES):
+        chances = contents[:, None] * (told.prod(1, keepdims=True) / told)[:, :, None]
+        held = (chances / chances.sum(3, keepdims=True)).sum(2).swapaxes(0, 1)[..., _PRINTED].clip(0, 1)
+        told[..., _PRINTED] = 1 - (1 - np.exp(weights.card_twice)) * held * related[..., None]
+    return np.asarray(told.prod(1)[:, _PRINTED])
