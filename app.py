@@ -6,4 +6,4 @@ from pixies.hosting.gates import public_site
 from pixies.page.app import app_options
 from pixies.page.frame import show_page
 
-app = st.App(show_page, **app_options(public_site(None)))
+app = st.App(show_page, **app_options(public_site(None), base_path=st.get_option("server.baseUrlPath")))

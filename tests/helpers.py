@@ -1,5 +1,6 @@
 import io
 import json
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -46,3 +47,13 @@ def encoded(image, format="JPEG", **options):
 
 def sample_image():
     return Image.open(SAMPLE).convert("RGB")
+
+
+@cache
+def photo_bytes(degrees=0):
+    """The sample as a player's own photo, which teaches."""
+    return encoded(sample_image().rotate(degrees, expand=True), quality=92)
+
+
+def board_bytes(value):
+    return json.dumps(pixies.board_to_dict(value)).encode()

@@ -56,6 +56,7 @@ def run(args: Namespace) -> int:
         **STREAMLIT_OPTIONS,
         "server.address": address,
         "server.port": args.port,
+        "server.baseUrlPath": "",
         "server.headless": True,
         "logger.hideWelcomeMessage": True,
         "logger.level": "warning",

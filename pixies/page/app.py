@@ -30,6 +30,7 @@ def app_options(
     secret: str | None = None,
     invite_link: Callable[[], str | None] = lambda: None,
     started: Callable[[], None] = lambda: None,
+    base_path: str = "",
 ) -> dict[str, Any]:
     """For `st.App`, which `streamlit run` must find spelt out in `app.py`. With a `site`, the server is public."""
 
@@ -50,7 +51,7 @@ def app_options(
         **picture_routes.ROUTES,
         **downloads.ROUTES,
     }
-    base = "/".join(("", *filter(None, st.get_option("server.baseUrlPath").split("/")), ""))
+    base = "/".join(("", *filter(None, base_path.split("/")), ""))
     routes = [Route(base + path, endpoint) for path, endpoint in pages.items()]
     return {
         "routes": [*routes, Route(f"{base}api/change", ChangeRoute(models).answer, methods=["POST"])],

@@ -8,6 +8,7 @@ from scoring.spaces import POSITION
 from vision.arrays import project, rectangle
 from vision.attributes import GIANT_COLORS
 from vision.decode.contents import Answers
+from vision.decode.sighting import find_sightings
 from vision.decode.tableaux import decode
 from vision.evidence import LOOKS, Beneath, SeenCard, Table
 from vision.rectify import CARD_HEIGHT
@@ -52,8 +53,12 @@ def evidence(cards, view=FROM_ABOVE, size_wh=SIZE_WH):
     return Table(size_wh, np.linalg.inv(view), tuple(cards), 200, 0.5), load_networks(None).weights
 
 
+def sighted(cards, view=FROM_ABOVE):
+    return find_sightings(*evidence(cards, view))[0][0]
+
+
 def decoded(cards, view=FROM_ABOVE, contents=(), validated=()):
-    return decode(*evidence(cards, view), {0: Answers(dict(contents), dict(validated))})[0]
+    return decode([sighted(cards, view)], [Answers(dict(contents), dict(validated))])[0]
 
 
 def asked(tableau, kind):

@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageFile
+from PIL import Image
 
 import pixies
-from tests.helpers import ROOT, SAMPLE, encoded, sample_image
+from tests.helpers import ROOT, SAMPLE, SHARED, encoded, needs_shared, sample_image
 from tests.vision.photo_forms import FORMS, display_p3, oriented
 from vision.load import MAX_BYTES, load_photo
 
@@ -56,8 +56,9 @@ REFUSALS = {
     "small": (lambda: encoded(sample_image().reduce(8)), "too small"),
     "huge": (lambda: blank_png(30000), "900 megapixels"),
     "cut JPEG": (lambda: half(SAMPLE.read_bytes()), "cut off"),
-    "cut and closed": (lambda: half(SAMPLE.read_bytes()) + b"\xff\xd9", "cut off"),
-    "cut and padded": (lambda: half(SAMPLE.read_bytes()) + bytes(900_000), "cut off"),
+    "DNG": (lambda: encoded(sample_image().reduce(8), "TIFF", tiffinfo={0xC612: b"\1\4\0\0"}), "RAW photo"),
+    "JPEG XL": (lambda: b"\xff\x0a" + bytes(99), "JPEG XL"),
+    "JPEG XL in a box": (lambda: b"\0\0\0\x0cJXL \r\n\x87\n" + bytes(99), "JPEG XL"),
     "cut progressive": (lambda: half(FORMS["progressive"](sample_image())), "cut off"),
     **{
         f"cut {name}": (lambda name=name: half(small_photo(name)), "cut off")
@@ -73,10 +74,37 @@ def test_refusals_name_the_cause_and_the_remedy(name):
         load_photo(make())
 
 
-def test_a_cut_jpeg_is_refused_even_when_the_host_program_allows_them(monkeypatch):
-    monkeypatch.setattr(ImageFile, "LOAD_TRUNCATED_IMAGES", True)
+def test_a_grey_strip_at_the_bottom_is_no_damage():
+    image = sample_image()
+    image.paste((128, 128, 128), (0, image.height - 64, *image.size))
+    assert load_photo(encoded(image))[-1, -1].tolist() == [128] * 3
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["grey-strip.jpg", "no-end-marker.jpg"])
+def test_sound_jpegs_as_phones_write_them(name):
+    photo = SHARED / "files" / name
+    assert pixies.recognize(photo).board.faceup == pixies.load_board(photo.with_suffix(".json")).faceup
     with pytest.raises(pixies.PhotoError, match="cut off"):
-        load_photo(half(SAMPLE.read_bytes()))
+        load_photo(half(photo.read_bytes()))
+
+
+@needs_shared
+@pytest.mark.parametrize(("name", "cause"), [("raw.dng", "RAW photo"), ("jpeg-xl.jxl", "JPEG XL")])
+def test_other_formats_are_named(name, cause):
+    with pytest.raises(pixies.PhotoError, match=f"{cause}.*send it as a JPEG"):
+        load_photo(SHARED / "files" / name)
+
+
+@pytest.mark.parametrize(
+    ("format", "options"),
+    [("TIFF", {"compression": "packbits"}), ("WEBP", {"lossless": True, "method": 0, "quality": 0})],
+)
+def test_the_stated_limit_of_pixels_is_the_one_that_holds(format, options):
+    before = Image.MAX_IMAGE_PIXELS
+    data = encoded(Image.new("RGB", (16_000, 15_625), "red"), format, **options)
+    assert load_photo(data)[0, 0].tolist() == [255, 0, 0]
+    assert before == Image.MAX_IMAGE_PIXELS
 
 
 def test_too_many_bytes(tmp_path):

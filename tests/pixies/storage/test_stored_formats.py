@@ -1,6 +1,7 @@
 """What a release stored must open, whole, in every later one. Never regenerate these fixtures."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -8,11 +9,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from pixies.storage.store import Store
 
 from pixies import load_board, recognize
 from pixies.play.game_export import game_to_json
+from pixies.storage import entries, games
+from pixies.storage.folder import DataFolder
 from tests.helpers import FIXTURES, board
+from tests.pixies.stored import at_desk, game, singles
 from vision.networks import SHIPPED, Networks
 
 STORED = FIXTURES / "release-0.1"
@@ -28,17 +31,31 @@ def test_board_file():
     assert load_board(STORED / "board.json") == board("red-1-s3*", "blue-5", facedown="2", top2=GIANT)
 
 
-def test_games_with_their_questions_crops_and_undo():
-    store = Store()
-    (game,) = store.games()
-    exported, stored = json.loads(game_to_json(game)), json.loads((STORED / "game.json").read_bytes())
+def north():
+    with at_desk() as desk:
+        return games.get(desk.db, *games.all_ids(desk.db)).round(1)["North"]
+
+
+def test_games_with_their_questions_crops_and_undo(visitor):
+    first = north()
+    exported, stored = json.loads(game_to_json(game(first.game_id))), json.loads((STORED / "game.json").read_bytes())
     assert {key: exported[key] for key in stored} == stored
-    entry = game.round(1)["North"]
-    assert set(store.crops(entry)) >= {*entry.sheet.board.contents, "face-top2"}
-    assert (entry.sheet.board["top2"], entry.sheet.questions) == (GIANT, ())
-    store.undo(entry.id, entry.revision)
-    assert [question.space for question in store.entry(entry.id).sheet.questions] == ["top2"]
-    assert [(single.sheet.round_number, single.sheet.total) for single in store.single_entries()] == [(2, 4)]
+    pictures = set(re.findall(r'src="(pictures/[^"]*)"', visitor.screen(f"?board={first.id}")))
+    assert [visitor.client.get(picture).status_code for picture in pictures] == [200] * len(first.sheet.board.contents)
+    assert "North" in visitor.screen(f"?game={first.game_id}")
+    assert (first.sheet.board["top2"], first.sheet.questions) == (GIANT, ())
+    visitor.do("undo", board=first.id)
+    assert [question.space for question in north().sheet.questions] == ["top2"]
+    visitor.do("redo", board=first.id)
+    assert north().sheet == first.sheet
+    assert [(single.sheet.round_number, single.sheet.total) for single in singles()] == [(2, 4)]
+
+
+@pytest.mark.parametrize("release", ["release-0.1", "release-0.2"])
+def test_a_game_export_loads(visitor, release):
+    path = FIXTURES / release / "game.json"
+    loaded = game(visitor.upload(path.read_bytes(), path.name))
+    assert {row.player: row.total for row in loaded.standings} == json.loads(path.read_bytes())["totals"]
 
 
 def test_taught_card_and_saved_example(home, cli):
@@ -49,21 +66,28 @@ def test_taught_card_and_saved_example(home, cli):
     assert cli("eval", photo.parent, "--min-cards", 1).status == 0
 
 
-def test_a_board_of_version_1_is_corrected_in_a_database_of_version_2(home):
-    store = Store()
-    entry = store.games()[0].round(1)["North"]
-    store.save(entry.id, entry.revision, entry.sheet.with_card("5", "blue-5"))
-    assert Store().entry(entry.id).sheet.board == entry.sheet.board.place("5", "blue-5")
+def test_a_board_of_version_1_is_corrected_in_a_database_of_version_2(home, visitor):
+    first = north()
+    visitor.do("set_card", board=first.id, seen=first.revision, space="5", content="blue-5")
+    assert north().sheet.board == first.sheet.board.place("5", "blue-5")
     with closing(sqlite3.connect(home / "games.sqlite3")) as database:
         assert database.execute("PRAGMA user_version").fetchone() == (2,)
 
 
-def test_the_evidence_of_version_2_still_takes_answers(home):
-    shutil.copy(FIXTURES / "release-0.2" / "games.sqlite3", home)
-    (entry,) = Store().single_entries()
-    assert entry.sheet.board["5"] == "facedown"
-    answered = entry.sheet.with_card("5", "red-5")
-    assert answered.board == entry.sheet.board.place("5", "red-5").validate("5")
+def test_a_group_of_release_0_2_opens_whole(home, public):
+    shutil.copytree(FIXTURES / "release-0.2" / "groups", home / "groups")
+    (folder,) = (home / "groups").iterdir()
+    visitor = public()
+    visitor.do("join_group", invitation=folder.name + json.loads((folder / "group.json").read_bytes())["invite"])
+    assert "North" in visitor.screen()
+    with DataFolder(folder).database.transaction() as db:
+        (single,), stored = entries.singles(db), games.get(db, *games.all_ids(db))
+    assert json.loads(game_to_json(stored)) == json.loads((FIXTURES / "release-0.2" / "game.json").read_bytes())
+    assert [named.giant for named in DataFolder(folder).taught.views()[0]] == [GIANT]
+    assert visitor.client.get(f"/pictures/{single.sheet.photo_id}/card/0.jpg").status_code == 200
+    visitor.do("undo", board=single.id)
+    assert "which Giant?" in visitor.screen(f"?board={single.id}")
+    assert DataFolder(folder).taught.views()[0] == []
 
 
 def test_the_weights_of_decoding_of_format_2(tmp_path):

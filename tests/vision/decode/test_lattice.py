@@ -7,7 +7,9 @@ from pixies import NoTableauError
 from tests.helpers import board, dealt_boards
 from tests.vision.factories import FROM_ABOVE, asked, decoded, evidence, seen, seen_board
 from vision.decode.contents import Answers
+from vision.decode.sighting import find_sightings
 from vision.decode.tableaux import decode
+from vision.pipeline import Shot
 
 BOARD = board("red-1-s3*", "blue-5*", "red-6*", "red-9", facedown="27")
 
@@ -40,11 +42,12 @@ def test_tableaux_that_face_each_other_are_all_read_and_the_central_one_comes_fi
     other = board("blue-1-s6*", "red-4*", "red-5*", "red-8", facedown="369", left2="giant-row-red-color")
     opposite = FROM_ABOVE @ [[-1, 0, 6.3], [0, -1, 3], [0, 0, 1]]
     seen_table = evidence(seen_board(other, opposite) + seen_board(BOARD), size_wh=(2400, 1600))
-    mine, theirs = sorted(decode(*seen_table), key=lambda tableau: tableau.board != BOARD)
+    mine, theirs = sorted(decode(find_sightings(*seen_table)[0]), key=lambda tableau: tableau.board != BOARD)
     assert (mine.board, theirs.board) == (BOARD, other)
-    assert "several_tableaux" in [notice.code for notice in mine.warnings]
+    central = Shot(None, *find_sightings(*seen_table)).central()
+    assert "several_tableaux" in [notice.code for notice in central.warnings]
     seen_table = evidence(seen_table[0].cards, size_wh=(1700, 1600))
-    answered = decode(*seen_table, {1: Answers({"8": "yellow-8-x1"})})
+    answered = decode(find_sightings(*seen_table)[0], [Answers(), Answers({"8": "yellow-8-x1"})])
     assert [tableau.board for tableau in answered] == [BOARD, other.place("8", "yellow-8-x1")]
 
 

@@ -1,0 +1,45 @@
+from string import Formatter
+
+import pytest
+from babel.messages.pofile import read_po
+
+from pixies.words.catalogues import extracted
+from pixies.words.speaker import LANGUAGES, LOCALES, Speaker, language_for
+from scoring.names import card_name
+from scoring.text import Plural
+from tests.helpers import SAMPLE
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
+
+
+def fields(texts):
+    return {field for text in forms(texts) for _, field, _, _ in Formatter().parse(text) if field}
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_every_message_is_translated_with_its_fields(language):
+    with (LOCALES / f"{language}.po").open("rb") as file:
+        messages = [message for message in read_po(file) if message.id]
+    assert {message.id for message in messages} == {message.id for message in extracted() if message.id}
+    for message in messages:
+        assert all(forms(message.string)), message.id
+        assert (fields(message.string), message.fuzzy) == (fields(message.id), False)
+
+
+def test_the_language_is_the_chosen_one_or_else_the_browsers():
+    assert language_for(None, "de-DE,fr-CA;q=0.8,en;q=0.5") == "fr"
+    assert language_for("en", "fr") == language_for("xx", "") == "en"
+
+
+def test_french_plurals_and_names():
+    say = Speaker("fr")
+    assert [say(Plural("{n} point", "{n} points", n=n)) for n in (0, -1, 2)] == ["0 point", "-1 point", "2 points"]
+    assert say(card_name("giant-row-green-color")) == "Géant vert, 2 par carte verte de sa ligne"
+
+
+def test_errors_are_said_in_french(visitor):
+    visitor.client.headers["Accept-Language"] = "fr-FR"
+    assert "La photo est tronquée" in visitor.send("receive", SAMPLE.read_bytes()[:9000], name="a.jpg").json()["error"]
+    assert "est introuvable" in visitor.screen("?game=gone")
