@@ -9,30 +9,17 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-import cv2
-import numpy as np
 from PIL import Image
 
 import pixies
+from benchmarks.rig.photos import as_phone_photo
 from pixies.play.whole_table import read_round
 from pixies.recognition import load_networks
-from vision.load import load_photo
 from vision.pipeline import look, read_photo
 
 
 def _peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
-def _as_phone_photo(source: Path, target: Path) -> None:
-    """12 megapixels, with enough sensor noise for a phone's file size of about 3 MB."""
-    pixels = load_photo(source, working_side=4000)
-    scale = (12.2e6 / (pixels.shape[0] * pixels.shape[1])) ** 0.5
-    large = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
-    rng = np.random.default_rng(0)
-    for row in large:
-        row[:] = np.clip(row + rng.normal(0, 3, (len(row), 1)), 0, 255)
-    Image.fromarray(large).save(target, quality=92)
 
 
 def _time_once(path: Path, models: Path | None, table: bool, times: dict[str, list[float]]) -> None:
@@ -68,7 +55,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         path = args.photo if args.as_is else Path(scratch, "photo.jpg")
         if not args.as_is:
-            _as_phone_photo(args.photo, path)
+            path.write_bytes(as_phone_photo(args.photo))
         with Image.open(path) as image:
             print(f"{image.width}×{image.height} pixels, {path.stat().st_size / 1e6:.1f} MB, median of {args.runs}")
         _time_once(path, args.models, args.table, defaultdict(list))

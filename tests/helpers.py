@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from PIL import Image
 import pixies
 from scoring.board import Board
 from scoring.cards import CARDS
+from training.generate import make_studio
 from training.scenes.deal import deal_board
 
 ROOT = Path(__file__).parent.parent
@@ -57,3 +59,11 @@ def photo_bytes(degrees=0):
 
 def board_bytes(value):
     return json.dumps(pixies.board_to_dict(value)).encode()
+
+
+@cache
+def table_photo(seed=11):
+    """A stand-in table of four, as a JPEG and its boards."""
+    studio = make_studio(None, None, for_training=False, long_side=2800)
+    scene = replace(studio, subject="table", habits=("fanned",), sleeves=("none",), sharp=True).scene(seed)
+    return scene.jpeg, [pixies.board_from_dict(own) for own in scene.label["tableaux"]]

@@ -17,9 +17,10 @@ class Relay:
         self._is_cut = False
         self._open: set[asyncio.StreamWriter] = set()
         self._loop = asyncio.new_event_loop()
-        self._listener = self._loop.run_until_complete(asyncio.start_server(self._connect, LOOPBACK, 0))
-        self.url = f"http://{LOOPBACK}:{self._listener.sockets[0].getsockname()[1]}/"
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        listening = asyncio.start_server(self._connect, LOOPBACK, 0)
+        self._listener = asyncio.run_coroutine_threadsafe(listening, self._loop).result()
+        self.url = f"http://{LOOPBACK}:{self._listener.sockets[0].getsockname()[1]}/"
 
     def cut(self) -> None:
         """Breaks every connection, and each new one until `restore`."""

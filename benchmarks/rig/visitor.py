@@ -5,7 +5,7 @@ import secrets
 from typing import Any
 from urllib.parse import quote
 
-import httpx
+import httpx2 as httpx
 
 
 class Visitor:

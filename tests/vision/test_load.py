@@ -98,7 +98,7 @@ def test_other_formats_are_named(name, cause):
 
 @pytest.mark.parametrize(
     ("format", "options"),
-    [("TIFF", {"compression": "packbits"}), ("WEBP", {"lossless": True, "method": 0, "quality": 0})],
+    [("TIFF", {"compression": "tiff_lzw"}), ("WEBP", {"lossless": True, "method": 0, "quality": 0})],
 )
 def test_the_stated_limit_of_pixels_is_the_one_that_holds(format, options):
     before = Image.MAX_IMAGE_PIXELS

@@ -39,6 +39,7 @@ def bounds(exact, silently_wrong, questions, cards, giants):
             pytest.param([PHOTOS / "traced" / name, *bounds(*limits, 0.99, 0.98)], id=name, marks=needs_shared)
             for name, limits in (("fanned", (0.97, 0, 0.55)), ("dropped", (0.9, 0.02, 1.6)), ("sleeved", (0.83, 0, 2)))
         ),
+        pytest.param([PHOTOS / "traced/tables", *bounds(0.9, 0.02, 0.8, 0.99, 0.98)], id="tables", marks=needs_shared),
         pytest.param([PHOTOS / "reported", "--max-silently-wrong", 0], id="reported", marks=needs_shared),
         pytest.param([SHARED / "not-pixies", "--min-refused", 1], id="other games", marks=needs_shared),
     ],

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -64,6 +65,30 @@ def test_a_bad_input_gets_one_sentence_and_the_rest_are_scored(cli, tmp_path, bo
 @pytest.mark.parametrize("arguments", [(), ("score",), ("score", "a", "--round", "4"), ("serve", "--port", "0")])
 def test_wrong_usage(cli, arguments):
     assert cli(*arguments).status == 2
+
+
+def test_a_board_file_says_how_it_is_scored_unless_a_flag_does(cli, board_file):
+    board_file.write_text(
+        json.dumps({**json.loads(board_file.read_text()), "scored_as": {"round": 3, "flower_power": True}})
+    )
+    for flags, expected in (((), (3, True)), (("--round", 1, "--no-flower-power"), (1, False))):
+        (line,) = cli("score", board_file, "--json", *flags).lines
+        assert (line["round"], line["flower_power"]) == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("flags", [[], ["--json"], ["--help"]])
+def test_output_that_cannot_be_written(board_file, flags):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "pixies", "score", board_file, *flags]
+        run = subprocess.run(command, cwd=ROOT, stdout=full, stderr=subprocess.PIPE, text=True, env={"PATH": ""})
+    assert (run.returncode, run.stderr) == (1, "The output could not be written (No space left on device).\n")
+
+
+def test_scoring_a_photo_leaves_nothing_in_the_users_folders(tmp_path):
+    folders = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "TMPDIR"), str(tmp_path))
+    subprocess.run([sys.executable, "-m", "pixies", "score", SAMPLE], cwd=ROOT, env=folders, check=True)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_annotate_keeps_photos_of_one_name_apart(cli, tmp_path):

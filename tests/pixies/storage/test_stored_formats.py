@@ -85,9 +85,11 @@ def test_a_group_of_release_0_2_opens_whole(home, public):
     assert json.loads(game_to_json(stored)) == json.loads((FIXTURES / "release-0.2" / "game.json").read_bytes())
     assert [named.giant for named in DataFolder(folder).taught.views()[0]] == [GIANT]
     assert visitor.client.get(f"/pictures/{single.sheet.photo_id}/card/0.jpg").status_code == 200
-    visitor.do("undo", board=single.id)
-    assert "which Giant?" in visitor.screen(f"?board={single.id}")
+    visitor.do("set_card", board=single.id, seen=single.revision, space="top2", content="empty")
     assert DataFolder(folder).taught.views()[0] == []
+    visitor.do("undo", board=single.id)
+    with DataFolder(folder).database.transaction() as db:
+        assert entries.get(db, single.id).sheet == single.sheet
 
 
 def test_the_weights_of_decoding_of_format_2(tmp_path):

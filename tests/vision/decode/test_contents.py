@@ -5,9 +5,9 @@ import pytest
 from pixies import Question
 from scoring.spaces import SPACES
 from tests.helpers import board
-from tests.vision.factories import FROM_ABOVE, asked, decoded, evidence, fanned, seen, seen_board
+from tests.vision.factories import FROM_ABOVE, asked, decoded, fanned, seen, seen_board, sighted
+from vision.decode.sighting import Sighting
 from vision.decode.tableaux import decode
-from vision.evidence import Table
 
 BOARD = board("red-1-s3*", "blue-4*", "red-6", "red-9", facedown="2378")
 TWINS = ("giant-column-red-validated", "giant-column-red-no-spirals")
@@ -93,5 +93,5 @@ def test_symbols_beyond_the_frame_are_asked_about():
 
 
 def test_evidence_decodes_the_same_after_it_was_stored():
-    table, weights = evidence([*seen_board(BOARD), seen(TWINS[0], "top1", lessons=TWINS), seen("other", "5")])
-    assert decode(Table.from_dict(json.loads(json.dumps(table.to_dict()))), weights) == decode(table, weights)
+    sighting = sighted([*seen_board(BOARD), seen(TWINS[0], "top1", lessons=TWINS), seen("other", "5")])
+    assert decode([Sighting.from_dict(json.loads(json.dumps(sighting.to_dict())))]) == decode([sighting])

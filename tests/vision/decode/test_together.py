@@ -23,7 +23,7 @@ def test_equal_counts_find_a_faint_stack():
 def test_equal_counts_take_away_a_stack_too_many():
     assert "4" in decode([mine(under4=dropped(3))])[0].board.validated
     (together,) = decode([mine(under4=dropped(3))], boards=[THEIRS, THIRD])
-    assert (together.board, together.questions) == (MINE, ())
+    assert together.board == MINE
 
 
 def test_a_sure_reading_stands_as_a_misplay():

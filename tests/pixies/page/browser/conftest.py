@@ -1,20 +1,37 @@
-import os
 import shutil
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-from tests.pixies.page.phone import Phone, Server
+from benchmarks.rig.chromium import chromium_path, launch
+from benchmarks.rig.relay import Relay
+from benchmarks.rig.server import Server
+from tests.pixies.page.browser.phone import Phone
 
 
 @pytest.fixture(scope="package")
 def browser():
-    path = os.environ.get("PIXIES_CHROMIUM") or next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    if not path:
+    if not chromium_path():
         pytest.skip("needs Chromium on PATH, or its path in PIXIES_CHROMIUM")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture(scope="package")
+def running(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("shared-server") / "home")
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def server(running, home, monkeypatch):
+    """Starting one is slow, so most tests share it, each with an empty data folder."""
+    shutil.rmtree(running.home, ignore_errors=True)
+    monkeypatch.setenv("PIXIES_HOME", str(running.home))
+    logged = running.log.stat().st_size
+    yield running
+    assert b"Traceback" not in running.log.read_bytes()[logged:]
 
 
 @pytest.fixture
@@ -22,12 +39,19 @@ def serve(home):
     servers = []
 
     def start(*flags, **options):
-        servers.append(Server(*flags, **options))
+        servers.append(Server(home, *flags, **options))
         return servers[-1]
 
     yield start
     for server in servers:
         server.kill()
+
+
+@pytest.fixture
+def relay(server):
+    relay = Relay(server.port)
+    yield relay
+    relay.close()
 
 
 @pytest.fixture
@@ -41,9 +65,13 @@ def new_phone(browser):
     yield open_phone
     for phone in phones:
         phone.page.context.close()
-        assert phone.outside_requests == []
+    for phone in phones:
+        assert (phone.outside_requests, phone.errors) == ([], [])
 
 
 @pytest.fixture
-def phone(new_phone, serve):
-    return new_phone(serve().url)
+def phone(relay, new_phone):
+    """It is 50 ms from the server, each way."""
+    phone = new_phone(relay.url)
+    phone.sees("New game")
+    return phone

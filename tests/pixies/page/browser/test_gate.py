@@ -1,4 +1,5 @@
 import socket
+import sys
 import tomllib
 from http.client import HTTPConnection
 
@@ -7,6 +8,7 @@ import pytest
 from pixies.commands.serve import STREAMLIT_OPTIONS
 from tests.helpers import ROOT
 
+STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port={port}", "--server.headless=true")
 WEBSOCKET = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",
@@ -36,20 +38,27 @@ def test_a_phone_without_the_secret_is_turned_away(serve, new_phone):
     server.kill()
     serve("--lan", port=server.port)
     invited.page.reload()
-    invited.sees("Standings")
+    invited.sees("Round 1 of 3")
 
 
 def test_every_route_needs_the_secret(serve):
     server = serve("--lan")
     assert status(server, "/_stcore/stream", WEBSOCKET) == 403
     assert status(server, "/_stcore/upload_file/a/b", method="PUT") == 403
-    assert status(server, "/_stcore/health") == 403
+    for path in ("/_stcore/health", "/api/screen", "/invitation.svg", "/files/everything.zip"):
+        assert status(server, path) == 403
+    assert status(server, "/api/change", method="POST") == 403
     cookie = {"Cookie": f"pixies_key_{server.port}={server.url.split('=')[1]}"}
     assert status(server, "/_stcore/stream", WEBSOCKET | cookie) == 101
 
 
-def test_without_lan_only_this_computer_gets_in(serve):
-    server = serve()
+@pytest.mark.parametrize("how", [{}, {"command": STREAMLIT_RUN}], ids=["pixies serve", "streamlit run"])
+def test_without_lan_only_this_computer_gets_in(serve, new_phone, how):
+    server = serve(**how)
+    phone = new_phone(server.url)
+    phone.tap("Try the sample")
+    phone.sees("Largest zone")
+    assert phone.page.locator("[data-testid=stApp] #pixies").count() == 1
     assert status(server, "/") == 200
     assert status(server, "/", {"Host": "elsewhere.invalid"}) == 403
     assert status(server, "/_stcore/stream", WEBSOCKET | {"Origin": "http://elsewhere.invalid"}) == 403

@@ -33,13 +33,18 @@ def installed(request, tmp_path, monkeypatch):
 
 def test_score_works_installed(installed, tmp_path):
     packages = {path.name for path in installed.iterdir() if "." not in path.name}
-    assert packages == {"bin", "models", "pixies", "scoring", "vision"}
+    assert packages == {"bin", "pixies", "scoring", "vision"}
     assert list(installed.glob("pixies/page/templates/*.html"))
+    (tmp_path / "models.py").write_text("raise SystemExit('their own')")
+    subprocess.run(
+        [sys.executable, "-c", f"import pixies; pixies.recognize({str(SAMPLE)!r})"], cwd=tmp_path, check=True
+    )
     output = subprocess.check_output([installed / "bin" / "pixies", "score", "--json", SAMPLE], cwd=tmp_path)
     assert json.loads(output)["board"]["grid"] == json.loads(SAMPLE_LABEL.read_text())["grid"]
 
 
+@pytest.mark.parametrize("installed", [from_wheel], indirect=True)
 def test_serve_works_installed(installed, tmp_path, serve, new_phone):
-    phone = new_phone(serve(cwd=tmp_path).url)
-    phone.tap("Try the sample")
-    phone.sees("Largest zone")
+    phone = new_phone(serve(cwd=tmp_path).url, locale="fr")
+    phone.tap("Essayer l\N{RIGHT SINGLE QUOTATION MARK}exemple")
+    phone.sees("Plus grande zone")

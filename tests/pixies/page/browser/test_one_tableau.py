@@ -1,25 +1,42 @@
-import io
-import sqlite3
-from contextlib import closing
+import re
 from dataclasses import replace
 
+import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from pixies import load_board, score
-from tests.helpers import SAMPLE, SAMPLE_LABEL, board, encoded, sample_image
-from tests.vision.photo_forms import FORMS
+from tests.helpers import SAMPLE, SAMPLE_LABEL, board, sample_image, write_board
+from tests.pixies.stored import singles
+from tests.vision.photo_forms import FORMS, oriented
 from training.generate import make_studio
 
 LABEL = load_board(SAMPLE_LABEL)
 TWIN = "Red Giant, 4 per card with no spiral in its column"
 UNANSWERED = LABEL.place("top2", "giant-column-red-validated")
+# What Safari 17.0 lacks.
+IOS_17 = """
+const iterators = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
+for (const name of Object.getOwnPropertyNames(iterators)) if (name !== "constructor") delete iterators[name];
+const lacking = [
+  [window, "Iterator requestIdleCallback Float16Array scheduler"], [Promise, "withResolvers try"],
+  [Object, "groupBy"], [Map, "groupBy"], [URL, "parse"], [AbortSignal, "any"], [RegExp, "escape"], [Error, "isError"],
+  [Element.prototype, "checkVisibility"], [Crypto.prototype, "randomUUID"], [Document.prototype, "startViewTransition"],
+];
+for (const [owner, names] of lacking) for (const name of names.split(" ")) delete owner[name];
+"""
+IOS_16 = """
+window.RegExp = new Proxy(RegExp, {
+  construct(real, given) { if (given[1]?.includes("v")) throw new SyntaxError("flags"); return new real(...given); },
+});
+"""
 
 
 def test_photo_question_correction_undo_and_reload(phone):
     phone.upload(SAMPLE)
     phone.sees_total(score(UNANSWERED).total, provisional=True)
-    assert phone.button(TWIN).bounding_box()["y"] < phone.tile("top1").bounding_box()["y"]
+    expect(phone.button(TWIN)).to_be_in_viewport(ratio=1)
     phone.tap(TWIN)
     phone.sees_total(score(LABEL).total)
 
@@ -28,112 +45,113 @@ def test_photo_question_correction_undo_and_reload(phone):
     assert boxes["left3"]["y"] == boxes["7"]["y"] == boxes["9"]["y"] > boxes["3"]["y"] > boxes["top3"]["y"]
     expect(phone.page.locator(".tile.zone")).to_have_count(score(LABEL).zone_size)
 
-    phone.tap(phone.tile("9"))
+    phone.tap(phone.label("9"))
     expect(phone.page.locator(".choices button").first).to_have_attribute("aria-current", "true")
-    phone.tap("blue 9, 6 crosses")
-    phone.tap(phone.tile("9"))
-    phone.tap("Mark validated")
+    phone.tap("Blue 9, 6 crosses")
+    phone.tap(phone.stack("9"))
     corrected = LABEL.place("9", "blue-9-x6").validate("9")
     phone.tap("Round 3")
     phone.sees_total(score(corrected, 3).total)
 
     phone.page.reload()
     phone.sees_total(score(corrected, 3).total)
-    expect(phone.page.locator(".tile img")).to_have_count(len(LABEL.contents))
+    phone.sees("15 cards")
+    phone.page.wait_for_function(
+        f"[...document.querySelectorAll('.tile img')].filter(i => i.naturalWidth).length == {len(LABEL.contents)}"
+    )
     phone.tap("Undo")
     phone.tap("Undo")
     phone.sees_total(score(corrected.validate("9", False)).total)
+    phone.tap("Redo")
+    phone.sees_total(score(corrected).total)
 
 
-def test_squared_stacks_are_asked_about_until_the_score_is_right(phone, tmp_path):
+def test_why_that_score(phone, tmp_path):
+    cards = board(
+        "red-4*", "red-5-x1", "blue-9-x6", "red-8*", left2="giant-row-red-color", left3="giant-row-blue-cancel-crosses"
+    )
+    phone.photograph(write_board(tmp_path / "board.json", cards))
+    points = [int(text.replace("−", "-")) for text in phone.page.locator(".points").all_text_contents()]
+    assert sum(points) == score(cards).total
+    expect(phone.tile("left3")).to_contain_text("saves 6 points")
+    expect(phone.tile("left2")).to_contain_text("counts itself")
+    for line, spaces in (("validated", ["4", "8"]), ("zone", ["left2", "4", "5", "8"])):
+        phone.tap(phone.page.locator(f"#line-{line}"))
+        assert phone.page.locator(".lit").evaluate_all("tiles => tiles.map(tile => tile.dataset.space)") == spaces
+    said = phone.page.locator("#pixies").aria_snapshot() + phone.page.locator("#pixies").text_content()
+    assert not re.search(r"(top|left)\d|giant-|red-\d", re.sub(r"/url: .*", "", said))
+
+
+def test_squared_stacks_are_one_question_on_the_board(phone, tmp_path):
     label = LABEL.place("top2", "empty")
     studio = replace(make_studio(None, None, for_training=False), habits=("squared",), sleeves=("none",))
     (tmp_path / "squared.jpg").write_bytes(studio.scene(1, label).jpeg)
-    phone.upload(tmp_path / "squared.jpg")
-    phone.sees("Is there a card under the 7?")
-    for space in sorted(label.faceup, key=lambda space: space not in label.validated):
-        question = phone.page.locator(".question", has_text=f"Is there a card under the {space}?")
-        phone.tap(question.get_by_role("button", name="Yes" if space in label.validated else "No"))
-        expect(question).to_have_count(0)
+    phone.photograph(tmp_path / "squared.jpg")
+    for space in label.validated:
+        phone.stack(space).scroll_into_view_if_needed()
+        before = phone.tile(space).bounding_box()
+        phone.tap(phone.stack(space))
+        assert phone.tile(space).bounding_box() == before
+    phone.tap("Confirm the validated cards")
     phone.sees_total(score(label).total)
 
 
-def test_a_confirmed_giant_is_taught_replaced_and_forgotten(phone, home):
-    def lessons():
-        return [path.stem for path in home.glob("taught/*")]
-
-    phone.tap("Try the sample")
-    phone.tap(TWIN)
-    phone.tap("Undo")
-    assert lessons() == []
-    phone.tap("Red Giant, 3 per validated card in its column")
-    phone.tap("Home")
-    phone.tap("Try the sample")
-    phone.sees_total(score(UNANSWERED).total)
-    phone.tap(phone.tile("top2"))
-    phone.tap("red Giant, 4 per card with no spiral in its column")
-    assert lessons() == [LABEL["top2"]]
-    phone.tap("Home")
-    phone.tap("Taught Giants")
-    phone.sees(TWIN)
-    phone.tap("Forget")
-    phone.sees("None is taught yet")
-    assert lessons() == []
-
-
-def test_only_crops_are_kept_until_an_example_is_saved_without_metadata(phone, home, tmp_path, cli):
-    exif = Image.Exif()
-    exif.get_ifd(0x8825)[2] = (48.0, 51.0, 30.0)
-    (tmp_path / "with place.JPG").write_bytes(encoded(sample_image(), exif=exif, comment="private", quality=92))
-    phone.upload(tmp_path / "with place.JPG")
-    phone.tap(TWIN)
-    with closing(sqlite3.connect(home / "games.sqlite3")) as database:
-        assert (
-            max(max(Image.open(io.BytesIO(row[0])).size) for row in database.execute("SELECT image FROM crops")) <= 320
-        )
-    assert list(home.rglob("*.jpg")) == []
-    phone.tap("Save as a labelled example")
-    phone.sees("Saved as a labelled example")
-    (saved,) = home.glob("examples/*.jpg")
-    assert [name for name, _ in Image.open(saved).applist] == ["APP0"]
-    assert load_board(saved.with_suffix(".json")) == LABEL
-    assert cli("eval", saved.parent, "--min-exact", 1).status == 0
-
-
-def test_a_board_by_hand_is_downloaded_and_loaded_again(phone):
+def test_entry_by_hand_moves_on_and_stores_nothing_until_a_card_is_entered(phone):
     phone.tap("Enter by hand")
-    for space, choice in (("4", "red 4, 2 spirals"), ("5", "red 5"), ("1", "facedown")):
-        phone.tap(phone.tile(space))
+    phone.tap("Empty")
+    phone.tap("Close")
+    phone.tap("Home")
+    assert singles() == []
+    phone.tap("Enter by hand")
+    for choice in ("Red 1, 3 spirals", *["Facedown"] * 8):
         phone.tap(choice)
-    phone.sees_total(6)
-    phone.tap("Flower Power off")
-    phone.sees_total(11)
-    downloaded = phone.download("Download board")
-    assert load_board(downloaded) == board("red-4-s2", "red-5", facedown="1")
-    phone.tap("Delete board")
+    assert phone.tile("left1").bounding_box()["width"] < 360 / 10
+    phone.tap(phone.stack("1"))
+    phone.sees_total(4, provisional=True)
+    phone.tap("Yes")
+    phone.sees_total(44)
+    phone.tap("Menu")
+    downloaded = phone.download("Download the board")
+    phone.tap("Delete the board")
     phone.upload(downloaded)
-    phone.sees_total(6)
+    phone.sees_total(44)
 
 
-def test_a_bad_file_does_not_stop_the_page(phone, tmp_path):
-    (tmp_path / "cut.jpg").write_bytes(SAMPLE.read_bytes()[:30_000])
-    (tmp_path / "IMG_1.HEIC").write_bytes(FORMS["HEIF"](sample_image()))
+def grainy(size):
+    large = np.asarray(sample_image().resize(size)).astype(np.int16)
+    return Image.fromarray(
+        (large + np.random.default_rng(0).integers(-9, 9, large.shape[:2])[..., None]).clip(0, 255).astype(np.uint8)
+    )
+
+
+def test_a_large_photo_is_shrunk_and_a_bad_file_gets_a_way_to_retry(phone, relay, tmp_path):
+    whole = oriented(grainy([side * 4032 // max(sample_image().size) for side in sample_image().size]), 6)
+    for name, data in (
+        ("whole.jpg", whole),
+        ("cut.jpg", whole[: len(whole) * 3 // 4]),
+        ("a.HEIC", FORMS["HEIF"](sample_image())),
+    ):
+        (tmp_path / name).write_bytes(data)
     phone.upload(tmp_path / "cut.jpg")
     phone.sees("cut.jpg: The photo is cut off")
-    phone.upload(tmp_path / "IMG_1.HEIC")
-    phone.sees_total(score(UNANSWERED).total, provisional=True)
+    phone.page.reload()
+    phone.photograph(tmp_path / "a.HEIC", "Try again")
+    relay.sent_bytes = 0
+    phone.photograph(tmp_path / "whole.jpg")
+    assert relay.sent_bytes < len(whole) * 0.7
+    assert [single.sheet.board for single in singles()] == [UNANSWERED] * 2
 
 
-def test_streamlit_run_in_a_checkout(serve, new_phone):
-    phone = new_phone(serve(checkout=True).url, color_scheme="dark")
-    phone.tap("Try the sample")
-    phone.sees_total(score(UNANSWERED).total, provisional=True)
-    phone.tap(phone.page.get_by_text("The photo, as first read"))
-    expect(phone.page.get_by_alt_text("The photo with outlines and readings")).to_be_visible()
+def test_it_works_with_what_ios_17_has(server, new_phone):
+    phone = new_phone(server.url, script=IOS_17)
+    phone.photograph(SAMPLE)
+    phone.tap(TWIN)
+    phone.sees_total(score(LABEL).total)
+    assert phone.page.locator("[data-testid=stApp] #pixies").count() == 1
 
 
-def test_a_damaged_database_is_explained(serve, new_phone, home):
-    home.mkdir()
-    (home / "games.sqlite3").write_bytes(b"junk" * 999)
-    new_phone(serve().url).sees("is damaged and was left as it is")
-    assert (home / "games.sqlite3").read_bytes() == b"junk" * 999
+@pytest.mark.parametrize(("locale", "words"), [("en", "too old"), ("fr", "trop ancien")])
+def test_an_older_browser_is_told(server, new_phone, locale, words):
+    phone = new_phone(server.url, script=IOS_16, locale=locale)
+    phone.sees(words)
+    assert phone.errors.pop() == "flags"  # Streamlit's bundle

@@ -1,97 +1,147 @@
 import csv
 import json
+from dataclasses import replace
 
-from pixies.storage.store import Store
+import numpy as np
+import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
-from pixies import load_board, score
-from tests.helpers import SAMPLE, STAND_INS, board, write_board
-from tests.pixies.page.test_one_tableau import LABEL, TWIN
+from pixies import score
+from pixies.words.speaker import Speaker
+from scoring.names import card_name
+from scoring.text import Plural, Text
+from tests.helpers import table_photo
+from tests.pixies.stored import game
+from training.generate import make_studio
 
-MARKUP, FORMULA = "**A** <img src=x> [b](c) :red[d]", "=1+1"
+MARKUP, FORMULA = "**A** <img src=x> [b](c) :red[d].{n}", "=1+1"
+NAMES = ["Alder", "Birch", "Cedar", "Dogwood"]
 
 
-def test_three_rounds_to_a_winner_through_a_reload_and_a_killed_server(serve, new_phone):
-    server = serve()
-    phone = new_phone(server.url)
-    phone.start_game(MARKUP, FORMULA, expansions=("Flower Power", "Little Giants"))
-    phone.type_total(MARKUP, 1, 30)
-    phone.type_total(FORMULA, 1, -4)
-    phone.load_round(FORMULA, 2, SAMPLE)
-    expect(phone.button(f"{FORMULA}, round 2")).to_contain_text("?")
-    phone.page.reload()
-    phone.tap(f"{FORMULA}, round 2")
-    phone.tap(TWIN)
-    points = score(LABEL, 2, True).total
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    """Of the whole table, and of each of its tableaux, with their boards."""
+    folder, (table, boards) = tmp_path_factory.mktemp("photos"), table_photo()
+    studio = replace(make_studio(None, None, for_training=False), habits=("fanned",), sleeves=("none",), sharp=True)
+    (folder / "table.jpg").write_bytes(table)
+    for index, board in enumerate(boards):
+        (folder / f"{index}.jpg").write_bytes(studio.scene([7, index], board).jpeg)
+    return folder, boards
 
-    server.kill()
-    serve(port=server.port)
-    phone.page.reload()
-    phone.sees_total(points)
-    phone.tap("Done")
-    phone.type_total(MARKUP, 2, points)
-    phone.type_total(MARKUP, 3, 10)
-    expect(phone.page.locator(".winner")).to_have_count(0)
-    phone.type_total(FORMULA, 3, 44)
+
+def answer(phone, say, game_id, number, truths):
+    """Answers whatever the screen asks as a player who sees the cards would, and counts none of those taps."""
+    taps, asks = phone.taps, phone.page.locator(".question, .stacks, .notice[id^=notice-] .options")
+    labels = {entry.id: truths[player] for player, entry in game(game_id).round(number).items()}
+    while asks.count():
+        kind, entry_id, *space = (asks.first.get_attribute("id") or "notice-").split("-")
+        if kind == "question":
+            phone.tap(
+                asks.first.get_by_role(
+                    "button", name=say.capitalized(card_name(labels[entry_id][space[0]])), exact=True
+                )
+            )
+        elif kind == "stacks":
+            for space in labels[entry_id].faceup:
+                box = phone.page.locator(f"#stack-{entry_id}-{space}")
+                if box.is_checked() != (space in labels[entry_id].validated):
+                    phone.tap(box)
+            phone.tap(phone.page.locator(f"#confirm-{entry_id}"))
+        else:
+            phone.tap(asks.first.get_by_role("button").last)
+    phone.taps = taps
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_an_evening(relay, new_phone, photos, language):
+    (folder, boards), say = photos, Speaker(language)
+    phone, truths = new_phone(relay.url, locale=language), dict(zip(NAMES, boards, strict=True))
+
+    def _(*message, **fields):
+        return say(Text(*message, **fields))
+
+    phone.tap(_("New game"))
+    phone.page.get_by_label(_("Player {number}", number=1)).tap()
+    for name in NAMES:
+        phone.page.keyboard.type(name + "\n")
+    for expansion in ("Flower Power", "Little Giants"):
+        phone.page.get_by_label(expansion).check()
+    phone.tap(_("Start the game"))
+    game_id = phone.page.url.partition("game=")[2]
+
+    phone.taps = 0
+    for index, name in enumerate(NAMES):
+        phone.photograph(folder / f"{index}.jpg", _("Photograph {player}", player=name))
+        answer(phone, say, game_id, 1, truths)
+    phone.tap(_("See the standings"))
+    assert phone.taps == len(NAMES) + 1
+
+    phone.photograph(folder / "table.jpg", _("Photograph the table"))
+    totals = [int(text.strip("?")) for text in phone.page.locator(".mark b").all_text_contents()]
+    clockwise = [min(NAMES, key=lambda name: abs(score(truths[name], 2, True).total - total)) for total in totals]
+    for name in clockwise[:-1]:
+        phone.tap(name)
+    phone.tap(_("Score the round"))
+    answer(phone, say, game_id, 2, truths)
+    phone.tap(_("See the standings"))
+
+    # The photographer has moved round by one seat.
+    truths = {clockwise[(index + 1) % 4]: truths[name] for index, name in enumerate(clockwise)}
+    phone.taps = 0
+    phone.photograph(folder / "table.jpg", _("Photograph the table"))
+    phone.tap(_("Turn"))
+    phone.tap(_("Score the round"))
+    answer(phone, say, game_id, 3, truths)
+    assert phone.taps == 3
+    phone.tap(_("See the standings"))
+
+    played = game(game_id)
+    for number, labels in ((1, dict(zip(NAMES, boards, strict=True))), (3, truths)):
+        assert {player: entry.sheet.board for player, entry in played.round(number).items()} == labels
+    assert not played.provisional
+    phone.sees(say(Plural("{players} wins", "{players} share the win", n=1, players=played.winners[0])))
+    poster = Image.open(phone.download(_("Share the result")))
+    assert (poster.width, len(np.unique(poster)) > 100) == (1080, True)
+
+    phone.tap(_("Rematch"))
+    assert game(phone.page.url.partition("game=")[2]).players == tuple(NAMES)
+    phone.tap(_("Home"))
+    phone.sees(_("Game in progress"))
+    phone.tap(_("New game"))
+    phone.tap("Cedar")
+    expect(phone.page.get_by_label(_("Player {number}", number=1))).to_have_value("Cedar")
+    expect(phone.page.get_by_label("Flower Power")).to_be_checked()
+
+
+def test_a_table_photo_from_home_offers_a_game(phone, photos):
+    phone.photograph(photos[0] / "table.jpg")
+    phone.tap("Start a game with these 4 players")
+    for number, name in enumerate(NAMES, 1):
+        phone.page.get_by_role("textbox", name=f"Player {number}").fill(name)
+    phone.tap("Start the game")
+    expect(phone.page.locator(".mark bdi")).to_have_text(NAMES)
+    phone.tap(phone.page.locator(".mark", has_text="Cedar"))
+    expect(phone.page.get_by_role("heading", level=1)).to_have_text("Cedar")
+    phone.sees("Largest zone")
+
+
+def test_names_stay_text_and_can_be_mended(phone):
+    phone.start_game(MARKUP, "Brich")
+    phone.tap("Menu")
+    phone.tap("Players")
+    phone.page.get_by_label("Player 2").fill(FORMULA)
+    phone.tap("Save")
+    for number in (1, 2, 3):
+        phone.type_total(MARKUP, number, 10)
+        phone.type_total(FORMULA, number, 10)
     phone.sees(f"{MARKUP} and {FORMULA} share the win")
-    phone.type_total(FORMULA, 1, -5)
-    phone.sees(f"{MARKUP} wins")
-
-    rows = list(csv.reader(phone.download("Export CSV").read_text("utf-8-sig").splitlines()))
-    assert rows[1][1] == MARKUP
-    assert rows[2] == ["2", f"'{FORMULA}", "-5", str(points), "44", str(points + 39)]
-    assert json.loads(phone.download("Export JSON").read_text())["winners"] == [MARKUP]
-
-    phone.tap("Home")
-    phone.tap(phone.page.get_by_role("button", name=MARKUP))
-    phone.tap(phone.page.get_by_text("Expansions and deleting"))
-    phone.tap("Delete game")
-    assert Store().games() == []
-
-
-def test_checks_across_the_table(phone, tmp_path):
-    phone.start_game("A", "B" * 40)
-    phone.load_round("A", 1, write_board(tmp_path / "a.json", board("red-1-s3*", "red-5", "red-9", facedown="234678")))
-    more = board("blue-1-s6*", "red-5*", facedown="2346789")
-    phone.load_round("B" * 40, 1, write_board(tmp_path / "b.json", more))
-    phone.sees("A holds a card fewer than")
-    phone.tap("The 9 is validated")
-    expect(phone.page.get_by_text("a card fewer")).to_have_count(0)
-    phone.sees("show the same card, red-5")
-    expect(phone.button(f"Change {'B' * 40}'s card")).to_be_visible()
-    phone.tap("Change A's card")
-    phone.tap("blue 5")
-    phone.tap("Done")
-    expect(phone.page.locator(".notice")).to_have_count(0)
-
-
-def test_two_phones_keep_their_work_and_a_stale_one_is_told(phone, new_phone):
-    phone.start_game("A", "B")
-    other = new_phone(phone.page.url)
-    other.tap("B, round 1")
-    other.page.get_by_label("Total counted by hand").fill("22")
-    phone.type_total("A", 1, 11)
-    other.page.wait_for_timeout(2500)  # long enough to be redrawn while half typed
-    other.tap("Save total")
-    expect(other.button("A, round 1")).to_have_text("11")
-    expect(phone.button("B, round 1")).to_have_text("22")
-
-    other.tap("A, round 2")
-    phone.type_total("A", 2, 33)
-    other.upload(SAMPLE)
-    other.sees("changed on another phone")
-    other.sees_total(33)
-
-
-def test_six_photos_at_once_each_get_their_own_board(phone, new_phone):
-    phone.start_game(*"ABCDEF")
-    phones = [phone, *(new_phone(phone.page.url) for _ in range(5))]
-    photos = sorted(STAND_INS.glob("*.jpg"))[:6]
-    for each, player in zip(phones, "ABCDEF", strict=True):
-        each.tap(f"{player}, round 1")
-    for each, photo in zip(phones, photos, strict=True):
-        each.page.locator("input[type=file]").set_input_files(photo)
-    for each in phones:
-        each.sees("Largest zone")
-    read = [entry.sheet.board.faceup for entry in Store().games()[0].round(1).values()]
-    assert read == [load_board(photo.with_suffix(".json")).faceup for photo in photos]
+    phone.tap("Menu")
+    rows = list(csv.reader(phone.download("Export as CSV").read_text("utf-8-sig").splitlines()))
+    assert [row[1] for row in rows[1:]] == [MARKUP, f"'{FORMULA}"]
+    assert json.loads(phone.download("Export as JSON").read_text())["winners"] == [MARKUP, FORMULA]
+    phone.tap("Français")
+    phone.sees("gagnent ex æquo")
+    phone.page.reload()
+    phone.tap("Supprimer la partie")
+    phone.sees("Nouvelle partie")

@@ -1,0 +1,90 @@
+"""What the page costs a phone and the server: `python -m benchmarks.page_weight`."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import httpx2 as httpx
+from playwright.sync_api import sync_playwright
+
+from benchmarks.rig.chromium import launch
+from benchmarks.rig.photos import as_phone_photo
+from benchmarks.rig.relay import Relay
+from benchmarks.rig.server import ROOT, Server
+from benchmarks.rig.visitor import Visitor
+from pixies.play.sheet import Sheet
+from pixies.storage import entries, games
+from pixies.storage.folder import DataFolder
+from scoring.board_file import load_board
+
+_SAMPLE = ROOT / "pixies" / "sample.jpg"
+_IDLE_SECONDS, _OPENINGS = 30, 100
+
+
+def _in_a_browser(server: Server) -> None:
+    relay = Relay(server.port, delay=0)
+    with sync_playwright() as playwright:
+        page = launch(playwright).new_page(viewport={"width": 360, "height": 740})
+        page.goto(relay.url)
+        page.locator("[data-testid=stApp] .screen").wait_for()
+        page.wait_for_timeout(3000)
+        print(f"First visit                   {relay.received_bytes / 1e6:6.2f} MB")
+        page.get_by_text("Try the sample").click()
+        page.locator(".tile").first.wait_for()
+        page.wait_for_timeout(2000)
+        relay.received_bytes = relay.sent_bytes = 0
+        page.locator(".tile input").first.click()
+        page.wait_for_timeout(1500)
+        print(f"One tap, both ways            {(relay.received_bytes + relay.sent_bytes) / 1e3:6.1f} KB")
+        before = server.cpu_seconds()
+        page.wait_for_timeout(_IDLE_SECONDS * 1000)
+        print(f"An idle tab                   {(server.cpu_seconds() - before) / _IDLE_SECONDS:6.1%} of a core")
+
+
+def _add_games(home: Path, count: int) -> None:
+    board = load_board(ROOT / "tests" / "fixtures" / "sample.json")
+    with DataFolder(home).database.transaction(write=True) as db:
+        for index in range(count):
+            game = games.get(db, games.create(db, [f"Player {(index + seat) % 9}" for seat in range(4)], True, True))
+            for entry in game.entries:
+                entries.write(
+                    db,
+                    entry.id,
+                    entry.sheet.restarted(board)
+                    if entry.player == game.players[0]
+                    else Sheet(None, index % 60, entry.sheet.round_number),
+                )
+            games.sum_up(db, game.id)
+
+
+def _with_many_games(server: Server, visitor: Visitor) -> None:
+    for stored, added in ((10, 10), (1000, 990)):
+        _add_games(server.home, added)
+        for name, address in (("Home", ""), ("History", "?view=all")):
+            visitor.screen(address)
+            before = server.cpu_seconds()
+            for _ in range(_OPENINGS):
+                visitor.screen(address)
+            print(
+                f"{f'{name} with {stored} games':<30}{(server.cpu_seconds() - before) / _OPENINGS * 1000:6.1f} ms of CPU"
+            )
+
+
+def main() -> None:
+    argparse.ArgumentParser(description="Measure the page's bytes, and the server's time and memory.").parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        server = Server(Path(scratch, "home"))
+        try:
+            _in_a_browser(server)
+            visitor = Visitor(httpx.Client(base_url=server.url, timeout=60))
+            _with_many_games(server, visitor)
+            photo = as_phone_photo(_SAMPLE)
+            for _ in range(100):
+                visitor.screen(f"?board={visitor.upload(photo)}")
+            print(f"Memory after 100 uploads      {server.megabytes():6.0f} MB")
+        finally:
+            server.kill()
+
+
+if __name__ == "__main__":
+    main()

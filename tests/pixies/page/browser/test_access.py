@@ -1,0 +1,72 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from pixies import score
+from tests.helpers import board, board_bytes, photo_bytes, table_photo
+from tests.pixies.page.browser.test_one_tableau import LABEL, TWIN
+from tests.pixies.page.routes.test_games import finish, place, start
+from tests.pixies.stored import target
+
+
+@pytest.fixture
+def addresses(server, request):
+    """Of every kind of screen and dialog."""
+    visitor = request.getfixturevalue("new_visitor")()
+    single = visitor.upload(photo_bytes())
+    visitor.do("set_card", **target(single), space="left1", content=LABEL["left1"])
+    ended, playing = start(visitor, *"ABCDEF"), start(visitor, *"ABCD")
+    finish(visitor, ended, **{name: (index, 5, 5) for index, name in enumerate("ABCDEF")})
+    table = visitor.upload(table_photo()[0], game=playing)
+    seated = {name: place(playing, name)["board"] for name in "ABCD"}
+    visitor.do("seat_table", table=table, seated=seated, seen={})
+    visitor.upload(board_bytes(board("red-5", facedown="1")), "a.json", **place(playing, "A", 2))
+    empty = place(playing, "B", 2)["board"]
+    return [
+        *(f"?view={view}" for view in ("", "&show=menu", "new-game", "all", "boards", "giants", "invite")),
+        *(f"?board={single}{dialog}" for dialog in ("", "&pick=5", "&pick=top1", "&show=menu", "&show=move")),
+        *(f"?board={board_id}" for board_id in (empty, f"{empty}&show=total", place(playing, "A", 2)["board"], "gone")),
+        *(f"?game={game}" for game in (ended, playing, f"{playing}&round=1", f"{playing}&show=players")),
+        *(f"?table={table}{seats}" for seats in ("", "&seats=1")),
+    ]
+
+
+@pytest.mark.parametrize(("scheme", "size", "locale"), [("light", (1280, 760), "en"), ("dark", (360, 740), "fr")])
+def test_every_screen_fits_and_has_no_serious_finding(server, addresses, new_phone, scheme, size, locale):
+    phone, findings = new_phone(server.url, size=size, color_scheme=scheme, locale=locale, reduced_motion="reduce"), []
+    expect(phone.page.locator(".screen")).to_be_visible()
+    for address in addresses:
+        phone.page.evaluate(
+            "(to) => { history.pushState(null, '', to); dispatchEvent(new Event('popstate')); }", address
+        )
+        phone.settle()
+        assert phone.page.evaluate("document.getAnimations().length") == 0
+        for violation in Axe().run(phone.page).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                findings.append((address, violation["id"], violation["nodes"][0]["html"][:150]))
+    assert findings == []
+
+
+def test_a_board_is_corrected_by_keyboard_and_keeps_the_focus(server, new_phone):
+    phone = new_phone(server.url, size=(1280, 760))
+
+    def press(target, key):
+        expect(target).to_be_visible()
+        for _ in range(60):
+            if target.evaluate("element => element === document.activeElement"):
+                phone.page.keyboard.press(key)
+                return phone.settle()
+            phone.page.keyboard.press("Tab")
+        pytest.fail("Tab never reached it")
+
+    press(phone.button("Try the sample"), "Enter")
+    press(phone.button(TWIN), "Enter")
+    press(phone.stack("9"), "Space")
+    expect(phone.stack("9")).to_be_focused()
+    press(phone.label("9"), "Enter")
+    phone.page.keyboard.press("Escape")
+    expect(phone.label("9")).to_be_focused()
+    press(phone.label("9"), "Enter")
+    press(phone.button("Blue 9, 6 crosses"), "Space")
+    expect(phone.label("9")).to_be_focused()
+    phone.sees_total(score(LABEL.place("9", "blue-9-x6").validate("9")).total)
