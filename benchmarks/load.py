@@ -23,7 +23,7 @@ from scoring.spaces import GRID_SPACES, cards_for
 
 #: What the page shrinks one player's photo to.
 _SENT_PIXELS = 6e6
-_TAP_SECONDS, _GIVE_UP_SECONDS, _PHOTOS = 1.5, 120, 10
+_GIVE_UP_SECONDS, _PHOTOS = 120, 10
 _CORRECTIONS = [(space, cards_for(space)[0].id) for space in GRID_SPACES] + [("left3", "giant-row-green-color")]
 
 
@@ -60,12 +60,12 @@ class Group:
     def _stored(self, board_id: str) -> Board:
         return board_from_dict(self._persist(self._visitor.client.get, f"/files/board/{board_id}.json").json())
 
-    def play(self, after: float, photo: bytes, expected: Board) -> Played:
+    def play(self, after: float, pause: float, photo: bytes, expected: Board) -> Played:
         time.sleep(after)
         board_id, seconds = self.upload(photo)
         right_board = self._stored(board_id) == expected
         for space, content in _CORRECTIONS:
-            time.sleep(_TAP_SECONDS)
+            time.sleep(pause)
             change = {"id": secrets.token_hex(8), "board": board_id, "seen": 0, "space": space, "content": content}
             self._persist(self._visitor.do, "set_card", **change)
             self._persist(self._visitor.screen, f"?board={board_id}")
@@ -78,6 +78,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Each group sends a photo and makes ten corrections.")
     parser.add_argument("--groups", type=int, default=50)
     parser.add_argument("--seconds", type=float, default=30, help="the photos come at random within this time")
+    parser.add_argument("--pause", type=float, default=3, help="seconds before each correction")
     parser.add_argument("--kill", action="store_true", help="kill the server halfway, and start it again")
     args = parser.parse_args()
     photos = [as_phone_photo(path, _SENT_PIXELS) for path in STAND_INS[:_PHOTOS]]
@@ -92,11 +93,11 @@ def main() -> None:
             groups, starts = [Group(url) for _ in range(args.groups)], np.random.default_rng(0).random(args.groups)
             cpu, kill_at = server.cpu_seconds(), time.monotonic() + args.seconds / 2 if args.kill else np.inf
             playing = [
-                pool.submit(group.play, starts[n] * args.seconds, photos[n % _PHOTOS], boards[n % _PHOTOS])
+                pool.submit(group.play, starts[n] * args.seconds, args.pause, photos[n % _PHOTOS], boards[n % _PHOTOS])
                 for n, group in enumerate(groups)
             ]
             while not all(game.done() for game in playing):
-                time.sleep(0.1)
+                time.sleep(0.5)
                 peak = max(peak, server.megabytes())
                 if time.monotonic() > kill_at:
                     server.kill()

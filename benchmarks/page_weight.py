@@ -65,9 +65,8 @@ def _with_many_games(server: Server, visitor: Visitor) -> None:
             before = server.cpu_seconds()
             for _ in range(_OPENINGS):
                 visitor.screen(address)
-            print(
-                f"{f'{name} with {stored} games':<30}{(server.cpu_seconds() - before) / _OPENINGS * 1000:6.1f} ms of CPU"
-            )
+            milliseconds = (server.cpu_seconds() - before) / _OPENINGS * 1000
+            print(f"{f'{name} with {stored} games':<30}{milliseconds:6.1f} ms of CPU")
 
 
 def main() -> None:

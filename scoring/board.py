@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 
 from scoring.cards import CARDS, DECK, GIANTS, Card, Giant
 from scoring.errors import BoardError
 from scoring.spaces import EMPTY, FACEDOWN, SPACES, contents_for
 from scoring.text import Text
+
+_ALLOWED = {space: contents_for(space) for space in SPACES}
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -58,16 +61,29 @@ class Board:
     @property
     def contents(self) -> dict[str, str]:
         """What lies on each space that is not empty."""
-        return {s: content for s, content in zip(SPACES, self._contents, strict=True) if content != EMPTY}
+        return dict(self._filled)
 
     @property
     def faceup(self) -> dict[str, Card]:
         """The uncovered numbered cards, by space."""
-        return {space: CARDS[content] for space, content in self.contents.items() if content in CARDS}
+        return dict(self._faceup)
 
     @property
     def giants(self) -> dict[str, Giant]:
-        return {space: GIANTS[content] for space, content in self.contents.items() if content in GIANTS}
+        return dict(self._giants)
+
+    # Scoring asks for these many times. Callers get copies, so the board still never changes.
+    @cached_property
+    def _filled(self) -> dict[str, str]:
+        return {s: content for s, content in zip(SPACES, self._contents, strict=True) if content != EMPTY}
+
+    @cached_property
+    def _faceup(self) -> dict[str, Card]:
+        return {space: CARDS[content] for space, content in self._filled.items() if content in CARDS}
+
+    @cached_property
+    def _giants(self) -> dict[str, Giant]:
+        return {space: GIANTS[content] for space, content in self._filled.items() if content in GIANTS}
 
     @property
     def facedown(self) -> list[str]:
@@ -98,7 +114,7 @@ def _check_space(space: str) -> None:
 
 
 def _check_content(space: str, content: str) -> None:
-    allowed = contents_for(space)
+    allowed = _ALLOWED[space]
     if content in allowed:
         return
     if content in CARDS:

@@ -1,5 +1,7 @@
 """The game's own words for colours, cards and spaces."""
 
+from functools import cache
+
 from scoring.cards import CARDS, GIANTS, Card, Color, Giant
 from scoring.spaces import EMPTY, FACEDOWN, GRID_SPACES, TOP_SPACES
 from scoring.text import Plural, Text
@@ -14,12 +16,14 @@ CARD_OF = {
 }
 
 
+@cache
 def color_name(colors: tuple[Color, ...]) -> Text:
     if len(colors) == 2:
         return Text("{first}-{second}", first=_COLORS[colors[0]], second=_COLORS[colors[1]])
     return _COLORS[colors[0]] if len(colors) == 1 else Text("multi")
 
 
+@cache
 def space_name(space: str) -> Text:
     if space in GRID_SPACES:
         return Text("space {number}", number=space)
@@ -28,6 +32,7 @@ def space_name(space: str) -> Text:
     return Text("left of row {number}", number=space[-1])
 
 
+@cache
 def short_effect(giant: Giant) -> Text:
     """What a Giant does, without saying where."""
     if giant.effect == "cancel_crosses":
@@ -41,6 +46,7 @@ def short_effect(giant: Giant) -> Text:
     return Text("{points} per {card}", points=giant.spirals_each, card=counted[giant.effect])
 
 
+@cache
 def describe_effect(giant: Giant) -> Text:
     if giant.direction == "row":
         return Text("{effect} in its row", effect=short_effect(giant))
@@ -56,6 +62,7 @@ def card_traits(content: str) -> tuple[Text, ...]:
     return ({FACEDOWN: Text("facedown"), EMPTY: Text("empty")}[content],)
 
 
+@cache
 def card_name(content: str) -> Text:
     """For example "blue 5, 2 crosses"."""
     return Text("{traits}", traits=card_traits(content))

@@ -102,7 +102,7 @@ def _spaces_of_color(board: Board, color: Color | None) -> list[str]:
 
 def crosses_on(board: Board, card: Card) -> int:
     """Before any Giant cancels them."""
-    return card.crosses + len(_spaces_of_color(board, card.crosses_per_color))
+    return card.crosses + (len(_spaces_of_color(board, card.crosses_per_color)) if card.crosses_per_color else 0)
 
 
 def _card_points(board: Board, space: str, card: Card) -> list[Contribution]:

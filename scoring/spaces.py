@@ -1,5 +1,7 @@
 """The 15 spaces of a tableau, and what may lie on each."""
 
+from functools import cache
+
 from scoring.cards import CARDS, GIANTS, Card, Giant
 
 EMPTY = "empty"
@@ -18,16 +20,18 @@ POSITION: dict[str, tuple[int, int]] = {
 }
 
 
-def neighbors(space: str) -> list[str]:
+@cache
+def neighbors(space: str) -> tuple[str, ...]:
     """The spaces that share a side with this one."""
     row, column = POSITION[space]
-    return [other for other, (r, c) in POSITION.items() if abs(r - row) + abs(c - column) == 1]
+    return tuple(other for other, (r, c) in POSITION.items() if abs(r - row) + abs(c - column) == 1)
 
 
-def line_of(giant_space: str) -> list[str]:
+@cache
+def line_of(giant_space: str) -> tuple[str, ...]:
     """The three grid spaces that a Giant's arrow points along."""
     axis = 1 if giant_space in TOP_SPACES else 0
-    return [space for space in GRID_SPACES if POSITION[space][axis] == POSITION[giant_space][axis]]
+    return tuple(space for space in GRID_SPACES if POSITION[space][axis] == POSITION[giant_space][axis])
 
 
 def cards_for(space: str) -> list[Card | Giant]:

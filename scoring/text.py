@@ -1,6 +1,7 @@
 """Sentences that keep their data, so that the page can say them in another language."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from gettext import NullTranslations
 from typing import Any, Self
 
@@ -16,18 +17,21 @@ class Text(str):
 
     _forms: tuple[str, ...]
     _fields: Mapping[str, Any]
+    _said: dict[object, str]
 
     def __new__(cls, *forms: str, **fields: Any) -> Self:
         text = super().__new__(cls, _filled(forms, fields, _ENGLISH, str))
-        text._forms, text._fields = forms, fields
+        text._forms, text._fields, text._said = forms, fields, {}
         return text
 
     def translated(self, catalogue: NullTranslations, show: Callable[[Any], str] = str) -> str:
         """`show` gives the words for a field that is no `Text`."""
-        return _filled(self._forms, self._fields, catalogue, show)
+        if (catalogue, show) not in self._said:
+            self._said[catalogue, show] = _filled(self._forms, self._fields, catalogue, show)
+        return self._said[catalogue, show]
 
-    def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        return str, (str(self),)  # a copy would fill the fields in a second time
+    def __reduce__(self) -> tuple[Callable[[], Self], tuple[()]]:
+        return partial(type(self), *self._forms, **self._fields), ()
 
 
 class Plural(Text):

@@ -44,8 +44,8 @@ class Network:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
-        # Idle threads of one model would otherwise spin while the next stage needs the cores.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # Idle threads would otherwise spin while the next stage, or the page, needs the cores.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
             content = path.read_bytes()
             if with_checksum(content[: -len(with_checksum(b""))]) != content:

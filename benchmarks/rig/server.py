@@ -58,11 +58,15 @@ class Server:
         key = re.search(r"\?key=\w+", self.log.read_text())
         self.url = f"http://{LOOPBACK}:{self.port}/{key[0] if key else ''}"
 
+    def _processes(self) -> list[psutil.Process]:
+        own = psutil.Process(self.process.pid)
+        return [own, *own.children()]
+
     def cpu_seconds(self) -> float:
-        return sum(psutil.Process(self.process.pid).cpu_times()[:2])
+        return sum(sum(process.cpu_times()[:2]) for process in self._processes())
 
     def megabytes(self) -> float:
-        return float(psutil.Process(self.process.pid).memory_info().rss) / 1e6
+        return float(sum(process.memory_info().rss for process in self._processes())) / 1e6
 
     def kill(self) -> None:
         self.process.kill()

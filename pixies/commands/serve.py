@@ -16,8 +16,8 @@ from pixies.hosting.lan import lan_addresses
 from pixies.hosting.lan_secret import lan_secret
 from pixies.page.app import app_options
 from pixies.page.frame import show_page
-from pixies.recognition import load_networks
 from scoring.errors import PixiesError
+from vision.networks import Networks
 
 LOOPBACK = "127.0.0.1"
 STREAMLIT_OPTIONS = {
@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
     if args.host and not site:
         print("--host is for --public; to let phones on the home network in, add --lan instead.", file=sys.stderr)
         return 2
-    load_networks(args.models and args.models.resolve())  # fail now, and have the first photo be quick
+    Networks.load(args.models and args.models.resolve())  # a fault shows now, and not at the first photo
     address = "0.0.0.0" if args.lan else args.host or LOOPBACK
     _check_port(address, args.port)
     secret = lan_secret() if args.lan else None

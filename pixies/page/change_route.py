@@ -51,7 +51,7 @@ class Change:
 class ChangeRoute:
     def __init__(self, models: Path | None) -> None:
         self._models = models
-        self._reader = ThreadPoolExecutor(1)  # one photo uses every core, and one thread reuses one heap
+        self._reader = ThreadPoolExecutor(1)  # a waiting upload takes no thread, and little memory
 
     async def answer(self, request: Request) -> Response:
         visitor, change = Visitor.of(request), _parsed(request)

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from pixies.page.visitor import Visitor
 from pixies.play.game import EXPANSION_REMEDIES
@@ -26,7 +26,8 @@ def address(**fields: object) -> str:
 
 
 def _does(action: str, **arguments: Any) -> Markup:
-    return Markup('data-action="{}"').format(json.dumps({"action": action, "arguments": arguments}))
+    asked = json.dumps({"action": action, "arguments": arguments})
+    return Markup(f'data-action="{escape(asked)}"')
 
 
 def _picks(source: str, **target: Any) -> Markup:
@@ -34,6 +35,7 @@ def _picks(source: str, **target: Any) -> Markup:
     return Markup('data-source="{}" {}').format(source, _does("receive", **target))
 
 
+@cache
 def _icon(name: str) -> Markup:
     return Markup('<svg aria-hidden="true"><use href="#i-{}"/></svg>').format(name)
 

@@ -1,6 +1,7 @@
 """The rows of photos: one tableau's picture and evidence. A photo lasts while any step could bring it back."""
 
 import json
+from functools import lru_cache
 from sqlite3 import Connection
 
 import numpy as np
@@ -21,8 +22,13 @@ def add(db: Connection, photo: Photographed, teaches: bool, table_id: str | None
 
 def sighting(db: Connection, photo_id: str | None) -> Sighting | None:
     row = db.execute("SELECT sighting FROM photos WHERE id = ?", (photo_id,)).fetchone()
+    return _parsed(row[0]) if row and row[0] else None
+
+
+@lru_cache(maxsize=64)  # each tap decodes the round's photos again
+def _parsed(text: str) -> Sighting:
     try:
-        return Sighting.from_dict(json.loads(row[0])) if row and row[0] else None
+        return Sighting.from_dict(json.loads(text))
     except (ValueError, KeyError, TypeError) as error:
         raise DamagedRowError from error
 

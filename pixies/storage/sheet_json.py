@@ -1,7 +1,8 @@
 """A sheet as the database holds it. This shape is part of the schema version."""
 
+import dataclasses
 import json
-from dataclasses import asdict
+from functools import lru_cache
 
 from pixies.play.sheet import Sheet
 from pixies.storage.files import DamagedRowError
@@ -15,9 +16,11 @@ _TUPLES = ("confirmed_cards", "confirmed_stacks", "taught", "dismissed")
 
 def sheet_to_json(sheet: Sheet) -> str:
     boards = {name: (board := getattr(sheet, name)) and board_to_dict(board) for name in _BOARDS}
-    return json.dumps({**asdict(sheet), **boards}, separators=(",", ":"))
+    values = {field.name: getattr(sheet, field.name) for field in dataclasses.fields(sheet)}
+    return json.dumps(values | boards, separators=(",", ":"), default=vars)
 
 
+@lru_cache(maxsize=512)  # one tap reads a sheet several times
 def sheet_from_json(text: str) -> Sheet:
     """Version 1 has fewer fields."""
     try:

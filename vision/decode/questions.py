@@ -1,6 +1,7 @@
 """Turns the doubt that is left into questions, the most useful first."""
 
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -73,4 +74,9 @@ def _options(chances: Mapping[str, float], best: str, twin: str | None) -> tuple
 
 def _stake(board: Board, other: Board) -> int:
     """A wrong card matters a little even where the total stays the same."""
-    return abs(score(other).total - score(board).total) + 1
+    return abs(_total(other) - _total(board)) + 1
+
+
+@lru_cache(maxsize=256)
+def _total(board: Board) -> int:
+    return score(board).total

@@ -11,11 +11,11 @@ from pixies.hosting.place import Place
 from pixies.page.actions.registry import Actions, Reply
 from pixies.page.markup import address
 from pixies.pictures.photographed import Photographed, PhotographedTable
+from pixies.pictures.reader import Job, Subject, reader_for
 from pixies.play.game import Game
 from pixies.play.game_export import game_to_json
 from pixies.play.game_import import game_from_dict, is_game
 from pixies.play.sheet import Sheet
-from pixies.recognition import look_at
 from pixies.storage import entries, games, photos, tables
 from pixies.storage.desk import Desk
 from pixies.storage.inputs import HEAD_BYTES, is_board_file
@@ -24,7 +24,7 @@ from scoring.board_file import ScoredAs, board_from_dict, parse_json, scored_as_
 from scoring.errors import PixiesError
 from scoring.round_score import check_round
 from scoring.text import Text
-from vision.load import photo_bytes, photo_size
+from vision.load import photo_bytes
 
 actions = Actions()
 Storing = Callable[[Desk], Reply]
@@ -77,12 +77,9 @@ def receive(
 
 
 def _read_photo(upload: Upload, data: bytes, target: _Target) -> Storing:
-    photo_size(data, upload.place.max_pixels)
-    lessons, problems = upload.place.folder.taught.lessons()
-    shot = look_at(data, upload.models, lessons)
-    central = Photographed.of(shot, shot.sightings[0], shot.central(), problems)
-    may_be_table = target.game or (not target.board and len(shot.sightings) > 1)
-    table = PhotographedTable.of(shot, problems) if may_be_table else None
+    subject: Subject = "table" if target.game else "tableau" if target.board else "either"
+    job = Job(data, upload.place.max_pixels, upload.place.folder.path, subject)
+    central, table = reader_for(upload.models).read(job)
     # The sample's Giants are cartoons, and must not be taken for the real ones.
     return partial(_store_photo, central, table, data != _sample(), target)
 

@@ -74,6 +74,6 @@ def group(view: View) -> Screen:
     others = {}
     for other in place.other_groups():
         with place.site.groups.folder(other).database.transaction() as db:
-            others[other] = [career.name for career in results.careers(db, _NAMES_OF_A_GROUP)]
+            others[other] = sorted(career.name for career in results.careers(db, _NAMES_OF_A_GROUP))
     megabytes = {"used": -(-place.folder.size() // 10**6), "limit": limits.GROUP_BYTES // 10**6}
     return "group.html", {"others": others, "megabytes": megabytes, "DAYS_KEPT": limits.DAYS_KEPT}

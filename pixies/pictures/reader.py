@@ -1,0 +1,103 @@
+"""Reads the page's photos in a process of its own, so that reading and taps do not wait for each other.
+
+`multiprocessing` would run Streamlit's script again in the child, and leave the child behind after a kill.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from pixies.pictures.photographed import Photographed, PhotographedTable
+from pixies.recognition import load_networks, look_at
+from pixies.storage.taught import Taught
+from scoring.errors import PixiesError
+from scoring.text import Text
+from vision.errors import PhotoError
+from vision.load import photo_size
+
+Subject = Literal["tableau", "table", "either"]
+#: The central tableau, and the whole table where that was asked for.
+Read = tuple[Photographed, PhotographedTable | None]
+
+
+@dataclass(frozen=True)
+class Job:
+    """`home` is the data folder whose lessons count."""
+
+    photo: bytes
+    max_pixels: int
+    home: Path
+    subject: Subject
+
+
+class Reader:
+    """It takes one photo at a time, which bounds the memory."""
+
+    def __init__(self, models: Path | None) -> None:
+        self._models, self._lock = models, threading.Lock()
+        self._child = self._started()
+
+    def _started(self) -> subprocess.Popen[bytes]:
+        command = [sys.executable, "-P", "-m", __name__, str(self._models or "")]
+        env = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
+
+    def read(self, job: Job) -> Read:
+        with self._lock:
+            if self._child.poll() is not None:
+                self._child = self._started()
+            assert self._child.stdin
+            assert self._child.stdout
+            try:
+                pickle.dump(job, self._child.stdin)
+                self._child.stdin.flush()
+                result: Read | PixiesError = pickle.load(self._child.stdout)
+            except (OSError, EOFError, pickle.UnpicklingError):
+                self._child.kill()
+                self._child.wait()
+                raise PhotoError(Text("Reading this photo failed; send it again, or take another.")) from None
+        if isinstance(result, PixiesError):
+            raise result
+        return result
+
+
+@cache
+def reader_for(models: Path | None) -> Reader:
+    return Reader(models and models.resolve())
+
+
+def _read(job: Job, models: Path | None) -> Read | PixiesError:
+    try:
+        photo_size(job.photo, job.max_pixels)
+        lessons, problems = Taught(job.home).lessons()
+        shot = look_at(job.photo, models, lessons)
+    except PixiesError as error:
+        return error
+    is_table = job.subject == "table" or (job.subject == "either" and len(shot.sightings) > 1)
+    central = Photographed.of(shot, shot.sightings[0], shot.central(), problems)
+    return central, PhotographedTable.of(shot, problems) if is_table else None
+
+
+def _serve(models: Path | None) -> None:
+    """Until the server is gone."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a library prints stays out of the answers
+    with suppress(PixiesError):  # each photo will say so
+        load_networks(models)
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), answers:
+        while True:
+            pickle.dump(_read(pickle.load(sys.stdin.buffer), models), answers)
+            answers.flush()
+
+
+if __name__ == "__main__":
+    _serve(Path(sys.argv[1]) if sys.argv[1] else None)
