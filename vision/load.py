@@ -38,6 +38,7 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+_STRIP = 16
 _PILLOW_LIMIT = threading.Lock()
 
 
@@ -145,7 +146,15 @@ def _decode(file: ImageFile.ImageFile, working_side: int) -> Pixels:
     with suppress(Exception):  # the grid is found any way up, so damaged EXIF need not stop it
         orientation = int(file.getexif().get(ExifTags.Base.Orientation, 1))
     image = _to_srgb(_reduced(file, working_side), file.info.get("icc_profile"))
-    return np.asarray(image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image)
+    return _as_array(image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image)
+
+
+def _as_array(image: Image.Image) -> Pixels:
+    """In strips, as `np.asarray` copies the whole image twice."""
+    pixels = np.empty((image.height, image.width, 3), np.uint8)
+    for top in range(0, image.height, _STRIP):
+        pixels[top : top + _STRIP] = image.crop((0, top, image.width, min(top + _STRIP, image.height)))
+    return pixels
 
 
 def _reduced(image: Image.Image, working_side: int) -> Image.Image:

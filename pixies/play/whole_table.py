@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from scoring.board import Board
 from scoring.cards import DECK
@@ -33,18 +34,40 @@ class Player:
 
 @dataclass(frozen=True, eq=False)
 class _View:
+    """One input's view of a tableau. `among` counts the tableaux of its photo."""
+
     source: int
-    board: Board
-    sighting: Sighting | None = None
-    #: Lower is better.
-    faults: tuple[float, ...] = ()
+    seen: Sighting | Board
+    among: int = 0
+
+    @property
+    def sighting(self) -> Sighting | None:
+        return self.seen if isinstance(self.seen, Sighting) else None
+
+    @cached_property
+    def _alone(self) -> Tableau:
+        assert self.sighting
+        return decode([self.sighting])[0]
+
+    @property
+    def board(self) -> Board:
+        return self.seen if isinstance(self.seen, Board) else self._alone.board
+
+    @property
+    def faults(self) -> tuple[float, ...]:
+        """Lower is better. A closer photo is taken because the first was not good enough."""
+        if self.sighting is None:
+            return ()
+        poor = any(warning.code in _POOR_VIEWS for warning in self._alone.warnings)
+        return (poor, -len(self.board.contents), self.among, len(self._alone.questions))
 
 
 def read_round(
     inputs: Sequence[Shot | Board], round_number: int = 1, flower_power: bool | None = None
 ) -> tuple[list[Player], list[Notice]]:
     """The players, by input and then clockwise, and the warnings across the table."""
-    views = _each_once([view for source, given in enumerate(inputs) for view in _views(source, given)])
+    views = [view for source, given in enumerate(inputs) for view in _views(source, given)]
+    views = _each_once(views) if len(inputs) > 1 else views
     sightings = [view.sighting for view in views if view.sighting]
     decoded = decode(sightings, boards=[view.board for view in views if not view.sighting])
     tableaux = dict(zip(sightings, decoded, strict=True))
@@ -70,14 +93,7 @@ def read_round(
 def _views(source: int, given: Shot | Board) -> list[_View]:
     if isinstance(given, Board):
         return [_View(source, given)]
-    views = []
-    for sighting in clockwise(given.sightings):
-        (tableau,) = decode([sighting])
-        poor = any(warning.code in _POOR_VIEWS for warning in tableau.warnings)
-        # A closer photo is taken because the first was not good enough.
-        faults = (poor, -len(tableau.board.contents), len(given.sightings), len(tableau.questions))
-        views.append(_View(source, tableau.board, sighting, faults))
-    return views
+    return [_View(source, sighting, len(given.sightings)) for sighting in clockwise(given.sightings)]
 
 
 def _each_once(views: list[_View]) -> list[_View]:

@@ -15,7 +15,7 @@ from vision.rectify import Photo, Window
 INPUT_WH = (288, 384)
 #: Low on purpose: decoding throws out what is no card, but nothing brings back a missed one.
 _FAINT, _LIKELY, _SURE = 0.08, 0.25, 0.6
-#: Six full tableaux show 90 cards. A photo with more likely ones than this is of something else.
+#: Six full tableaux show 90 cards. More sure ones than this are no game; a patterned cloth gives only likely ones.
 _MAX_CARDS = 120
 _LEAST_AREA = 200
 #: Two outlines that share this much are of one card.
@@ -63,25 +63,30 @@ def card_side(outlines: list[Outline]) -> float | None:
     return float(np.sqrt(np.median(sure))) if len(sure) >= 2 else None
 
 
-def detect_cards(photo: Photo, detector: Network) -> list[Outline]:
-    """Surest first."""
-    outlines = _look_twice(photo, detector)
-    if sum(outline.confidence > _LIKELY for outline in outlines) > _MAX_CARDS:
+def first_look(photo: Photo, detector: Network) -> list[Outline]:
+    """Enough to tell how large the cards are."""
+    outlines = _look(photo, detector)
+    if card_side(outlines) is not None:
+        return outlines
+    return distinct(outlines + _look_in_slices(photo, photo.corners_xy, 0, _UNSEEN / _input_scale(photo), detector))
+
+
+def detect_cards(photo: Photo, detector: Network, first: list[Outline] | None = None) -> list[Outline]:
+    """Surest first. `first` is the first look, where that has been taken."""
+    outlines = _look_again(photo, first_look(photo, detector) if first is None else first, detector)
+    if sum(outline.confidence > _SURE for outline in outlines) > _MAX_CARDS:
         raise NoTableauError(Text("This photo shows more cards than a game of Pixies has; photograph one table alone."))
     return outlines[:_MAX_CARDS]
 
 
-def _look_twice(photo: Photo, detector: Network) -> list[Outline]:
+def _look_again(photo: Photo, outlines: list[Outline], detector: Network) -> list[Outline]:
     """Cards that lie diagonally or far away get a second look, straightened and enlarged."""
-    outlines, scale = _look(photo, detector), _input_scale(photo)
-    if card_side(outlines) is None:
-        outlines = distinct(outlines + _look_in_slices(photo, photo.corners_xy, 0, _UNSEEN / scale, detector))
     if (side := card_side(outlines)) is None:
         return outlines
     likely = np.array([outline.corners_xy for outline in outlines if outline.confidence > _LIKELY])
     edges = (likely - np.roll(likely, 1, 1)) @ (1, 1j)
     slant = float(np.angle(((edges / np.abs(edges)) ** 4).sum())) / 4  # the same for all four edges
-    if abs(slant) < _DIAGONAL and side * scale > _TOO_SMALL:
+    if abs(slant) < _DIAGONAL and side * _input_scale(photo) > _TOO_SMALL:
         return outlines
     closer = _look_in_slices(photo, likely.reshape(-1, 2), slant, side, detector)
     return distinct(closer + [Outline(o.corners_xy, _FIRST_LOOK * o.confidence) for o in outlines])

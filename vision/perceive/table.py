@@ -1,6 +1,7 @@
 """Takes one photo through each stage of perceiving."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import cv2
@@ -10,8 +11,8 @@ from vision.arrays import overlaps
 from vision.evidence import SeenCard, Table
 from vision.lessons import Lesson, giant_face, matching_lessons
 from vision.load import PhotoSource, load_photo, photo_bytes, photo_size
-from vision.networks import Networks
-from vision.perceive.detect import Outline, card_side, detect_cards
+from vision.networks import Network, Networks
+from vision.perceive.detect import Outline, card_side, detect_cards, first_look
 from vision.perceive.light import white_gains
 from vision.perceive.read import is_mirrored, read_faces, seen_cards, white_and_sharpness
 from vision.perceive.refine import refine_outlines
@@ -39,7 +40,7 @@ def perceive(
     data = photo_bytes(source)
     photo = Photo(load_photo(data))
     stage_done("load")
-    photo, outlines = _close_enough(data, photo, detect_cards(photo, networks.detector))
+    photo, outlines = _detected(data, photo, networks.detector)
     photo.gains = white_gains(photo, [o.corners_xy for o in outlines if o.confidence > outlines[0].confidence / 2])
     stage_done("detect")
     outlines = refine_outlines(photo, outlines, networks.aligner)
@@ -69,12 +70,16 @@ def perceive(
     return Table(photo.size_wh, plane, tuple(cards), float(white_level), float(sharpness)), photo
 
 
-def _close_enough(data: bytes, photo: Photo, outlines: list[Outline]) -> tuple[Photo, list[Outline]]:
-    side, (short, long) = card_side(outlines), sorted(photo.size_wh)
+def _detected(data: bytes, photo: Photo, detector: Network) -> tuple[Photo, list[Outline]]:
+    """The cards, in a photo that shows them large enough."""
+    first = first_look(photo, detector)
+    side, (short, long) = card_side(first), sorted(photo.size_wh)
     wanted = min(long * _SIDE_FOR_STACKS / (side or np.inf), np.sqrt(_CLOSER_PIXELS * long / short))
     if wanted <= long or max(photo_size(data)) <= long:
-        return photo, outlines
-    closer = Photo(load_photo(data, int(wanted)))
+        return photo, detect_cards(photo, detector, first)
+    with ThreadPoolExecutor(1) as pool:
+        loading = pool.submit(load_photo, data, int(wanted))
+        outlines, closer = detect_cards(photo, detector, first), Photo(loading.result())
     scale = np.divide(closer.size_wh, photo.size_wh)
     return closer, [Outline((outline.corners_xy + 0.5) * scale - 0.5, outline.confidence) for outline in outlines]
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.stages import FOUND_WITHIN, corner_error
+from pixies import NoTableauError
 from pixies.recognition import load_networks
 from scoring.cards import CARDS
 from tests.helpers import STAND_INS
@@ -15,6 +16,7 @@ from training.scenes.finish import Finish
 from training.scenes.paint import Painter
 from vision.arrays import project, rotation
 from vision.load import load_photo
+from vision.perceive import detect
 from vision.perceive.detect import Outline, detect_cards
 from vision.perceive.edges import snap_to_pictures
 from vision.perceive.refine import refine_outlines
@@ -93,3 +95,14 @@ def test_refinement_mends_a_corner_that_the_aligner_cannot_see():
 def test_rough_outlines_that_start_at_any_corner_end_exact_and_upright():
     rough = [np.roll(xy, n, 0) for n, xy in enumerate(nudged(16))]
     assert errors(refined(rough, load_networks(None).aligner)).max() < 1.5
+
+
+def test_a_cloth_full_of_faint_card_shapes_is_not_refused_as_hundreds_of_cards(monkeypatch):
+    def detected(confidence):
+        outlines = [detect.Outline(np.zeros((4, 2)), confidence)] * 300
+        monkeypatch.setattr(detect, "_look_again", lambda *_: outlines)
+        return detect.detect_cards(None, None, [])
+
+    assert len(detected(0.5)) == 120
+    with pytest.raises(NoTableauError, match="more cards than a game"):
+        detected(0.9)
