@@ -57,7 +57,7 @@ def seating(view: View) -> Screen:
     )
     marks = []
     for index, (own, outline) in enumerate(zip(tableaux, table.outlines, strict=True)):
-        seat = seats[index] if index < len(seats) else None
+        seat = index if game is None else seats[index] if index < len(seats) else None
         total = score(own.board, table.round_number, flower_power).total
         marks.append(
             Mark(outline, total, bool(own.questions), game.players[seat] if game and seat is not None else None, seat)
