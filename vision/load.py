@@ -153,7 +153,7 @@ def _as_array(image: Image.Image) -> Pixels:
     """In strips, as `np.asarray` copies the whole image twice."""
     pixels = np.empty((image.height, image.width, 3), np.uint8)
     for top in range(0, image.height, _STRIP):
-        pixels[top : top + _STRIP] = image.crop((0, top, image.width, min(top + _STRIP, image.height)))
+        pixels[top : top + _STRIP] = np.asarray(image.crop((0, top, image.width, min(top + _STRIP, image.height))))
     return pixels
 
 

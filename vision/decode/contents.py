@@ -115,6 +115,6 @@ def likeliest(chances: Mapping[str, Mapping[str, float]], elsewhere: Collection[
         }
         # Whether a card lies there comes first, as its chance may be spread over many ids.
         chosen[space] = (
-            EMPTY if chances[space][EMPTY] > 0.5 else max(free, key=lambda content: round(free[content], 15))
+            EMPTY if chances[space][EMPTY] > 0.5 else max(free, key=lambda content: np.float32(free[content]))
         )
     return chosen

@@ -92,7 +92,7 @@ def _believe(sighting: Sighting, answers: Answers, leaning: Leaning, elsewhere: 
             left_out.append(space)
             chances[:-1] *= max(1, _BENEFIT_OF_THE_DOUBT / chances[:-1].sum())
             chances[-1] = 1 - chances[:-1].sum()
-        ranked = np.argsort(-chances.round(15), kind="stable")
+        ranked = np.argsort(-chances.astype(np.float32), kind="stable")  # twins tie, but for the last digit
         contents[space] = {CONTENTS[n]: float(chances[n]) for n in ranked[ALLOWED[index, ranked] > 0]}
         if dropped or weighed.lies_on[:, index].max() > _SHOWN:
             cards[space] = int(weighed.lies_on[:, index].argmax())

@@ -6,6 +6,7 @@ from pixies import Question
 from scoring.spaces import SPACES
 from tests.helpers import board
 from tests.vision.factories import FROM_ABOVE, asked, decoded, fanned, seen, seen_board, sighted
+from vision.decode.contents import likeliest
 from vision.decode.sighting import Sighting
 from vision.decode.tableaux import decode
 
@@ -95,3 +96,9 @@ def test_symbols_beyond_the_frame_are_asked_about():
 def test_evidence_decodes_the_same_after_it_was_stored():
     sighting = sighted([*seen_board(BOARD), seen(TWINS[0], "top1", lessons=TWINS), seen("other", "5")])
     assert decode([Sighting.from_dict(json.loads(json.dumps(sighting.to_dict())))]) == decode([sighting])
+
+
+def test_the_last_digit_never_chooses_between_twins():
+    chances = {space: {"empty": 1} for space in SPACES}
+    chances["top1"] = {TWINS[0]: 0.4994965913468415, TWINS[1]: 0.49949659134684155, "empty": 0.001}
+    assert likeliest(chances, ())["top1"] == TWINS[0]
