@@ -13,7 +13,7 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms, ImageFile, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageFile
 
 from scoring.text import Text
 from vision.arrays import Pixels
@@ -125,7 +125,7 @@ def _open(data: bytes, max_pixels: int) -> ImageFile.ImageFile:
             raise PhotoError(RAW)
         try:
             file = Image.open(io.BytesIO(data), formats=_FORMATS)
-        except UnidentifiedImageError:
+        except Exception:  # not only Pillow's own error, since ultralytics replaces this function
             raise PhotoError(why_unreadable(data)) from None
     if file.width * file.height > max_pixels:
         raise PhotoError(

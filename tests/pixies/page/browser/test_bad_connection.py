@@ -93,7 +93,7 @@ def test_taps_during_a_cut_are_applied_once_even_if_the_answer_was_lost(phone, r
     relay.cut()
     relay.restore()
     phone.settle()
-    phone.sees_total(score(LABEL.validate("1")).total, provisional=True)
+    phone.sees_total(score(LABEL.validate("1")).total)
 
 
 def test_a_total_typed_during_a_cut(phone, relay):
