@@ -13,9 +13,9 @@ from PIL import Image
 
 import pixies
 from benchmarks.rig.photos import as_phone_photo
-from pixies.play.whole_table import read_round
+from pixies.play.whole_table import Round
 from pixies.recognition import load_networks
-from vision.pipeline import look, read_photo
+from vision.pipeline import look
 
 
 def _peak_megabytes() -> float:
@@ -32,14 +32,10 @@ def _time_once(path: Path, models: Path | None, table: bool, times: dict[str, li
     with Image.open(path) as image:
         image.load()
         done("plain decode")
-    if table:
-        boards = [player.board for player in read_round([look(path, load_networks(models), (), done)])[0]]
-        done("decode")
-    else:
-        boards = [read_photo(path, load_networks(models), (), done).board]
-    for board in boards:
-        pixies.score(board)
-    done("score")
+    shot = look(path, load_networks(models), (), done)
+    for reading in Round.of([shot]).reading().tableaux if table else [shot.central_reading()]:
+        pixies.score(reading.board)
+    done("decode, score")
     times["file to score"].append(marks[-1] - marks[1])
 
 

@@ -17,7 +17,7 @@ from vision.errors import NoTableauError
 from vision.load import load_photo
 from vision.networks import Networks
 from vision.perceive.detect import detect_cards
-from vision.pipeline import read_photo
+from vision.pipeline import look
 from vision.rectify import CARD_HEIGHT, Photo
 
 #: An outline this far from a card's, in card widths, has not found it.
@@ -54,7 +54,7 @@ def measure(labels: Iterable[Path], networks: Networks) -> Stages:
         rough = [outline.corners_xy for outline in detect_cards(Photo(load_photo(photo)), networks.detector)]
         stages.detected += [corner_error(true_xy, rough) for true_xy in tops]
         try:
-            reading = read_photo(photo, networks, ())
+            reading = look(photo, networks, ()).central_reading()
         except NoTableauError:
             stages.refined += [np.inf] * len(tops)
             continue

@@ -45,8 +45,11 @@ def _wholly_in_view(reading: Reading, space: str) -> bool:
     return corners_xy is None or share_in_frame(corners_xy, (width, height)) > 0.97
 
 
-def measure(photo_count: int) -> Counter[str]:
-    """Teaches each Giant from the first photo that shows it whole, but only one of each pair of twins."""
+def measure(photo_count: int, answers_teach: bool = True) -> Counter[str]:
+    """Teaches each Giant from the first photo that shows it whole, but only one of each pair of twins.
+
+    As on the page, a taught Giant that is asked about all the same gains that view, if `answers_teach`.
+    """
     studio = Studio(UnseenGiantsDeck(), Tables(None, held_out=True))
     wanted = {giant for giant in GIANTS if giant >= (twin_of(giant) or giant)}
     lessons: dict[str, Lesson] = {}
@@ -56,9 +59,9 @@ def measure(photo_count: int) -> Counter[str]:
         for space, face in faces.items():
             if board[space] in wanted and _wholly_in_view(reading, space):
                 lessons.setdefault(board[space], Lesson(board[space], face))
-    counts = Counter[str]()
+    counts, views = Counter[str](), list(lessons.values())
     for index in range(photo_count):
-        board, reading, _ = _photograph(studio, 1000 + index, lessons.values())
+        board, reading, faces = _photograph(studio, 1000 + index, views)
         offers = {q.space: q.options for q in reading.questions if q.kind == "card"}
         for space, giant in board.giants.items():
             if giant.id in lessons:
@@ -66,6 +69,10 @@ def measure(photo_count: int) -> Counter[str]:
                 if twin_of(giant.id):
                     groups.append("taught twin, whole" if _wholly_in_view(reading, space) else "taught twin, cut")
                 good = reading.board[space] == giant.id and space not in offers
+                if answers_teach and space in offers and space in faces:
+                    views.append(Lesson(giant.id, faces[space]))
+            elif twin_of(giant.id) in board.contents.values():  # it can be named by elimination
+                groups, good = ["beside its twin"], giant.id in offers.get(space, [reading.board[space]])
             else:
                 groups, good = ["untaught twin"], giant.id in offers.get(space, ())
             counts.update(groups + [f"{group}: good" for group in groups if good])
@@ -75,9 +82,12 @@ def measure(photo_count: int) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure teaching on Giants of a design that training never saw.")
     parser.add_argument("--photos", type=int, default=200)
-    counts = measure(parser.parse_args().photos)
+    parser.add_argument("--one-view", action="store_true", help="later answers teach nothing")
+    args = parser.parse_args()
+    counts = measure(args.photos, not args.one_view)
     for group in sorted(name for name in counts if not name.endswith("good")):
-        good, outcome = counts[f"{group}: good"], "asked about" if group == "untaught twin" else "right, unasked"
+        outcomes = {"untaught twin": "asked about", "beside its twin": "right or asked"}
+        good, outcome = counts[f"{group}: good"], outcomes.get(group, "right, unasked")
         print(f"{group:<20}{outcome:<16}{good / counts[group]:7.1%}  ({good} of {counts[group]})")
 
 

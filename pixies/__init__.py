@@ -9,6 +9,7 @@ from scoring.round_score import Contribution, Score, score
 from vision.errors import ModelError, NoTableauError, PhotoError
 from vision.reading import Question, Reading, SpaceReading, TableReading
 
+__version__ = "0.3.0"
 __all__ = [
     "Board",
     "BoardError",

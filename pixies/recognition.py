@@ -8,10 +8,9 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 from scoring.checks import Notice
 from vision.errors import PhotoError
@@ -19,10 +18,10 @@ from vision.reading import Reading, TableReading
 
 if TYPE_CHECKING:
     from vision.lessons import Lesson
+    from vision.load import PhotoSource
     from vision.networks import Networks
     from vision.pipeline import Shot
 
-Photo = str | os.PathLike[str] | bytes | BinaryIO
 Models = str | os.PathLike[str] | None
 
 # One photo already uses every core, and waiting in turn keeps six uploads within one photo's memory.
@@ -44,31 +43,28 @@ def own_lessons(taught: bool) -> tuple[list[Lesson], list[Notice]]:
     return Taught(home()).lessons() if taught else ([], [])
 
 
-def look_at(photo: Photo, models: Models, lessons: Sequence[Lesson]) -> Shot:
+def look_at(photo: PhotoSource, models: Models, lessons: Sequence[Lesson]) -> Shot:
     from vision.pipeline import look
 
     with _ONE_AT_A_TIME:
         return look(photo, load_networks(Path(models).resolve() if models else None), lessons)
 
 
-def recognize(photo: Photo, *, models: Models = None, taught: bool = True) -> Reading:
-    """Reads the tableau in a photo, given as a path, the file's bytes or an open binary file.
+def recognize(photo: PhotoSource, *, models: Models = None, taught: bool = True) -> Reading:
+    """Reads the tableau in a photo: a path, the file's bytes, an open binary file, a PIL image or an RGB array.
 
     `models` names a folder of fine-tuned weights. `taught=False` ignores the Giants taught on the page.
     Raises `PhotoError` (`NoTableauError` for a sound photo of something else) or `ModelError`.
     """
     lessons, problems = own_lessons(taught)
-    shot = look_at(photo, models, lessons)
-    reading = shot.reading(shot.sightings[0], shot.central())
-    return replace(reading, warnings=(*reading.warnings, *problems))
+    return look_at(photo, models, lessons).central_reading(problems)
 
 
-def recognize_table(*photos: Photo, models: Models = None, taught: bool = True) -> TableReading:
+def recognize_table(*photos: PhotoSource, models: Models = None, taught: bool = True) -> TableReading:
     """Reads one round: a photo of the whole table, one for each player, or a mix. The rest is as for `recognize`."""
-    from pixies.play.whole_table import read_round
+    from pixies.play.whole_table import Round
 
     if not photos:
         raise PhotoError("No photo was given; pass one of the table, or one for each player.")
     lessons, problems = own_lessons(taught)
-    players, warnings = read_round([look_at(photo, models, lessons) for photo in photos])
-    return TableReading(tuple(player.reading for player in players if player.reading), (*warnings, *problems))
+    return Round.of([look_at(photo, models, lessons) for photo in photos], problems).reading()

@@ -62,7 +62,7 @@ def board_bytes(value):
 
 
 @cache
-def table_photo(seed=11):
+def table_photo(seed=36):
     """A stand-in table of four, as a JPEG and its boards."""
     studio = make_studio(None, None, for_training=False, long_side=2800)
     scene = replace(studio, subject="table", habits=("fanned",), sleeves=("none",), sharp=True).scene(seed)

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from contextlib import suppress
+from dataclasses import asdict, fields, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -13,28 +15,33 @@ from scoring.board import Board
 from scoring.board_file import load_board
 from scoring.spaces import SPACES
 from vision.arrays import Floats
-from vision.decode.contents import Answers, weigh_contents
-from vision.decode.faces import CONTENTS, weigh_faces
-from vision.decode.lattice import Lattice, find_lattices
-from vision.decode.scene import Scene
+from vision.decode.answers import Answers
+from vision.decode.faces import CONTENTS
+from vision.decode.sighting import Sighting
 from vision.decode.stacks import Claims, weigh_stacks
+from vision.decode.tableaux import believe
 from vision.decode.weights import Weights
-from vision.evidence import Table
+from vision.errors import NoTableauError
 from vision.networks import FORMAT, NAMES, WEIGHTS_FILE, Network, Networks
-from vision.perceive.table import perceive
+from vision.pipeline import look
 
 _NAMES = [field.name for field in fields(Weights)]
-_FIRST_OF_STACKS = _NAMES.index("fanned_trust")
+_OF_CONTENTS = _NAMES[: _NAMES.index("stack_trust")]
+_OF_STACKS = _NAMES[len(_OF_CONTENTS) : _NAMES.index("card_twice")]
+_NOT_FITTED = (
+    # Generated scenes cannot say what real Giants look like, or how real people frame, sleeve and square their cards.
+    *("unknown_is_giant", "lesson", "hint", "giant_beyond_frame", "odd_rim", "squares_some", "squares_all"),
+    # Too few of their slivers are in dispute to move these reliably.
+    *("sliver_may_be_mine", "facing_reach", "facing_both"),
+)
 #: How far a weight is expected to lie from where it starts: 1, for those not named here.
 _SPREADS = {
     **{name: 0.2 for name in _NAMES if name.endswith("_trust")},
-    **{"scatter": 0.04, "giant_scatter": 0.04, "scatter_tail": 4, "facing_reach": 0.15, "sleeve_rim": 1},
-    # Generated scenes cannot say what real Giants look like, or how often real people square up.
-    **{"unknown_is_giant": 0.2, "squares_some": 0.2, "squares_all": 0.2},
+    **{"scatter": 0.04, "giant_scatter": 0.04, "scatter_tail": 4},
 }
 #: Real photos give more cause for doubt than renders, so no network is trusted beyond its own word.
-_AT_MOST_1 = ("look_trust", "card_trust", "color_trust", "fanned_trust", "dropped_trust")
-_POSITIVE = ("scatter", "giant_scatter", "scatter_tail", "facing_reach")
+_AT_MOST_1 = ("look_trust", "card_trust", "color_trust", "space_trust", "bare_trust", "stack_trust")
+_POSITIVE = ("scatter", "giant_scatter", "scatter_tail")
 #: So that a few hopeless labels do not decide the fit.
 _LEAST_CHANCE = 1e-5
 #: With more wrong spaces than this, the photo was taken for another tableau's.
@@ -42,22 +49,9 @@ _MOST_WRONG = 4
 _ROUNDS, _NUDGE, _STEP_LENGTHS = 4, 0.01, (0, 0.4, 1, 2)
 
 
-@dataclass(frozen=True)
-class _Case:
-    scene: Scene
-    lattices: list[Lattice]
-    label: Board
-
-    def content_chances(self, weights: Weights) -> Floats:
-        answers = [Answers()] * len(self.lattices)
-        weighed = weigh_contents(self.scene, weigh_faces(self.scene, weights), self.lattices, weights, answers)
-        return np.asarray(weighed[0].chances[range(len(SPACES)), [CONTENTS.index(self.label[s]) for s in SPACES]])
-
-    def claims(self, weights: Weights) -> Claims:
-        answers = [Answers(self.label.contents)] + [Answers()] * (len(self.lattices) - 1)
-        weighed = weigh_contents(self.scene, weigh_faces(self.scene, weights), self.lattices, weights, answers)
-        lies_on = dict(zip(SPACES, weighed[0].lies_on.T, strict=True))
-        return Claims.of(self.scene, self.label, {s: int(on.argmax()) for s, on in lies_on.items() if on.max() > 0.5})
+def _content_chances(sighting: Sighting, label: Board, weights: Weights) -> Floats:
+    chances = sighting.with_weights(weights).weigh(Answers()).chances
+    return np.asarray(chances[range(len(SPACES)), [CONTENTS.index(label[space]) for space in SPACES]])
 
 
 def _stacks_chance(claims: Claims, weights: Weights) -> float:
@@ -68,6 +62,7 @@ def _stacks_chance(claims: Claims, weights: Weights) -> float:
 
 def _fit(start: Weights, names: list[str], chances: Callable[[Weights], Floats]) -> Weights:
     """Newton's method, with the curvature taken from each label's own gradient. It needs few passes over them."""
+    names = [name for name in names if name not in _NOT_FITTED]
     first, spreads = np.array([getattr(start, n) for n in names]), np.array([_SPREADS.get(n, 1) for n in names])
     low = (np.array([0.02 if name in _POSITIVE else -np.inf for name in names]) - first) / spreads
     high = (np.array([1 if name in _AT_MOST_1 else np.inf for name in names]) - first) / spreads
@@ -90,19 +85,27 @@ def _fit(start: Weights, names: list[str], chances: Callable[[Weights], Floats])
     return weights_at(moves)
 
 
-def fit_weights(labelled: Sequence[tuple[Table, Board]], start: Weights) -> Weights:
-    """First those of the contents, then those of the stacks."""
-    cases = []
-    for table, label in labelled:
-        scene = Scene.of(table)
-        case = _Case(scene, find_lattices(scene, weigh_faces(scene, start), start), label)
-        if case.lattices and (case.content_chances(start) < 0.1).sum() <= _MOST_WRONG:
-            cases.append(case)
+def fit_weights(labelled: Sequence[tuple[Sighting, Board]], start: Weights) -> tuple[Weights, dict[str, float]]:
+    """First those of the contents, then those of the stacks. Also gives the mean log-loss of a board in each."""
+    cases = [case for case in labelled if (_content_chances(*case, start) < 0.01).sum() <= _MOST_WRONG]
     if not cases:
-        return start
-    weights = _fit(start, _NAMES[:_FIRST_OF_STACKS], lambda w: np.concatenate([c.content_chances(w) for c in cases]))
-    claims = [case.claims(weights) for case in cases]
-    return _fit(weights, _NAMES[_FIRST_OF_STACKS:], lambda w: np.array([_stacks_chance(c, w) for c in claims]))
+        return start, {}
+
+    def contents(weights: Weights) -> Floats:
+        return np.concatenate([_content_chances(*case, weights) for case in cases])
+
+    def stacks(weights: Weights) -> Floats:
+        return np.array([_stacks_chance(own, weights) for own in claims])
+
+    weights = _fit(start, _OF_CONTENTS, contents)
+    known = [(seen.with_weights(weights), label) for seen, label in cases]
+    claims = [
+        replace(believe(seen, Answers({space: label[space] for space in SPACES})).claims, board=label)
+        for seen, label in known
+    ]
+    weights = _fit(weights, _OF_STACKS, stacks)
+    losses = {"contents_log_loss": contents(weights), "stacks_log_loss": stacks(weights)}
+    return weights, {k: round(-float(np.log(own + _LEAST_CHANCE).sum()) / len(cases), 4) for k, own in losses.items()}
 
 
 def save_weights(weights: Weights, folder: Path) -> None:
@@ -110,12 +113,13 @@ def save_weights(weights: Weights, folder: Path) -> None:
     write_safely(folder / WEIGHTS_FILE, f"{content}\n".encode())
 
 
-def calibrate(folder: Path, labels: Sequence[Path], start: Weights) -> None:
-    """Writes the weights for the models in a folder."""
-    detector, aligner, reader, stack, lens = (Network(folder / f"{name}.onnx") for name in NAMES)
-    networks = Networks(detector, aligner, reader, stack, lens, start)
-    labelled = [
-        (perceive(label.with_suffix(".jpg"), networks, (), lambda _stage: None)[0], load_board(label))
-        for label in tqdm(labels, desc="calibrating", disable=None)
-    ]
-    save_weights(fit_weights(labelled, start), folder)
+def calibrate(folder: Path, labels: Sequence[Path], start: Weights) -> dict[str, Any]:
+    """Writes the weights for the models in a folder, and returns what the manifest says of the fit."""
+    detector, aligner, reader, stack, spaces = (Network(folder / f"{name}.onnx") for name in NAMES)
+    networks, labelled = Networks(detector, aligner, reader, stack, spaces, start), []
+    for label in tqdm(labels, desc="calibrating", disable=None):
+        with suppress(NoTableauError):
+            labelled.append((look(label.with_suffix(".jpg"), networks, ()).sightings[0], load_board(label)))
+    weights, results = fit_weights(labelled, start)
+    save_weights(weights, folder)
+    return {"steps": _ROUNDS, "scenes": len(labels), "results": results}

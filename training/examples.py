@@ -1,14 +1,13 @@
-"""Turns labelled scenes into each network's examples, with the crop code that recognition uses."""
+"""Turns labelled scenes into the examples of the detector, aligner and reader, with recognition's crops."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
 from scoring.cards import CARDS, GIANTS
 from scoring.spaces import FACEDOWN
-from training.labelled import CardKey, Example, LabelledScene, jittered, tinted
+from training.labelled import Example, LabelledScene, jittered
 from training.scenes.chance import Rng, pick
 from training.scenes.layout import FOREIGN
 from vision.arrays import Floats, homography_between, overlap, project, rectangle, rotation, share_in_frame
@@ -20,6 +19,7 @@ from vision.rectify import ALIGN_WINDOW, CARD_XY, FACE_WINDOW, OUT_OF_FRAME, Pho
 READER_TARGETS = ("kind", "giant_colors", "card", "number", "colors", "spirals", "crosses", "back", "hand")
 _CARD_INDEX = {card_id: index for index, card_id in enumerate(CARDS)}
 _MIRRORED_SHARE = 0.06
+_MOST_CARDS = 100
 
 
 def _misled(rng: Rng, corners_xy: Floats) -> Floats:
@@ -36,7 +36,7 @@ def _misled(rng: Rng, corners_xy: Floats) -> Floats:
 
 def _framed(rng: Rng, scene: LabelledScene) -> tuple[Photo, Floats]:
     """The photo and its N×4×2 outlines; of a whole table, mostly a slice, as the detector is given one."""
-    photo, outlines = scene.as_taken, np.array([card.corners_xy for card in scene.top_cards(0)]).reshape(-1, 4, 2)
+    photo, outlines = scene.as_taken, np.array([card.corners_xy for card in scene.top_cards(0.25)]).reshape(-1, 4, 2)
     if "tableaux" in scene.label and rng.random() < 0.75:
         size_wh = (np.array(photo.size_wh) * rng.uniform(0.4, 0.7)).astype(int)
         left, top = np.clip(pick(rng, list(outlines)).mean(0) - size_wh / 2, 0, photo.size_wh - size_wh).astype(int)
@@ -45,16 +45,11 @@ def _framed(rng: Rng, scene: LabelledScene) -> tuple[Photo, Floats]:
 
 
 def detector_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
-    """The target is N×12: a box clipped to the frame, and corners from the top left of the image."""
+    """Each row of the target is a box clipped to the frame and corners from the top left of the image, or nought."""
     photo, outlines = _framed(rng, scene)
     canvas, homography = detector_input(photo)
     clipped = project(homography, np.clip(outlines, 0, photo.size_wh)) / INPUT_WH
     outlines = project(homography, outlines) / INPUT_WH
-    for axis in (0, 1):
-        if rng.random() < 0.5:
-            canvas, outlines = cv2.flip(canvas, 1 - axis), outlines[:, ::-1]
-            for points in (outlines, clipped):
-                points[..., axis] = 1 - points[..., axis]
     rows = []
     for corners, box in zip(outlines, clipped, strict=True):
         # The art's own order would be a guess on a Giant; the aligner finds the top afterwards.
@@ -63,12 +58,12 @@ def detector_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
         across /= np.linalg.norm(across, axis=1, keepdims=True)
         ordered = orders[int(np.argmax(across[:, 0] + np.roll(across, -1, 0)[:, 1]))]
         rows.append([*(box.min(0) + box.max(0)) / 2, *np.ptp(box, axis=0), *ordered.ravel()])
-    yield Example(tinted(rng, canvas), np.array(rows).reshape(-1, 12))
+    yield Example(canvas, np.pad(np.array(rows).reshape(-1, 12), ((0, _MOST_CARDS - len(rows)), (0, 0))))
 
 
 def aligner_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
     """The target is 8 corner offsets, and the index of the corner that is the card's top left."""
-    for card in [card for card in scene.top_cards(0.35) if scene.is_due(card.key)] * 2:
+    for card in scene.top_cards(0.35):
         turn = int(rng.integers(4))
         true_xy = card.corners_xy[[1, 0, 3, 2]] if rng.random() < _MIRRORED_SHARE else card.corners_xy
         rough_xy = _misled(rng, true_xy) if rng.random() < 0.5 else true_xy
@@ -77,7 +72,7 @@ def aligner_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
         offsets = (seen - ALIGN_WINDOW.corners_xy) / ALIGN_WINDOW.card_wh * 10
         has_top = card.content != FOREIGN and not (card.content == FACEDOWN and scene.label.get("plain_backs"))
         target = np.array([*np.clip(offsets, -5, 5).ravel(), turn if has_top else -1])
-        yield Example(tinted(rng, scene.photo.crop(rough_xy, ALIGN_WINDOW)), target, card.key)
+        yield Example(scene.photo.crop(rough_xy, ALIGN_WINDOW), target)
 
 
 def _reader_target(content: str, plain_backs: bool | None = None, mirrored: bool = False) -> Floats:
@@ -95,47 +90,23 @@ def _reader_target(content: str, plain_backs: bool | None = None, mirrored: bool
 
 
 def reader_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
-    tops, plain_backs = scene.top_cards(0.4), scene.label.get("plain_backs")
+    tops, plain_backs = scene.top_cards(0.3), scene.label.get("plain_backs")
     for card in tops:
-        if scene.is_due(card.key) and (card.content != FACEDOWN or rng.random() < 0.6):  # backs are many and easy
+        if card.content != FACEDOWN or rng.random() < 0.6:  # backs are many and easy
             corners_xy = jittered(rng, card.corners_xy, pick(rng, [0.005, 0.005, 0.012, 0.03]))
-            if card.content not in CARDS and rng.random() < (0.08 if card.content in GIANTS else 0.5):
+            if card.content not in CARDS and rng.random() < (0.2 if card.content in GIANTS else 0.5):
                 corners_xy = np.roll(corners_xy, pick(rng, [2, 2, 2, 1, 3]), 0)
             mirrored = rng.random() < (_MIRRORED_SHARE if card.content in CARDS else 0.3)
             crop = scene.photo.crop(corners_xy[[1, 0, 3, 2]] if mirrored else corners_xy, FACE_WINDOW)
             if rng.random() < 0.08:  # the frame cuts off a side
                 beyond = rectangle(400, 400, (rng.uniform(205, 260), 0)) @ rotation(rng.uniform(0, 7)) + (48, 64)
                 cv2.fillConvexPoly(crop, beyond.astype(np.int32), OUT_OF_FRAME)
-            yield Example(tinted(rng, crop), _reader_target(card.content, plain_backs, mirrored), card.key)
+            yield Example(crop, _reader_target(card.content, plain_backs, mirrored))
     if tops:
         stray_xy = pick(rng, scene.cards).corners_xy
         stray_xy = stray_xy + rng.normal(0, pick(rng, [0.05, 1])) * (stray_xy[1] - stray_xy[pick(rng, [0, 2, 3])])
         if all(overlap(stray_xy, card.corners_xy) < 0.68 for card in scene.top_cards(0)):
-            yield Example(tinted(rng, scene.photo.crop(stray_xy, FACE_WINDOW)), _reader_target(FOREIGN))
-
-
-Maker = Callable[[Rng, LabelledScene], Iterator[Example]]
-
-
-def batches(
-    rng: Rng,
-    labels: Sequence[Path],
-    make: Maker,
-    size: int,
-    chances: Mapping[CardKey, float] | None = None,
-    cache: Path | None = None,
-) -> Iterator[list[Example]]:
-    """Endless shuffled batches. Each scene is decoded once for all its cards.
-
-    A card in `chances`, which may change meanwhile, is shown only that often.
-    """
-
-    def is_due(card: CardKey) -> bool:
-        return not chances or rng.random() < chances.get(card, 1)
-
-    pool: list[Example] = []
-    while True:
-        for index in rng.permutation(len(labels)):
-            pool.extend(make(rng, LabelledScene(labels[index], is_due, cache)))
-            while len(pool) >= 16 * size:
-                yield [pool.pop(int(rng.integers(len(pool)))) for _ in range(size)]
+            yield Example(scene.photo.crop(stray_xy, FACE_WINDOW), _reader_target(FOREIGN))
+    for card in scene.top_cards(-1):
+        if card.seen < 0.15 and share_in_frame(card.corners_xy, scene.photo.size_wh) > 0.5:  # a thing in its place
+            yield Example(scene.photo.crop(card.corners_xy, FACE_WINDOW), _reader_target(FOREIGN))

@@ -3,8 +3,7 @@
 import logging
 import tempfile
 import warnings
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +15,10 @@ from onnxruntime import quantization
 from torch import nn
 
 from pixies.storage.files import write_safely
-from training.examples import batches
-from training.fit import as_levels
-from training.tasks import TASKS
+from vision.arrays import Pixels
 from vision.networks import FORMAT, with_checksum
+
+_CALIBRATION_CROPS = 300
 
 
 class _Calibration(quantization.CalibrationDataReader):  # type: ignore[misc]
@@ -30,32 +29,25 @@ class _Calibration(quantization.CalibrationDataReader):  # type: ignore[misc]
         return next(self._inputs, None)
 
 
-def export(name: str, network: nn.Module, labels: Sequence[Path], folder: Path, int8: bool = True) -> None:
-    """`labels` are scenes on which to measure the ranges for 8-bit arithmetic."""
-    stream = batches(np.random.default_rng(0), labels, TASKS[name].examples, 8)
+def export(name: str, network: nn.Module, crops: Pixels, folder: Path, int8: bool = True) -> None:
+    """`crops` are examples on which to measure the ranges for 8-bit arithmetic."""
+    levels = crops[:_CALIBRATION_CROPS, None].transpose(0, 1, 4, 2, 3)
     network = network.eval().to(memory_format=torch.contiguous_format)
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the tracer's notes on constants
         path = Path(scratch, "model.onnx")
         torch.onnx.export(
             network,
-            (as_levels(next(stream))[:1].contiguous(),),
+            (torch.from_numpy(levels[0].astype(np.float32, order="C")),),
             path,
             input_names=["levels"],
             output_names=["outputs"],
-            dynamic_axes=None if name == "detector" else {"levels": {0: "crops"}},
             opset_version=17,
             dynamo=False,
         )
         onnx.save(onnxslim.slim(onnx.load(path)), path)
         if int8:
-            _quantize(
-                path,
-                (
-                    {"levels": as_levels(batch[:1] if name == "detector" else batch).contiguous().numpy()}
-                    for batch in islice(stream, 48)
-                ),
-            )
+            _quantize(path, ({"levels": one.astype(np.float32, order="C")} for one in levels))
         model = onnx.load(path)
     onnx.helper.set_model_props(model, {"name": name, "format": FORMAT})
     write_safely(folder / f"{name}.onnx", with_checksum(model.SerializeToString()))

@@ -1,8 +1,9 @@
-"""Fine-tunes the reader, the stack finders and decoding on corrected photos: `python -m training.finetune --help`."""
+"""Fine-tunes the reader, the stack finder and decoding on corrected photos: `python -m training.finetune --help`."""
 
 import argparse
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from pixies.recognition import recognize
@@ -13,17 +14,20 @@ from scoring.board_file import load_board
 from scoring.errors import PixiesError
 from training.calibrate import calibrate
 from training.export import export
-from training.fit import fit, started_from
+from training.fit import fit
 from training.generate import add_source_options, make_studio, write_scenes
-from training.recipe import scene_sets
+from training.manifest import entry_of, record
+from training.recipe import validation_studios
+from training.supply import from_photos
 from training.tasks import TASKS
+from training.weights import load_weights
 from vision.load import encode_jpeg
-from vision.networks import NAMES, SHIPPED, Networks
+from vision.networks import NAMES, SHIPPED, WEIGHTS_FILE, Networks
 
 _SCENE_SEED, _VALIDATION_SEED = 3, 103
-#: A board file says what the cards are. Where they lie comes from the other two models, which would learn nothing.
-_TUNED = ("reader", "stack", "lens")
-_RATE = 2e-4
+#: A board file says what the cards are. Where they lie comes from the other models, which would learn nothing.
+_TUNED = ("reader", "stack")
+_RATE_SHARE = 0.1
 
 
 def _locate_cards(photos: Path, folder: Path) -> list[Path]:
@@ -49,21 +53,29 @@ def finetune(photos: Path, out: Path, art: Path | None, tables: Path | None, ste
         raise PixiesError("That folder holds the shipped models; name another for the result.")
     work = out / ".finetune-work"
     own = _locate_cards(photos, work / "photos")
-    write_scenes(make_studio(art, tables, for_training=True), work / "scenes", _SCENE_SEED, scene_count)
+    write_scenes(
+        replace(make_studio(art, tables, for_training=True), mishaps=True), work / "scenes", _SCENE_SEED, scene_count
+    )
     scenes = sorted((work / "scenes").glob("*.json"))
     # Generated scenes are half the mix, so that the cards which the photos lack are not forgotten.
     labels = scenes + own * max(1, len(scenes) // len(own))
+    (examples,) = next(from_photos(labels, _TUNED))
+    networks = {name: TASKS[name].build() for name in _TUNED}
+    for name, network in networks.items():
+        load_weights(network, SHIPPED / f"{name}.onnx", examples[name][0])
+    fit(networks, from_photos(labels, _TUNED), work, steps, rate_share=_RATE_SHARE)
+    how = {"command": f"python -m training.finetune PHOTOS OUT --steps {steps} --scenes {scene_count}"}
     for name in NAMES:
         shipped = SHIPPED / f"{name}.onnx"
-        if name in _TUNED:
-            network = started_from(TASKS[name], shipped, labels)
-            fit(TASKS[name], network, labels, work / f"{name}.pt", steps, _RATE, compiled=False)
-            export(name, network, labels, out)
+        if name in networks:
+            export(name, networks[name], examples[name][0], out)
+            record(out / shipped.name, {**how, "steps": steps, "started_from": entry_of(shipped)})
         else:
-            shutil.copy(shipped, out)
+            record(Path(shutil.copy(shipped, out)), entry_of(shipped))
     # The networks are too sure of what they have just learnt, so new scenes weigh in as well.
-    write_scenes(scene_sets(art, tables)["validation"].studio, work / "validation", _VALIDATION_SEED, scene_count // 2)
-    calibrate(out, [*sorted((work / "validation").glob("*.json")), *own], Networks.load().weights)
+    write_scenes(validation_studios(art, tables)[1], work / "validation", _VALIDATION_SEED, scene_count // 2)
+    fitted = calibrate(out, [*sorted((work / "validation").glob("*.json")), *own], Networks.load().weights)
+    record(out / WEIGHTS_FILE, {**how, **fitted, "started_from": entry_of(SHIPPED / WEIGHTS_FILE)})
     shutil.rmtree(work)  # only a stopped run is resumed; the next may have other photos
 
 

@@ -54,11 +54,13 @@ def main() -> None:
     parser.add_argument(
         "--sleeves", nargs="+", choices=get_args(SleeveKind), default=SLEEVE_KINDS, help="default: a mix"
     )
+    parser.add_argument("--mishaps", action="store_true", help="any border; some photos are covered, cut or spoilt")
     parser.add_argument("--long-side", type=int, help="in pixels (default: 1600); a whole table needs 3200")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     studio = make_studio(args.art, args.tables, args.training, args.long_side)
     studio = replace(studio, subject=args.subject, habits=tuple(args.habits), sleeves=tuple(args.sleeves))
+    studio = replace(studio, mishaps=args.mishaps)
     write_scenes(studio, args.folder, args.seed, args.count)
 
 

@@ -1,72 +1,66 @@
 """A photo with its label, as training reads it."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
 from scoring.board_file import board_from_dict
 from training.scenes.chance import Rng
-from vision.arrays import Floats, Pixels, homography_between, project, rotation, share_in_frame
+from vision.arrays import Floats, Pixels, homography_between, project, rotation
 from vision.load import load_photo
 from vision.perceive.light import white_gains
 from vision.rectify import CARD_XY, Photo
 
-#: Names one card of one scene.
-CardKey = str
+#: Points spread over a card, for measuring how much of it shows.
+_ON_A_CARD = (np.indices((8, 8)).reshape(2, -1).T - 3.5) / 4 * CARD_XY[2]
 
 
 class Example(NamedTuple):
-    """An example that names its `card` has a say in how often that card is shown again."""
-
     crop: Pixels
     target: Floats
-    card: CardKey | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class LabelledCard:
-    key: CardKey
+    """`seen` is the share of it that is in the frame and under no thing."""
+
     content: str
     player: int
     space: str | None
     lower: bool
     validated: bool
     corners_xy: Floats
+    seen: float
 
 
 class LabelledScene:
-    """Reads its files when they are first needed. Crops that are slow to make may be kept in `cache`."""
+    def __init__(self, label: dict[str, Any], jpeg: bytes) -> None:
+        self.label = label
+        self.boards = [board_from_dict(board) for board in label.get("tableaux", [label])]
+        self.as_taken = Photo(load_photo(jpeg, need_color=False, min_side=1))
 
-    def __init__(
-        self, path: Path, is_due: Callable[[CardKey], bool] = lambda _card: True, cache: Path | None = None
-    ) -> None:
-        self.path, self.is_due, self.cache = path, is_due, cache
-        self.label = json.loads(path.read_bytes())
-
-    def key(self, index: int) -> CardKey:
-        return f"{self.path.stem}/{index}"
+    @classmethod
+    def load(cls, label: Path) -> "LabelledScene":
+        return cls(json.loads(label.read_bytes()), label.with_suffix(".jpg").read_bytes())
 
     @cached_property
     def cards(self) -> list[LabelledCard]:
-        boards = [board_from_dict(board) for board in self.label.get("tableaux", [self.label])]
-        cards = []
-        for index, card in enumerate(self.label["cards"]):
+        in_sight = np.ones(self.as_taken.size_wh[::-1], np.uint8)
+        for outline in self.label.get("things", ()):
+            cv2.fillPoly(in_sight, [np.array(outline, np.int32)], (0,))
+        in_sight, cards = np.pad(in_sight, 1), []
+        for card in self.label["cards"]:
             player, space, corners_xy = card.get("player", 0), card["space"], np.array(card["corners"])
-            validated = space in boards[player].validated
-            cards.append(
-                LabelledCard(self.key(index), card["content"], player, space, card["lower"], validated, corners_xy)
-            )
+            points_xy = project(homography_between(CARD_XY, corners_xy), _ON_A_CARD) + 1
+            x, y = points_xy.clip(0, np.add(self.as_taken.size_wh, 1)).astype(int).T
+            validated, seen = space in self.boards[player].validated, float(in_sight[y, x].mean())
+            cards.append(LabelledCard(card["content"], player, space, card["lower"], validated, corners_xy, seen))
         return cards
-
-    @cached_property
-    def as_taken(self) -> Photo:
-        return Photo(load_photo(self.path.with_suffix(".jpg"), need_color=False))
 
     @cached_property
     def photo(self) -> Photo:
@@ -75,9 +69,8 @@ class LabelledScene:
         photo.gains = white_gains(photo, [card.corners_xy for card in self.top_cards(0.5)[::-1][:8]])
         return photo
 
-    def top_cards(self, min_share: float) -> list[LabelledCard]:
-        size_wh = self.as_taken.size_wh
-        return [c for c in self.cards if not c.lower and share_in_frame(c.corners_xy, size_wh) > min_share]
+    def top_cards(self, least_seen: float) -> list[LabelledCard]:
+        return [card for card in self.cards if not card.lower and card.seen > least_seen]
 
     def card_beneath(self, top: LabelledCard) -> LabelledCard | None:
         return next((c for c in self.cards if c.lower and (c.player, c.space) == (top.player, top.space)), None)
@@ -93,14 +86,3 @@ def jittered(rng: Rng, corners_xy: Floats, spread: float) -> Floats:
     moved = CARD_XY @ rotation(rng.normal(0, spread * 0.7)) * rng.normal(1, spread * 0.7)
     moved += rng.normal(0, spread * 0.6, 2) + rng.normal(0, spread * 0.6, (4, 2))
     return project(homography_between(CARD_XY, corners_xy), moved)
-
-
-def color_mix(rng: Rng) -> Floats:
-    """A 3×3 matrix that gives other light for each showing of a scene."""
-    return np.asarray(np.eye(3) * rng.uniform(0.8, 1.15) + rng.normal(0, 0.03, (3, 3)))
-
-
-def tinted(rng: Rng, crop: Pixels) -> Pixels:
-    mix = np.eye(crop.shape[2])
-    mix[:3, :3] = color_mix(rng)
-    return cv2.transform(crop, mix)

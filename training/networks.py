@@ -1,4 +1,4 @@
-"""The small networks that look at one card each. All take N×C×H×W levels of 0 to 255."""
+"""The small networks that look at a card or a tableau. All take N×C×H×W levels of 0 to 255."""
 
 from itertools import pairwise
 
@@ -7,8 +7,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.attributes import OUTPUT_COUNT
-from vision.perceive.lens import LENS_SIDE
-from vision.rectify import ALIGN_WINDOW, FACE_WINDOW, STACK_WINDOW
+from vision.perceive.lens import LENS
+from vision.perceive.spaces import CELLS, MAPS
+from vision.rectify import ALIGN_WINDOW, FACE_WINDOW
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
@@ -47,7 +48,7 @@ class _Head(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         hidden = self.hidden(features)
-        with torch.autocast("cpu", enabled=False):  # bfloat16 is too coarse for corners
+        with torch.autocast(hidden.device.type, enabled=False):  # bfloat16 is too coarse for corners
             return torch.as_tensor(self.output(hidden.float()))
 
 
@@ -88,7 +89,7 @@ class Aligner(nn.Module):
         fine = self.fine(_standardize(levels))
         coarse = self.coarse(fine)
         cells = self.mix(fine + functional.interpolate(self.context(coarse), scale_factor=2))
-        with torch.autocast("cpu", enabled=False):  # bfloat16 is too coarse for corners
+        with torch.autocast(cells.device.type, enabled=False):  # bfloat16 is too coarse for corners
             votes = self.votes(cells.float().flatten(2).transpose(1, 2)).unflatten(2, (4, 3))
             weights = (votes[..., 2] + self.nearness).softmax(1)[..., None]
             offsets = (weights * (self.cell_offsets + votes[..., :2])).sum(1)
@@ -106,46 +107,58 @@ class Reader(nn.Sequential):
 
 
 class StackFinder(nn.Module):
-    """Gives the logit that a card lies on another, and that one's offset. The fourth channel masks the neighbours."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.fine = _stages([4, 16, 32, 48], [0, 1, 2])
-        self.coarse = _stages([48, 96, 128], [2, 1])
-        self.head = _Head(STACK_WINDOW.size_wh, 32, 128, 3)
-        self.lower_pixels = nn.Conv2d(48, 1, 1)
-
-    def with_hints(self, levels: Tensor) -> tuple[Tensor, Tensor]:
-        """Also a map of where any lower card shows, which teaches much faster than one bit a crop."""
-        fine = self.fine(torch.cat([_standardize(levels[:, :3]), levels[:, 3:] * (2 / 255)], 1))
-        return self.head(self.coarse(fine)), self.lower_pixels(fine)
-
-    def forward(self, levels: Tensor) -> Tensor:
-        return self.with_hints(levels)[0]
-
-
-class LensFinder(nn.Module):
     """Gives the logit that a card lies on another, the logit that that one is fanned out, and its offset.
 
-    Takes a lens view, its mask of the neighbours, and the usual view of a card in the same photo.
+    Takes a lens view, its mask of the neighbours, and the usual view of a card of the same tableau.
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = _stages([7, 16, 32], [0, 1])
+        self.fine = _stages([7, 24, 48], [0, 1])
         # The lens has another scale at each place, which convolutions alone cannot know.
-        self.places = nn.Parameter(torch.zeros(32, LENS_SIDE // 4, LENS_SIDE // 4))
-        self.middle = _stages([32, 64], [2])
-        self.coarse = _stages([64, 96], [2])
-        self.head = _Head((LENS_SIDE, LENS_SIDE), 16, 96, 4)
-        self.middle_hints, self.coarse_hints = nn.Conv2d(64, 2 * 2**2, 1), nn.Conv2d(96, 2 * 4**2, 1)
+        self.places = nn.Parameter(torch.zeros(48, LENS.side // 4, LENS.side // 4))
+        self.middle = _stages([48, 80], [2])
+        self.coarse = _stages([80, 128], [2])
+        self.whole = _stages([128, 160], [1])
+        self.head = _Head((LENS.side, LENS.side), 32, 160, 4)
+        self.middle_hints, self.coarse_hints = nn.Conv2d(80, 2 * 2**2, 1), nn.Conv2d(128, 2 * 4**2, 1)
 
     def with_hints(self, levels: Tensor) -> tuple[Tensor, Tensor]:
         """Also maps of where its own and other lower cards show, which teach much faster than one bit a crop."""
-        middle = self.middle(self.fine(levels * (1 / 64) - 2) + self.places)
+        fine = self.fine(levels * (1 / 64) - 2)
+        middle = self.middle(fine + self.places.to(fine.dtype))
         coarse = self.coarse(middle)
         maps = functional.pixel_shuffle(self.middle_hints(middle), 2)
-        return self.head(coarse), maps + functional.pixel_shuffle(self.coarse_hints(coarse), 4)
+        return self.head(self.whole(coarse)), maps + functional.pixel_shuffle(self.coarse_hints(coarse), 4)
 
     def forward(self, levels: Tensor) -> Tensor:
         return self.with_hints(levels)[0]
+
+
+class SpacesFinder(nn.Module):
+    """Gives the logit of a card for each cell of a tableau's view, and then the logits of its maps."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = _stages([4, 16, 32], [0, 1])
+        self.middle = _stages([32, 64], [1])
+        self.coarse = _stages([64, 96], [2])
+        self.cells = _stages([96, 128], [1])
+        # Each cell is told which space it is, and what the whole table looks like.
+        self.places = nn.Parameter(torch.zeros(128, CELLS, CELLS))
+        self.table = nn.Conv2d(128, 128, 1)
+        self.compared = nn.Sequential(_conv(128, 128), _conv(128, 128))
+        self.occupied = nn.Conv2d(128, 1, 1)
+        self.maps = nn.ModuleList(nn.Conv2d(wide, len(MAPS) * 4**n, 1) for n, wide in enumerate((32, 64, 96, 128)))
+
+    def forward(self, levels: Tensor) -> Tensor:
+        fine = self.fine(torch.cat([_standardize(levels[:, :3]), levels[:, 3:] * (1 / 255)], 1))
+        middle = self.middle(fine)
+        coarse = self.coarse(middle)
+        cells = self.cells(coarse)
+        cells = self.compared(cells + self.places + self.table(cells.mean((2, 3), keepdim=True)))
+        maps = [
+            functional.pixel_shuffle(layer(features), 2**n).flatten(1)
+            for n, (layer, features) in enumerate(zip(self.maps, (fine, middle, coarse, cells), strict=True))
+        ]
+        return torch.cat([self.occupied(cells).flatten(1), torch.stack(maps).sum(0)], 1)

@@ -1,44 +1,40 @@
-"""The sets of scenes that the models learn from, and are calibrated on."""
+"""The scenes that the models learn from, and those that decoding is fitted on."""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from training.generate import make_studio
-from training.scenes.layout import VISIBLE_HABITS
+from training.scenes.layout import VISIBLE_HABITS, Habit
 from training.scenes.render import Studio
-from training.scenes.tables import Tables
 
 _SNUG = 0.12
-_SEEDS_APART = 1000
 
 
-class SceneSet(NamedTuple):
+class Source(NamedTuple):
     studio: Studio
-    seed: int
-    size: int
+    share: float
+    teaches: tuple[str, ...]
 
 
-def scene_sets(art: Path | None, tables: Path | None, seed: int = 0) -> dict[str, SceneSet]:
-    """The "sharp" ones are kinder than the rest, so that more of their stacks can be seen, and have more sleeves."""
-    studio = make_studio(art, tables, for_training=True)
-    snug = replace(studio, sleeve_slack=_SNUG)
-    sharp = replace(
-        studio,
-        tables=Tables(tables, held_out=False, calm=True),
-        long_side=1040,
-        subject="stacks",
-        habits=("fanned", "dropped"),
-        sleeves=("none",) * 7 + ("clear",) * 4 + ("colored",) * 8 + ("toploader",),
-        sharp=True,
-    )
-    unseen = replace(make_studio(art, tables, for_training=False), habits=(*VISIBLE_HABITS, "squared"))
-    first = seed * _SEEDS_APART
-    return {
-        "tableau": SceneSet(snug, first + 1, 5000),
-        "table": SceneSet(replace(snug, subject="table"), first + 2, 600),
-        "stacks": SceneSet(replace(snug, subject="stacks"), first + 4, 11_500),
-        "giants": SceneSet(replace(snug, subject="giants"), first + 5, 2000),
-        "sharp": SceneSet(sharp, first + 6, 5500),
-        "validation": SceneSet(unseen, first + 100, 800),
-    }
+def training_mix(art: Path | None, tables: Path | None) -> list[Source]:
+    """The sharp ones are kinder than the rest, so that more of their stacks can be seen."""
+    studio = replace(make_studio(art, tables, for_training=True, long_side=1400), mishaps=True)
+    sharp = replace(studio, sharp=True, sleeve_slack=_SNUG)
+    crowded = replace(studio, subject="stacks", long_side=1200)
+    everything = ("detector", "aligner", "reader", "stack", "spaces")
+    return [
+        Source(studio, 30, everything),
+        Source(sharp, 14, everything),
+        Source(replace(sharp, subject="table", long_side=2400), 3, everything),
+        Source(crowded, 20, ("stack",)),
+        Source(replace(crowded, sharp=True, sleeve_slack=_SNUG, long_side=1040), 26, ("stack",)),
+        Source(replace(studio, subject="giants", long_side=1200), 7, ("reader",)),
+    ]
+
+
+def validation_studios(art: Path | None, tables: Path | None, squared: bool = True) -> list[Studio]:
+    """With held-out tables. One has the mishaps."""
+    habits: tuple[Habit, ...] = (*VISIBLE_HABITS, "squared") if squared else VISIBLE_HABITS
+    studio = replace(make_studio(art, tables, for_training=False), habits=habits)
+    return [studio, replace(studio, mishaps=True)]

@@ -1,4 +1,4 @@
-"""The stack finder's examples, and what the lens finder's share with them."""
+"""The stack finder's examples."""
 
 from collections.abc import Iterator, Mapping
 
@@ -6,52 +6,54 @@ import cv2
 import numpy as np
 
 from scoring.cards import CARDS
-from training.labelled import Example, LabelledCard, LabelledScene, jittered, tinted
+from scoring.spaces import FACEDOWN
+from training.labelled import Example, LabelledCard, LabelledScene, jittered
 from training.scenes.chance import Rng, pick
-from vision.arrays import Floats, Pixels, project
-from vision.perceive.stacks import OFFSET_UNIT, wide_view
-from vision.rectify import STACK_WINDOW, Window
+from training.scenes.layout import FOREIGN, THINNEST_SLIVER
+from vision.arrays import Floats, project
+from vision.perceive.lens import LENS, LENS_WINDOW, pack_offset, usual_view
 
-#: The spreads of the corners that refinement gives, in card widths.
+#: The side of the maps of where lower cards show.
+HINT_SIDE = LENS.side // 4
+#: The spreads of the corners that refinement gives, in card widths: for a whole card, and for a cut or covered one.
 _CORNER_SPREADS = (0.0015,) * 8 + (0.003,) * 6 + (0.006,) * 3 + (0.012,) * 2 + (0.025,)
+_HIDDEN_CORNER_SPREADS = (0.003, 0.003, 0.006, 0.006, 0.012, 0.025, 0.04)
 _MISSED_NEIGHBOR = 0.015
 
 
 def stack_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
-    """The target is validated, the lower card's offset, whether that is known, and where lower cards show."""
-    tops = refined_tops(rng, scene)
-    for card, corners_xy in tops.items():
-        if card.space and card.content in CARDS and scene.is_due(card.key):
-            crop = tinted(rng, wide_view(scene.photo, corners_xy, neighbors_of(rng, card, tops)))
-            showing = lower_cards_showing(scene, card, corners_xy, STACK_WINDOW)
-            showing = cv2.resize(showing, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
-            crop, showing, offset_xy = flipped(rng, crop, showing, scene.offset_beneath(card))
-            known = not card.validated or offset_xy.any()  # labels of real photos do not place the lower card
-            target = np.array([card.validated, *offset_xy / OFFSET_UNIT, known])
-            yield Example(crop, np.append(target, showing.sum(2) / 255), card.key)
+    """The target is validated, fanned, the lower card's offset, whether those are known, and two maps."""
+    tops = {
+        card: jittered(rng, card.corners_xy, pick(rng, _CORNER_SPREADS if card.seen > 0.9 else _HIDDEN_CORNER_SPREADS))
+        for card in scene.top_cards(0.25)
+    }
+    unprinted = (FOREIGN, FACEDOWN) if scene.label.get("plain_backs") else (FOREIGN,)
+    for player in range(len(scene.boards)):
+        own = [card for card in tops if card.player == player and card.space and card.content not in unprinted]
+        if not any(card.content in CARDS for card in own):
+            continue
+        views = [LENS.view(scene.photo, tops[card], _neighbors(rng, card, tops)) for card in own]
+        usual = usual_view(views, [tops[card] for card in own], [card.content not in CARDS for card in own])
+        for card, view in zip(own, views, strict=True):
+            if card.content in CARDS:
+                offset_xy = scene.offset_beneath(card)
+                # Labels of real photos do not place the lower card.
+                fanned, known = np.linalg.norm(offset_xy) > THINNEST_SLIVER, not card.validated or offset_xy.any()
+                maps = _lower_cards_showing(scene, card, tops[card]).ravel()
+                target = np.concatenate([[card.validated, fanned], pack_offset(offset_xy), [known], maps])
+                yield Example(cv2.merge([view, usual]), target)
 
 
-def refined_tops(rng: Rng, scene: LabelledScene) -> dict[LabelledCard, Floats]:
-    return {card: jittered(rng, card.corners_xy, pick(rng, _CORNER_SPREADS)) for card in scene.top_cards(0.25)}
-
-
-def neighbors_of(rng: Rng, card: LabelledCard, tops: Mapping[LabelledCard, Floats]) -> list[Floats]:
+def _neighbors(rng: Rng, card: LabelledCard, tops: Mapping[LabelledCard, Floats]) -> list[Floats]:
     return [corners_xy for other, corners_xy in tops.items() if other is not card and rng.random() > _MISSED_NEIGHBOR]
 
 
-def lower_cards_showing(scene: LabelledScene, top: LabelledCard, corners_xy: Floats, window: Window) -> Pixels:
-    """H×W×2: where this card's lower card shows, and where others do."""
-    maps, own = np.zeros((*window.size_wh[::-1], 2), np.uint8), scene.card_beneath(top)
-    outlines = project(window.from_photo(corners_xy), np.array([card.corners_xy for card in scene.cards]))
-    for index in np.flatnonzero(np.abs(outlines).max((1, 2)) < 2 * max(window.size_wh)):
+def _lower_cards_showing(scene: LabelledScene, top: LabelledCard, corners_xy: Floats) -> Floats:
+    """2×H×W: where this card's lower card shows, and where others do."""
+    maps, own = np.zeros((*LENS_WINDOW.size_wh[::-1], 2), np.uint8), scene.card_beneath(top)
+    outlines = project(LENS_WINDOW.from_photo(corners_xy), np.array([card.corners_xy for card in scene.cards]))
+    for index in np.flatnonzero(np.abs(outlines).max((1, 2)) < 2 * max(LENS_WINDOW.size_wh)):
         card = scene.cards[index]
         color = (255 * (card is own), 255 * (card.lower and card is not own))
         cv2.fillConvexPoly(maps, np.round(outlines[index] * 8).astype(np.int32), color, shift=3)
-    return maps
-
-
-def flipped(rng: Rng, crop: Pixels, showing: Pixels, offset_xy: Floats) -> tuple[Pixels, Pixels, Floats]:
-    signs = np.where(rng.random(2) < 0.5, -1, 1)
-    for axis in np.flatnonzero(signs < 0).tolist():
-        crop, showing = cv2.flip(crop, 1 - axis), cv2.flip(showing, 1 - axis)
-    return crop, showing, offset_xy * signs
+    return cv2.resize(LENS.squeezed(maps), (HINT_SIDE,) * 2, interpolation=cv2.INTER_AREA).transpose(2, 0, 1) / 255

@@ -1,22 +1,21 @@
-"""What each network learns from, and by which loss."""
+"""How each network learns: its loss, its rate and its batches."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training import examples
-from training.lens_examples import lens_examples
-from training.networks import Aligner, LensFinder, Reader, StackFinder
-from training.stack_examples import stack_examples
+from training import augment
+from training.examples import READER_TARGETS
+from training.networks import Aligner, Reader, SpacesFinder, StackFinder
+from training.scenes.chance import Rng
 from training.yolo import Detector
 from vision.attributes import DECK_MATRIX, HEADS
-
-#: A batch's loss, and how hard each example was: 1 or more means that its card should be shown in every pass.
-Loss = tuple[Tensor, Tensor]
+from vision.perceive.spaces import CELLS
 
 
 def _cross_entropy(logits: Tensor, target: Tensor) -> Tensor:
@@ -24,71 +23,64 @@ def _cross_entropy(logits: Tensor, target: Tensor) -> Tensor:
     return functional.cross_entropy(logits, target.long(), ignore_index=-1, reduction="none")
 
 
-def _detector_loss(network: Any, outputs: Any, targets: list[Tensor]) -> Loss:
-    return network.loss(outputs, targets), torch.ones(len(targets))
+def _surprise(logits: Tensor, target: Tensor) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(logits.float(), target, reduction="none")
 
 
-def _aligner_loss(_network: Any, outputs: Tensor, targets: list[Tensor]) -> Loss:
-    target = torch.stack(targets)
-    corners = functional.smooth_l1_loss(outputs[:, :8], target[:, :8], beta=0.03, reduction="none")
-    turn = _cross_entropy(outputs[:, 8:], target[:, 8])
-    return corners.mean() + 0.1 * turn.mean(), (corners.amax(1) / 0.5).square() + turn
+@cache
+def _deck_matrix(device: torch.device) -> Tensor:
+    return torch.from_numpy(DECK_MATRIX).to(device)
 
 
-def _reader_loss(_network: Any, outputs: Tensor, targets: list[Tensor]) -> Loss:
+def _aligner_loss(_network: Any, outputs: Tensor, target: Tensor) -> Tensor:
+    corners = functional.smooth_l1_loss(outputs[:, :8], target[:, :8], beta=0.03)
+    return corners + 0.1 * _cross_entropy(outputs[:, 8:], target[:, 8]).mean()
+
+
+def _reader_loss(_network: Any, outputs: Tensor, target: Tensor) -> Tensor:
     logits = {name: outputs[:, columns] for name, columns in HEADS.items()}
-    logits["card"] = outputs @ torch.from_numpy(DECK_MATRIX)
+    logits["card"] = outputs @ _deck_matrix(outputs.device)
     weights = {"kind": 1.0, "giant_colors": 1.0, "card": 1.0}
     parts = [
-        weights.get(name, 0.3) * _cross_entropy(logits[name], target)
-        for name, target in zip(examples.READER_TARGETS, torch.stack(targets).T, strict=True)
+        weights.get(name, 0.3) * _cross_entropy(logits[name], column)
+        for name, column in zip(READER_TARGETS, target.T, strict=True)
     ]
-    losses = torch.stack(parts).sum(0)
-    return losses.mean(), 5 * losses.sqrt()
+    return torch.stack(parts).sum(0).mean()
 
 
-def _stack_loss(_network: Any, outputs: tuple[Tensor, Tensor], targets: list[Tensor]) -> Loss:
-    (answers, pixels), target = outputs, torch.stack(targets)
-    validated = functional.binary_cross_entropy_with_logits(answers[:, 0], target[:, 0], reduction="none")
-    offset = functional.smooth_l1_loss(answers[:, 1:], target[:, 1:3], beta=0.2, reduction="none")
-    showing = functional.binary_cross_entropy_with_logits(pixels.float().flatten(1), target[:, 4:], reduction="none")
-    hints = (0.5 * offset.mean(1) + 3 * showing.mean(1)) * target[:, 3]
-    return (validated + hints).mean(), 5 * validated.sqrt()
-
-
-def _lens_loss(_network: Any, outputs: tuple[Tensor, Tensor], targets: list[Tensor]) -> Loss:
-    (answers, maps), target = outputs, torch.stack(targets)
-    validated, fanned = functional.binary_cross_entropy_with_logits(answers[:, :2], target[:, :2], reduction="none").T
+def _stack_loss(_network: Any, outputs: tuple[Tensor, Tensor], target: Tensor) -> Tensor:
+    answers, maps = outputs
+    validated, fanned = _surprise(answers[:, :2], target[:, :2]).T
     offset = functional.smooth_l1_loss(answers[:, 2:], target[:, 2:4], beta=0.2, reduction="none").mean(1)
-    showing = functional.binary_cross_entropy_with_logits(maps.float().flatten(1), target[:, 5:], reduction="none")
-    hints = (target[:, 0] * (0.2 * fanned + 0.6 * offset) + 10 * showing.mean(1)) * target[:, 4]
-    return (validated + hints).mean(), 5 * validated.sqrt()
+    showing = _surprise(maps.flatten(1), target[:, 5:]).mean(1)
+    hints = target[:, 0] * (0.2 * fanned + 0.6 * offset) + 10 * showing
+    return torch.mean(validated + hints * target[:, 4])
+
+
+def _spaces_loss(_network: Any, outputs: Tensor, target: Tensor) -> Tensor:
+    surprises, cells = _surprise(outputs, target.clamp(0)), CELLS**2
+    return (surprises[:, :cells] * (target[:, :cells] >= 0)).mean() + 2 * surprises[:, cells:].mean()
 
 
 @dataclass(frozen=True)
 class Task:
+    """`any_hue` is for a network to which colours mean nothing. A `recordable` step has no shape that varies."""
+
     build: Callable[[], nn.Module]
-    examples: examples.Maker
-    loss: Callable[[Any, Any, list[Tensor]], Loss]
-    batch_size: int
+    loss: Callable[[Any, Any, Tensor], Tensor]
     rate: float
-    #: Up to each step, the sets of scenes that it learns from, and how often each is shown.
-    stages: Mapping[int, Mapping[str, int]]
+    batch_size: int
+    pool_size: int
+    steps_a_turn: int = 1
+    turned: Callable[[Rng, Tensor, Tensor], augment.Batch] = augment.unturned
+    any_hue: bool = False
+    recordable: bool = True
 
 
 TASKS = {
-    "detector": Task(
-        Detector, examples.detector_examples, _detector_loss, 8, 1.5e-3, {2400: {"tableau": 1, "table": 3}}
-    ),
-    "aligner": Task(Aligner, examples.aligner_examples, _aligner_loss, 64, 6e-4, {1000: {"tableau": 1, "sharp": 1}}),
-    "reader": Task(Reader, examples.reader_examples, _reader_loss, 64, 1.2e-3, {2600: {"tableau": 1, "giants": 1}}),
-    "stack": Task(StackFinder, stack_examples, _stack_loss, 32, 1e-3, {2400: {"tableau": 1, "stacks": 1, "sharp": 2}}),
-    "lens": Task(
-        LensFinder,
-        lens_examples,
-        _lens_loss,
-        64,
-        3e-3,
-        {4750: {"tableau": 1, "stacks": 1}, 12_000: {"tableau": 1, "stacks": 1, "sharp": 5}},
-    ),
+    "detector": Task(Detector, Detector.loss, 2e-3, 64, 24_000, 1, augment.turned_detections, recordable=False),
+    "aligner": Task(Aligner, _aligner_loss, 2e-3, 256, 200_000, 2),
+    "reader": Task(Reader, _reader_loss, 2e-3, 256, 300_000, 2),
+    "stack": Task(StackFinder, _stack_loss, 2e-3, 256, 220_000, 4, augment.turned_stacks, any_hue=True),
+    "spaces": Task(SpacesFinder, _spaces_loss, 2e-3, 128, 50_000, 1, augment.turned_spaces, any_hue=True),
 }

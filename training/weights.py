@@ -10,6 +10,8 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
+from vision.arrays import Pixels
+
 _NORMS = (nn.BatchNorm1d, nn.BatchNorm2d)
 
 
@@ -30,8 +32,8 @@ def _constants(graph: onnx.GraphProto) -> dict[str, Tensor]:
 
 
 @torch.no_grad()
-def load_weights(network: nn.Module, path: Path, levels: Tensor) -> None:
-    """Export folds each batch norm into the layer before it. A batch of `levels` unfolds them again.
+def load_weights(network: nn.Module, path: Path, crops: Pixels) -> None:
+    """Export folds each batch norm into the layer before it. A batch of `crops` unfolds them again.
 
     Outputs that the model lacks, being of an earlier format, keep their first values.
     """
@@ -51,7 +53,7 @@ def load_weights(network: nn.Module, path: Path, levels: Tensor) -> None:
             if isinstance(norm := modules.get(after.get(name, "")), _NORMS) and len(node.input) > 2:
                 norm.bias.copy_(constants[node.input[2]])
                 hooks.append(norm.register_forward_pre_hook(_unfold))
-    network.eval()(levels)
+    network.eval()(torch.from_numpy(crops).permute(0, 3, 1, 2).float())
     for hook in hooks:
         hook.remove()
 

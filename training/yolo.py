@@ -30,18 +30,21 @@ class Detector(nn.Module):
         super().__init__()
         self.yolo: Any = PoseModel(str(Path(__file__).with_name("detector.yaml")), verbose=False)
         self.yolo.args = get_cfg(overrides={"pose": 20.0, "box": 4.0, "dfl": 0.7, "cls": 1.0})
-        self._criterion: Any = v8PoseLoss(self.yolo)
-        self._criterion.keypoint_loss = _CornerLoss()
+        self._criterion: Any = None
 
     def forward(self, levels: Tensor) -> Any:
         outputs = self.yolo.predict(levels * (2 / 255) - 1)
         return outputs if self.training else outputs[0]
 
-    def loss(self, outputs: dict[str, Any], targets: list[Tensor]) -> Tensor:
-        rows = torch.cat(targets)
+    def loss(self, outputs: dict[str, Any], targets: Tensor) -> Tensor:
+        if self._criterion is None or self._criterion.device != targets.device:
+            self._criterion = v8PoseLoss(self.yolo)
+            self._criterion.keypoint_loss = _CornerLoss()
+        images, cards = targets[..., 2].nonzero().T
+        rows = targets[images, cards]
         batch = {
-            "batch_idx": torch.cat([torch.full((len(cards),), float(n)) for n, cards in enumerate(targets)]),
-            "cls": torch.zeros(len(rows), 1),
+            "batch_idx": images.float(),
+            "cls": torch.zeros_like(rows[:, :1]),
             "bboxes": rows[:, :4],
             "keypoints": rows[:, 4:].reshape(-1, 4, 2),
         }

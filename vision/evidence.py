@@ -9,21 +9,34 @@ from vision.arrays import Floats
 
 #: What the reader can take a card for. A "plain" face is an opaque sleeve's back, or bare table.
 LOOKS = ("numbered", "back", "plain", "giant", "other")
+#: Evidence is stored, and more digits would say nothing.
+DIGITS = 2
+#: Version 2 of the database also held how like the table an outline was, and a second logit for a fanned card.
+#: They counted so much.
+_LIKE_TABLE, _WIDE_VIEW = -9, 0.4
+
+
+@dataclass(frozen=True)
+class SeenSpace:
+    """The logit that a card lies on a space, in view or not, and the shares of it under a thing and under glare."""
+
+    logit: float
+    thing: float = 0
+    glare: float = 0
 
 
 @dataclass(frozen=True)
 class Beneath:
-    """Logits that a card lies beneath, that it is fanned out if so, and the wide view's own; and its offset.
-
-    Where the lens was sure, the wide view is not consulted and repeats its logit. The offset is in card widths.
-    """
+    """Logits that a card lies beneath, and that it is fanned out if so; and its offset, in card widths."""
 
     logit: float
     fanned: float
-    wide_logit: float
     offset_xy: tuple[float, float]
-    #: In levels, how plainly the cards of this photo have a coloured rim.
-    rim: float = 0
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "Beneath":
+        wide = _WIDE_VIEW * fields.get("wide_logit", 0) * (fields["fanned"] > 0)
+        return cls(fields["logit"] + wide, fields["fanned"], tuple(fields["offset_xy"]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +45,7 @@ class SeenCard:
 
     The arrays are log-probabilities that follow `LOOKS`, `CARDS` and `GIANT_COLORS`; the last two
     each assume their look. `lessons` names the taught Giants that its face matches, and `hints` those of
-    lessons in doubt. For a face with no known print, `like_table` is the share of its colours that the table has too.
+    lessons in doubt. `symbols_hidden` is the chance of a thing or glare over its spirals, and over its crosses.
     """
 
     corners_xy: Floats
@@ -42,8 +55,8 @@ class SeenCard:
     giant_colors: Floats
     lessons: tuple[str, ...] = ()
     beneath: Beneath | None = None
-    like_table: float = 0
     hints: tuple[str, ...] = ()
+    symbols_hidden: tuple[float, float] = (0, 0)
 
     def chance_of(self, *looks: str) -> float:
         return float(np.exp(self.looks[[LOOKS.index(look) for look in looks]]).sum())
@@ -70,14 +83,14 @@ class Table:
         cards = tuple(
             SeenCard(
                 np.array(card["corners_xy"]),
-                card["detected"],
+                card["detected"] + _LIKE_TABLE * card.get("like_table", 0),
                 np.array(card["looks"]),
                 np.array(card["cards"]),
                 np.array(card["giant_colors"]),
                 tuple(card["lessons"]),
-                (below := card["beneath"]) and Beneath(**{**below, "offset_xy": tuple(below["offset_xy"])}),
-                card["like_table"],
+                card["beneath"] and Beneath.from_dict(card["beneath"]),
                 tuple(card["hints"]),
+                tuple(card.get("symbols_hidden", (0, 0))),
             )
             for card in fields["cards"]
         )

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from scoring.cards import twin_of
 from vision.arrays import Floats, Pixels, project
 from vision.rectify import LESSON_WINDOW, Photo, outline_mask
 
@@ -26,6 +27,9 @@ _MAX_HIDDEN_PARTLY = 0.75
 #: Blur widths in pixels: for taking out the light, for fitting a local gain, and for one stroke of an icon.
 _LIGHT_SCALE, _GAIN_SCALE, _ICON_SCALE = 4.5, 9, 1.5
 _NOISE = 0.01
+#: Twins may share a picture. A face that is less legible than the first, or narrower in pixels, cannot tell them apart.
+_ILLEGIBLE, _LEGIBLE, _LEAST_WIDTH = 0.125, 0.22, 80
+_TOP_THIRD = np.s_[18:74, 22:-22]
 
 
 def giant_face(photo: Photo, corners_xy: Floats, neighbors_xy: Iterable[Floats]) -> Pixels:
@@ -44,14 +48,70 @@ class Lesson:
     sure: bool = True
 
     @cached_property
-    def detail(self) -> tuple[Floats, Floats]:
-        return _detail(self.face)
+    def view(self) -> "_View":
+        return _View(self.face)
+
+
+class _View:
+    """A face made ready for comparing. It may lie either way up, since a Giant has no number to go by."""
+
+    def __init__(self, face: Pixels) -> None:
+        self._ways_up = (face, cv2.flip(face, -1))
+        self.details = [_detail(way) for way in self._ways_up]
+
+    @cached_property
+    def legibility(self) -> float:
+        return _legibility(self._ways_up[0])
+
+    def compared(self, lesson: "_View", partly: bool) -> tuple[float, float]:
+        """The difference, the better way up, and how legible the less legible of the two is."""
+        for way, detail in zip(self._ways_up, self.details, strict=True):
+            if (difference := _difference(detail, lesson.details[0], partly)) < np.inf:
+                return difference, min(_legibility(way), lesson.legibility)
+        return np.inf, 0
 
 
 def matching_lessons(face: Pixels, lessons: Iterable[Lesson], partly: bool = False) -> list[Lesson]:
-    """With `partly`, also those that match as far as both can be seen, and so may be of the card's twin."""
-    detail = _detail(face)
-    return [lesson for lesson in lessons if _difference(detail, lesson.detail, partly) < _MAX_DIFFERENCE]
+    """Those of this very card. With `partly`, also those that match as far as can be seen, and may be of its twin."""
+    view = _View(face)
+    compared = [(lesson, *view.compared(lesson.view, partly)) for lesson in lessons]
+    return [
+        lesson
+        for lesson, difference, legibility in compared
+        if difference < (_MAX_DIFFERENCE if partly else _most_difference(lesson, legibility))
+    ]
+
+
+def recognise(face: Pixels, width: float, lessons: Iterable[Lesson]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The Giants that a face, `width` pixels wide in its photo, can be; and those to offer first where in doubt."""
+    view, named, hints = _View(face), set[str](), set[str]()
+    compared = [(lesson, *view.compared(lesson.view, False)) for lesson in lessons]
+    unlike = {lesson.giant for lesson, *_ in compared if lesson.sure}
+    unlike -= {lesson.giant for lesson, difference, _ in compared if difference < np.inf}
+    either = set[str]()
+    for lesson, difference, legibility in compared:
+        if difference < _MAX_DIFFERENCE:
+            twin = twin_of(lesson.giant)
+            tells = width >= _LEAST_WIDTH and difference < _most_difference(lesson, legibility)
+            is_named = lesson.sure and (twin is None or tells or twin in unlike)
+            (named if is_named else hints).add(lesson.giant)
+            either.update((lesson.giant, twin) if twin and lesson.sure else ())
+    return tuple(sorted(named or either)), tuple(sorted(hints - named))
+
+
+def _most_difference(lesson: Lesson, legibility: float) -> float:
+    """The fainter an icon would be, the less a twin would differ."""
+    if twin_of(lesson.giant) is None:
+        return _MAX_DIFFERENCE
+    return _MAX_DIFFERENCE * min(1, legibility / _LEGIBLE) * (legibility > _ILLEGIBLE)
+
+
+def _legibility(face: Pixels) -> float:
+    """As a share of the border's white: how far the finest light marks in the top third stand out, and can."""
+    grey = cv2.GaussianBlur(face[..., :3].mean(2, dtype=np.float32), (0, 0), 1.2)
+    grey /= max(float(np.median([np.rot90(grey, turns)[4:20, 24:-24].max(0).mean() for turns in range(4)])), 1)
+    marks = cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, np.ones((11, 11), np.uint8))[_TOP_THIRD]
+    return float(min(np.percentile(marks, 99), 1 - np.median(grey[_TOP_THIRD])))
 
 
 def clarity(face: Pixels) -> float:

@@ -13,14 +13,14 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms, ImageFile
+from PIL import ExifTags, Image, ImageCms
 
 from scoring.text import Text
 from vision.arrays import Pixels
 from vision.errors import PhotoError
 from vision.other_files import CUT_OFF, RAW, is_raw, why_unreadable
 
-PhotoSource = str | os.PathLike[str] | bytes | BinaryIO
+PhotoSource = str | os.PathLike[str] | bytes | BinaryIO | Image.Image | Pixels
 
 MAX_BYTES = 200_000_000
 MAX_PIXELS = 260_000_000
@@ -46,7 +46,7 @@ def load_photo(
     source: PhotoSource, working_side: int = WORKING_SIDE, *, min_side: int = MIN_SIDE, need_color: bool = True
 ) -> Pixels:
     """Decodes a photo. A large one is reduced, but its long side stays at least `working_side`."""
-    file = _open(photo_bytes(source), MAX_PIXELS)
+    file = _open(data := held(source), MAX_PIXELS)
     if min(file.size) < min_side:
         raise PhotoError(
             Text(
@@ -56,6 +56,9 @@ def load_photo(
             )
         )
     with _decoding(MAX_PIXELS):
+        if isinstance(data, bytes):  # a caller's own image must stay as it is
+            scale = working_side / max(file.size)
+            file.draft(None, (max(1, int(file.width * scale)), max(1, int(file.height * scale))))
         pixels = _decode(file, working_side)
     if need_color and _is_grey(pixels):
         raise PhotoError(Text("The photo is greyscale, and the score needs the cards' colours; take it in colour."))
@@ -67,12 +70,23 @@ def _is_grey(pixels: Pixels) -> bool:
     return bool(np.abs(sample - sample[..., 1:2]).max() <= 2)
 
 
-def photo_size(data: bytes, max_pixels: int = MAX_PIXELS) -> tuple[int, int]:
+def photo_size(data: bytes | Image.Image, max_pixels: int = MAX_PIXELS) -> tuple[int, int]:
     """From the header alone. Raises `PhotoError`."""
     return _open(data, max_pixels).size
 
 
-def photo_bytes(source: PhotoSource) -> bytes:
+def held(source: PhotoSource) -> bytes | Image.Image:
+    """The photo in a form that can be loaded more than once."""
+    if isinstance(source, np.ndarray):
+        if source.dtype != np.uint8 or source.shape[2:] != (3,):
+            raise PhotoError(
+                f"An array must be height × width × 3 RGB levels of uint8, not {source.shape} of {source.dtype}."
+            )
+        return Image.fromarray(source)
+    return source if isinstance(source, Image.Image) else photo_bytes(source)
+
+
+def photo_bytes(source: str | os.PathLike[str] | bytes | BinaryIO) -> bytes:
     try:
         if isinstance(source, str | os.PathLike):
             with Path(source).open("rb") as file:
@@ -118,15 +132,19 @@ def _decoding(max_pixels: int | None) -> Iterator[None]:
             Image.MAX_IMAGE_PIXELS = theirs
 
 
-def _open(data: bytes, max_pixels: int) -> ImageFile.ImageFile:
+def _open_file(data: bytes) -> Image.Image:
     _register_heif()
     with _decoding(None):
         if is_raw(data):  # Pillow would take its thumbnail for the photo
             raise PhotoError(RAW)
         try:
-            file = Image.open(io.BytesIO(data), formats=_FORMATS)
+            return Image.open(io.BytesIO(data), formats=_FORMATS)
         except Exception:  # not only Pillow's own error, since ultralytics replaces this function
             raise PhotoError(why_unreadable(data)) from None
+
+
+def _open(data: bytes | Image.Image, max_pixels: int) -> Image.Image:
+    file = _open_file(data) if isinstance(data, bytes) else data
     if file.width * file.height > max_pixels:
         raise PhotoError(
             Text(
@@ -138,9 +156,7 @@ def _open(data: bytes, max_pixels: int) -> ImageFile.ImageFile:
     return file
 
 
-def _decode(file: ImageFile.ImageFile, working_side: int) -> Pixels:
-    scale = working_side / max(file.size)
-    file.draft(None, (max(1, int(file.width * scale)), max(1, int(file.height * scale))))
+def _decode(file: Image.Image, working_side: int) -> Pixels:
     file.load()
     orientation = 1
     with suppress(Exception):  # the grid is found any way up, so damaged EXIF need not stop it

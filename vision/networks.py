@@ -1,17 +1,17 @@
-"""Loads the five ONNX models with the weights of decoding, and runs the models on batches of crops."""
+"""Loads the five ONNX models with the weights of decoding, and runs a model on a crop."""
 
 import hashlib
 import json
 import math
 import os
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, astuple, dataclass
+from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
 
 from vision.arrays import Floats, Pixels
-from vision.decode.weights import Weights
+from vision.decode.weights import RETIRED, Weights
 from vision.errors import ModelError
 
 # Once it is imported, it is too late: it has written a device id and queued an event.
@@ -21,13 +21,12 @@ import onnxruntime
 _ROOT = Path(__file__).parent.parent
 #: Installed, the weights lie inside `pixies`. In a clone they are at the top.
 SHIPPED = _ROOT / "pixies" / "models" if (_ROOT / "pixies" / "models").is_dir() else _ROOT / "models"
-NAMES = ("detector", "aligner", "reader", "stack", "lens")
+NAMES = ("detector", "aligner", "reader", "stack", "spaces")
 #: Changes whenever a model's inputs or outputs do, so that old fine-tuned weights are never misread.
-FORMAT = "2"
-_FORMATS = ("1", FORMAT)
+FORMAT = "3"
+_FORMATS = ("1", "2", FORMAT)
 WEIGHTS_FILE = "decoding.json"
 _ADVICE = "reinstall Pixies Scorer, or name a sound models folder"
-_BATCH = 4  # small batches stay in the cache, and bound the memory
 
 
 def with_checksum(model: bytes) -> bytes:
@@ -44,8 +43,7 @@ class Network:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
-        # Idle threads would otherwise spin while the next stage, or the page, needs the cores.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = 1  # `vision.cores` shares out the work
         try:
             content = path.read_bytes()
             if with_checksum(content[: -len(with_checksum(b""))]) != content:
@@ -54,17 +52,15 @@ class Network:
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise ModelError(f"The model {path} is damaged; {_ADVICE}.") from error
         metadata = self._session.get_modelmeta().custom_metadata_map
-        self.format = metadata.get("format")
+        self.path, self.format = path, metadata.get("format")
+        self.side: int = self._session.get_inputs()[0].shape[-1]
         if metadata.get("name") != path.stem or self.format not in _FORMATS:
-            raise ModelError(f"The model {path} is not a format {' or '.join(_FORMATS)} {path.stem}; {_ADVICE}.")
+            raise ModelError(f"The model {path} is not a format 1 to {FORMAT} {path.stem}; {_ADVICE}.")
 
-    def __call__(self, crops: Sequence[Pixels]) -> Floats:
-        """N crops of H×W×C levels to N outputs."""
-        outputs = []
-        for start in range(0, len(crops), _BATCH):
-            levels = np.stack(crops[start : start + _BATCH]).transpose(0, 3, 1, 2)
-            outputs.append(self._session.run(None, {"levels": levels.astype(np.float32, order="C")})[0])
-        return np.concatenate(outputs)
+    def __call__(self, crop: Pixels) -> Floats:
+        """The outputs for H×W×C levels."""
+        levels = crop.transpose(2, 0, 1)[None].astype(np.float32, order="C")
+        return np.asarray(self._session.run(None, {"levels": levels})[0][0])
 
 
 @dataclass(frozen=True)
@@ -73,28 +69,39 @@ class Networks:
     aligner: Network
     reader: Network
     stack: Network
-    lens: Network
+    spaces: Network
     weights: Weights
 
     @classmethod
     def load(cls, folder: Path | None = None) -> "Networks":
+        """A folder of an earlier format borrows what it lacks from the shipped one."""
         folder = folder or SHIPPED
         detector, aligner, reader, stack = (Network(folder / f"{name}.onnx") for name in NAMES[:-1])
-        # A folder of format 1 ends here, and is completed by the shipped one.
-        rest = SHIPPED if reader.format == "1" else folder
-        return cls(detector, aligner, reader, stack, Network(rest / "lens.onnx"), _load_weights(rest / WEIGHTS_FILE))
+        weights = _load_weights(SHIPPED / WEIGHTS_FILE, Weights())
+        if stack.format == FORMAT or reader.format != "1":
+            weights = _load_weights(folder / WEIGHTS_FILE, weights)
+        if stack.format == FORMAT:
+            return cls(detector, aligner, reader, stack, Network(folder / "spaces.onnx"), weights)
+        # Until format 3, the stack finder that looks through the lens had another name.
+        stack = Network(SHIPPED / "stack.onnx" if reader.format == "1" else folder / "lens.onnx")
+        return cls(detector, aligner, reader, stack, Network(SHIPPED / "spaces.onnx"), weights)
 
 
-def _load_weights(path: Path) -> Weights:
+def _load_weights(path: Path, others: Weights) -> Weights:
+    """A weight that the file leaves out is taken from the `others`."""
     if not path.is_file():
         raise ModelError(f"The model {path} is missing; {_ADVICE}.")
     try:
         content = json.loads(path.read_bytes())
-        if content["format"] != int(FORMAT):
-            raise ModelError(f"The model {path} is not of format {FORMAT}; {_ADVICE}.")
-        weights = Weights.from_dict(content["weights"])
+        if content["format"] not in (2, int(FORMAT)):
+            raise ModelError(f"The model {path} is not of format 2 or {FORMAT}; {_ADVICE}.")
+        known = asdict(others)
+        for name in content["weights"].keys() - known - (RETIRED if content["format"] == 2 else set()):
+            (nearest,) = get_close_matches(name, known, n=1, cutoff=0)
+            raise ModelError(f"The model {path} has an unknown weight, {name!r}; the nearest is {nearest!r}.")
+        weights = Weights.from_dict(known | content["weights"])
         if not all(map(math.isfinite, astuple(weights))):
             raise ValueError("not a number")
-    except (OSError, ValueError, LookupError, TypeError) as error:
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise ModelError(f"The model {path} is damaged; {_ADVICE}.") from error
     return weights

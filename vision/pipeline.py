@@ -2,7 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
+from scoring.checks import Notice
+from vision.cores import each
+from vision.decode.answers import Answers
 from vision.decode.notices import photo_notice
 from vision.decode.sighting import Sighting, find_sightings
 from vision.decode.tableaux import Tableau, decode
@@ -10,7 +14,8 @@ from vision.lessons import Lesson
 from vision.load import PhotoSource
 from vision.networks import Networks
 from vision.perceive.table import perceive
-from vision.reading import Reading, SpaceReading
+from vision.perceive.tableau import look_closer
+from vision.reading import Option, Question, Reading, SpaceReading
 from vision.rectify import TILE_WINDOW, Photo
 
 #: Lets a benchmark keep time.
@@ -25,35 +30,42 @@ class Shot:
     sightings: list[Sighting]
     left_over: int
 
-    def central(self) -> Tableau:
-        (tableau,) = decode(self.sightings[:1])
+    def central(self, answers: Answers | None = None) -> Tableau:
+        (tableau,) = decode(self.sightings[:1], [answers or Answers()])
         others = [photo_notice("several_tableaux")] * (len(self.sightings) > 1)
         return replace(tableau, warnings=(*tableau.warnings, *others))
 
     def reading(self, sighting: Sighting, tableau: Tableau) -> Reading:
         corners = {space: sighting.table.cards[index].corners_xy for space, index in tableau.cards.items()}
-        crops = {space: self.photo.crop(corners_xy, TILE_WINDOW) for space, corners_xy in corners.items()}
+        crops = {space: partial(self.photo.crop, corners_xy, TILE_WINDOW) for space, corners_xy in corners.items()}
         spaces = {
             space: SpaceReading(chances, tableau.validated.get(space, 0), corners.get(space), crops.get(space))
             for space, chances in tableau.contents.items()
         }
         return Reading(tableau.board, tableau.questions, tableau.warnings, spaces, self.photo.pixels)
 
+    def central_reading(self, problems: Sequence[Notice] = (), answers: Answers | None = None) -> Reading:
+        """One that can be answered. `problems` are further warnings."""
+        reading = self.reading(self.sightings[0], self.central(answers))
+        answered = partial(self._answered, problems, answers or Answers())
+        return replace(reading, warnings=(*reading.warnings, *problems), _answered=answered)
+
+    def _answered(self, problems: Sequence[Notice], answers: Answers, question: Question, option: Option) -> Reading:
+        question.check_is_of(range(1))
+        return self.central_reading(problems, answers.and_also(question, option))
+
 
 def look(
     source: PhotoSource, networks: Networks, lessons: Sequence[Lesson], stage_done: StageDone = lambda _stage: None
 ) -> Shot:
     table, photo = perceive(source, networks, lessons, stage_done)
-    return Shot(photo, *find_sightings(table, networks.weights))
+    sightings, left_over = find_sightings(table, networks.weights)
+    stage_done("grid")
+    sightings = each(lambda sighting: _seen_closer(photo, sighting, networks), sightings)
+    stage_done("look closer")
+    return Shot(photo, sightings, left_over)
 
 
-def read_photo(
-    source: PhotoSource, networks: Networks, lessons: Sequence[Lesson], stage_done: StageDone = lambda _stage: None
-) -> Reading:
-    """The central tableau."""
-    shot = look(source, networks, lessons, stage_done)
-    tableau = shot.central()
-    stage_done("decode")
-    reading = shot.reading(shot.sightings[0], tableau)
-    stage_done("tiles")
-    return reading
+def _seen_closer(photo: Photo, sighting: Sighting, networks: Networks) -> Sighting:
+    table, spaces = look_closer(photo, sighting.table, sighting.own_cards, sighting.middles_xy, networks)
+    return replace(sighting, table=table, spaces=spaces)

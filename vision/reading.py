@@ -2,32 +2,87 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import io
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from scoring.board import Board
 from scoring.cards import twin_of
 from scoring.checks import Notice
+from scoring.errors import BoardError
+from scoring.names import space_name
+from scoring.text import Text
 
 if TYPE_CHECKING:  # scoring a board file should not wait for OpenCV
+    from PIL.Image import Image
+
     from vision.arrays import Floats, Pixels
+
+Option = str | bool
+#: Why the photo does not show a space.
+Cause = Literal["covered", "glare", "out_of_frame"]
+CAUSES = {
+    "covered": Text("Something covers this space."),
+    "glare": Text("Glare hides this space."),
+    "out_of_frame": Text("This space is out of the frame."),
+}
+_NOT_FROM_A_PHOTO = "Only a reading from recognize() or recognize_table() holds the evidence to decode again."
 
 
 @dataclass(frozen=True)
 class Question:
-    """What a person should confirm. The likeliest option is first, and is the one on the board."""
+    """What a person should confirm. The first option is the one on the board, and `chances` has one for each.
+
+    `tableau` is its index in `TableReading.tableaux`. `worth` is the points that it is expected to save.
+    """
 
     space: str
     kind: Literal["card", "validated"]
-    options: tuple[str | bool, ...]
+    options: tuple[Option, ...]
+    tableau: int = 0
+    chances: tuple[float, ...] = field(default=(), compare=False)
+    cause: Cause | None = field(default=None, compare=False, repr=False)
+    worth: float = field(default=0, compare=False, repr=False)
 
     @property
     def between_twins(self) -> bool:
         return len(self.options) == 2 and twin_of(str(self.options[0])) == self.options[1]
 
+    @property
+    def text(self) -> str:
+        where = space_name(self.space)
+        where_it_lies = f"on {where}" if self.space.isdigit() else where
+        if self.kind == "validated":
+            return f"Does the card {where_it_lies} lie on another card?"
+        if self.between_twins:
+            return f"Which of the two twin Giants lies {where_it_lies}?"
+        return f"What lies {where_it_lies}?" + (f" {CAUSES[self.cause]}" if self.cause else "")
 
-@dataclass(frozen=True, eq=False)
+    def to_dict(self) -> dict[str, Any]:
+        return {"space": self.space, "kind": self.kind, "options": self.options, "chances": self.chances}
+
+    def check_is_of(self, tableaux: Container[int]) -> None:
+        if self.tableau not in tableaux:
+            raise BoardError(
+                f"That question is about tableau {self.tableau!r}; answer it on the reading that asked it."
+            )
+
+
+class _CutWhenAsked:
+    """A crop, which may be given as the function that cuts it. Most programs never look at one."""
+
+    def __get__(self, reading: SpaceReading | None, _owner: type) -> Pixels | None:
+        crop = vars(reading)["crop"] if reading else None
+        if callable(crop):
+            crop = vars(reading)["crop"] = crop()
+        return crop
+
+    def __set__(self, reading: SpaceReading, crop: Pixels | Callable[[], Pixels] | None) -> None:
+        vars(reading)["crop"] = crop
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class SpaceReading:
     """The probability of each content that the space can hold, likeliest first, and of a stack.
 
@@ -37,8 +92,11 @@ class SpaceReading:
 
     contents: Mapping[str, float]
     validated: float
-    corners_xy: Floats | None = field(default=None, repr=False)
-    crop: Pixels | None = field(default=None, repr=False)
+    corners_xy: Floats | None = None
+    crop: _CutWhenAsked = _CutWhenAsked()
+
+    def __repr__(self) -> str:
+        return f"SpaceReading(contents={self.contents!r}, validated={self.validated!r})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +108,23 @@ class Reading:
     warnings: tuple[Notice, ...]
     spaces: Mapping[str, SpaceReading] = field(repr=False)
     photo: Pixels = field(repr=False)
+    _answered: Callable[[Question, Option], Reading] | None = field(default=None, repr=False)
+
+    def answer(self, question: Question, option: Option) -> Reading:
+        """A new reading, decoded again with this answer and the earlier ones. Raises `BoardError`.
+
+        `option` is a bool for a stack, and for a card anything that can lie on the space, offered or not.
+        """
+        if self._answered is None:
+            raise BoardError(_NOT_FROM_A_PHOTO)
+        return self._answered(_checked(question), option)
+
+    def annotate(self) -> Image:
+        """The photo with the cards' outlines and the total, as in round 1."""
+        return _annotated([self])
+
+    def _repr_jpeg_(self) -> bytes:
+        return _jpeg(self.annotate())
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,3 +133,39 @@ class TableReading:
 
     tableaux: tuple[Reading, ...]
     warnings: tuple[Notice, ...]
+    _answered: Callable[[Question, Option], TableReading] | None = field(default=None, repr=False)
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        """Those of the whole round, the most useful first."""
+        return tuple(sorted((q for own in self.tableaux for q in own.questions), key=lambda q: -q.worth))
+
+    def answer(self, question: Question, option: Option) -> TableReading:
+        """As `Reading.answer`. The answer also settles what it can at the other seats."""
+        if self._answered is None:
+            raise BoardError(_NOT_FROM_A_PHOTO)
+        return self._answered(_checked(question), option)
+
+    def annotate(self) -> Image:
+        """As `Reading.annotate`. Several photos stand side by side."""
+        return _annotated(self.tableaux)
+
+    def _repr_jpeg_(self) -> bytes:
+        return _jpeg(self.annotate())
+
+
+def _checked(question: object) -> Question:
+    if not isinstance(question, Question) or question.kind not in ("card", "validated"):
+        raise BoardError(f"{question!r} is no question; pass one of the reading's questions.")
+    return question
+
+
+def _annotated(readings: Sequence[Reading]) -> Image:
+    from vision.annotate import annotate
+
+    return annotate(readings)
+
+
+def _jpeg(image: Image) -> bytes:
+    image.save(encoded := io.BytesIO(), "JPEG")
+    return encoded.getvalue()

@@ -36,7 +36,6 @@ class Window:
 
 ALIGN_WINDOW = Window((96, 96), (60, 60))  # square, since the card may still lie sideways
 FACE_WINDOW = Window((96, 128), (100, 136))
-STACK_WINDOW = Window((160, 192), (80, 112))
 #: For people: enough margin to judge a stack.
 TILE_WINDOW = Window((256, 320), (160, 224))
 LESSON_WINDOW = Window((160, 224), (160, 224))
@@ -53,13 +52,13 @@ class Photo:
         self.size_wh = (pixels.shape[1], pixels.shape[0])
         self.corners_xy = rectangle(*self.size_wh) + np.divide(self.size_wh, 2)
         self.gains: Floats = np.ones(3)
-        self._halved = [pixels]
+        self._halved = {0: pixels}
 
     def halved(self, times: int) -> Pixels:
-        while len(self._halved) <= times:
-            last = self._halved[-1]
+        if times not in self._halved:  # two threads may both make it, which does no harm
+            last = self.halved(times - 1)
             even = last[: last.shape[0] // 2 * 2, : last.shape[1] // 2 * 2]
-            self._halved.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+            self._halved[times] = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return self._halved[times]
 
     def crop(self, corners_xy: Floats, window: Window) -> Pixels:

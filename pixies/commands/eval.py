@@ -3,28 +3,31 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from tqdm import tqdm
 
 from pixies.commands.main import BOUNDS
 from pixies.measuring.contact_sheet import ContactSheet
-from pixies.measuring.evaluation import Measure, Outcome, WrongSpace, compare, measures, pair_up
-from pixies.pictures.annotate import annotate_all
+from pixies.measuring.evaluation import Measure, Outcome, judge, measures, tableaux_of
 from pixies.recognition import recognize, recognize_table
 from pixies.storage.inputs import photos_in
 from scoring.board import Board
-from scoring.board_file import FORMAT, board_from_dict, load_json
+from scoring.board_file import FORMAT, ScoredAs, board_from_dict, load_json, scored_as_from_dict
 from scoring.errors import BoardError, PixiesError
+from vision.annotate import annotate
 from vision.errors import NoTableauError, PhotoError
 from vision.load import load_photo
-from vision.reading import Reading
+from vision.reading import Reading, TableReading
 
 _TITLES = {
+    "right_in_the_end": "Total right in the end",
+    "answers": "Answers a board",
+    "twin_answers": "Of those, between twins",
     "exact": "Exact boards",
     "silently_wrong": "Silently wrong boards",
     "questions": "Questions a board",
@@ -70,7 +73,7 @@ def run(args: Namespace) -> int:
             print("\n  ".join(_failure_lines(failure)))
         for name, measure in found.items():
             if measure.out_of:
-                rate = format(measure.rate, ".2f" if name.endswith("questions") else ".1%")
+                rate = format(measure.rate, ".2f" if name.endswith(("questions", "answers")) else ".1%")
                 print(f"{_TITLES[name]:<38}{rate:>7}  ({measure.count} of {measure.out_of})")
     for message in tally.errors:
         print(message, file=sys.stderr)
@@ -79,55 +82,66 @@ def run(args: Namespace) -> int:
     return 1 if tally.errors else 0
 
 
-def _labels_in(value: Any) -> Board | list[Board]:
-    if not (isinstance(value, dict) and "tableaux" in value):
-        return board_from_dict(value)
+@dataclass(frozen=True)
+class _Label:
+    """That of cards laid out side by side has no boards."""
+
+    boards: list[Board]
+    is_table: bool = False
+    scored_as: ScoredAs = field(default_factory=ScoredAs)
+
+
+def _label_in(value: Any) -> _Label:
+    keys = value.keys() if isinstance(value, dict) else ()
+    if "rows" in keys and "grid" not in keys and "tableaux" not in keys:
+        return _Label([])
+    if "tableaux" not in keys:
+        return _Label([board_from_dict(value)], False, scored_as_from_dict(value))
     if value.get("format", FORMAT) != FORMAT or not isinstance(value["tableaux"], list) or not value["tableaux"]:
         raise BoardError(f'A table\'s label must have "format" {FORMAT}, and a list of boards in "tableaux".')
-    return [board_from_dict(board) for board in value["tableaux"]]
+    return _Label([board_from_dict(board) for board in value["tableaux"]], True, scored_as_from_dict(value))
 
 
 def _evaluate(photo: Path, args: Namespace, tally: _Tally) -> None:
     label_path = photo.with_suffix(".json")
-    label = load_json(label_path, _labels_in) if label_path.exists() else None
-    readings: Sequence[Reading] = ()
+    label = load_json(label_path, _label_in) if label_path.exists() else None
+    if label and not label.boards:
+        return
+    reading: Reading | TableReading | None = None
     problem = None
     try:
-        if isinstance(label, list):
-            readings = recognize_table(photo, models=args.models, taught=args.taught).tableaux
-        else:
-            readings = [recognize(photo, models=args.models, taught=args.taught)]
+        reading = (recognize_table if label and label.is_table else recognize)(
+            photo, models=args.models, taught=args.taught
+        )
     except PhotoError as error:
         problem = str(error)
         if not isinstance(error, NoTableauError):
             tally.errors.append(f"{photo}: {error}")
-    wrong: list[tuple[WrongSpace, ...]] = [()] * len(readings)
+    readings, judged = tableaux_of(reading), judge(label.boards, reading, label.scored_as) if label else []
+    outcomes = dict(judged)
+    wrong = [outcomes[index].wrong if label else () for index in range(len(readings))]
+    tally.outcomes += [outcome for _, outcome in judged]
     if label is None:
         tally.unlabelled_refused.append(not readings)
         problem = "It has no label, and was not refused." if readings else None
     else:
-        labels = label if isinstance(label, list) else [label]
-        for own, found in pair_up(labels, [reading.board for reading in readings]):
-            truth = Board() if own is None else labels[own]
-            if found is None:
-                tally.outcomes.append(compare(truth, None))
-            else:
-                outcome = compare(truth, readings[found].board, readings[found].questions)
-                tally.outcomes.append(replace(outcome, refused=True, total_right=False) if own is None else outcome)
-                wrong[found] = outcome.wrong
-        if isinstance(label, list):
-            tally.players_right.append(len(readings) == len(labels))
-        if readings and len(readings) != len(labels):
-            problem = f"Tableaux labelled: {len(labels)}, read: {len(readings)}."
-    if problem or any(wrong):
-        failure = {"input": str(photo), "problem": problem, "wrong": [asdict(w) for own in wrong for w in own]}
+        tally.players_right += [len(readings) == len(label.boards)] * label.is_table
+        if readings and len(readings) != len(label.boards):
+            problem = f"Tableaux labelled: {len(label.boards)}, read: {len(readings)}."
+    still_wrong = sum(not outcome.right_in_the_end for outcome in outcomes.values())
+    if problem or any(wrong) or still_wrong:
+        failure: dict[str, Any] = {
+            "input": str(photo),
+            "problem": problem,
+            "wrong": [asdict(w) for own in wrong for w in own],
+        }
+        failure["right_in_the_end"] = bool(label) and not still_wrong
         tally.failures.append(failure)
         if args.sheet:
             with suppress(PhotoError):  # an unreadable file has no picture to show
                 spaces = [[w.space for w in own] for own in wrong]
-                tally.sheet.add(
-                    annotate_all(readings, spaces) if readings else load_photo(photo), _failure_lines(failure)
-                )
+                picture = np.asarray(annotate(readings, spaces)) if readings else load_photo(photo)
+                tally.sheet.add(picture, _failure_lines(failure))
 
 
 def _failure_lines(failure: dict[str, Any]) -> list[str]:
@@ -135,7 +149,8 @@ def _failure_lines(failure: dict[str, Any]) -> list[str]:
         f"{w['space']}: is {w['expected']}, read {w['read']}, {'asked' if w['asked'] else 'NOT asked'}"
         for w in failure["wrong"]
     ]
-    return [line for line in (failure["input"], failure["problem"], *spaces) if line]
+    ending = None if failure["right_in_the_end"] else "The total is still wrong after the answers."
+    return [line for line in (failure["input"], failure["problem"] or ending, *spaces) if line]
 
 
 def _missed_bounds(found: dict[str, Measure], args: Namespace) -> list[str]:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+from pixies import __version__
 from pixies.hosting.public_url import origin_of
 from scoring.errors import PixiesError
 from scoring.round_score import ROUNDS
@@ -46,6 +47,7 @@ def public_url(text: str) -> str:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="pixies", description="Score a tableau of Pixies from a photo.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
 
     serve = commands.add_parser("serve", help="open the page")

@@ -33,7 +33,7 @@ def run(args: Namespace) -> int:
                 complain(name, error)
         else:
             tqdm.write(json.dumps(result.to_dict()) if args.json else result.to_text())
-            if result.reading and not annotated.write(name, [result.reading]):
+            if result.reading and not annotated.write(name, [result.reading], result.round_number, result.flower_power):
                 status = 1
         sys.stdout.flush()
     return status

@@ -20,7 +20,7 @@ from scoring.errors import PixiesError
 from scoring.names import space_name
 from scoring.round_score import Score, score
 from scoring.spaces import EMPTY, POSITION
-from vision.reading import Question, Reading
+from vision.reading import CAUSES, Question, Reading
 
 
 def complain(name: str, error: PixiesError) -> None:
@@ -33,17 +33,19 @@ class AnnotatedPhotos:
     folder: Path | None
     written: set[Path] = field(default_factory=set)
 
-    def write(self, name: str, readings: Sequence[Reading]) -> bool:
+    def write(self, name: str, readings: Sequence[Reading], round_number: int, flower_power: bool | None) -> bool:
         """Says whether all went well, and complains if not."""
         if self.folder is None:
             return True
-        from pixies.pictures.annotate import annotate_all  # not at the top: a board file needs no OpenCV
+        import numpy as np  # not at the top: a board file needs none of these
+
+        from vision.annotate import annotate
         from vision.load import encode_jpeg
 
         paths = (self.folder / f"{Path(name).stem}{f'-{n}' * (n > 1)}.annotated.jpg" for n in count(1))
         self.written.add(path := next(path for path in paths if path not in self.written))
         try:
-            write_safely(path, encode_jpeg(annotate_all(readings)))
+            write_safely(path, encode_jpeg(np.asarray(annotate(readings, (), round_number, flower_power))))
         except PixiesError as error:
             complain(name, error)
             return False
@@ -85,7 +87,7 @@ class ScoredInput:
                 "points": [asdict(item) for item in self.score.contributions],
                 "zone": {"color": self.score.zone_color, "spaces": self.score.zone_spaces},
             },
-            "questions": [asdict(question) for question in self.questions],
+            "questions": [question.to_dict() for question in self.questions],
             "warnings": [asdict(warning) for warning in self.warnings],
         }
 
@@ -99,7 +101,7 @@ class ScoredInput:
                 details += f", on {', '.join(self.score.zone_spaces)}"
             lines.append(fill(details, 100, initial_indent=head, subsequent_indent=" " * 24) or head.rstrip())
         lines.append(f"  {'Total':<16}{self.score.total:>4}" + "  provisional" * bool(self.questions))
-        lines += [f"  Check {space_name(q.space)}: {_choices(q)}?" for q in self.questions]
+        lines += [f"  Check {space_name(q.space)}: {_choices(q)}" for q in self.questions]
         lines += [f"  Warning: {warning.message}" for warning in self.warnings]
         return "\n".join(lines) + "\n"
 
@@ -107,7 +109,8 @@ class ScoredInput:
 def _choices(question: Question) -> str:
     words: dict[str | bool, str] = {True: "validated", False: "not validated"}
     first, *others = (words.get(option, str(option)) for option in question.options)
-    return f"{first} (as scored), or {' or '.join(others)}"
+    cause = f" {CAUSES[question.cause]}" if question.cause else ""
+    return f"{first} (as scored), or {' or '.join(others)}?{cause}"
 
 
 def _board_lines(board: Board) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from pixies.commands.score_report import AnnotatedPhotos, ScoredInput, complain
-from pixies.play.whole_table import read_round
+from pixies.play.whole_table import Round
 from pixies.recognition import look_at, own_lessons
 from pixies.storage.inputs import expanded, head_of, is_board_file, load_scored_board
 from scoring.board import Board
@@ -34,15 +34,13 @@ def run(args: Namespace) -> int:
         except PixiesError as error:
             errors.append((name, error))
     round_number, flower_power, disagreements = _rules(args, [asked for _, _, asked in inputs])
-    given = [seen for _, seen, _ in inputs]
-    players, checks = read_round(given, round_number, flower_power)
+    table = Round.of([seen for _, seen, _ in inputs])
+    players = table.players
     if flower_power is None:
         flower_power = any(shows_flower_power(player.board) for player in players)
         guessed = [notice for player in players for notice in check_expansions(player.board, None, True)]
         warnings += [Notice(notice.code, notice.message) for notice in guessed[:1] if not flower_power]
-        if flower_power:  # the warnings quote totals
-            players, checks = read_round(given, round_number, flower_power)
-    warnings += disagreements + checks
+    warnings += disagreements + table.warnings(round_number, flower_power)
     results = [
         ScoredInput(
             inputs[player.source][0], player.board, player.reading, round_number, flower_power, args.little_giants
@@ -69,7 +67,7 @@ def run(args: Namespace) -> int:
     annotated, written = AnnotatedPhotos(args.annotate), []
     for source, (name, _, _) in enumerate(inputs):
         if readings := [player.reading for player in players if player.source == source and player.reading]:
-            written.append(annotated.write(name, readings))
+            written.append(annotated.write(name, readings, round_number, flower_power))
     return 1 if errors or not all(written) else 0
 
 

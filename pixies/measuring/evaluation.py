@@ -1,14 +1,15 @@
 """Compares readings with their labels, by the measures that docs/accuracy.md defines."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from scoring.board import Board
+from scoring.board_file import ScoredAs
 from scoring.cards import DECK, GIANTS, twin_of
-from scoring.round_score import score
+from scoring.round_score import score, shows_flower_power
 from scoring.spaces import SPACES
-from vision.reading import Question
+from vision.reading import Option, Question, Reading, TableReading
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Outcome:
     giants_right_by_question: int
     total_right: bool
     all_questions: int
+    #: Once the questions have been answered from the label.
+    right_in_the_end: bool = False
+    answers: int = 0
+    twin_answers: int = 0
 
     @property
     def exact(self) -> bool:
@@ -74,6 +79,49 @@ def compare(label: Board, read: Board | None, questions: Sequence[Question] = ()
     )
 
 
+def judge(
+    labels: Sequence[Board], reading: Reading | TableReading | None, scored_as: ScoredAs
+) -> list[tuple[int | None, Outcome]]:
+    """For each tableau that is labelled or read: its index in the reading, and how it went."""
+    first = tableaux_of(reading)
+    pairs = pair_up(labels, [own.board for own in first])
+    truths = {found: labels[own] for own, found in pairs if own is not None}
+    asked: list[Question] = []
+    while reading and reading.questions:
+        asked.append(question := reading.questions[0])
+        reading = reading.answer(question, _true_option(question, truths.get(question.tableau)))
+    flower_power = any(map(shows_flower_power, labels)) if scored_as.flower_power is None else scored_as.flower_power
+
+    def total(board: Board) -> int:
+        return score(board, scored_as.round_number or 1, flower_power).total
+
+    def outcome(own: int | None, found: int | None) -> Outcome:
+        truth = Board() if own is None else labels[own]
+        if found is None:
+            return compare(truth, None)
+        answered = [question for question in asked if question.tableau == found]
+        judged = replace(
+            compare(truth, first[found].board, first[found].questions),
+            right_in_the_end=total(tableaux_of(reading)[found].board) == total(truth),
+            answers=len(answered),
+            twin_answers=sum(question.between_twins for question in answered),
+        )
+        return replace(judged, refused=True, total_right=False, right_in_the_end=False) if own is None else judged
+
+    return [(found, outcome(own, found)) for own, found in pairs]
+
+
+def tableaux_of(reading: Reading | TableReading | None) -> Sequence[Reading]:
+    return reading.tableaux if isinstance(reading, TableReading) else [reading] if reading else []
+
+
+def _true_option(question: Question, label: Board | None) -> Option:
+    """A tableau that no label has is left as it was read."""
+    if label is None:
+        return question.options[0]
+    return label[question.space] if question.kind == "card" else question.space in label.validated
+
+
 def pair_up(labels: Sequence[Board], boards: Sequence[Board]) -> list[tuple[int | None, int | None]]:
     """Pairs of a label's index and a reading's, those that agree best first. None stands for a missing partner."""
 
@@ -110,6 +158,9 @@ def measures(
 ) -> dict[str, Measure]:
     giants = sum(outcome.giants for outcome in outcomes)
     return {
+        "right_in_the_end": Measure(sum(outcome.right_in_the_end for outcome in outcomes), len(outcomes)),
+        "answers": Measure(sum(outcome.answers for outcome in outcomes), len(outcomes)),
+        "twin_answers": Measure(sum(outcome.twin_answers for outcome in outcomes), len(outcomes)),
         "exact": Measure(sum(outcome.exact for outcome in outcomes), len(outcomes)),
         "silently_wrong": Measure(sum(outcome.silently_wrong for outcome in outcomes), len(outcomes)),
         "questions": Measure(sum(outcome.questions for outcome in outcomes), len(outcomes)),

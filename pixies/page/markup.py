@@ -17,6 +17,7 @@ from scoring.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from scoring.round_score import ROUNDS
 from scoring.text import Plural, Text
 from vision.decode.notices import PHOTO_WARNINGS
+from vision.reading import CAUSES
 
 
 def address(**fields: object) -> str:
@@ -75,6 +76,7 @@ def _environment(say: Speaker) -> Environment:
         language=say.language,
         LANGUAGES={language: own_name(language) for language in LANGUAGES},
         EXPANSION_REMEDIES=EXPANSION_REMEDIES,
+        CAUSES=CAUSES,
         PHOTO_WARNINGS=PHOTO_WARNINGS,
         TITLES=breakdown.TITLES,
         CARDS=cards.CARDS,

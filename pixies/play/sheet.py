@@ -9,9 +9,10 @@ from scoring.cards import CARDS, GIANTS, twin_of
 from scoring.checks import Notice, check_expansions, check_tableau
 from scoring.round_score import Score, score
 from scoring.spaces import EMPTY, contents_for
-from vision.decode.contents import Answers
+from vision.decode.answers import Answers
 from vision.decode.questions import MAX_OPTIONS
-from vision.decode.tableaux import Tableau
+from vision.decode.sighting import Sighting
+from vision.decode.tableaux import Tableau, decode
 from vision.reading import Question
 
 #: Warnings whose doubt is already in the questions.
@@ -72,6 +73,10 @@ class Sheet:
         return [question.space for question in self.questions if question.kind == "validated"]
 
     @property
+    def most_at_stake(self) -> float:
+        return max((question.worth for question in self.questions), default=0)
+
+    @property
     def asks_about_stacks(self) -> bool:
         return self.ticking or bool(self.doubted_stacks)
 
@@ -109,6 +114,15 @@ class Sheet:
     def with_photo(self, photo_id: str, tableau: Tableau) -> "Sheet":
         ranking = {space: list(chances) for space, chances in tableau.contents.items()}
         return replace(self.restarted(), photo_id=photo_id, warnings=tableau.warnings, ranking=ranking).as_read(tableau)
+
+    def retaken(self, photo_id: str, sighting: Sighting) -> "Sheet":
+        """With another photo of the same tableau, and every answer."""
+        (tableau,) = decode([sighting], [self.answers])
+        sheet = self.with_photo(photo_id, tableau)
+        taught = tuple(space for space in sheet.taught if space not in self.confirmed_cards)
+        return replace(
+            sheet, confirmed_cards=self.confirmed_cards, confirmed_stacks=self.confirmed_stacks, taught=taught
+        )
 
     def as_read(self, tableau: Tableau) -> "Sheet":
         """After the photo's evidence has been decoded with this sheet's answers."""

@@ -1,25 +1,25 @@
 """One round from its photos and board files: who is there, what each holds, and what is amiss."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import chain
 
 from scoring.board import Board
-from scoring.cards import DECK
 from scoring.checks import Notice, check_table
 from scoring.game import MAX_PLAYERS, MIN_PLAYERS
 from scoring.round_score import score
 from scoring.text import Text
+from vision.decode.answers import Answers
+from vision.decode.retakes import joined, same_tableau
 from vision.decode.sighting import Sighting, clockwise
 from vision.decode.tableaux import Tableau, decode
 from vision.pipeline import Shot
-from vision.reading import Reading
+from vision.reading import Option, Question, Reading, TableReading
 
 LEFT_OVER = Text("Some numbered cards belong to no tableau; if a player's is cut off, photograph that one alone.")
 #: So many loose numbered cards may be what shows of a tableau.
 MANY_LEFT_OVER = 2
-#: Each card exists once, so two readings that share this part of the smaller one's cards are of one tableau.
-_SAME_TABLEAU = 0.6
 _POOR_VIEWS = {"out_of_frame": "runs out of the frame", "too_far": "is too far off to read surely"}
 
 
@@ -62,24 +62,62 @@ class _View:
         return (poor, -len(self.board.contents), self.among, len(self._alone.questions))
 
 
-def read_round(
-    inputs: Sequence[Shot | Board], round_number: int = 1, flower_power: bool | None = None
-) -> tuple[list[Player], list[Notice]]:
-    """The players, by input and then clockwise, and the warnings across the table."""
-    views = [view for source, given in enumerate(inputs) for view in _views(source, given)]
-    views = _each_once(views) if len(inputs) > 1 else views
-    sightings = [view.sighting for view in views if view.sighting]
-    decoded = decode(sightings, boards=[view.board for view in views if not view.sighting])
-    tableaux = dict(zip(sightings, decoded, strict=True))
-    players, warnings = [], []
-    for number, view in enumerate(views, 1):
-        shot = inputs[view.source]
-        if view.sighting and isinstance(shot, Shot):
-            tableau = tableaux[view.sighting]
-            players.append(Player(view.source, tableau.board, shot.reading(view.sighting, tableau)))
-            warnings += _about(f"Tableau {number}", tableau, round_number, flower_power)
-        else:
-            players.append(Player(view.source, view.board, None))
+@dataclass(frozen=True, eq=False)
+class Round:
+    """Each tableau once, by input and then clockwise, with what has been said of it. `problems` are more warnings."""
+
+    inputs: Sequence[Shot | Board]
+    views: list[_View]
+    answers: tuple[Answers, ...]
+    problems: Sequence[Notice]
+
+    @classmethod
+    def of(cls, inputs: Sequence[Shot | Board], problems: Sequence[Notice] = ()) -> "Round":
+        views = [view for source, given in enumerate(inputs) for view in _views(source, given)]
+        views = _each_once(views) if len(inputs) > 1 else views
+        return cls(inputs, views, (Answers(),) * len(views), problems)
+
+    @cached_property
+    def _tableaux(self) -> dict[int, Tableau]:
+        """Those of the photos, by seat."""
+        seen = {seat: view.sighting for seat, view in enumerate(self.views) if view.sighting}
+        boards = [view.board for view in self.views if not view.sighting]
+        return dict(zip(seen, decode([*seen.values()], [self.answers[seat] for seat in seen], boards), strict=True))
+
+    @cached_property
+    def players(self) -> list[Player]:
+        players, bare = [], replace(self)  # a cycle through these readings would keep the photos alive
+        for seat, view in enumerate(self.views):
+            shot, reading = self.inputs[view.source], None
+            if view.sighting and isinstance(shot, Shot):
+                reading = shot.reading(view.sighting, self._tableaux[seat])
+                questions = tuple(replace(question, tableau=seat) for question in reading.questions)
+                reading = replace(reading, questions=questions, _answered=partial(bare._answered_at, seat))
+            players.append(Player(view.source, reading.board if reading else view.board, reading))
+        return players
+
+    def warnings(self, round_number: int = 1, flower_power: bool | None = None) -> list[Notice]:
+        """Those across the table."""
+        about = [_about(f"Tableau {n + 1}", own, round_number, flower_power) for n, own in self._tableaux.items()]
+        return [*chain(*about), *_checks(self.inputs, self.players, flower_power)]
+
+    def reading(self) -> TableReading:
+        tableaux = tuple(player.reading for player in self.players if player.reading)
+        return TableReading(tableaux, (*self.warnings(), *self.problems), self._answered)
+
+    def _answered(self, question: Question, option: Option) -> TableReading:
+        question.check_is_of(range(len(self.views)))
+        answers = list(self.answers)
+        answers[question.tableau] = answers[question.tableau].and_also(question, option)
+        return replace(self, answers=tuple(answers)).reading()
+
+    def _answered_at(self, seat: int, question: Question, option: Option) -> Reading:
+        question.check_is_of([seat])
+        return self._answered(question, option).tableaux[seat]
+
+
+def _checks(inputs: Sequence[Shot | Board], players: Sequence[Player], flower_power: bool | None) -> list[Notice]:
+    warnings = []
     if any(isinstance(shot, Shot) and shot.left_over >= MANY_LEFT_OVER for shot in inputs) and len(inputs) == 1:
         warnings.append(Notice("cards_left_over", LEFT_OVER))
     if players and not MIN_PLAYERS <= len(players) <= MAX_PLAYERS:
@@ -87,7 +125,7 @@ def read_round(
         warnings.append(Notice("player_count", message))
     boards = {f"Tableau {number}": player.board for number, player in enumerate(players, 1)}
     checks = check_table(boards, max(len(boards), MIN_PLAYERS), bool(flower_power))
-    return players, warnings + [Notice(check.code, check.message) for check in checks]
+    return warnings + [Notice(check.code, check.message) for check in checks]
 
 
 def _views(source: int, given: Shot | Board) -> list[_View]:
@@ -97,18 +135,20 @@ def _views(source: int, given: Shot | Board) -> list[_View]:
 
 
 def _each_once(views: list[_View]) -> list[_View]:
-    kept: list[_View] = []
+    """The best view of each tableau, with the evidence of its other photos."""
+    kept: dict[_View, Sighting | Board] = {}
     for view in sorted(views, key=lambda view: view.faults):
-        if not any(_same_tableau(view, other) for other in kept):
-            kept.append(view)
-    return [view for view in views if view in kept]
+        better = next((other for other in kept if _same_tableau(view, other)), None)
+        if better is None:
+            kept[view] = view.seen
+        elif view.sighting and isinstance(so_far := kept[better], Sighting):
+            kept[better] = joined(so_far, view.sighting)
+    return [replace(view, seen=kept[view]) for view in views if view in kept]
 
 
 def _same_tableau(view: _View, other: _View) -> bool:
-    if view.source == other.source or not (view.sighting or other.sighting):
-        return False
-    own, others = ({*DECK.keys() & seen.board.contents.values()} for seen in (view, other))
-    return len(own & others) >= max(2, _SAME_TABLEAU * min(len(own), len(others)))
+    is_a_photo = bool(view.sighting or other.sighting)
+    return view.source != other.source and is_a_photo and same_tableau(view.board, other.board)
 
 
 def _about(name: str, tableau: Tableau, round_number: int, flower_power: bool | None) -> list[Notice]:

@@ -8,16 +8,37 @@ import numpy as np
 
 from pixies.pictures.photographed import Photographed
 from pixies.pictures.picture import Picture
-from pixies.storage.files import DamagedRowError
+from pixies.play.sheet import Sheet
+from pixies.storage.files import DamagedRowError, GoneError
+from vision.decode.retakes import joined, same_tableau
 from vision.decode.sighting import Sighting
+from vision.decode.tableaux import decode
 
 
 def add(db: Connection, photo: Photographed, teaches: bool, table_id: str | None = None) -> None:
     geometry = {"outlines": photo.picture.outlines_xy.tolist(), "gains": photo.picture.gains.tolist()}
-    texts = [json.dumps(value, separators=(",", ":")) for value in (geometry, photo.sighting.to_dict())]
+    texts = [_compact(value) for value in (geometry, photo.sighting.to_dict())]
     db.execute(
         "INSERT INTO photos VALUES (?, ?, ?, ?, ?, ?)", (photo.id, table_id, teaches, *texts, photo.picture.jpeg)
     )
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def sheet_with(db: Connection, sheet: Sheet, photo_id: str) -> Sheet:
+    """What a sheet becomes with a stored photo. Another one of the same tableau adds to the evidence and answers."""
+    new, earlier = sighting(db, photo_id), sighting(db, sheet.photo_id)
+    if new is None:
+        raise GoneError
+    (tableau,) = decode([new])
+    if earlier is None or not same_tableau(tableau.board, decode([earlier])[0].board):
+        return sheet.with_photo(photo_id, tableau)
+    if photo_id != sheet.photo_id:
+        new = joined(new, earlier)
+        db.execute("UPDATE photos SET sighting = ? WHERE id = ?", (_compact(new.to_dict()), photo_id))
+    return sheet.retaken(photo_id, new)
 
 
 def sighting(db: Connection, photo_id: str | None) -> Sighting | None:

@@ -1,6 +1,7 @@
 """The database's tables. A new file is made as version 1 was, and then migrated like any other."""
 
-VERSION = 2
+#: Version 3 has the tables of version 2, and more in the JSON of sightings and questions.
+VERSION = 3
 
 VERSION_1 = """
 CREATE TABLE games (

@@ -56,13 +56,13 @@ def new_entry(sheet):
         return entries.create(desk.db, sheet)
 
 
-def photographed(cards, entry_id=None):
+def photographed(cards, entry_id=None, spaces=()):
     """Stores made-up evidence as a board's photo, and returns the board's id."""
-    sighting = sighted(cards)
+    sighting = sighted(cards, spaces=spaces)
     picture = Picture(SAMPLE.read_bytes(), np.array([card.corners_xy for card in sighting.table.cards]), np.ones(3))
     photo = Photographed(secrets.token_hex(6), sighting, *decode([sighting]), picture, [])
     entry_id = entry_id or new_entry(Sheet())
     with at_desk() as desk:
         photos.add(desk.db, photo, teaches=False)
-        desk.start({entry_id: (10**6, Sheet().with_photo(photo.id, photo.tableau))})
+        desk.start({entry_id: (10**6, photos.sheet_with(desk.db, entries.get(desk.db, entry_id).sheet, photo.id))})
     return entry_id

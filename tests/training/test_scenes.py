@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,9 +9,12 @@ from pixies import board_from_dict
 from scoring.checks import check_table
 from tests.helpers import SHARED, dealt_boards, needs_shared
 from training.generate import make_studio, write_scenes
+from training.labelled import LabelledScene
 from training.scenes.deal import deal_stacks, deal_table
+from training.scenes.finish import Finish
 from training.scenes.layout import lay_out
 from training.scenes.tables import Tables
+from vision.rectify import BORDER
 
 
 def test_a_seed_gives_the_same_scene_and_a_label_that_matches_it():
@@ -57,3 +62,23 @@ def test_a_habit_says_how_many_millimetres_a_lower_card_is_off(habit, least, mos
 def test_a_table_is_dealt_from_one_deck(player_count):
     boards = deal_table(np.random.default_rng(player_count), player_count)
     assert check_table({str(seat): board for seat, board in enumerate(boards)}, player_count) == []
+
+
+def test_a_card_under_a_thing_or_beyond_the_frame_stays_on_the_board_and_is_labelled_unseen():
+    studio, hidden = replace(make_studio(None, None, for_training=False, long_side=480), mishaps=True), set()
+    for scene in map(studio.scene, range(40)):
+        labelled, mishaps = LabelledScene(scene.label, scene.jpeg), {*scene.label["mishaps"]} & {"thing", "cut"}
+        seen = {card.space for card in labelled.top_cards(0.4)}
+        if labelled.boards[0].contents.keys() - seen:
+            assert mishaps
+            hidden |= mishaps
+    assert hidden == {"thing", "cut"}
+
+
+def test_any_print_has_a_border_of_2_to_6_5_mm_on_a_card_of_the_usual_size():
+    rng, borders = np.random.default_rng(0), []
+    for _ in range(200):
+        finish = Finish.draw(rng, "none", 0).of_any_print(rng)
+        assert (1 + 2 * finish.extra_border) * finish.print_scale[0] == pytest.approx(1)
+        borders.append(63 * (BORDER + finish.extra_border) * finish.print_scale[0])
+    assert 1.5 < min(borders) < 2 < 6.5 < max(borders) < 7

@@ -1,27 +1,27 @@
+import json
 import shutil
 import subprocess
 import sys
-from collections import Counter
-from dataclasses import replace
-from itertools import islice
+from functools import cache
 
 import numpy as np
 import pytest
 
 from tests.helpers import RELEASED_MODELS, ROOT, SAMPLE, SAMPLE_LABEL, STAND_INS
-from tests.vision.factories import evidence, fanned, seen_board
+from tests.vision.factories import fanned, seen_board, sighted
 from training.scenes.deal import deal_board
 from vision.networks import SHIPPED
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
+from training.augment import tinted  # noqa: E402
 from training.calibrate import fit_weights  # noqa: E402
-from training.examples import batches  # noqa: E402
 from training.export import export  # noqa: E402
 from training.finetune import finetune  # noqa: E402
-from training.fit import as_levels, fit, started_from  # noqa: E402
-from training.labelled import LabelledScene  # noqa: E402
+from training.fit import fit, load_progress  # noqa: E402
+from training.supply import from_photos  # noqa: E402
 from training.tasks import TASKS  # noqa: E402
+from training.weights import load_weights  # noqa: E402
 from vision.decode.weights import Weights  # noqa: E402
 from vision.networks import Network, Networks  # noqa: E402
 
@@ -29,50 +29,80 @@ torch.set_num_threads(1)  # the other core runs other tests, and a waiting threa
 LABELS = sorted(STAND_INS.glob("*.json"))
 
 
-def both_outputs(name, network, onnx_network, size):
-    batch = next(batches(np.random.default_rng(0), LABELS, TASKS[name].examples, size))
+@cache
+def examples(name):
+    return next(from_photos(LABELS, [name]))[0][name]
+
+
+def as_levels(crops):
+    return torch.from_numpy(crops).permute(0, 3, 1, 2).float()
+
+
+def both_outputs(network, onnx_network, crops):
     with torch.no_grad():
-        return network.eval()(as_levels(batch)).numpy(), onnx_network([example.crop for example in batch])
+        return network.eval()(as_levels(crops)).numpy(), np.array([onnx_network(crop) for crop in crops])
 
 
 @pytest.mark.parametrize("name", TASKS)
 def test_onnx_and_torch_agree(name, tmp_path):
     torch.manual_seed(0)
-    network = TASKS[name].build()
-    export(name, network, LABELS, tmp_path, int8=False)
-    np.testing.assert_allclose(
-        *both_outputs(name, network, Network(tmp_path / f"{name}.onnx"), 1), atol=1e-3, rtol=1e-3
-    )
-
-
-def test_an_easy_card_is_shown_less_often():
-    keys = [card.key for card in LabelledScene(LABELS[0]).top_cards(0.35)]
-    stream = batches(np.random.default_rng(0), LABELS[:1], TASKS["aligner"].examples, 8, {keys[0]: 0.1})
-    shown = Counter(example.card for batch in islice(stream, 100) for example in batch)
-    assert 0 < shown[keys[0]] < 0.3 * min(shown[key] for key in keys[1:])
+    network, (crops, _) = TASKS[name].build(), examples(name)
+    export(name, network, crops, tmp_path, int8=False)
+    outputs = both_outputs(network, Network(tmp_path / f"{name}.onnx"), crops[:1])
+    np.testing.assert_allclose(*outputs, atol=1e-3, rtol=1e-3)
 
 
 @pytest.mark.parametrize("name", TASKS)
 def test_training_goes_on_from_what_a_shipped_model_knows(name):
-    network = started_from(TASKS[name], SHIPPED / f"{name}.onnx", LABELS)
-    exact, quantized = both_outputs(name, network, getattr(Networks.load(), name), 1 if name == "detector" else 32)
+    network, (crops, _) = TASKS[name].build(), examples(name)
+    load_weights(network, SHIPPED / f"{name}.onnx", crops)
+    exact, quantized = both_outputs(network, getattr(Networks.load(), name), crops[: 1 if name == "detector" else 32])
     assert np.corrcoef(exact.ravel(), quantized.ravel())[0, 1] > 0.995
 
 
 @pytest.mark.parametrize("name", TASKS)
 def test_a_few_steps_lower_the_loss(name, tmp_path):
     torch.manual_seed(0)
-    task = replace(TASKS[name], batch_size=2 if name == "detector" else 16)
-    network, batch = task.build(), next(batches(np.random.default_rng(0), LABELS[:1], task.examples, task.batch_size))
+    task, (crops, targets) = TASKS[name], examples(name)
+    network = task.build()
 
     @torch.no_grad()
     def loss():
-        outputs = getattr(network.train(), "with_hints", network)(as_levels(batch))
-        return task.loss(network, outputs, [torch.from_numpy(example.target).float() for example in batch])[0]
+        outputs = getattr(network.train(), "with_hints", network)(as_levels(crops[:16]))
+        return task.loss(network, outputs, torch.from_numpy(targets[:16]))
 
     before = loss()
-    fit(task, network, LABELS[:1], tmp_path / "checkpoint.pt", 16, 3e-3, compiled=False)
+    fit({name: network}, ([{name: (crops[:16], targets[:16])}] for _ in range(99)), tmp_path, 16)
     assert loss() < 0.9 * before
+
+
+def test_a_stopped_run_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
+    def supply(count):
+        yield from [[{"aligner": examples("aligner")}]] * count
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("training.fit._SECONDS_BETWEEN_SAVES", 0)
+    with pytest.raises(KeyboardInterrupt):
+        fit({"aligner": TASKS["aligner"].build()}, supply(3), tmp_path, 5)
+    fit({"aligner": TASKS["aligner"].build()}, supply(2), tmp_path, 5)
+    assert (load_progress(tmp_path / "aligner.pt").share, load_progress(tmp_path / "aligner.pt").steps) == (1, 5)
+
+
+def test_turning_a_stack_turns_its_offset_with_the_map_of_its_lower_card():
+    crops, targets = map(torch.from_numpy, examples("stack"))
+    for seed in range(8):
+        _, turned = TASKS["stack"].turned(np.random.default_rng(seed), crops, targets)
+        showing = turned[:, 5:].reshape(len(turned), 2, 32, 32)[:, 0]
+        middles = torch.stack([showing.sum(axis) @ (torch.arange(32) - 15.5) for axis in (1, 2)], 1)
+        assert ((middles * turned[:, 2:4]).sum(1) > 0)[turned[:, 1] > 0].float().mean() > 0.9
+
+
+def test_tinting_treats_a_card_and_the_usual_one_alike_and_leaves_the_mask():
+    crops = torch.from_numpy(examples("stack")[0][:4]).clone()
+    crops[..., 4:] = crops[..., :3]
+    levels = tinted(crops, any_hue=True)
+    assert torch.allclose(levels[:, :3], levels[:, 4:], atol=1e-3)
+    assert torch.equal(levels[:, 3], crops[..., 3].float())
 
 
 def test_the_fit_trusts_a_stack_finder_less_that_is_often_wrong():
@@ -80,8 +110,8 @@ def test_the_fit_trusts_a_stack_finder_less_that_is_often_wrong():
     for label in (deal_board(rng) for _ in range(12)):
         logits = {space: rng.normal(2 if space in label.validated else -2, 6) for space in label.faceup}
         cards = seen_board(label, beneath={space: fanned(logit) for space, logit in logits.items()})
-        labelled.append((evidence(cards)[0], label))
-    assert fit_weights(labelled, Weights()).fanned_trust < 0.5 < Weights().fanned_trust
+        labelled.append((sighted(cards), label))
+    assert fit_weights(labelled, Weights())[0].stack_trust < 0.5 < Weights().stack_trust
 
 
 def test_from_corrected_photos_to_models_that_the_commands_use(tmp_path, cli, capsys):
@@ -103,3 +133,9 @@ def test_the_training_command_makes_models_and_resumes(tmp_path):
     assert subprocess.check_output(command, cwd=ROOT, text=True).count(": loss ") >= len(TASKS)
     assert ": loss " not in subprocess.check_output([*command, "--only", "aligner"], cwd=ROOT, text=True)
     assert Networks.load(tmp_path / "models").weights != Weights()
+    manifest = (tmp_path / "models" / "manifest.json").read_text()
+    entry = json.loads(manifest)["files"]["reader.onnx"]
+    assert entry["command"] == "python -m training.train --start START --scale 0.0005"
+    assert (entry["seed"], entry["steps"], list(entry["started_from"])) == (0, 3, ["sha256"])
+    assert 0 <= entry["results"]["card_wrong"] < 0.5
+    assert str(ROOT) not in manifest

@@ -1,18 +1,35 @@
+import hashlib
+import json
 import shutil
 
 import pytest
 
 from pixies import load_board, recognize
-from tests.helpers import RELEASED_MODELS, SAMPLE, SAMPLE_LABEL
-from vision.networks import SHIPPED
+from tests.helpers import FIXTURES, RELEASED_MODELS, SAMPLE, SAMPLE_LABEL
+from vision.networks import SHIPPED, Networks
+
+FORMAT_2 = FIXTURES / "release-0.2" / "models"
 
 
 def test_the_weights_are_within_25_mb():
     assert 0 < sum(path.stat().st_size for path in SHIPPED.glob("*.onnx")) < 25e6
 
 
-def test_a_folder_of_format_1_still_reads_cards_and_stacks():
-    found, label = recognize(SAMPLE, models=RELEASED_MODELS).board, load_board(SAMPLE_LABEL)
+def test_the_manifest_says_how_each_shipped_file_was_made():
+    entries = json.loads((SHIPPED / "manifest.json").read_bytes())["files"]
+    assert entries.keys() == {path.name for path in SHIPPED.iterdir()} - {"README.md", "manifest.json"}
+    for name, entry in entries.items():
+        assert entry["sha256"] == hashlib.sha256((SHIPPED / name).read_bytes()).hexdigest()
+        assert entry.keys() >= {"command", "seed", "steps", "results", "started_from"}
+
+
+def test_a_folder_of_format_2_keeps_its_own_stack_finder():
+    assert Networks.load(FORMAT_2).stack.path == FORMAT_2 / "lens.onnx"
+
+
+@pytest.mark.parametrize("folder", [RELEASED_MODELS, FORMAT_2], ids=["1", "2"])
+def test_a_folder_of_an_earlier_format_still_reads_cards_and_stacks(folder):
+    found, label = recognize(SAMPLE, models=folder).board, load_board(SAMPLE_LABEL)
     assert (found.faceup, found.validated, found.contents.keys()) == (
         label.faceup,
         label.validated,
@@ -26,7 +43,11 @@ def test_a_folder_of_format_1_still_reads_cards_and_stacks():
         (None, "is missing"),
         ('{"format": 2, "weig', "is damaged"),
         ('{"format": 2, "weights": {"scatter": NaN}}', "is damaged"),
-        ('{"format": 3, "weights": {}}', "is not of format 2"),
+        ('{"format": 4, "weights": {}}', "is not of format 2 or 3"),
+        ('{"format": 3, "weights": {"scater": 0.2}}', "has an unknown weight, 'scater'; the nearest is 'scatter'"),
+        ('{"format": 2, "weights": {"scater": 0.2}}', "has an unknown weight, 'scater'"),
+        ('{"format": 3, "weights": {"like_table": -9}}', "has an unknown weight, 'like_table'"),
+        ('{"format": 3, "weights": []}', "is damaged"),
     ],
 )
 def test_bad_weights_of_decoding_get_one_clear_line(tmp_path, cli, content, message):
@@ -47,7 +68,7 @@ def test_bad_weights_of_decoding_get_one_clear_line(tmp_path, cli, content, mess
             lambda path: path.write_bytes(path.read_bytes()[:200_000] + bytes(64) + path.read_bytes()[200_064:]),
             "is damaged",
         ),
-        (lambda path: shutil.copy(path.with_name("stack.onnx"), path), "is not a format 1 or 2 reader"),
+        (lambda path: shutil.copy(path.with_name("stack.onnx"), path), "is not a format 1 to 3 reader"),
     ],
     ids=["missing", "cut", "weights overwritten", "swapped"],
 )

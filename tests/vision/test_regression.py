@@ -15,6 +15,7 @@ from tests.helpers import SAMPLE, SHARED, STAND_INS, encoded, needs_shared, samp
 from training.generate import make_studio
 
 PHOTOS = SHARED / "photos"
+TRACED = PHOTOS / "traced"
 
 
 def bounds(exact, silently_wrong, questions, cards, giants):
@@ -24,35 +25,57 @@ def bounds(exact, silently_wrong, questions, cards, giants):
     ]
 
 
+def case(name, folders, first_reading, right_in_the_end, answers, total_right):
+    """`answers` leaves out those between twins."""
+    marks = [needs_shared] * (SHARED in folders[0].parents)
+    return pytest.param([*folders, *first_reading], right_in_the_end, answers, total_right, id=name, marks=marks)
+
+
 @pytest.mark.parametrize(
-    "arguments",
+    ("arguments", "right_in_the_end", "answers", "total_right"),
     [
-        pytest.param([STAND_INS, *bounds(0.9, 0, 0.6, 0.99, 0.98)], id="stand-ins"),
-        pytest.param([STAND_INS.with_name("stacks-and-sleeves"), *bounds(0.5, 0.07, 3.8, 0.99, 0.95)], id="sleeves"),
-        pytest.param([PHOTOS / "real-light", "--min-exact", 1], id="real light", marks=needs_shared),
-        pytest.param(
-            [PHOTOS / "dealt", PHOTOS / "real-layouts", *bounds(0.95, 0.013, 0.7, 0.998, 0.99)],
-            id="rendered",
-            marks=needs_shared,
+        case("stand-ins", [STAND_INS], bounds(0.9, 0, 0.6, 0.99, 0.98), 1, 0.6, 0.45),
+        case(
+            "sleeves", [STAND_INS.with_name("stacks-and-sleeves")], bounds(0.5, 0.07, 3.8, 0.99, 0.95), 0.93, 3.1, 0.55
         ),
-        *(
-            pytest.param([PHOTOS / "traced" / name, *bounds(*limits, 0.99, 0.98)], id=name, marks=needs_shared)
-            for name, limits in (("fanned", (0.97, 0, 0.55)), ("dropped", (0.9, 0.02, 1.6)), ("sleeved", (0.83, 0, 2)))
+        case("real light", [PHOTOS / "real-light"], ["--min-exact", 1], 1, 9, 1),
+        case(
+            "rendered",
+            [PHOTOS / "dealt", PHOTOS / "real-layouts"],
+            bounds(0.95, 0.013, 0.7, 0.998, 0.99),
+            1,
+            0.65,
+            0.66,
         ),
-        pytest.param([PHOTOS / "traced/tables", *bounds(0.9, 0.02, 0.8, 0.99, 0.98)], id="tables", marks=needs_shared),
-        pytest.param([PHOTOS / "reported", "--max-silently-wrong", 0], id="reported", marks=needs_shared),
-        pytest.param([SHARED / "not-pixies", "--min-refused", 1], id="other games", marks=needs_shared),
+        case("fanned", [TRACED / "fanned"], bounds(0.97, 0, 0.55, 0.99, 0.98), 1, 0.4, 0.67),
+        case("dropped", [TRACED / "dropped"], bounds(0.9, 0.02, 1.6, 0.99, 0.98), 1, 0.8, 0.72),
+        case("sleeved", [TRACED / "sleeved"], bounds(0.83, 0, 2, 0.99, 0.98), 1, 1.3, 0.54),
+        case("tables", [TRACED / "tables"], bounds(0.9, 0.02, 0.8, 0.99, 0.98), 1, 0.3, 0.66),
+        case("reported", [PHOTOS / "reported"], ["--max-silently-wrong", 0], 1, 4.1, 0.6),
+        case("evenings", [PHOTOS / "evenings" / str(game) for game in range(8)], [], 1, 1.2, 0.43),
+        case("mishaps", [PHOTOS / "mishaps"], [], 26 / 27, 2.5, 0.18),
+        case("borders", [PHOTOS / "borders" / name for name in ("wide", "narrow")], [], 1, 1.15, 0.41),
     ],
 )
-def test_accuracy(cli, arguments):
-    run = cli("eval", *arguments)
+def test_accuracy(cli, arguments, right_in_the_end, answers, total_right):
+    run = cli("eval", *arguments, "--json")
     assert run.status == 0, run.out + run.err
+    rates = {name: measure["rate"] for name, measure in run.lines[0]["measures"].items()}
+    assert rates["right_in_the_end"] >= right_in_the_end
+    assert rates["answers"] - rates["twin_answers"] <= answers
+    assert rates["total_right"] >= total_right
+
+
+@needs_shared
+def test_other_games_are_refused(cli):
+    assert cli("eval", SHARED / "not-pixies", "--min-refused", 1).status == 0
 
 
 def test_taught_giants_of_an_unseen_design():
     counts = measure(30)
     assert counts["taught: good"] >= 0.95 * counts["taught"] > 50
     assert counts["untaught twin: good"] == counts["untaught twin"] > 20
+    assert counts["beside its twin: good"] == counts["beside its twin"] > 0
 
 
 @pytest.mark.parametrize("degrees", [45, 90, 135, 180, 225, 315])
@@ -96,6 +119,7 @@ def test_squared_stacks_are_asked_about():
 def test_corners_and_calibration_on_the_labelled_images():
     found = stages.measure(sorted(STAND_INS.parent.glob("*/*.json"))[::2], load_networks(None))
     assert np.median(found.refined) < 0.003
-    assert np.percentile(found.refined, 90) < 0.012 < np.median(found.detected)
+    assert np.percentile(found.refined, 90) < 0.012
+    assert np.median(found.detected) < 0.04
     doubts, wrong = np.array(found.contents + found.stacks).T
     assert wrong.sum() <= doubts.sum() + 2 * np.sqrt(doubts.sum())

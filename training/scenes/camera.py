@@ -10,9 +10,11 @@ from vision.arrays import Floats, Pixels, project, rotation, share_in_frame
 from vision.rectify import CARD_HEIGHT
 
 _NOISE_SIDE = 1800
+#: In degrees from above, for a player who does not stand up.
+_SEATED_TILT = (45, 67)
 
 
-def aim(rng: Rng, outlines_xy: Floats, size_wh: tuple[int, int], least_fill: float) -> Floats:
+def aim(rng: Rng, outlines_xy: Floats, size_wh: tuple[int, int], least_fill: float, seated: bool = False) -> Floats:
     """A homography from table to photo that shows at least half of each of N×4×2 outlines."""
     points = outlines_xy.reshape(-1, 2)
     middle = (points.min(0) + points.max(0)) / 2
@@ -22,6 +24,8 @@ def aim(rng: Rng, outlines_xy: Floats, size_wh: tuple[int, int], least_fill: flo
         if rng.random() < 0.1:
             roll = rng.uniform(0, 2 * np.pi)
         tilt = np.radians(rng.uniform(0, pick(rng, [20, 35, 48])))
+        if seated:
+            tilt = np.radians(rng.uniform(*_SEATED_TILT))
         bearing = rng.normal(0, 0.25) if rng.random() < 0.7 else rng.uniform(0, 2 * np.pi)
         tipped = np.array([[1, 0, 0], [0, np.cos(tilt), 0], [0, -np.sin(tilt) / rng.uniform(5.5, 11) / span, 1]])
         view = _turn(-bearing) @ tipped @ _turn(bearing + roll) @ _scale(1, -middle)

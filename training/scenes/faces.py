@@ -12,16 +12,46 @@ from training.scenes.glyphs import Glyphs, rounded_mask, stamp
 from training.scenes.pictures import FACE_WH
 from vision.arrays import Pixels
 
+_INSET = 19
 _FIVE = [(0, 0), (1, 0), (0.5, 1), (0, 2), (1, 2)]
 
 
 @cache
 def _border() -> Pixels:
-    return cv2.cvtColor(255 - rounded_mask(FACE_WH, 10, inset=19), cv2.COLOR_GRAY2RGB)
+    return cv2.cvtColor(255 - rounded_mask(FACE_WH, 10, inset=_INSET), cv2.COLOR_GRAY2RGB)
 
 
 def with_border(picture: Pixels) -> Pixels:
     return cv2.max(picture, _border())
+
+
+def reprinted(face: Pixels, zoom: float, dullness: float) -> Pixels:
+    """As another edition might have it: the art cropped or extended to meet its border, and the ink duller."""
+    if zoom != 1:
+        move = cv2.getRotationMatrix2D((FACE_WH[0] / 2 - _INSET - 3, FACE_WH[1] / 2 - _INSET - 3), 0, zoom)
+        art = face[_INSET + 3 : -_INSET - 3, _INSET + 3 : -_INSET - 3]
+        move[:, 2] += _INSET + 3
+        face = with_border(cv2.warpAffine(art, move, FACE_WH, borderMode=cv2.BORDER_REFLECT))
+    if dullness:
+        mix = (np.eye(3) * (1 - dullness) + dullness / 3) * (1 - dullness / 2)
+        face = cv2.transform(face, np.column_stack([mix, [255 * dullness / 2] * 3]))
+    return face
+
+
+def with_panel(rng: Rng, face: Pixels, glyphs: Glyphs) -> Pixels:
+    """A Giant whose arrow and icon have a strip of the card to themselves."""
+    face, depth = face.copy(), between(rng, 50, 130)
+    low, high = np.zeros(2, int), np.array(FACE_WH)
+    axis = int(rng.integers(2))
+    low[axis], high[axis] = pick(rng, [(0, depth), (FACE_WH[axis] - depth, FACE_WH[axis])])
+    paper = pick(rng, [(255, 255, 255), near_color(rng, (238, 232, 220), 8), any_color(rng)])
+    cv2.rectangle(face, low.tolist(), high.tolist(), paper, -1)
+    ink = np.array([*pick(rng, [(30, 30, 30), any_color(rng)]), 255]) / 255
+    for name in ("arrow", pick(rng, ["spiral", "card", "cross"])):
+        glyph = np.ascontiguousarray(np.rot90(glyphs[name], pick(rng, [0, 1, 2, 3])) * ink).astype(np.uint8)
+        x, y = np.clip(rng.uniform(low, high), 45, np.subtract(FACE_WH, 45))
+        stamp(face, glyph, (x, y), rng.uniform(0.7, 1.4))
+    return with_border(face)
 
 
 def _symbol_cells(count: int) -> Sequence[tuple[float, float]]:

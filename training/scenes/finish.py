@@ -1,15 +1,18 @@
 """What all the cards of one scene share: their paper, cut, sleeves and shadows. Lengths are in card widths."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from training.scenes.chance import Rgb, Rng, any_color, near_color, pick
 from vision.arrays import Floats, rotation
+from vision.rectify import BORDER, CARD_HEIGHT
 
 SleeveKind = Literal["none", "clear", "colored", "toploader"]
 SLEEVE_KINDS: tuple[SleeveKind, ...] = ("none",) * 15 + ("clear",) * 4 + ("colored",) * 6 + ("toploader",)
+#: 1.8 to 6.8 mm.
+_BORDERS = (0.029, 0.108)
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,11 @@ class Finish:
     sleeve: Sleeve | None
     #: How far a card usually lies from the middle of its sleeve, as a share of the rim.
     slack: float = 0
+    #: The print's size on a card of the usual size, across and down, and how far its art is enlarged within it.
+    print_scale: tuple[float, float] = (1, 1)
+    zoom: float = 1
+    #: The share of its colour and depth that the ink lacks.
+    dullness: float = 0
 
     @classmethod
     def draw(cls, rng: Rng, sleeves: SleeveKind, slack: float) -> "Finish":
@@ -85,6 +93,25 @@ class Finish:
             sleeve=Sleeve.draw(rng, sleeves),
             slack=slack,
         )
+
+    def of_any_print(self, rng: Rng) -> "Finish":
+        """Nobody has measured the real border or ink. A card keeps its size, so a wider border shrinks the print."""
+        border = pick(rng, [rng.uniform(*_BORDERS), rng.uniform(*_BORDERS), BORDER])
+        across, down = ((side - 2 * border) / (side - 2 * BORDER) for side in (1, CARD_HEIGHT))
+        return replace(
+            self,
+            extra_border=border / across - BORDER,
+            print_scale=(across, down),
+            zoom=pick(rng, [1, 1, 1 / across]),
+            dullness=pick(rng, [0, 0, rng.uniform(0, 0.35)]),
+            hairline_xy=self.hairline_xy * pick(rng, [1, 1, 1.8]),
+            curl=self.curl * pick(rng, [1, 1, 2]),
+        )
+
+    @property
+    def reach(self) -> float:
+        """How far a card or its sleeve reaches beyond a card of the usual size."""
+        return max(0, self.rim * self.print_scale[0] + (self.print_scale[0] - 1) / 2)
 
     @property
     def rim(self) -> float:

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from training.scenes.chance import Rng, near_color, pick
+from training.scenes.faces import reprinted
 from training.scenes.finish import Finish
 from training.scenes.pictures import FACE_WH
 from vision.arrays import Floats, Pixels, area, homography_between, rectangle
@@ -40,6 +41,7 @@ class Painter:
     def _sprite(self, rng: Rng, face: Pixels, facedown: bool) -> Pixels:
         """The padded RGBA card."""
         finish, sleeve = self._finish, self._finish.sleeve
+        face = reprinted(face, finish.zoom, finish.dullness)
         face = cv2.resize(face, (self._width, self._height), interpolation=cv2.INTER_AREA)
         face = cv2.copyMakeBorder(face, self._pad, self._pad, self._pad, self._pad, cv2.BORDER_REPLICATE)
         cut_xy = rng.uniform(-1, 1, 2) * finish.off_center * self._width

@@ -11,26 +11,24 @@ from vision.arrays import Floats, Pixels
 from vision.load import load_photo
 
 SIDE = 640
-_CALM_PATTERNS = ("plain", "plain", "white", "stripes", "stripes", "dots", "checks", "wood", "blobs")
 _HELD_OUT_PATTERNS = ("white", "zigzag", "rings", "wood")
 #: Fine, bold patterns with white in them, which can pass for the edges of lower cards.
 _BUSY_PATTERNS = ("waves", "speckles", "lattice")
-_TRAINING_PATTERNS = ("plain", "white", "white", "stripes", "dots", "checks", "wood", "blobs", "waves", *_BUSY_PATTERNS)
+_CLOTHS = ("plain", "stripes", "dots", "checks", "checks", "flowers")
+_TRAINING_PATTERNS = (*_CLOTHS, *_CLOTHS, "white", "white", "wood", "blobs", "granite", *_BUSY_PATTERNS)
 
 
 class Tables:
     """Every fourth photograph, and two patterns, are held out of training."""
 
-    def __init__(self, folder: Path | None, held_out: bool, calm: bool = False) -> None:
+    def __init__(self, folder: Path | None, held_out: bool) -> None:
         paths = sorted(folder.glob("*.jpg")) if folder else []
         self._photos = [
             cv2.resize(load_photo(path, need_color=False), (SIDE, SIDE), interpolation=cv2.INTER_AREA)
             for index, path in enumerate(paths)
             if (index % 4 == 2) == held_out
         ]
-        self._patterns: Sequence[str] = (
-            _HELD_OUT_PATTERNS if held_out else _CALM_PATTERNS if calm else _TRAINING_PATTERNS
-        )
+        self._patterns: Sequence[str] = _HELD_OUT_PATTERNS if held_out else _TRAINING_PATTERNS
 
     def surface(self, rng: Rng) -> Pixels:
         if self._photos and rng.random() < 0.5:
@@ -41,7 +39,11 @@ class Tables:
 
 def _drawn(rng: Rng, pattern: str) -> Pixels:
     colors: Sequence[Sequence[int]] = (any_color(rng), pick(rng, [any_color(rng), (245, 245, 240)]))
+    if pattern == "flowers":
+        return _flowers(rng, colors[0])
     x = np.arange(SIDE, dtype=np.float32)[None] / rng.uniform(8, 60)
+    if pattern in ("stripes", "dots", "checks"):  # a square of a cloth can be as large as a card
+        x /= pick(rng, [1, 2, 3])
     y, size = x.T, (SIDE, SIDE)
     mix: Floats
     if pattern == "stripes":
@@ -60,6 +62,8 @@ def _drawn(rng: Rng, pattern: str) -> Pixels:
         mix = _busy(rng, pattern)
     elif pattern == "blobs":
         mix = smooth_noise(rng, size, (between(rng, 10, 60),) * 2) > 0.4
+    elif pattern == "granite":
+        mix = 0.5 + 0.3 * np.sum([smooth_noise(rng, size, (between(rng, 5, n),) * 2) for n in (40, 150, 300)], 0)
     elif pattern == "wood":
         shade = near_color(rng, np.multiply((170, 120, 72), rng.uniform(0.4, 1.35)).tolist(), 8)
         colors = (shade, [int(level * 0.65) for level in shade])
@@ -71,6 +75,17 @@ def _drawn(rng: Rng, pattern: str) -> Pixels:
     ramp = np.linspace(colors[0], colors[1], 256).astype(np.uint8)[:, None]
     levels = cv2.GaussianBlur((np.clip(mix, 0, 1) * 255).astype(np.uint8), (3, 3), 0)
     return cv2.applyColorMap(levels, ramp)
+
+
+def _flowers(rng: Rng, ground: Sequence[int]) -> Pixels:
+    """A repeating print of many colours, whose motifs can be as large as a card."""
+    side = between(rng, 40, 200)
+    tile, inks = np.full((side, side, 3), ground, np.uint8), [any_color(rng) for _ in range(between(rng, 1, 4))]
+    for _ in range(between(rng, 1, 12)):
+        center, radius, ink = rng.integers(side, size=2).tolist(), between(rng, 4, side / 4), pick(rng, inks)
+        for angle in range(between(rng, 0, 60), 180, pick(rng, [36, 60, 180])):
+            cv2.ellipse(tile, center, (radius, radius // 3 + 1), angle, 0, 360, ink, -1, cv2.LINE_AA)
+    return cv2.copyMakeBorder(tile, 0, SIDE - side, 0, SIDE - side, cv2.BORDER_REFLECT)
 
 
 def _busy(rng: Rng, pattern: str) -> Floats:

@@ -1,13 +1,14 @@
 """What lies on each space: a card lies on one space at most, and each Giant exists once."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from scoring.cards import CARDS, DECK
 from scoring.spaces import EMPTY, LEFT_SPACES, SPACES, TOP_SPACES
 from vision.arrays import Floats
+from vision.decode.answers import Answers
 from vision.decode.faces import ALLOWED, CONTENTS, Faces
 from vision.decode.lattice import Lattice, place_odds
 from vision.decode.scene import Scene
@@ -17,19 +18,16 @@ from vision.decode.weights import Weights
 IN_THE_SPACE = 0.4
 _MATCHING_ROUNDS = 4
 _SHOWN_ELSEWHERE = 0.5
+#: Where no card shows, none is put on the board while the space has this chance of being empty.
+_NOT_GUESSED = 0.02
 _EMPTY = CONTENTS.index(EMPTY)
+#: Spaces × contents, for a card of which nothing shows: one in six in the grid is facedown.
+_UNSEEN = ALLOWED / ALLOWED[:, : len(DECK)].sum(1, keepdims=True)
+_UNSEEN[:, len(DECK) :] = (0.2, 1)
 _SIDES = [np.flatnonzero(np.isin(SPACES, side)) for side in (TOP_SPACES, LEFT_SPACES)]
 #: For three spaces that each hold one of a side's 7 Giants or nothing, whether no Giant shows twice.
 _DIFFER = 1 - np.diag([1] * 7 + [0])
 _DISTINCT = _DIFFER[:, :, None] * _DIFFER[:, None] * _DIFFER
-
-
-@dataclass(frozen=True)
-class Answers:
-    """What a player has said of one tableau, by space."""
-
-    contents: Mapping[str, str] = field(default_factory=dict)
-    validated: Mapping[str, bool] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -49,13 +47,16 @@ def weigh_contents(
     answers: Sequence[Answers],
     unclaimed: Floats | float = 1,
     leaning: Floats | float = 1,
+    undetected: Floats | None = None,
 ) -> list[Contents]:
     """For all the tableaux of a photo together, since they may lie close enough to contend for a card.
 
     The other players' tableaux may also speak through factors: `unclaimed` by card, `leaning` by space and content.
+    `undetected` is each space's log-odds of a card that has no outline.
     """
     allowed = np.vstack([_allowed(said) * leaning for said in answers])
-    unseen = allowed * np.where(np.arange(len(CONTENTS)) == _EMPTY, 1, np.exp(weights.undetected) / 10)
+    unseen = allowed * np.tile(_UNSEEN, (len(lattices), 1))
+    unseen[:, :_EMPTY] *= np.exp(weights.undetected if undetected is None else undetected[:, None])
     poses = np.hstack([place_odds(scene, lattice, weights) for lattice in lattices]) * np.reshape(unclaimed, (-1, 1))
     # A card right in a space that a player calls empty is a stray, unless they name it elsewhere.
     cleared = np.concatenate([lattice.places for lattice in lattices])[allowed[:, :_EMPTY].sum(1) == 0]
@@ -101,10 +102,12 @@ def _each_giant_once(chances: Floats) -> Floats:
     return chances
 
 
-def likeliest(chances: Mapping[str, Mapping[str, float]], elsewhere: Collection[str]) -> dict[str, str]:
+def likeliest(
+    chances: Mapping[str, Mapping[str, float]], outlined: Collection[str], elsewhere: Collection[str]
+) -> dict[str, str]:
     """From each space's chances, likeliest first, a board with no card twice. The surest space picks first.
 
-    A card that shows `elsewhere` on the table gives way to one that is nearly as likely.
+    The `outlined` spaces show a card. One that also shows `elsewhere` gives way to one that is nearly as likely.
     """
     chosen: dict[str, str] = {}
     for space in sorted(SPACES, key=lambda space: -round(max(chances[space].values()), 9)):
@@ -114,7 +117,6 @@ def likeliest(chances: Mapping[str, Mapping[str, float]], elsewhere: Collection[
             if content != EMPTY and (content not in DECK or content not in chosen.values())
         }
         # Whether a card lies there comes first, as its chance may be spread over many ids.
-        chosen[space] = (
-            EMPTY if chances[space][EMPTY] > 0.5 else max(free, key=lambda content: np.float32(free[content]))
-        )
+        is_empty = chances[space][EMPTY] > (0.5 if space in outlined else _NOT_GUESSED)
+        chosen[space] = EMPTY if is_empty else max(free, key=lambda content: np.float32(free[content]))
     return chosen

@@ -46,10 +46,8 @@ def weigh_faces(scene: Scene, weights: Weights) -> Faces:
     looks = weights.look_trust * scene.looks
     shaped = weights.detector_trust * scene.detected + weights.misshapen * 10 * scene.shape_errors
     shaped += weights.covered * scene.covered + weights.lesson * scene.lessons.any(1)
-    shaped += weights.like_table * scene.like_table
     logits = looks + shaped[:, None]
     logits += (weights.numbered, weights.back, weights.plain_back, weights.giant, weights.unknown_face)
-    logits[:, 0] += weights.numbered_if_stacked * scene.stacked
     no_card = np.logaddexp(np.logaddexp(looks[:, 2], looks[:, 4]), weights.no_card_at_all)  # bare table looks plain too
     numbered, back, plain, giant, unknown, nothing = softmax(np.column_stack([logits, no_card])).T[..., None]
 
@@ -66,7 +64,7 @@ def weigh_faces(scene: Scene, weights: Weights) -> Faces:
     colors, color_guess = (softmax(trust * scene.giant_colors) for trust in (weights.color_trust, _GUESSING))
     # No real Giant has been seen, so in a Giant's place an unknown face counts for much.
     as_giants = (giant * colors + (misread + np.exp(weights.unknown_is_giant) * unknown) * color_guess) @ _GIANTS
-    as_giants *= np.exp(weights.hint * scene.hints)
-    as_giants += np.exp(weights.lesson) * scene.lessons
-    contents = np.hstack([as_cards, as_giants, back + plain + misread, 0 * nothing])
+    as_giants = (as_giants + np.exp(weights.lesson) * scene.lessons) * np.exp(weights.hint * scene.hints)
+    as_facedown = back + plain + misread + np.exp(weights.unknown_is_facedown) * unknown
+    contents = np.hstack([as_cards, as_giants, as_facedown, 0 * nothing])
     return Faces(1 - nothing[:, 0], numbered * cards @ _NUMBERS, contents)

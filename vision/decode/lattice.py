@@ -36,6 +36,20 @@ class Lattice:
     heading: complex
 
 
+def usual_lattice(space: int, center: complex, heading: complex) -> Lattice:
+    """The grid of a usual table, with one of its spaces at `center`."""
+    places = _DESIGN[:, :2] @ (_PITCH * heading)
+    return Lattice(places - places[space] + center, heading)
+
+
+def fitted_lattice(usual: Lattice, spaces: list[int], centers: Floats, pull: Floats) -> Lattice:
+    """The grid nearest to some cards on their spaces, and to the `usual` one where they say too little."""
+    design, (first, second, _, fourth) = _DESIGN[spaces] * pull[:, None], usual.places[:4]
+    leaning = _STIFFNESS @ np.array([second - first, fourth - first, first])
+    fitted = np.linalg.solve(design.T @ design + _STIFFNESS, design.T @ (centers * pull) + leaning)
+    return Lattice(_DESIGN @ fitted, usual.heading)
+
+
 def place_odds(scene: Scene, lattice: Lattice, weights: Weights, slack: float = 1) -> Floats:
     """Cards × spaces: how much likelier each card's pose is on that space than as a stray."""
     scatter = slack * np.where(_IS_GIANTS, weights.giant_scatter, weights.scatter)
@@ -75,17 +89,16 @@ def _grow(scene: Scene, faces: Faces, suits: Floats, weights: Weights, anchor: i
     along = (scene.headings * scene.headings[anchor].conj()).real
     heading = (scene.headings * np.sign(along))[near & (np.abs(along) > _PARALLEL)].sum()
     heading *= (1 if along[near & has_number].sum() > -0.5 else -1) / abs(heading)
-    steps = _PITCH * heading
-    usual = np.append(steps, scene.centers[anchor] - _DESIGN[faces.numbers[anchor].argmax(), :2] @ steps)
-    lattice = Lattice(_DESIGN @ usual, heading)
+    start = int(faces.numbers[anchor].argmax())
+    lattice = usual = usual_lattice(start, scene.centers[anchor], heading)
     for slack in _SLACKS:
         gains = np.log(place_odds(scene, lattice, weights, slack) * suits + 1e-30)
         taken = _assign(gains)
+        spaces, centers = list(taken), scene.centers[list(taken.values())]
         pull = np.where(has_number[list(taken.values())], 1, _UNNUMBERED_PULL)
-        pull = pull / np.hypot(1, np.abs(scene.centers[list(taken.values())] - lattice.places[list(taken)]) / _ASTRAY)
-        design, targets = _DESIGN[list(taken)] * pull[:, None], scene.centers[list(taken.values())] * pull
-        fitted = np.linalg.solve(design.T @ design + _STIFFNESS, design.T @ targets + _STIFFNESS @ usual)
-        lattice = Lattice(_DESIGN @ fitted, heading)
+        lattice = fitted_lattice(
+            usual, spaces, centers, pull / np.hypot(1, np.abs(centers - lattice.places[spaces]) / _ASTRAY)
+        )
     return lattice, {index: float(gains[index, space]) for space, index in taken.items() if suits[index, space] > 0.1}
 
 

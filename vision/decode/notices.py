@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from scoring.checks import Notice
 from scoring.spaces import GRID_SPACES
 from scoring.text import Text
@@ -34,11 +32,6 @@ _CARD_IN_FRAME, _SPACE_IN_FRAME = 0.85, 0.5
 
 def photo_notice(code: str, spaces: tuple[str, ...] = ()) -> Notice:
     return Notice(code, PHOTO_WARNINGS[code], spaces)
-
-
-def beyond_the_frame(sighting: Sighting) -> Floats:
-    """For each space."""
-    return np.array([share_in_frame(xy, sighting.table.size_wh) < _SPACE_IN_FRAME for xy in sighting.places_xy])
 
 
 def photo_notices(

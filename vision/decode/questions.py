@@ -1,82 +1,93 @@
-"""Turns the doubt that is left into questions, the most useful first."""
+"""Turns the doubt that is left into questions, by one rule: ask where more points are at stake than a tap costs."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-
 from scoring.board import Board
-from scoring.cards import CARDS, twin_of
+from scoring.cards import CARDS, DECK, twin_of
 from scoring.round_score import score
 from scoring.spaces import SPACES
-from vision.decode.contents import Answers
-from vision.decode.stacks import PLAINLY_FANNED, Claims, Stacks
-from vision.reading import Question
+from vision.decode.answers import Answers
+from vision.reading import Cause, Question
 
 MAX_OPTIONS = 4
-#: More doubt than this is worth a tap.
-_ASK_CARD, _ASK_VALIDATED = 0.03, 0.03
+#: In points: what a tap costs, and what any wrong space costs on top of the points that it moves.
+#: A total that is off by one is still wrong, and a wrong card can mislead the count or teach a wrong lesson.
+TAP, _WRONG_AT_ALL = 0.7, 18
 #: Options less likely than this are not offered, once there are two.
-_WORTH_OFFERING = 0.001
-#: With this chance of some hidden stack, every card that could hide one is asked about.
-_HIDDEN_STACKS_LIKELY = 0.3
-#: Whose a fanned card is, is where the networks are most often wrongly sure. So less doubt earns a question there.
-_MAY_OWN_A_SLIVER = 0.02
-
-
-def suspects(board: Board, claims: Claims, stacks: Stacks, answers: Answers) -> list[str]:
-    """The faceup cards whose stack is asked about, whatever its own chance."""
-    unanswered = np.array([space not in answers.validated for space in claims.spaces], bool)
-    single = unanswered & ~np.isin(claims.spaces, list(board.validated))
-    suspected = single & (stacks.any_hidden(single) >= _HIDDEN_STACKS_LIKELY)
-    suspected |= (claims.fanned > PLAINLY_FANNED) & (stacks.validated > _MAY_OWN_A_SLIVER) & (stacks.validated < 0.5)
-    suspected |= claims.contested(unanswered)
-    if claims.floor > 0:  # with no single card to compare with, an odd rim passes for a lower card
-        suspected |= claims.fanned < 0
-    return [space for space, is_suspected in zip(claims.spaces, suspected, strict=True) if is_suspected]
+_WORTH_OFFERING = 0.003
+#: No space moves more points than this, so a doubt that is too small even then need not be scored.
+_MOST_AT_STAKE = 50
+#: The round is not known here, so zones count as in the middle one.
+_ROUND = 2
 
 
 def ask(
     board: Board,
     contents: Mapping[str, Mapping[str, float]],
     validated: Mapping[str, float],
-    taught: Collection[str],
-    suspected: Collection[str],
+    causes: Mapping[str, Cause],
     answers: Answers,
-    known: Collection[str],
-) -> tuple[Question, ...]:
-    """The `taught` spaces matched a lesson. The `known` cards are settled, here or at another seat."""
-    worth: dict[Question, float] = {}
+) -> list[Question]:
+    """`contents` has each space's chances, likeliest first, and `validated` the chance of a stack under its card."""
+    questions = []
     for space in SPACES:
-        twin = None if space in taught else twin_of(board[space])
-        options = _options(contents[space], board[space], None if twin in known and board[space] not in known else twin)
-        if len(options) > 1 and space not in answers.contents:
-            cleared = Board({s: c for s, c in board.contents.items() if c != options[1]}, board.validated)
-            stake = _stake(board, cleared.place(space, options[1]))
-            worth[Question(space, "card", options)] = (1 - contents[space][board[space]]) * stake
-        # Also for a card that may yet prove to be faceup, or picking its number would lose its stack.
-        if space in validated and space not in answers.validated and any(option in CARDS for option in options):
-            stacked = space in board.validated
-            doubt = abs(stacked - validated[space])
-            if doubt > _ASK_VALIDATED or space in suspected:
-                stake = _stake(board, board.validate(space, not stacked)) if space in board.faceup else 0
-                worth[Question(space, "validated", (stacked, not stacked))] = doubt * stake
-    return tuple(sorted(worth, key=lambda question: -round(worth[question], 6)))
+        card = None if space in answers.contents else _about_the_card(board, space, contents[space])
+        questions += [replace(card, cause=causes.get(space))] if card else []
+        if space not in validated or space in answers.validated:
+            continue
+        stacked = space in board.validated
+        doubt = abs(stacked - validated[space])
+        stack = Question(space, "validated", (stacked, not stacked), chances=(1 - doubt, doubt))
+        if space in board.faceup and doubt * _MOST_AT_STAKE > TAP:
+            worth = doubt * _stake(board, board.validate(space, not stacked))
+            # Whether it is a numbered card at all comes first.
+            after = card.worth if card and {*card.options} - CARDS.keys() else worth
+            questions += [replace(stack, worth=min(worth, after))] * (worth > TAP)
+        elif space not in board.faceup and card and CARDS.keys() & card.options:
+            questions += [stack] * (doubt * (_WRONG_AT_ALL + int(space)) > TAP)  # or picking a number would lose it
+    return questions
 
 
-def _options(chances: Mapping[str, float], best: str, twin: str | None) -> tuple[str, ...]:
-    offered = [best, twin] if twin else [best]
-    rest = [content for content in chances if content not in offered]
-    if sum(chances[content] for content in rest) > _ASK_CARD:
-        offered += [content for n, content in enumerate(rest) if n == 0 or chances[content] > _WORTH_OFFERING]
-    return tuple(offered[:MAX_OPTIONS])
+def _about_the_card(board: Board, space: str, chances: Mapping[str, float]) -> Question | None:
+    read = board[space]
+    if (1 - chances[read]) * _MOST_AT_STAKE < TAP:
+        return None
+    rivals = [content for content in chances if content != read]
+    likely = [rivals[0], *(content for content in rivals[1 : MAX_OPTIONS - 1] if chances[content] > _WORTH_OFFERING)]
+    stakes = [_stake(board, _with(board, space, content)) for content in likely]
+    at_stake = [chances[content] * stakes[min(n, len(stakes) - 1)] for n, content in enumerate(rivals)]
+    if sum(at_stake) <= TAP:
+        return None
+    options = (read, *(likely[:1] if likely[0] == twin_of(read) and sum(at_stake[1:]) <= TAP else likely))
+    return Question(space, "card", options, chances=tuple(chances[option] for option in options), worth=sum(at_stake))
+
+
+def most_useful_first(questions: Sequence[Sequence[Question]]) -> list[tuple[Question, ...]]:
+    """For each tableau of a round. A question is also worth those that it settles, at any seat.
+
+    Each card exists once, so one between two cards settles any other between the same two.
+    """
+    between: dict[Collection[object], float] = {}
+    for question in (question for own in questions for question in own):
+        if len(pair := frozenset(question.options)) == 2 and pair <= DECK.keys():
+            between[pair] = between.get(pair, 0) + question.worth
+    weighed = [
+        [replace(q, worth=round(between.get(frozenset(q.options), q.worth), 6)) for q in own] for own in questions
+    ]
+    return [tuple(sorted(own, key=lambda question: -question.worth)) for own in weighed]
+
+
+def _with(board: Board, space: str, content: str) -> Board:
+    elsewhere = {at: held for at, held in board.contents.items() if held != content or held not in DECK}
+    return Board(elsewhere, board.validated).place(space, content)
 
 
 def _stake(board: Board, other: Board) -> int:
-    """A wrong card matters a little even where the total stays the same."""
-    return abs(_total(other) - _total(board)) + 1
+    return _WRONG_AT_ALL + abs(_total(other) - _total(board))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _total(board: Board) -> int:
-    return score(board).total
+    return score(board, _ROUND).total

@@ -15,6 +15,8 @@ from vision.rectify import CARD_XY
 _SYMBOLS_XY = np.array([rectangle(0.1, 0.1, (x, -0.525)) for x in (-0.325, 0.325)])
 #: A symbol of which this share is under a neighbour, or out of the frame, may be missed.
 _HIDDEN_SYMBOL = 0.4
+#: So may one with this chance of a thing or glare over it. Their map is coarse, and errs towards too little.
+_UNDER_A_THING = 0.05
 #: Cards that merely lie close overlap by up to this share.
 _TOUCHING = 0.12
 _WORST_SHAPE = 0.8
@@ -37,8 +39,6 @@ class Scene:
     giant_colors: Floats
     lessons: Floats
     hints: Floats
-    stacked: Floats
-    like_table: Floats
 
     @classmethod
     def of(cls, table: Table) -> "Scene":
@@ -67,14 +67,14 @@ class Scene:
             giant_colors=np.array([card.giant_colors for card in cards]).reshape(-1, len(GIANT_COLORS)),
             lessons=np.array([[giant in card.lessons for giant in GIANTS] for card in cards]).reshape(-1, len(GIANTS)),
             hints=np.array([[giant in card.hints for giant in GIANTS] for card in cards]).reshape(-1, len(GIANTS)),
-            stacked=sigmoid(np.array([card.beneath.logit if card.beneath else -np.inf for card in cards])),
-            like_table=np.array([card.like_table for card in cards]),
         )
 
 
 def _hidden_symbols(card: SeenCard, neighbors_xy: Floats, size_wh: tuple[int, int]) -> list[bool]:
+    symbols_xy = project(homography_between(CARD_XY, card.corners_xy), _SYMBOLS_XY)
     return [
-        1 - share_in_frame(symbol_xy, size_wh) > _HIDDEN_SYMBOL
+        hidden > _UNDER_A_THING
+        or 1 - share_in_frame(symbol_xy, size_wh) > _HIDDEN_SYMBOL
         or any(overlap(symbol_xy, other_xy) > _HIDDEN_SYMBOL for other_xy in neighbors_xy)
-        for symbol_xy in project(homography_between(CARD_XY, card.corners_xy), _SYMBOLS_XY)
+        for symbol_xy, hidden in zip(symbols_xy, card.symbols_hidden, strict=True)
     ]

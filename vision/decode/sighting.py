@@ -1,37 +1,57 @@
 """Splits a photo's evidence by player. Each part can be stored, and decoded again with any other boards."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
+from scoring.spaces import GRID_SPACES, SPACES
 from scoring.text import Text
-from vision.arrays import Floats, project, rotation
-from vision.decode.contents import Answers, weigh_contents
-from vision.decode.faces import Faces, weigh_faces
+from vision.arrays import Floats, project, rotation, share_in_frame
+from vision.decode.answers import Answers
+from vision.decode.contents import Contents, weigh_contents
+from vision.decode.faces import CONTENTS, Faces, weigh_faces
 from vision.decode.lattice import Lattice, find_lattices
 from vision.decode.scene import Scene
 from vision.decode.weights import Weights
 from vision.errors import NoTableauError
-from vision.evidence import Table
+from vision.evidence import SeenCard, SeenSpace, Table
+from vision.reading import Cause
 from vision.rectify import CARD_XY
 
 #: In card widths: a card further from every space has no bearing on a tableau, and its player sits this far below it.
 _REACH, _TO_THE_PLAYER = 2.2, 3
+#: In card widths from a space's middle: a card that lies on it, and one that could still belong to it.
+_ON_THE_SPACE, _OWN = 0.65, 0.85
+#: From the first share of a space that is hidden, a card there gets harder to detect; from the second it is not.
+_HARD_TO_DETECT = (0.1, 0.6)
+#: Likewise for what is left of a space showing that it is bare.
+_NO_TELLING = (0.6, 0.95)
+#: A question names a `Cause` that hides this share of its space. The map of things errs towards too little.
+_WORTH_NAMING = np.array([0.05, 0.25, 0.25])
+#: The log-odds against an outline with no number, times the share of its space that a thing covers.
+_PASSES_FOR_A_CARD = -14
+#: A space's logit says no more beyond this.
+_SUREST = 12
 #: Seats are counted from a little before the photographer's, so that one straight ahead always comes first.
 _FIRST_SEAT = np.radians(70)
 
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
-    """The cards near one tableau. `unclaimed` is what the other tableaux leave of each one's odds of lying here."""
+    """The cards near one tableau. `unclaimed` is what the other tableaux leave of each one's odds of lying here.
+
+    `spaces` is the look at each, which says nothing until it has been taken. `others` are more photos of this tableau.
+    """
 
     table: Table
     weights: Weights
     lattice: Lattice
     unclaimed: Floats
+    spaces: tuple[SeenSpace, ...] = (SeenSpace(0),) * len(SPACES)
+    others: tuple["Sighting", ...] = ()
 
     @cached_property
     def scene(self) -> Scene:
@@ -48,6 +68,62 @@ class Sighting:
         upright_xy = CARD_XY @ rotation(float(np.angle(self.lattice.heading)))
         return project(np.linalg.inv(self.table.plane), middles + upright_xy)
 
+    @property
+    def middles_xy(self) -> Floats:
+        places = self.lattice.places
+        return project(np.linalg.inv(self.table.plane), np.column_stack([places.real, places.imag]))
+
+    @property
+    def own_cards(self) -> list[SeenCard]:
+        """Those that could lie on one of its spaces."""
+        centers = np.array([project(self.table.plane, card.corners_xy).mean(0) for card in self.table.cards]) @ (1, 1j)
+        near = (np.abs(centers[:, None] - self.lattice.places) < _OWN).any(1)
+        return [card for card, is_near in zip(self.table.cards, near, strict=True) if is_near]
+
+    @cached_property
+    def _hidden_by(self) -> Floats:
+        """Spaces × `Cause`: the share that each hides."""
+        beyond = np.array([1 - share_in_frame(corners_xy, self.table.size_wh) for corners_xy in self.places_xy])
+        inside = np.array([(seen.thing, seen.glare) for seen in self.spaces])
+        return np.column_stack([inside * (1 - beyond[:, None]), beyond]).clip(0, 1)
+
+    @cached_property
+    def hidden(self) -> Floats:
+        """The share of each space that the photo does not show."""
+        return np.asarray(self._hidden_by.sum(1).clip(0, 1))
+
+    @property
+    def causes(self) -> dict[str, Cause]:
+        shares = dict(zip(SPACES, self._hidden_by, strict=True))
+        return {space: get_args(Cause)[own.argmax()] for space, own in shares.items() if (own > _WORTH_NAMING).any()}
+
+    def with_weights(self, weights: Weights) -> "Sighting":
+        """Shares the geometry that has been worked out, since a fit tries many."""
+        other = replace(self, weights=weights)
+        vars(other).update({name: getattr(self, name) for name in ("scene", "places_xy", "_hidden_by")})
+        return other
+
+    def weigh(self, answers: Answers, leaning: Floats | float = 1) -> Contents:
+        """What this one photo says of the contents."""
+        weights, beyond = self.weights, self._hidden_by[:, -1] * ~np.isin(SPACES, GRID_SPACES)
+        looks = np.ones((len(SPACES), len(CONTENTS)))
+        # A card that lies there explains the look whether or not it belongs to the space.
+        inside = np.abs(self.scene.centers[:, None] - self.lattice.places) < _ON_THE_SPACE
+        unexplained = 1 - (inside * self.faces.is_card[:, None]).max(0)
+        logits = np.clip([seen.logit for seen in self.spaces], -_SUREST, _SUREST)
+        # Nor can a hidden space look bare, whatever the network has learnt of where people put things.
+        in_sight = np.interp(self.hidden - beyond, _NO_TELLING, (1, 0))
+        trust = np.where(logits > 0, weights.space_trust * unexplained, weights.bare_trust * in_sight)
+        looks[:, -1] = np.exp(-trust * logits)
+        undetected = np.interp(self.hidden, _HARD_TO_DETECT, (weights.undetected, weights.hidden_card))
+        undetected += weights.giant_beyond_frame * beyond
+        # A thing can pass for a plain sleeve back or a Giant, though not for a numbered card.
+        is_a_thing = (inside * self._hidden_by[:, 0]).max(1) * (1 - self.faces.numbers.sum(1))
+        unclaimed = self.unclaimed * np.exp(_PASSES_FOR_A_CARD * is_a_thing)
+        return weigh_contents(
+            self.scene, self.faces, [self.lattice], weights, [answers], unclaimed, looks * leaning, undetected
+        )[0]
+
     def to_dict(self) -> dict[str, Any]:
         points = np.append(self.lattice.places, self.lattice.heading)
         return {
@@ -55,13 +131,19 @@ class Sighting:
             "weights": asdict(self.weights),
             "lattice": np.column_stack([points.real, points.imag]).tolist(),
             "unclaimed": self.unclaimed.tolist(),
+            "spaces": [astuple(seen) for seen in self.spaces],
+            "others": [other.to_dict() for other in self.others],
         }
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Sighting":
         points = np.array(fields["lattice"]) @ (1, 1j)
         table, weights = Table.from_dict(fields["table"]), Weights.from_dict(fields["weights"])
-        return cls(table, weights, Lattice(points[:-1], points[-1]), np.array(fields["unclaimed"]))
+        sighting = cls(table, weights, Lattice(points[:-1], points[-1]), np.array(fields["unclaimed"]))
+        if "spaces" not in fields:  # version 2 of the database
+            return sighting
+        spaces = tuple(SeenSpace(*seen) for seen in fields["spaces"])
+        return replace(sighting, spaces=spaces, others=tuple(map(cls.from_dict, fields["others"])))
 
 
 def find_sightings(table: Table, weights: Weights) -> tuple[list[Sighting], int]:

@@ -6,26 +6,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.board import Board
+from scoring.cards import CARDS
 from scoring.checks import Notice
 from scoring.spaces import EMPTY, GRID_SPACES, SPACES
-from vision.arrays import Floats
-from vision.decode.contents import IN_THE_SPACE, Answers, likeliest, weigh_contents
+from vision.arrays import Floats, sigmoid
+from vision.decode.answers import Answers
+from vision.decode.contents import IN_THE_SPACE, Contents, likeliest
 from vision.decode.faces import ALLOWED, CONTENTS
-from vision.decode.notices import beyond_the_frame, photo_notices
-from vision.decode.questions import ask, suspects
+from vision.decode.notices import photo_notices
+from vision.decode.questions import ask, most_useful_first
+from vision.decode.retakes import agreed_beneath, agreed_contents
 from vision.decode.sighting import Sighting
 from vision.decode.stacks import Claims, Stacks, weigh_stacks
 from vision.decode.together import STACK_COUNTS, Holding, Leaning, leanings
+from vision.evidence import Beneath
 from vision.reading import Question
 
-#: The least chance that a card lying in a space is given of belonging there, which is enough for a question.
-_BENEFIT_OF_THE_DOUBT = 0.1
 #: A card with this chance of lying on a space is shown with it.
 _SHOWN = 0.02
 #: A lesson settles which twin a Giant is only if it leaves it this sure.
 _TAUGHT = 0.97
-#: For counting, the chance of a card on a space that the photo leaves out. People frame the cards that they have.
-_UNSEEN_CARD = np.where(np.isin(SPACES, GRID_SPACES), 0.5, 0.02)
+#: Where more of a space is hidden than this, the photo says nothing of a stack there, unless the card shows plainly.
+_TOO_HIDDEN, _PLAINLY_NUMBERED = 0.6, 0.9
 
 
 @dataclass(frozen=True)
@@ -46,15 +48,17 @@ class Tableau:
 
 
 @dataclass(frozen=True)
-class _Belief:
+class Belief:
+    """`validated` also has the grid's other spaces: the chance of a stack, should the card there prove faceup."""
+
     board: Board
     chances: Floats
     contents: Mapping[str, Mapping[str, float]]
     cards: Mapping[str, int]
-    taught: tuple[str, ...]
     left_out: tuple[str, ...]
     claims: Claims
     stacks: Stacks
+    validated: Mapping[str, float]
 
 
 def decode(
@@ -64,64 +68,97 @@ def decode(
     equal_counts: bool = True,
 ) -> list[Tableau]:
     """The sightings, each with its answers, and the known `boards` are the players of one round."""
+    if not sightings:
+        return []
     players = list(zip(sightings, answers or [Answers()] * len(sightings), strict=True))
-    beliefs = alone = [_believe(sighting, said, Leaning(), ()) for sighting, said in players]
-    known = {content for board in boards for content in board.contents.values()}
-    known.update(content for _, said in players for content in said.contents.values())
-    if players and len(players) + len(boards) > 1:
-        holdings = [_holding(*player, belief) for player, belief in zip(players, alone, strict=True)]
-        leaning = leanings([*holdings, *map(Holding.of, boards)], sightings[0].weights, equal_counts)
-        beliefs, shown = [], set(known)
-        for player, lean in zip(players, leaning, strict=False):
-            beliefs.append(_believe(*player, lean, shown))
-            shown.update(beliefs[-1].board.contents.values())
-        known.update(belief.board[space] for belief in beliefs for space in belief.taught)
-    return [
-        _tableau(*player, belief, own.board, known) for player, belief, own in zip(players, beliefs, alone, strict=True)
+    weights, unswayed = sightings[0].weights, [believe(sighting, said) for sighting, said in players]
+    holdings = [_holding(belief) for belief in unswayed]
+    beliefs = alone = [
+        believe(*player, leanings([own], weights, False)[0]) if own.may_be_too_few else belief
+        for player, own, belief in zip(players, holdings, unswayed, strict=True)
     ]
-
-
-def _believe(sighting: Sighting, answers: Answers, leaning: Leaning, elsewhere: Collection[str]) -> _Belief:
-    scene, faces, lattice, weights = sighting.scene, sighting.faces, sighting.lattice, sighting.weights
-    (weighed,) = weigh_contents(scene, faces, [lattice], weights, [answers], sighting.unclaimed, leaning.contents)
-    loose = (faces.is_card > 0.5) & (weighed.lies_on.sum(1) < 0.5) & (sighting.unclaimed > 0.5)
-    occupied = (np.abs(scene.centers[loose, None] - lattice.places) < IN_THE_SPACE).any(0)
-    contents, cards, left_out = {}, {}, []
-    for index, (space, chances) in enumerate(zip(SPACES, weighed.chances, strict=True)):
-        if dropped := occupied[index] and chances[-1] > 0.5 and space not in answers.contents:
-            left_out.append(space)
-            chances[:-1] *= max(1, _BENEFIT_OF_THE_DOUBT / chances[:-1].sum())
-            chances[-1] = 1 - chances[:-1].sum()
-        ranked = np.argsort(-chances.astype(np.float32), kind="stable")  # twins tie, but for the last digit
-        contents[space] = {CONTENTS[n]: float(chances[n]) for n in ranked[ALLOWED[index, ranked] > 0]}
-        if dropped or weighed.lies_on[:, index].max() > _SHOWN:
-            cards[space] = int(weighed.lies_on[:, index].argmax())
-    board = Board(likeliest(contents, elsewhere))
-    taught = tuple(
-        space
-        for space, index in cards.items()
-        if contents[space][board[space]] > _TAUGHT and board[space] in scene.table.cards[index].lessons
+    if len(players) + len(boards) > 1:
+        beliefs, shown = [], {content for board in boards for content in board.contents.values()}
+        shown.update(content for _, said in players for content in said.contents.values())
+        leaning = leanings([*holdings, *map(Holding.of, boards)], weights, equal_counts)
+        for player, lean in zip(players, leaning, strict=False):
+            beliefs.append(believe(*player, lean, shown))
+            shown.update(beliefs[-1].board.contents.values())
+    questions = most_useful_first(
+        [
+            ask(belief.board, belief.contents, belief.validated, sighting.causes, said)
+            for (sighting, said), belief in zip(players, beliefs, strict=True)
+        ]
     )
-    claims = Claims.of(scene, board, cards)
-    stacks = weigh_stacks(claims, weights, answers.validated, leaning.stacks)
-    stacked = [space for space, is_stacked in zip(claims.spaces, stacks.likeliest(), strict=True) if is_stacked]
-    board = Board(board.contents, stacked)
-    return _Belief(board, weighed.chances, contents, cards, taught, tuple(left_out), claims, stacks)
+    return [_tableau(*own) for own in zip(sightings, beliefs, questions, alone, strict=True)]
 
 
-def _holding(sighting: Sighting, answers: Answers, belief: _Belief) -> Holding:
-    unseen = beyond_the_frame(sighting) & ~np.isin(SPACES, list(answers.contents))
-    occupied = np.maximum(1 - belief.chances[:, -1], _UNSEEN_CARD * unseen)
+def believe(
+    sighting: Sighting, answers: Answers, leaning: Leaning | None = None, elsewhere: Collection[str] = ()
+) -> Belief:
+    """One tableau's chances, and its likeliest board."""
+    leaning, views = leaning or Leaning(), (sighting, *sighting.others)
+    weighed = [view.weigh(answers, leaning.contents) for view in views]
+    found = [_cards_on_spaces(own) for own in weighed]
+    chances = agreed_contents([own.chances for own in weighed], [view.hidden for view in views])
+    ranked = np.argsort(-chances.astype(np.float32), kind="stable")  # twins tie, but for the last digit
+    contents = {
+        space: {CONTENTS[n]: float(chances[index, n]) for n in ranked[index, ALLOWED[index, ranked[index]] > 0]}
+        for index, space in enumerate(SPACES)
+    }
+    outlined = np.array(SPACES)[np.any([own.lies_on.sum(0) > 0.5 for own in weighed], 0)].tolist()
+    board = Board(likeliest(contents, outlined, elsewhere))
+    beneath = _beneath(views, found)
+    claims = Claims.of(sighting, board, found[0], beneath)
+    stacks = weigh_stacks(claims, sighting.weights, answers.validated, leaning.stacks)
+    board = Board(board.contents, np.array(claims.spaces)[stacks.likeliest()].tolist())
+    validated = {space: float(sigmoid(beneath[space].logit)) if space in beneath else 0.5 for space in GRID_SPACES}
+    validated.update(zip(claims.spaces, stacks.validated.clip(0, 1).tolist(), strict=True))
+    strays = {s: n for s, n in _strays(sighting, weighed[0]).items() if board[s] == EMPTY and s not in answers.contents}
+    return Belief(board, chances, contents, found[0] | strays, tuple(strays), claims, stacks, validated)
+
+
+def _cards_on_spaces(weighed: Contents) -> dict[str, int]:
+    return {space: int(on.argmax()) for space, on in zip(SPACES, weighed.lies_on.T, strict=True) if on.max() > _SHOWN}
+
+
+def _strays(sighting: Sighting, weighed: Contents) -> dict[str, int]:
+    """The cards that lie right in a space, and belong on none."""
+    loose = (sighting.faces.is_card > 0.5) & (weighed.lies_on.sum(1) < 0.5) & (sighting.unclaimed > 0.5)
+    inside = (np.abs(sighting.scene.centers[:, None] - sighting.lattice.places) < IN_THE_SPACE) & loose[:, None]
+    inside &= [
+        seen.logit >= 0 and space not in sighting.causes for space, seen in zip(SPACES, sighting.spaces, strict=True)
+    ]
+    return {SPACES[space]: int(card) for card, space in np.argwhere(inside)}
+
+
+def _beneath(views: Sequence[Sighting], found: Sequence[Mapping[str, int]]) -> dict[str, Beneath]:
+    seen: dict[str, list[Beneath]] = {}
+    for view, cards in zip(views, found, strict=True):
+        for space, index in cards.items():
+            card, hidden = view.table.cards[index], view.hidden[SPACES.index(space)]
+            if card.beneath and (hidden < _TOO_HIDDEN or card.chance_of("numbered") > _PLAINLY_NUMBERED):
+                seen.setdefault(space, []).append(card.beneath)
+    return {space: agreed_beneath(own) for space, own in seen.items()}
+
+
+def _holding(belief: Belief) -> Holding:
+    numbered = belief.chances[: len(GRID_SPACES), : len(CARDS)].sum(1)
+    unseen_stacks = [
+        chance * belief.validated[space]
+        for space, chance in zip(GRID_SPACES, numbered, strict=True)
+        if space not in belief.claims.spaces
+    ]
     counts = np.bincount(belief.stacks.ways.sum(1).astype(int), belief.stacks.chances.sum(1), STACK_COUNTS)
-    return Holding(belief.chances, occupied, counts)
+    return Holding(belief.chances, np.append(1 - belief.chances[:, -1], unseen_stacks).clip(0, 1), counts)
 
 
-def _tableau(sighting: Sighting, answers: Answers, belief: _Belief, alone: Board, known: Collection[str]) -> Tableau:
-    board, cards = belief.board, belief.cards
-    validated = {space: float(sighting.scene.stacked[index]) for space, index in cards.items() if space in GRID_SPACES}
-    validated.update(zip(belief.claims.spaces, belief.stacks.validated.clip(0, 1).tolist(), strict=True))
-    outlines_xy = {space: sighting.table.cards[n].corners_xy for space, n in cards.items() if board[space] != EMPTY}
+def _tableau(sighting: Sighting, belief: Belief, questions: tuple[Question, ...], alone: Belief) -> Tableau:
+    board, cards, seen = belief.board, belief.cards, sighting.table.cards
+    taught = tuple(
+        s for s, n in cards.items() if belief.contents[s][board[s]] > _TAUGHT and board[s] in seen[n].lessons
+    )
+    validated = {s: chance for s, chance in belief.validated.items() if s in cards or s in board.faceup}
+    outlines_xy = {space: seen[index].corners_xy for space, index in cards.items() if board[space] != EMPTY}
     warnings = photo_notices(sighting, outlines_xy, belief.left_out)
-    suspected = suspects(board, belief.claims, belief.stacks, answers)
-    questions = ask(board, belief.contents, validated, belief.taught, suspected, answers, known)
-    return Tableau(board, questions, warnings, belief.contents, validated, cards, belief.taught, alone)
+    return Tableau(board, questions, warnings, belief.contents, validated, cards, taught, alone.board)

@@ -1,11 +1,11 @@
-"""What a round's tableaux say of each other: each card exists once, and all players hold equally many.
+"""What a round's tableaux say of each other: each card exists once, and all players hold equally many, 9 or more.
 
 People misplay, so neither fact is certain, and a reading that is sure enough stands against both.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property
 
 import numpy as np
 
@@ -18,20 +18,33 @@ from vision.decode.faces import CONTENTS
 from vision.decode.weights import Weights
 
 STACK_COUNTS = len(GRID_SPACES) + 1
-_CARD_COUNTS = np.arange(len(SPACES) + STACK_COUNTS)
+_CARD_COUNTS = np.arange(len(SPACES) + len(GRID_SPACES) + STACK_COUNTS)
 _PRINTED = slice(len(DECK))
 _PASSES = 4
+_NEGLIGIBLE = 1e-3
 #: Two tableaux that surely share this many cards are one tableau, or not of one round.
 _UNRELATED, _SURE = 2, 0.9
 
 
 @dataclass(frozen=True)
 class Holding:
-    """One tableau's own chances: of spaces × `CONTENTS`, of a card on each space, and of each number of stacks."""
+    """One tableau's own chances: of spaces × `CONTENTS`, of a card on each space, and of each number of stacks.
+
+    `occupied` goes on with the chances of a lower card on spaces that are not read as faceup.
+    """
 
     contents: Floats
     occupied: Floats
     stacks: Floats
+
+    @cached_property
+    def counts(self) -> Floats:
+        """The chance of each number of cards in all."""
+        return np.asarray(np.convolve(_sum_of(self.occupied), self.stacks))
+
+    @property
+    def may_be_too_few(self) -> bool:
+        return bool(self.counts[:MIN_CARDS].sum() > _NEGLIGIBLE)
 
     @classmethod
     def of(cls, board: Board) -> "Holding":
@@ -53,25 +66,31 @@ def leanings(holdings: Sequence[Holding], weights: Weights, equal_counts: bool) 
     found = [Leaning() for _ in holdings]
     for leaning, free in zip(found, _free_cards(holdings, weights), strict=True):
         leaning.contents[:, _PRINTED] = free
-    if not equal_counts:
-        return found
     apart = np.abs(_CARD_COUNTS[:, None] - _CARD_COUNTS)
     misplays = np.exp(np.select([apart == 0, apart == 1], [0, weights.card_more_or_less], weights.cards_more_or_less))
-    said = [misplays @ np.convolve(_sum_of(own.occupied), own.stacks) + 1e-30 for own in holdings]
+    said = [misplays[:, : len(own.counts)] @ own.counts + 1e-30 for own in holdings]
+    legal = np.exp(weights.against_the_rules * (_CARD_COUNTS < MIN_CARDS))
     for index, (own, leaning) in enumerate(zip(holdings, found, strict=True)):
-        agreed = reduce(np.multiply, [odds / odds.max() for odds in said[:index] + said[index + 1 :]])
-        counts = misplays @ agreed
+        others = [odds / odds.max() for odds in said[:index] + said[index + 1 :]]
+        counts = (legal * (misplays @ np.prod(others, 0)) if others and equal_counts else legal)[: len(own.counts)]
         leaning.stacks[:] = np.correlate(counts, _sum_of(own.occupied))
-        for space in range(len(SPACES)):
-            rest = np.convolve(_sum_of(np.delete(own.occupied, space)), own.stacks + 1e-30)
-            without, with_it = np.correlate(counts, rest)
-            leaning.contents[space, -1] = without / with_it
+        # Row n is as if nothing were known of space n.
+        rest = _sum_of(np.where(np.eye(len(SPACES), len(own.occupied)), 0, own.occupied))[:, :-1]
+        given_the_rest = np.correlate(counts, own.stacks + 1e-30)
+        leaning.contents[:, -1] = rest @ given_the_rest[:-1] / (rest @ given_the_rest[1:])
     return found
 
 
 def _sum_of(chances: Floats) -> Floats:
-    """The chance that none, one, two… of some independent things are so."""
-    return np.asarray(reduce(np.convolve, np.column_stack([1 - chances, chances])))
+    """The chance that none, one, two… of some independent things are so, along the last axis."""
+    sums = np.zeros((*chances.shape[:-1], chances.shape[-1] + 1))
+    sums[..., 0] = 1
+    for chance in np.moveaxis(chances, -1, 0)[..., None]:
+        sums[..., 1:], sums[..., :1] = (
+            sums[..., 1:] * (1 - chance) + sums[..., :-1] * chance,
+            sums[..., :1] * (1 - chance),
+        )
+    return sums
 
 
 def _free_cards(holdings: Sequence[Holding], weights: Weights) -> Floats:

@@ -7,6 +7,13 @@ say nothing keeps its value. All are log-odds unless their comment says otherwis
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
+#: A file of format 2 has these too.
+RETIRED = {
+    *("like_table", "numbered_if_stacked", "stacks_squared", "sleeve_rim", "facing_neither"),
+    *(f"{what}_trust" for what in ("sleeved", "facing_both")),
+    *(f"{habit}{view}_trust" for habit in ("fanned", "dropped") for view in ("", "_wide", "_floor")),
+}
+
 
 @dataclass(frozen=True)
 class Weights:
@@ -20,9 +27,7 @@ class Weights:
     unknown_face: float = -1.0
     misshapen: float = -1.0  # for each tenth of a card's width that its corners are off
     covered: float = -24.0  # times the share that lies under numbered cards
-    like_table: float = -10.0  # times the share of its colours that the table has too
     no_card_at_all: float = -5.0  # however sure the reader is
-    numbered_if_stacked: float = 2.0
 
     # Which card it is.
     card_trust: float = 0.8  # times the reader's logits
@@ -30,6 +35,7 @@ class Weights:
     lookalike: float = -2.3  # a card that differs only in hidden symbols
     misread: float = -8.0  # that a card is not at all what it seems
     unknown_is_numbered: float = -3.5
+    unknown_is_facedown: float = -1.0  # a plain sleeve back has no print to know it by
     unknown_is_giant: float = -2.0
     lesson: float = 12.0
     hint: float = 1.5
@@ -40,28 +46,27 @@ class Weights:
     giant_scatter: float = 0.19  # in card widths
     scatter_tail: float = 12.0  # degrees of freedom
     sideways: float = -4.0
-    undetected: float = -7.0
+
+    # Whether a space holds a card, by the look of the space itself.
+    space_trust: float = 0.8  # times the spaces finder's logit, where that is for a card
+    bare_trust: float = 1.0  # and where it is against
+    undetected: float = -4.0  # for a card in plain view
+    hidden_card: float = 0.0  # for one that is covered or out of the frame
+    giant_beyond_frame: float = -3.0  # on top of that: people frame the Giants that they have
 
     # Whether a card lies beneath it.
-    fanned_trust: float = 0.6  # times the lens finder's logit
-    dropped_trust: float = 0.9  # times the lens finder's logit
-    fanned_wide_trust: float = 0.5  # times the stack finder's logit
-    dropped_wide_trust: float = 0.1  # times the stack finder's logit
-    sleeve_rim: float = 25.0  # in levels: a rim from which on the cards are in coloured sleeves
-    sleeved_trust: float = 1.0  # times the lens finder's logit, in place of the stack finder's
-    fanned_floor_trust: float = -0.1  # times the board's lowest logits, which show what a single card gets here
-    dropped_floor_trust: float = -0.1  # likewise
+    stack_trust: float = 1.0  # times the stack finder's logit
     fanned_shows: float = 0.5
     dropped_shows: float = 0.5
     out_of_habit: float = -3.5
     hidden_by_chance: float = -6.5
+    false_stack: float = -11.0  # however sure the stack finder is
+    odd_rim: float = -5.5  # a border or sleeve that makes every card seem dropped on another
+    sliver_may_be_mine: float = -3.8  # for a fanned card in sight that seems to be a neighbour's
     same_place: float = -5.0  # two lower cards where one is seen
-    facing_reach: float = 0.7  # in card widths: how near two claims must be to be about one sliver
-    facing_both: float = -2.0
-    facing_both_trust: float = -0.3  # times the weaker claim's logit
-    facing_neither: float = -0.5
+    facing_reach: float = 0.5  # in card widths: how near two claims must be to be about one sliver
+    facing_both: float = -6.0  # that both have a lower card there
     unowned_trust: float = -0.5  # times how surely both see a fanned card, when neither takes it
-    sliver_may_be_mine: float = -3.5  # for a fanned card that seems to be a neighbour's
 
     # A player's habit, against fanning out.
     drops: float = 0.0
@@ -71,15 +76,14 @@ class Weights:
 
     # How many cards legal play validates.
     each_stack: float = 0.0
-    stacks_squared: float = 0.0  # times the square of how many more than half of the faceup cards
     each_stack_by_facedown: float = 0.2
     no_stack: float = -1.5
     against_the_rules: float = -5.0
 
     # Misplays and slips of the finger, as the other tableaux of a round show them. No generated scene has any.
-    card_twice: float = -5.0
-    card_more_or_less: float = -5.5
-    cards_more_or_less: float = -7.5
+    card_twice: float = -9.0
+    card_more_or_less: float = -6.5
+    cards_more_or_less: float = -8.5
 
     @classmethod
     def from_dict(cls, values: Mapping[str, float]) -> "Weights":

@@ -1,13 +1,14 @@
 """YOLO finds every uncovered card, with rough corners."""
 
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 
 import cv2
 import numpy as np
 
 from scoring.text import Text
 from vision.arrays import Floats, Pixels, area, overlap, project, rectangle, rotation
+from vision.cores import each
 from vision.errors import NoTableauError
 from vision.networks import Network
 from vision.rectify import Photo, Window
@@ -25,6 +26,8 @@ _DIAGONAL = np.radians(28)
 _TOO_SMALL, _CLOSE_UP = 34, 46
 #: With no card in sight, the slices look for cards that would have had this side.
 _UNSEEN = 14
+#: With cards this small, all of the photo gets the second look.
+_EASILY_MISSED = 12
 _MAX_SLICES = 12
 #: What a first look's confidence is worth beside a closer one's.
 _FIRST_LOOK = 0.5
@@ -88,7 +91,10 @@ def _look_again(photo: Photo, outlines: list[Outline], detector: Network) -> lis
     slant = float(np.angle(((edges / np.abs(edges)) ** 4).sum())) / 4  # the same for all four edges
     if abs(slant) < _DIAGONAL and side * _input_scale(photo) > _TOO_SMALL:
         return outlines
-    closer = _look_in_slices(photo, likely.reshape(-1, 2), slant, side, detector)
+    # Far cards show faintly if at all, and a whole tableau may be among those that did not.
+    hints = [o.corners_xy for o in outlines if o.confidence > _LIKELY or area(o.corners_xy) < (2 * side) ** 2]
+    points_xy = photo.corners_xy if side * _input_scale(photo) < _EASILY_MISSED else np.concatenate(hints)
+    closer = _look_in_slices(photo, points_xy, slant, side, detector)
     return distinct(closer + [Outline(o.corners_xy, _FIRST_LOOK * o.confidence) for o in outlines])
 
 
@@ -100,9 +106,10 @@ def _look_in_slices(photo: Photo, points_xy: Floats, slant: float, side: float, 
     slice_wh = np.array(input_wh) * side / _CLOSE_UP
     while (counts := np.ceil((high - low - side) / (slice_wh - 1.6 * side)).clip(1).astype(int)).prod() > _MAX_SLICES:
         slice_wh *= 1.1
-    window, step, found = Window(input_wh, input_wh), (high - low) / counts, []
-    for cell in product(*map(range, counts)):
-        center = low + np.add(cell, 0.5) * step
+    window, step = Window(input_wh, input_wh), (high - low) / counts
+
+    def in_slice(cell: tuple[int, ...]) -> list[Outline]:
+        center, found = low + np.add(cell, 0.5) * step, []
         region_xy = (rectangle(*slice_wh) + center) @ rotation(slant)
         for outline in _look(Photo(photo.crop(region_xy, window)), detector):
             corners_xy = project(window.to_photo(region_xy), outline.corners_xy)
@@ -110,12 +117,14 @@ def _look_in_slices(photo: Photo, points_xy: Floats, slant: float, side: float, 
             # A card that this slice cuts is left to the next one, where there is one.
             if not (((beyond < -1) & np.greater(cell, 0)) | ((beyond > 1) & (cell < counts - 1))).any():
                 found.append(Outline(corners_xy, outline.confidence))
-    return found
+        return found
+
+    return list(chain(*each(in_slice, product(*map(range, counts)))))
 
 
 def _look(photo: Photo, detector: Network) -> list[Outline]:
     canvas, homography = detector_input(photo)
-    proposals = detector([canvas])[0].T  # each: box (4), confidence, corners (8)
+    proposals = detector(canvas).T  # each: box (4), confidence, corners (8)
     proposals = proposals[proposals[:, 4] > _FAINT]
     corners_xy = project(np.linalg.inv(homography), proposals[:, 5:].reshape(-1, 4, 2))
     return distinct([Outline(xy, float(row[4])) for xy, row in zip(corners_xy, proposals, strict=True)])

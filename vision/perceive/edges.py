@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, homography_between, project, rectangle
+from vision.cores import each
 from vision.rectify import BORDER, CARD_HEIGHT, CARD_XY, Photo, Window
 
 _WINDOW = Window((168, 232), (160, 224))
@@ -31,7 +32,7 @@ def snap_to_pictures(photo: Photo, outlines_xy: Sequence[Floats]) -> list[Floats
     """A side on which no edge shows stays where it is."""
     if not len(outlines_xy):
         return []
-    slopes, intercepts = _fit_edges(np.array([_profiles(photo, corners_xy) for corners_xy in outlines_xy]))
+    slopes, intercepts = _fit_edges(np.array(each(lambda corners_xy: _profiles(photo, corners_xy), outlines_xy)))
     lines = np.stack([slopes, -np.ones_like(slopes), intercepts], -1)
     lines[:, 1::2] = lines[:, 1::2][..., [1, 0, 2]]
     crossings = np.cross(np.roll(lines, 1, 1), lines)

@@ -1,6 +1,6 @@
 """A view of a card's surroundings that magnifies its edge and squeezes the rest.
 
-A dropped stack shows within a millimetre or two of the edge, and a fanned one up to half a card away.
+A dropped stack shows within a few millimetres of the edge, and a fanned one up to half a card away.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,65 +12,66 @@ from vision.arrays import Floats, Pixels
 from vision.rectify import Photo, Window, outline_mask
 
 LENS_WINDOW = Window((320, 384), (160, 224))
-LENS_SIDE = 96
-#: How many of the window's pixels make one of the view's, from the card's middle outwards.
-_MIDDLE = {"across": (10, 10, 8, 8, 7, 6, 5, 3, 3), "down": (16, 16, 16, 13, 11, 8, 6, 3, 3)}
-_BORDER = (2,) * 8 + (1,) * 4
-_BEYOND = (1,) * 6 + (2,) * 11 + (3,) * 6 + (6, 8, 10, 10)
-#: The view's row and column in the middle of the white border, and the level which that is brought to.
-_ON_BORDER = len(_BEYOND) + 4
+#: In the window's pixels from the card's outline: a line that is white whatever the border's width.
+_ON_BORDER = 6
+#: The level which that line is brought to.
 _WHITE = 190
 
 
-def _bounds(axis: str) -> Floats:
-    half = _MIDDLE[axis] + _BORDER + _BEYOND
-    return np.cumsum((0, *half[::-1], *half))
+class Lens:
+    """Says how many of the window's pixels make one of the view's, from the card's middle outwards."""
+
+    def __init__(self, across: tuple[int, ...], down: tuple[int, ...], edge: tuple[int, ...]) -> None:
+        self._columns, self._rows = (
+            np.cumsum((0, *(middle + edge)[::-1], *middle, *edge)) for middle in (across, down)
+        )
+        self._shares = 1 / np.outer(np.diff(self._rows), np.diff(self._columns)).astype(np.float32)[..., None]
+        self._border = int(np.searchsorted(self._columns, LENS_WINDOW.corners_xy[0, 0] + _ON_BORDER)) - 1
+        self.side = len(self._rows) - 1
+
+    def squeezed(self, window: Pixels) -> Floats:
+        """From H×W×C levels of `LENS_WINDOW`, the mean under each pixel of the view."""
+        sums = cv2.integral(window).take(self._rows, 0).take(self._columns, 1)
+        return np.asarray(np.diff(np.diff(sums, axis=0), axis=1).astype(np.float32) * self._shares)
+
+    def view(self, photo: Photo, corners_xy: Floats, neighbors_xy: Iterable[Floats]) -> Pixels:
+        """H×W×4: the card at a standard exposure, and a mask of the other top cards."""
+        mask = outline_mask(LENS_WINDOW, corners_xy, neighbors_xy)
+        view = self.squeezed(cv2.merge([photo.crop(corners_xy, LENS_WINDOW), mask]))
+        near, far = self._border, self.side - 1 - self._border
+        border = np.concatenate([view[(near, far), near:far, 1].ravel(), view[near:far, (near, far), 1].ravel()])
+        gain = _WHITE / max(float(np.sort(border)[len(border) * 2 // 3]), 10)
+        return cv2.convertScaleAbs(cv2.multiply(view, np.array([gain, gain, gain, 1])))
 
 
-_COLUMNS, _ROWS = _bounds("across"), _bounds("down")
-_AREAS = np.outer(np.diff(_ROWS), np.diff(_COLUMNS)).astype(np.float32)[..., None]
+#: At full scale from 3 mm inside the digital art's edge to 6 mm beyond: any border, and a card dropped on it.
+LENS = Lens(
+    across=(8, 7, 6, 6, 5, 5, 5, 5, 4, 4, 4, 4, 3),
+    down=(12, 12, 11, 10, 9, 8, 7, 6, 6, 5, 5, 4, 3),
+    edge=(2,) * 3 + (1,) * 24 + (2,) * 12 + (3,) * 8 + (4,) * 4,
+)
+_FORMAT_2_LENS = Lens(
+    across=(10, 10, 8, 8, 7, 6, 5, 3, 3),
+    down=(16, 16, 16, 13, 11, 8, 6, 3, 3),
+    edge=(2,) * 8 + (1,) * 10 + (2,) * 11 + (3,) * 6 + (6, 8, 10, 10),
+)
+#: By the side of a network's input.
+LENSES = {lens.side: lens for lens in (LENS, _FORMAT_2_LENS)}
 
 
-def squeezed(window: Pixels) -> Floats:
-    """From H×W×C levels of `LENS_WINDOW`, the mean under each pixel of the view."""
-    sums = cv2.integral(window).take(_ROWS, 0).take(_COLUMNS, 1)
-    return np.asarray(np.diff(np.diff(sums, axis=0), axis=1).astype(np.float32) / _AREAS)
+def usual_view(views: Sequence[Pixels], outlines_xy: Sequence[Floats], single: Sequence[bool]) -> Pixels:
+    """H×W×3, the median of a tableau's cards: this deck's border, sleeve and shadow on a single card.
 
-
-def lens_view(photo: Photo, corners_xy: Floats, neighbors_xy: Iterable[Floats]) -> Pixels:
-    """H×W×4: the card at a standard exposure, and a mask of the other top cards."""
-    mask = outline_mask(LENS_WINDOW, corners_xy, neighbors_xy)
-    view = squeezed(cv2.merge([photo.crop(corners_xy, LENS_WINDOW), mask]))
-    near, far = _ON_BORDER, LENS_SIDE - 1 - _ON_BORDER
-    border = np.concatenate([view[(near, far), near:far, 1].ravel(), view[near:far, (near, far), 1].ravel()])
-    gain = _WHITE / max(float(np.sort(border)[len(border) * 2 // 3]), 10)
-    return cv2.convertScaleAbs(view * np.array([gain, gain, gain, 1], np.float32))
-
-
-def usual_view(views: Sequence[Pixels], outlines_xy: Sequence[Floats]) -> Pixels:
-    """H×W×3, the median of some cards: the border, sleeve and shadow of a single card in this photo."""
+    Facedown cards and Giants are known to be `single`, so they count twice.
+    """
     ups = np.array([corners_xy[0] - corners_xy[3] for corners_xy in outlines_xy])
     turned = ups @ ups.sum(0) < 0
-    ranked = [np.ascontiguousarray((v[::-1, ::-1] if t else v)[..., :3]) for v, t in zip(views, turned, strict=True)]
+    ranked = [cv2.cvtColor(cv2.flip(v, -1) if t else v, cv2.COLOR_RGBA2RGB) for v, t in zip(views, turned, strict=True)]
+    ranked += [view for view, is_single in zip(ranked, single, strict=True) if is_single]
     for end in range(len(ranked) - 1, len(ranked) // 2 - 2, -1):  # a partial bubble sort beats np.median many times
         for n in range(end):
             ranked[n], ranked[n + 1] = cv2.min(ranked[n], ranked[n + 1]), cv2.max(ranked[n], ranked[n + 1])
     return cv2.addWeighted(ranked[len(ranked) // 2], 0.5, ranked[(len(ranked) - 1) // 2], 0.5, 0)
-
-
-def rim_strength(usual: Pixels) -> float:
-    """In levels, how far the ring round a usual card is from any mix of its border and the table: a coloured sleeve."""
-    middle, edge = slice(LENS_SIDE // 2 - 9, LENS_SIDE // 2 + 9), len(_BEYOND)
-    sides = np.array([np.rot90(usual, turns)[: _ON_BORDER + 1, middle].mean(1) for turns in range(4)])
-    white, table, rings = (
-        sides[:, -1:],
-        sides[:, edge - 14 : edge - 10].mean(1, keepdims=True),
-        sides[:, edge - 6 : edge],
-    )
-    across = table - white
-    shares = ((rings - white) * across).sum(2, keepdims=True) / (np.square(across).sum(2, keepdims=True) + 1)
-    unexplained = np.linalg.norm(rings - white - shares.clip(0, 1) * across, axis=2).max(1)
-    return float(np.sort(unexplained)[1])  # a shadow falls on two sides at most
 
 
 def pack_offset(offset_xy: Floats) -> Floats:

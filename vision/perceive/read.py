@@ -5,19 +5,18 @@ import numpy as np
 
 from vision.arrays import Floats, Pixels, log_softmax, softmax
 from vision.attributes import DECK_MATRIX, HEADS, KINDS, OUTPUT_COUNT
-from vision.evidence import SeenCard
+from vision.cores import each
+from vision.evidence import DIGITS, SeenCard
 from vision.networks import Network
 from vision.perceive.detect import Outline
 
 #: For the heads that a reader of format 1 lacks: a printed back, and not mirrored.
 _FORMAT_1_LOGITS = (0, -20, 0, -20)
-#: Evidence is stored, and more digits would say nothing.
-DIGITS = 2
 
 
 def read_faces(faces: list[Pixels], reader: Network) -> Floats:
     """The reader's logits for crops of `FACE_WINDOW`."""
-    logits = reader(faces).astype(np.float64) if faces else np.empty((0, OUTPUT_COUNT))
+    logits = np.array(each(reader, faces), np.float64) if faces else np.empty((0, OUTPUT_COUNT))
     return logits if logits.shape[1] == OUTPUT_COUNT else np.hstack([logits, [_FORMAT_1_LOGITS] * len(faces)])
 
 

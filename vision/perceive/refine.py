@@ -7,6 +7,7 @@ card on this table could have are mended, and OpenCV fits the last fraction to t
 import numpy as np
 
 from vision.arrays import Floats, area, project, rotation, softmax
+from vision.cores import each
 from vision.networks import Network
 from vision.perceive.detect import Outline, distinct
 from vision.perceive.edges import snap_to_pictures
@@ -32,7 +33,8 @@ def refine_outlines(photo: Photo, outlines: list[Outline], aligner: Network) -> 
     if not outlines:
         return []
     confidences = np.array([outline.confidence for outline in outlines])
-    corners_xy, turn_chances = _align(photo, np.array([outline.corners_xy for outline in outlines]), aligner)
+    aligned = each(lambda outline: _align(photo, outline.corners_xy, aligner), outlines)
+    corners_xy, turn_chances = map(np.array, zip(*aligned, strict=True))
     upright = _upright(corners_xy, turn_chances, confidences)
     found = distinct([Outline(xy, float(confidence)) for xy, confidence in zip(upright, confidences, strict=True)])
     whole = [o.corners_xy for o in found if o.confidence > _WELL_SEEN and _in_frame(photo, o.corners_xy).all()]
@@ -45,19 +47,14 @@ def refine_outlines(photo: Photo, outlines: list[Outline], aligner: Network) -> 
 
 
 def _align(photo: Photo, corners_xy: Floats, aligner: Network) -> tuple[Floats, Floats]:
-    """From N×4×2 corners, better ones, and the N×4 chances that each is the card's top left."""
-    corners_xy, turn_logits = corners_xy.copy(), np.zeros((len(corners_xy), 4))
-    moving = np.arange(len(corners_xy))
+    """From 4×2 corners, better ones, and the chance that each is the card's top left."""
     for _ in range(_MAX_PASSES):
-        outputs = aligner([photo.crop(corners_xy[index], ALIGN_WINDOW) for index in moving])
-        for index, offsets in zip(moving, outputs[:, :8].reshape(-1, 4, 2), strict=True):
-            seen = ALIGN_WINDOW.corners_xy + offsets / 10 * ALIGN_WINDOW.card_wh
-            corners_xy[index] = project(ALIGN_WINDOW.to_photo(corners_xy[index]), seen)
-        turn_logits[moving] = outputs[:, 8:]
-        moving = moving[np.abs(outputs[:, :8]).max(1) > _SETTLED]
-        if not len(moving):
+        outputs = aligner(photo.crop(corners_xy, ALIGN_WINDOW))
+        seen = ALIGN_WINDOW.corners_xy + outputs[:8].reshape(4, 2) / 10 * ALIGN_WINDOW.card_wh
+        corners_xy = project(ALIGN_WINDOW.to_photo(corners_xy), seen)
+        if np.abs(outputs[:8]).max() <= _SETTLED:
             break
-    return corners_xy, softmax(turn_logits)
+    return corners_xy, softmax(outputs[8:])
 
 
 def _upright(corners_xy: Floats, turn_chances: Floats, confidences: Floats) -> Floats:
@@ -90,8 +87,8 @@ def _mended(photo: Photo, outline: Outline, to_table: Floats, sure_xy: Floats, a
         nearest = np.argsort(np.linalg.norm(sure_xy.mean(1) - center, axis=1))[:5]
         angle = float(np.angle(headings(sure_xy[nearest]).sum()))
         start_xy = project(np.linalg.inv(to_table), CARD_XY @ rotation(angle) + center)
-        aligned, turn_chances = _align(photo, start_xy[None], aligner)
-        again_xy = np.roll(aligned[0], -2 * int(turn_chances[0, 2] > 0.9), 0)
+        aligned, turn_chances = _align(photo, start_xy, aligner)
+        again_xy = np.roll(aligned, -2 * int(turn_chances[2] > 0.9), 0)
         corners_xy, misfit = min((corners_xy, misfit), _true_shape(photo, again_xy, to_table), key=lambda fit: fit[1])
     return Outline(corners_xy, outline.confidence) if misfit < _NO_CARD else outline
 

@@ -1,4 +1,4 @@
-"""Takes one photo through each stage of perceiving."""
+"""Takes one photo through each stage of finding and reading its cards."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -6,20 +6,20 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+from PIL.Image import Image
 
 from vision.arrays import overlaps
+from vision.cores import each
 from vision.evidence import SeenCard, Table
-from vision.lessons import Lesson, giant_face, matching_lessons
-from vision.load import PhotoSource, load_photo, photo_bytes, photo_size
+from vision.lessons import Lesson, giant_face, recognise
+from vision.load import PhotoSource, held, load_photo, photo_size
 from vision.networks import Network, Networks
 from vision.perceive.detect import Outline, card_side, detect_cards, first_look
 from vision.perceive.light import white_gains
 from vision.perceive.read import is_mirrored, read_faces, seen_cards, white_and_sharpness
 from vision.perceive.refine import refine_outlines
-from vision.perceive.stacks import look_beneath
-from vision.perceive.surface import like_table
 from vision.plane import fit_plane
-from vision.rectify import FACE_WINDOW, Photo
+from vision.rectify import CARD_HEIGHT, FACE_WINDOW, Photo
 
 #: Cards with a smaller side than this, in pixels, are worth decoding the file again for.
 _SIDE_FOR_STACKS = 150
@@ -29,15 +29,13 @@ _CLOSER_PIXELS = 4.5e6
 _COVERED = 0.4
 #: A look with this chance is worth measuring further.
 _MAYBE = 0.01
-#: An unknown face that shares more of its colours with the table is not masked as a neighbour.
-_LIKE_TABLE = 0.4
 
 
 def perceive(
     source: PhotoSource, networks: Networks, lessons: Sequence[Lesson], stage_done: Callable[[str], None]
 ) -> tuple[Table, Photo]:
     """The evidence, and the photo that its corners refer to: upright, reduced, and not mirrored."""
-    data = photo_bytes(source)
+    data = held(source)
     photo = Photo(load_photo(data))
     stage_done("load")
     photo, outlines = _detected(data, photo, networks.detector)
@@ -51,26 +49,17 @@ def perceive(
         photo, outlines = _unmirrored(photo, outlines)
         logits = read_faces([cv2.flip(face, 1) for face in faces], networks.reader)
     cards = seen_cards(outlines, logits)
-    known_xy = [card.corners_xy for card in cards if card.chance_of("plain", "other") < 0.5]
-    cards = [
-        replace(card, like_table=like_table(photo, card.corners_xy, known_xy))
-        if card.chance_of("plain", "other") > _MAYBE
-        else card
-        for card in cards
-    ]
-    tops = _seeming_tops(cards)
+    tops = seeming_tops(cards)
     printed = [index for index, card in enumerate(cards) if card in tops and card.chance_of("plain", "other") < 0.5]
     printed_xy = [cards[index].corners_xy for index in printed]
     plane = fit_plane(np.array(printed_xy)) if printed else np.eye(3)
     white_level, sharpness = np.median([white_and_sharpness(faces[index]) for index in printed] or [(0, 0)], axis=0)
+    cards = each(lambda card: _recognised(photo, card, tops, lessons), cards) if lessons else cards
     stage_done("read")
-    beneath = look_beneath(photo, cards, tops, networks)
-    stage_done("stacks")
-    cards = [replace(_recognised(photo, card, tops, lessons), beneath=beneath.get(card)) for card in cards]
     return Table(photo.size_wh, plane, tuple(cards), float(white_level), float(sharpness)), photo
 
 
-def _detected(data: bytes, photo: Photo, detector: Network) -> tuple[Photo, list[Outline]]:
+def _detected(data: bytes | Image, photo: Photo, detector: Network) -> tuple[Photo, list[Outline]]:
     """The cards, in a photo that shows them large enough."""
     first = first_look(photo, detector)
     side, (short, long) = card_side(first), sorted(photo.size_wh)
@@ -90,22 +79,23 @@ def _unmirrored(photo: Photo, outlines: list[Outline]) -> tuple[Photo, list[Outl
     return flipped, [Outline(o.corners_xy[[1, 0, 3, 2]] * (-1, 1) + right_edge, o.confidence) for o in outlines]
 
 
-def _seeming_tops(cards: list[SeenCard]) -> list[SeenCard]:
+def seeming_tops(cards: Sequence[SeenCard]) -> list[SeenCard]:
     """The neighbours to mask when looking at a card. `cards` come surest first, and all stay in the evidence."""
     shares = overlaps(np.array([card.corners_xy for card in cards]))
     numbered = np.array([card.chance_of("numbered") > 0.5 for card in cards])
     return [
         card
         for index, card in enumerate(cards)
-        if (card.chance_of("other", "plain") < 0.5 or (card.detected > 0 and card.like_table < _LIKE_TABLE))
+        if (card.chance_of("other", "plain") < 0.5 or card.detected > 0)
         and not ((shares[index] > _COVERED) & numbered)[: index if numbered[index] else None].any()
     ]
 
 
 def _recognised(photo: Photo, card: SeenCard, tops: list[SeenCard], lessons: Sequence[Lesson]) -> SeenCard:
-    if not lessons or card.chance_of("giant", "other") < _MAYBE:
+    if card.chance_of("giant", "other") < _MAYBE:
         return card
     face = giant_face(photo, card.corners_xy, [top.corners_xy for top in tops if top is not card])
-    matches = matching_lessons(face, lessons)
-    sure, hints = (tuple(sorted({m.giant for m in matches if m.sure == sure})) for sure in (True, False))
-    return replace(card, lessons=sure, hints=hints)
+    width = np.linalg.norm(card.corners_xy[1] - card.corners_xy[0])
+    height = np.linalg.norm(card.corners_xy[3] - card.corners_xy[0])
+    named, hints = recognise(face, float(min(width, height / CARD_HEIGHT)), lessons)
+    return replace(card, lessons=named, hints=hints)

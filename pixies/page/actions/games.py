@@ -6,7 +6,6 @@ from dataclasses import replace
 from pixies.page.actions.registry import Actions, Reply
 from pixies.page.markup import address
 from pixies.play.game import Game
-from pixies.play.sheet import Sheet
 from pixies.storage import entries, games, photos, tables
 from pixies.storage.desk import Desk
 from pixies.storage.files import GoneError
@@ -14,7 +13,6 @@ from pixies.storage.steps import History
 from pixies.storage.tables import TablePhoto
 from scoring.game import tidy_name
 from scoring.round_score import ROUNDS
-from vision.decode.tableaux import decode
 
 actions = Actions()
 
@@ -60,8 +58,9 @@ def _seat(desk: Desk, table: TablePhoto, game: Game, seated: Sequence[str | None
         raise GoneError
     sheets = {}
     for entry_id, photo_id in zip(seated, table.photo_ids, strict=False):
-        if entry_id and (sighting := photos.sighting(desk.db, photo_id)):
-            sheets[entry_id] = (seen.get(entry_id, 0), Sheet().with_photo(photo_id, *decode([sighting])))
+        if entry_id:
+            sheet = photos.sheet_with(desk.db, entries.get(desk.db, entry_id).sheet, photo_id)
+            sheets[entry_id] = (seen.get(entry_id, 0), sheet)
     desk.start(sheets)
     tables.mark_seated(desk.db, table, game.id, list(seated))
     if sheets.keys() == players.keys():

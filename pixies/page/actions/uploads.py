@@ -88,7 +88,12 @@ def _store_photo(photo: Photographed, table: PhotographedTable | None, teaches: 
     if table and to.game and games.exists(desk.db, to.game):
         return Reply(address(table=tables.add(desk.db, table, teaches, to.game, to.round_number)))
     photos.add(desk.db, photo, teaches)
-    entry_id, reply = _place(desk, to, lambda sheet: sheet.with_photo(photo.id, photo.tableau))
+
+    def photographed(sheet: Sheet) -> Sheet:
+        # Only the first reading knows of the rest of the photo, and of lessons that could not be read.
+        return replace(photos.sheet_with(desk.db, sheet, photo.id), warnings=photo.tableau.warnings)
+
+    entry_id, reply = _place(desk, to, photographed)
     if table and table.is_whole:
         tables.add(desk.db, table, teaches, None, 1, entry_id)
     return reply

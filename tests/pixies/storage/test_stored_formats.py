@@ -5,7 +5,7 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
@@ -16,6 +16,7 @@ from pixies.storage import entries, games
 from pixies.storage.folder import DataFolder
 from tests.helpers import FIXTURES, board
 from tests.pixies.stored import at_desk, game, singles
+from vision.decode.weights import RETIRED
 from vision.networks import SHIPPED, Networks
 
 STORED = FIXTURES / "release-0.1"
@@ -66,12 +67,12 @@ def test_taught_card_and_saved_example(home, cli):
     assert cli("eval", photo.parent, "--min-cards", 1).status == 0
 
 
-def test_a_board_of_version_1_is_corrected_in_a_database_of_version_2(home, visitor):
+def test_a_board_of_version_1_is_corrected_in_a_database_of_version_3(home, visitor):
     first = north()
     visitor.do("set_card", board=first.id, seen=first.revision, space="5", content="blue-5")
     assert north().sheet.board == first.sheet.board.place("5", "blue-5")
     with closing(sqlite3.connect(home / "games.sqlite3")) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+        assert database.execute("PRAGMA user_version").fetchone() == (3,)
 
 
 def test_a_group_of_release_0_2_opens_whole(home, public):
@@ -89,10 +90,30 @@ def test_a_group_of_release_0_2_opens_whole(home, public):
     assert DataFolder(folder).taught.views()[0] == []
     visitor.do("undo", board=single.id)
     with DataFolder(folder).database.transaction() as db:
-        assert entries.get(db, single.id).sheet == single.sheet
+        again = entries.get(db, single.id).sheet
+    # Undo decodes the stored evidence anew, so today's decoder gives the chances.
+    assert again == replace(single.sheet, stack_chances=again.stack_chances)
+    assert {s: again.stack_chances[s] for s in again.board.faceup} == pytest.approx(
+        {s: single.sheet.stack_chances[s] for s in again.board.faceup}, abs=0.01
+    )
 
 
 def test_the_weights_of_decoding_of_format_2(tmp_path):
     folder = shutil.copytree(SHIPPED, tmp_path / "models")
     stored = json.loads(Path(shutil.copy(FIXTURES / "release-0.2" / "decoding.json", folder)).read_bytes())
+    in_use = {name: value for name, value in stored["weights"].items() if name not in RETIRED}
+    assert asdict(Networks.load(folder).weights).items() >= in_use.items()
+
+
+def test_a_database_of_version_3_keeps_its_causes_and_both_photos(home, visitor):
+    shutil.copy(FIXTURES / "release-0.3" / "games.sqlite3", home)
+    (single,) = singles()
+    assert "Something covers this space." in visitor.screen(f"?board={single.id}")
+    visitor.do("set_card", board=single.id, seen=single.revision, space="5", content="facedown")
+    assert (singles()[0].sheet.board["4"], singles()[0].sheet.board["5"]) == ("blue-4-special", "facedown")
+
+
+def test_the_weights_of_decoding_of_format_3(tmp_path):
+    folder = shutil.copytree(SHIPPED, tmp_path / "models")
+    stored = json.loads(Path(shutil.copy(FIXTURES / "release-0.3" / "decoding.json", folder)).read_bytes())
     assert asdict(Networks.load(folder).weights).items() >= stored["weights"].items()

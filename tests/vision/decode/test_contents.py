@@ -5,10 +5,11 @@ import pytest
 from pixies import Question
 from scoring.spaces import SPACES
 from tests.helpers import board
-from tests.vision.factories import FROM_ABOVE, asked, decoded, fanned, seen, seen_board, sighted
+from tests.vision.factories import BARE, FROM_ABOVE, asked, decoded, fanned, seen, seen_board, sighted
 from vision.decode.contents import likeliest
 from vision.decode.sighting import Sighting
 from vision.decode.tableaux import decode
+from vision.evidence import SeenSpace
 
 BOARD = board("red-1-s3*", "blue-4*", "red-6", "red-9", facedown="2378")
 TWINS = ("giant-column-red-validated", "giant-column-red-no-spirals")
@@ -23,7 +24,7 @@ def test_a_sure_reading_asks_nothing():
 
 
 def test_doubt_becomes_questions_with_the_likeliest_option_and_the_most_useful_question_first():
-    result = with_extra(seen("red-5-x1", "5", rival="red-5", beneath=fanned(0)))
+    result = with_extra(seen("red-5-x1", "5", rival="red-5", beneath=fanned(-1)))
     stacked = "5" in result.board.validated
     stack, card = Question("5", "validated", (stacked, not stacked)), Question("5", "card", ("red-5-x1", "red-5"))
     assert (result.questions, result.board["5"]) == ((stack, card), "red-5-x1")
@@ -42,7 +43,7 @@ def test_a_card_shaped_thing_in_a_space_is_never_dropped_without_a_question(thin
 
 def test_a_plain_sleeve_back_is_a_facedown_card_and_bare_table_is_not():
     assert with_extra(seen("plain", "5")).board["5"] == "facedown"
-    assert with_extra(seen("other", "5", detected=-2.4)).board["5"] == "empty"
+    assert with_extra(seen("other", "5", detected=-2.4), spaces={"5": BARE}).board["5"] == "empty"
 
 
 def test_place_and_color_name_a_giant_or_its_twins():
@@ -79,8 +80,9 @@ def test_an_unknown_face_in_a_giants_place_is_a_giant_with_a_question():
 def test_a_giant_halfway_between_two_columns_is_asked_about_on_both_and_one_answer_settles_them():
     giant = "giant-column-blue-validated"
     halfway = seen(giant, (-1, 1.48))
-    assert asked(with_extra(halfway), "card") == {"top2": (giant, "empty"), "top3": ("empty", giant)}
-    answered = with_extra(halfway, contents={"top3": giant})
+    unsure = dict.fromkeys(("top2", "top3"), SeenSpace(-3))
+    assert asked(with_extra(halfway, spaces=unsure), "card") == {"top2": (giant, "empty"), "top3": ("empty", giant)}
+    answered = with_extra(halfway, contents={"top3": giant}, spaces=unsure)
     assert (answered.board, answered.questions) == (BOARD.place("top3", giant), ())
 
 
@@ -101,4 +103,4 @@ def test_evidence_decodes_the_same_after_it_was_stored():
 def test_the_last_digit_never_chooses_between_twins():
     chances = {space: {"empty": 1} for space in SPACES}
     chances["top1"] = {TWINS[0]: 0.4994965913468415, TWINS[1]: 0.49949659134684155, "empty": 0.001}
-    assert likeliest(chances, ())["top1"] == TWINS[0]
+    assert likeliest(chances, ["top1"], ())["top1"] == TWINS[0]

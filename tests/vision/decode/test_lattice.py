@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pixies import NoTableauError
 from tests.helpers import board, dealt_boards
 from tests.vision.factories import FROM_ABOVE, asked, decoded, evidence, seen, seen_board
-from vision.decode.contents import Answers
+from vision.decode.answers import Answers
 from vision.decode.sighting import find_sightings
 from vision.decode.tableaux import decode
 from vision.pipeline import Shot

@@ -1,6 +1,12 @@
+from itertools import combinations
+
+import pytest
+
+from scoring.spaces import SPACES
 from tests.helpers import board
 from tests.vision.factories import SINGLE, asked, dropped, fanned, seen, seen_board, sighted
-from vision.decode.contents import Answers
+from vision.decode.answers import Answers
+from vision.decode.questions import TAP, ask
 from vision.decode.tableaux import decode
 
 MINE = board("red-1-s3*", "red-4", "red-5*", "red-8*", facedown="23679")
@@ -48,3 +54,42 @@ def test_each_card_exists_once():
     assert "5" in asked(decode([sighting])[0], "card")
     together, _ = decode([sighting, sighted(seen_board(THEIRS))])
     assert (together.board, together.questions) == (MINE, ())
+
+
+def test_with_the_count_known_the_last_card_is_never_asked_about():
+    cards = board("red-1-s3*", "red-4", "red-5*", "red-6", "red-8", "red-9*", facedown="237")
+    squared = sighted(seen_board(cards, beneath=dict.fromkeys(cards.validated, SINGLE)))
+    for spaces in combinations(cards.faceup, len(cards.faceup) - 1):
+        (tableau,) = decode([squared], [Answers({}, {space: space in cards.validated for space in spaces})], [THEIRS])
+        assert (tableau.board, tableau.questions) == (cards, ())
+
+
+def test_a_twin_is_named_by_elimination_and_that_question_comes_first():
+    twins = "giant-column-red-validated", "giant-column-red-no-spirals"
+    others = [seen("giant-row-blue-color", "left1"), seen("giant-row-red-color", "left1")]
+    seats = [
+        sighted([*seen_board(own), seen(twins[0], "top3"), other])
+        for own, other in zip((MINE, THEIRS), others, strict=True)
+    ]
+    first, second = decode(seats)
+    assert [question.space for question in first.questions] == ["top3", "left1"]
+    assert first.questions[0].worth == second.questions[0].worth
+    first, second = decode(seats, [Answers({"top3": twins[1]}), Answers()])
+    assert (second.board["top3"], second.questions) == (twins[0], ())
+
+
+@pytest.mark.parametrize(("shared", "settled"), [([], True), (["red-1-s3"], True), (["red-1-s3", "red-4"], False)])
+def test_a_board_that_shares_two_cards_is_of_another_round_and_settles_nothing(shared, settled):
+    doubtful = sighted([*seen_board(MINE.place("5", "empty")), seen("red-5", "5", rival="blue-5", beneath=fanned())])
+    (tableau,) = decode([doubtful], boards=[board("blue-5", *shared)])
+    assert ("5" not in asked(tableau, "card")) == settled
+
+
+def test_the_same_doubt_is_asked_about_only_where_enough_points_hang_on_it():
+    def is_asked(card, doubt):
+        cards, space = board(card), card.split("-")[1]
+        contents = {at: {cards[at]: 1.0} for at in SPACES}
+        return bool(ask(cards, contents, {space: doubt}, {}, Answers()))
+
+    doubt = TAP / 23
+    assert [is_asked("red-9", doubt), is_asked("red-1-s3", doubt), is_asked("red-1-s3", 2 * doubt)] == [1, 0, 1]

@@ -45,9 +45,9 @@ def errors(found):
     return np.array([np.linalg.norm(xy - true_xy, axis=1).max() for xy, true_xy in zip(found, OUTLINES, strict=True)])
 
 
-def still(crops):
+def still(crop):
     """An aligner that moves nothing."""
-    return np.tile([0.0] * 8 + [9, 0, 0, 0], (len(crops), 1))
+    return np.array([0.0] * 8 + [9, 0, 0, 0])
 
 
 def refined(rough, aligner):

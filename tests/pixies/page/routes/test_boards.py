@@ -12,9 +12,9 @@ from pixies import load_board
 from pixies.play.sheet import Sheet
 from scoring.cards import CARDS, DECK
 from scoring.spaces import SPACES, contents_for
-from tests.helpers import SAMPLE_LABEL, board, board_bytes, dealt_boards, encoded, photo_bytes, sample_image
+from tests.helpers import SAMPLE_LABEL, STAND_INS, board, board_bytes, dealt_boards, encoded, photo_bytes, sample_image
 from tests.pixies.stored import entry, new_entry, photographed, singles, target
-from tests.vision.factories import fanned, seen, seen_board
+from tests.vision.factories import MUG, fanned, seen, seen_board
 
 A, B = "giant-column-red-validated", "giant-column-red-no-spirals"
 PLAYED = board("red-1-s3*", "blue-4*", "red-6*", "red-9", facedown="2378")
@@ -164,3 +164,31 @@ def test_a_damaged_database_is_explained(visitor, home):
     assert "is damaged and was left as it is" in visitor.screen()
     assert visitor.send("try_sample").status_code == 507
     assert (home / "games.sqlite3").read_bytes() == b"junk" * 999
+
+
+@pytest.mark.parametrize(
+    ("language", "words"), [("en", "Something covers this space."), ("fr", "Quelque chose recouvre cette case.")]
+)
+def test_a_question_about_a_covered_space_says_so(visitor, language, words):
+    visitor.client.headers["Accept-Language"] = language
+    assert words in visitor.screen(f"?board={photographed(seen_board(PLAYED), spaces={'5': MUG})}")
+
+
+def test_a_second_photo_keeps_the_answers_and_what_the_first_showed(visitor):
+    doubtful = seen("red-5-x1", "5", rival="red-5", beneath=fanned(0))
+    board_id = photographed([*seen_board(PLAYED), doubtful, seen(A, "top1")])
+    visitor.do("set_card", **target(board_id), space="top1", content=B)
+    closer = [*seen_board(PLAYED.place("9", "empty")), seen("red-5", "5", beneath=fanned()), seen(A, "top1")]
+    sheet = entry(photographed(closer, board_id, spaces={"9": MUG})).sheet
+    assert (sheet.board, sheet.questions) == (PLAYED.place("5", "red-5").validate("5").place("top1", B), ())
+
+
+def test_an_uploaded_retake_keeps_the_answers_and_another_tableau_starts_afresh(visitor):
+    board_id = visitor.upload(photo_bytes())
+    visitor.do("set_validated", **target(board_id), space="5", validated=True)
+    visitor.upload(photo_bytes(90), **target(board_id))
+    assert entry(board_id).sheet.board.validated == LABEL.validated | {"5"}
+    visitor.upload(min(STAND_INS.glob("*.jpg")).read_bytes(), **target(board_id))
+    assert entry(board_id).sheet.confirmed_stacks == ()
+    visitor.do("undo", board=board_id)
+    assert entry(board_id).sheet.board.validated == LABEL.validated | {"5"}

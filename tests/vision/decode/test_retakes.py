@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from tests.helpers import board
+from tests.vision.factories import MUG, SINGLE, asked, dropped, fanned, seen, seen_board, sighted
+from vision.decode.retakes import joined
+from vision.decode.sighting import Sighting
+from vision.decode.tableaux import decode
+
+BOARD = board("red-1-s3*", "blue-4*", "red-5*", "red-6", "red-9", facedown="2378")
+
+
+def without(space, *extra):
+    return sighted([*seen_board(BOARD.place(space, "empty")), *extra], spaces={} if extra else {space: MUG})
+
+
+def both(first, second):
+    return decode([joined(first, second)])[0]
+
+
+def test_each_photo_shows_what_a_mug_hides_in_the_other():
+    tableau = both(without("5"), without("9"))
+    assert (tableau.board, tableau.questions) == (BOARD, ())
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_closer_photo_settles_the_doubts_of_the_other(order):
+    far = without("5", seen("red-5-x1", "5", rival="red-5", beneath=fanned(0)))
+    tableau = both(*(far, sighted(seen_board(BOARD)))[::order])
+    assert (tableau.board, tableau.questions) == (BOARD, ())
+
+
+def test_the_same_photo_twice_is_no_surer():
+    far = without("5", seen("red-5-x1", "5", rival="red-5", beneath=fanned(2)))
+    once, twice = decode([far])[0], both(far, far)
+    assert (twice.questions, twice.validated) == (once.questions, pytest.approx(once.validated, abs=1e-3))
+
+
+def test_a_lower_card_that_was_pulled_out_for_the_second_photo_counts():
+    squared = sighted(seen_board(BOARD, beneath=dict.fromkeys(BOARD.validated, SINGLE)))
+    assert both(sighted(seen_board(BOARD)), squared).board == BOARD
+
+
+def test_photos_that_disagree_get_a_question():
+    first, second = (sighted(seen_board(BOARD, beneath={"6": dropped(logit), "1": dropped()})) for logit in (4, -4))
+    assert asked(both(first, second), "validated").keys() == {"6"}
+
+
+def test_both_photos_are_stored():
+    sighting = joined(without("5"), without("9"))
+    assert decode([Sighting.from_dict(json.loads(json.dumps(sighting.to_dict())))]) == decode([sighting])

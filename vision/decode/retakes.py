@@ -1,0 +1,52 @@
+"""Several photos of one tableau. Their mistakes are much alike, so what they agree on counts once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from scoring.board import Board
+from scoring.cards import CARDS
+from vision.arrays import Floats
+from vision.decode.sighting import Sighting
+from vision.evidence import Beneath
+
+#: Each card exists once, so two readings that share this part of the smaller one's numbered cards are of one tableau.
+_SAME_TABLEAU = 0.6
+#: The cards may have been moved in between, so another photo leaves each content these odds at least.
+_MOVED = 1e-4
+#: A lower card with this logit is plain to see. It may have been pulled out for the photo, or lie on a side
+#: that only this one shows, so no other photo says more than the second logit against it.
+_PLAIN, _AGAINST_THE_PLAIN = 5, -2
+#: A photo that hides this much of a space, and is less sure of it, leaves that space to the others.
+_PARTLY_HIDDEN, _SURE = 0.2, 0.9
+#: Each photo is decoded at every answer.
+_MOST_OTHERS = 3
+
+
+def same_tableau(board: Board, other: Board) -> bool:
+    own, others = (CARDS.keys() & seen.contents.values() for seen in (board, other))
+    return len(own & others) >= max(2, _SAME_TABLEAU * min(len(own), len(others)))
+
+
+def joined(sighting: Sighting, other: Sighting) -> Sighting:
+    """The first one's photo is the one to show."""
+    others = (*sighting.others, replace(other, others=()), *other.others)
+    return replace(sighting, others=others[:_MOST_OTHERS])
+
+
+def agreed_contents(chances: Sequence[Floats], hidden: Sequence[Floats]) -> Floats:
+    """From each photo's chances of spaces × contents, and the share of each space that it does not show."""
+    odds = np.array([own / own.max(1, keepdims=True) for own in chances])
+    possible = odds[0] > 0
+    odds[1:] = np.maximum(odds[1:], _MOVED)
+    blind = (np.array(hidden) > _PARTLY_HIDDEN) & (np.max(chances, 2) < _SURE)
+    odds[blind & ~blind.all(0)] = 1
+    agreed = odds.min(0) * possible
+    return np.asarray(agreed / agreed.sum(1, keepdims=True))
+
+
+def agreed_beneath(seen: Sequence[Beneath]) -> Beneath:
+    most, least = max(seen, key=lambda own: own.logit), min(own.logit for own in seen)
+    against = max(least, _AGAINST_THE_PLAIN) if most.logit > _PLAIN else least
+    return replace(most, logit=max(most.logit, 0) + min(against, 0))

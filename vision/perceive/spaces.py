@@ -1,0 +1,64 @@
+"""Looks at a whole tableau once its grid is known: is each space bare, and if not, what is in the way?
+
+The view takes in the table between and round the cards, which shows what bare looks like here.
+"""
+
+import cv2
+import numpy as np
+
+from scoring.spaces import POSITION, SPACES
+from vision.arrays import Floats, Pixels, homography_between, project, sigmoid
+from vision.evidence import DIGITS, SeenSpace
+from vision.networks import Network
+from vision.rectify import Photo, Window
+
+#: The view is so many cells across, and each space is the middle of one. The maps have a finer grid.
+CELLS, MAP_SIDE = 5, 40
+_PITCH = 32
+#: The frame's mask is warped from a square of this side.
+_FRAME_SIDE = 8
+#: What the maps show.
+MAPS = ("thing", "glare", "card")
+SPACES_WINDOW = Window((CELLS * _PITCH,) * 2, (CELLS * _PITCH,) * 2)
+#: The rows and the columns of the cells of `SPACES`.
+CELLS_OF_SPACES = tuple(np.array([POSITION[space] for space in SPACES]).T + 2)
+_CORNER_SPACES = [SPACES.index(space) for space in "1397"]
+_SHRINK = SPACES_WINDOW.size_wh[0] // MAP_SIDE
+#: A space's middle, in the maps' pixels either way: what a card there would surely cover.
+_MIDDLE = np.arange(-2, 3)
+
+
+def region_of(middles_xy: Floats) -> Floats:
+    """The 4×2 corners in the photo of the view, from the 15×2 middles of a tableau's spaces."""
+    in_view_xy = np.column_stack(CELLS_OF_SPACES[::-1]) * _PITCH
+    return project(homography_between(in_view_xy[_CORNER_SPACES], middles_xy[_CORNER_SPACES]), SPACES_WINDOW.corners_xy)
+
+
+def spaces_view(photo: Photo, region_xy: Floats) -> Pixels:
+    """H×W×4: the tableau, and a mask of the photo's frame."""
+    small = np.full((_FRAME_SIDE,) * 2, 255, np.uint8)
+    to_photo = np.diag([*np.divide(photo.size_wh, _FRAME_SIDE), 1]) @ [[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]]
+    to_view = SPACES_WINDOW.from_photo(region_xy) @ to_photo
+    framed = cv2.warpPerspective(small, to_view, SPACES_WINDOW.size_wh, flags=cv2.INTER_NEAREST)
+    return cv2.merge([photo.crop(region_xy, SPACES_WINDOW), framed])
+
+
+class SpacesLook:
+    """What the network saw on one tableau."""
+
+    def __init__(self, photo: Photo, middles_xy: Floats, network: Network) -> None:
+        region_xy = region_of(middles_xy)
+        outputs = network(spaces_view(photo, region_xy))
+        self._logits = outputs[: CELLS**2].reshape(CELLS, CELLS)[CELLS_OF_SPACES]
+        self._maps = sigmoid(outputs[CELLS**2 :]).reshape(len(MAPS), MAP_SIDE, MAP_SIDE)
+        self._to_view = SPACES_WINDOW.from_photo(region_xy)
+
+    def spaces(self) -> tuple[SeenSpace, ...]:
+        rows, columns = (cells[:, None] * _PITCH // _SHRINK + _MIDDLE for cells in CELLS_OF_SPACES)
+        thing, glare, _ = self._maps[:, rows[:, :, None], columns[:, None]].mean((2, 3))
+        return tuple(SeenSpace(*row) for row in np.column_stack([self._logits, thing, glare]).round(DIGITS).tolist())
+
+    def hidden_at(self, points_xy: Floats) -> Floats:
+        """For …×2 points in the photo, the chance that a thing or glare lies over each."""
+        cells = (project(self._to_view, points_xy) / _SHRINK).round().clip(0, MAP_SIDE - 1).astype(int)
+        return np.asarray(self._maps[:2].max(0)[cells[..., 1], cells[..., 0]])

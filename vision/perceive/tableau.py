@@ -1,0 +1,33 @@
+"""The second, closer look: at one tableau, once decoding has found its grid."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vision.arrays import Floats, homography_between, project
+from vision.evidence import DIGITS, SeenCard, SeenSpace, Table
+from vision.networks import Networks
+from vision.perceive.spaces import SpacesLook
+from vision.perceive.stacks import look_beneath
+from vision.perceive.table import seeming_tops
+from vision.rectify import CARD_XY, Photo
+
+#: Points on a card's spirals, and on its crosses.
+_SYMBOLS_XY = np.array([[(side * x, y) for x in (0.33, 0.2) for y in (-0.52, -0.35)] for side in (-1, 1)])
+
+
+def look_closer(
+    photo: Photo, table: Table, own: Sequence[SeenCard], middles_xy: Floats, networks: Networks
+) -> tuple[Table, tuple[SeenSpace, ...]]:
+    """Adds to the evidence on the tableau's `own` cards, and looks at the spaces with these 15×2 middles."""
+    look = SpacesLook(photo, middles_xy, networks.spaces)
+    beneath = look_beneath(photo, own, seeming_tops(table.cards), networks.stack)
+
+    def closer(card: SeenCard) -> SeenCard:
+        hidden = look.hidden_at(project(homography_between(CARD_XY, card.corners_xy), _SYMBOLS_XY))
+        spirals, crosses = hidden.max(1).round(DIGITS).tolist()
+        return replace(card, beneath=beneath[card], symbols_hidden=(spirals, crosses))
+
+    cards = tuple(closer(card) if card in beneath else card for card in table.cards)
+    return replace(table, cards=cards), look.spaces()
