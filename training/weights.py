@@ -39,6 +39,10 @@ def load_weights(network: nn.Module, path: Path, crops: Pixels) -> None:
     """
     graph = onnx.load(path).graph
     constants, modules = _constants(graph), dict[str, Any](network.named_modules())
+    by_shape = {constant.shape: constant for constant in constants.values()}
+    for name, parameter in network.named_parameters(recurse=False):
+        if name not in constants and parameter.shape in by_shape:  # one that was cast has lost its name
+            constants[name] = by_shape[parameter.shape]
     for name, parameter in network.state_dict().items():
         if name in constants:
             parameter[: len(constants[name])] = constants[name]

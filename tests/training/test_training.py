@@ -72,7 +72,7 @@ def test_a_few_steps_lower_the_loss(name, tmp_path):
         return task.loss(network, outputs, torch.from_numpy(targets[:16]))
 
     before = loss()
-    fit({name: network}, ([{name: (crops[:16], targets[:16])}] for _ in range(99)), tmp_path, 16)
+    fit({name: network}, ([{name: (crops[:16], targets[:16])}] for _ in range(99)), tmp_path, 16, rate_share=4)
     assert loss() < 0.9 * before
 
 
@@ -85,7 +85,7 @@ def test_a_stopped_run_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         fit({"aligner": TASKS["aligner"].build()}, supply(3), tmp_path, 5)
     fit({"aligner": TASKS["aligner"].build()}, supply(2), tmp_path, 5)
-    assert (load_progress(tmp_path / "aligner.pt").share, load_progress(tmp_path / "aligner.pt").steps) == (1, 5)
+    assert (load_progress(tmp_path / "aligner.pt").share, load_progress(tmp_path / "aligner.pt").steps) == (1, 10)
 
 
 def test_turning_a_stack_turns_its_offset_with_the_map_of_its_lower_card():
@@ -136,6 +136,6 @@ def test_the_training_command_makes_models_and_resumes(tmp_path):
     manifest = (tmp_path / "models" / "manifest.json").read_text()
     entry = json.loads(manifest)["files"]["reader.onnx"]
     assert entry["command"] == "python -m training.train --start START --scale 0.0005"
-    assert (entry["seed"], entry["steps"], list(entry["started_from"])) == (0, 3, ["sha256"])
+    assert (entry["seed"], entry["steps"], list(entry["started_from"])) == (0, 6, ["sha256"])
     assert 0 <= entry["results"]["card_wrong"] < 0.5
     assert str(ROOT) not in manifest

@@ -49,12 +49,12 @@ def case(name, folders, first_reading, right_in_the_end, answers, total_right):
         ),
         case("fanned", [TRACED / "fanned"], bounds(0.97, 0, 0.55, 0.99, 0.98), 1, 0.4, 0.67),
         case("dropped", [TRACED / "dropped"], bounds(0.9, 0.02, 1.6, 0.99, 0.98), 1, 0.8, 0.72),
-        case("sleeved", [TRACED / "sleeved"], bounds(0.83, 0, 2, 0.99, 0.98), 1, 1.3, 0.54),
+        case("sleeved", [TRACED / "sleeved"], bounds(0.83, 0, 2, 0.99, 0.98), 1, 1.35, 0.54),
         case("tables", [TRACED / "tables"], bounds(0.9, 0.02, 0.8, 0.99, 0.98), 1, 0.3, 0.66),
         case("reported", [PHOTOS / "reported"], ["--max-silently-wrong", 0], 1, 4.1, 0.6),
-        case("evenings", [PHOTOS / "evenings" / str(game) for game in range(8)], [], 1, 1.2, 0.43),
+        case("evenings", [PHOTOS / "evenings" / str(game) for game in range(8)], [], 1, 1.25, 0.43),
         case("mishaps", [PHOTOS / "mishaps"], [], 26 / 27, 2.5, 0.18),
-        case("borders", [PHOTOS / "borders" / name for name in ("wide", "narrow")], [], 1, 1.15, 0.41),
+        case("borders", [PHOTOS / "borders" / name for name in ("wide", "narrow")], [], 1, 1.2, 0.41),
     ],
 )
 def test_accuracy(cli, arguments, right_in_the_end, answers, total_right):

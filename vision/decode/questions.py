@@ -13,12 +13,14 @@ from vision.reading import Cause, Question
 
 MAX_OPTIONS = 4
 #: In points: what a tap costs, and what any wrong space costs on top of the points that it moves.
-#: A total that is off by one is still wrong, and a wrong card can mislead the count or teach a wrong lesson.
+#: A total that is off by one is still wrong.
 TAP, _WRONG_AT_ALL = 0.7, 18
+#: A wrong card costs more again: it takes that card from another seat, or teaches a wrong lesson.
+_WRONG_CARD = 9
 #: Options less likely than this are not offered, once there are two.
 _WORTH_OFFERING = 0.003
 #: No space moves more points than this, so a doubt that is too small even then need not be scored.
-_MOST_AT_STAKE = 50
+_MOST_AT_STAKE = 60
 #: The round is not known here, so zones count as in the middle one.
 _ROUND = 2
 
@@ -56,7 +58,7 @@ def _about_the_card(board: Board, space: str, chances: Mapping[str, float]) -> Q
         return None
     rivals = [content for content in chances if content != read]
     likely = [rivals[0], *(content for content in rivals[1 : MAX_OPTIONS - 1] if chances[content] > _WORTH_OFFERING)]
-    stakes = [_stake(board, _with(board, space, content)) for content in likely]
+    stakes = [_WRONG_CARD + _stake(board, _with(board, space, content)) for content in likely]
     at_stake = [chances[content] * stakes[min(n, len(stakes) - 1)] for n, content in enumerate(rivals)]
     if sum(at_stake) <= TAP:
         return None

@@ -22,7 +22,7 @@ NAMES = ["Alder", "Birch", "Cedar", "Dogwood"]
 @pytest.fixture(scope="module")
 def photos(tmp_path_factory):
     """Of the whole table, and of each of its tableaux, with their boards."""
-    folder, (table, boards) = tmp_path_factory.mktemp("photos"), table_photo()
+    folder, (table, boards) = tmp_path_factory.mktemp("photos"), table_photo(11)
     studio = replace(make_studio(None, None, for_training=False), habits=("fanned",), sleeves=("none",), sharp=True)
     (folder / "table.jpg").write_bytes(table)
     for index, board in enumerate(boards):
