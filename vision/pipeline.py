@@ -8,7 +8,8 @@ from scoring.checks import Notice
 from vision.cores import each
 from vision.decode.answers import Answers
 from vision.decode.notices import photo_notice
-from vision.decode.sighting import Sighting, find_sightings
+from vision.decode.seats import find_sightings
+from vision.decode.sighting import Sighting
 from vision.decode.tableaux import Tableau, decode
 from vision.lessons import Lesson
 from vision.load import PhotoSource

@@ -10,7 +10,8 @@ import numpy as np
 from pixies.pictures.picture import Picture, extent_of, overview
 from scoring.checks import Notice
 from vision.decode.lattice import WHOLE
-from vision.decode.sighting import Sighting, clockwise
+from vision.decode.seats import clockwise
+from vision.decode.sighting import Sighting
 from vision.decode.tableaux import Tableau, decode
 from vision.pipeline import Shot
 

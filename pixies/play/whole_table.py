@@ -12,7 +12,8 @@ from scoring.round_score import score
 from scoring.text import Text
 from vision.decode.answers import Answers
 from vision.decode.retakes import joined, same_tableau
-from vision.decode.sighting import Sighting, clockwise
+from vision.decode.seats import clockwise
+from vision.decode.sighting import Sighting
 from vision.decode.tableaux import Tableau, decode
 from vision.pipeline import Shot
 from vision.reading import Option, Question, Reading, TableReading

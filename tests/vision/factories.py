@@ -10,7 +10,7 @@ from scoring.spaces import POSITION, SPACES
 from vision.arrays import project, rectangle
 from vision.attributes import GIANT_COLORS
 from vision.decode.answers import Answers
-from vision.decode.sighting import find_sightings
+from vision.decode.seats import find_sightings
 from vision.decode.tableaux import decode
 from vision.evidence import LOOKS, Beneath, SeenCard, SeenSpace, Table
 from vision.rectify import CARD_HEIGHT

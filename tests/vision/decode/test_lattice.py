@@ -7,7 +7,7 @@ from pixies import NoTableauError
 from tests.helpers import board, dealt_boards
 from tests.vision.factories import FROM_ABOVE, asked, decoded, evidence, seen, seen_board
 from vision.decode.answers import Answers
-from vision.decode.sighting import find_sightings
+from vision.decode.seats import find_sightings
 from vision.decode.tableaux import decode
 from vision.pipeline import Shot
 

@@ -1,0 +1,54 @@
+"""Splits a photo's evidence by player, and puts the players in their order round the table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from scoring.text import Text
+from vision.arrays import project
+from vision.decode.answers import Answers
+from vision.decode.contents import weigh_contents
+from vision.decode.faces import weigh_faces
+from vision.decode.lattice import find_lattices
+from vision.decode.scene import Scene
+from vision.decode.sighting import Sighting
+from vision.decode.weights import Weights
+from vision.errors import NoTableauError
+from vision.evidence import Table
+
+#: In card widths: a card further from every space has no bearing on a tableau, and its player sits this far below it.
+_REACH, _TO_THE_PLAYER = 2.2, 3
+#: Seats are counted from a little before the photographer's, so that one straight ahead always comes first.
+_FIRST_SEAT = np.radians(70)
+
+
+def find_sightings(table: Table, weights: Weights) -> tuple[list[Sighting], int]:
+    """Every tableau, the central one first, and how many numbered cards none of them took."""
+    scene = Scene.of(table)
+    faces = weigh_faces(scene, weights)
+    lattices = find_lattices(scene, faces, weights)
+    if not lattices:
+        raise NoTableauError(
+            Text(
+                "There is no Pixies tableau in this photo; take it from above, with all of one player's cards in view."
+            )
+        )
+    weighed = weigh_contents(scene, faces, lattices, weights, [Answers()] * len(lattices))
+    sightings = []
+    for lattice, own in zip(lattices, weighed, strict=True):
+        near = np.flatnonzero((np.abs(scene.centers[:, None] - lattice.places) < _REACH).any(1))
+        rivals = sum((other.wanted for other in weighed if other is not own), np.zeros(len(table.cards)))
+        part = replace(table, cards=tuple(table.cards[index] for index in near))
+        sightings.append(Sighting(part, weights, lattice, 1 / (1 + rivals[near])))
+    taken = np.sum([own.lies_on.sum(1) for own in weighed], 0)
+    return sightings, int(((faces.numbers.sum(1) > 0.5) & (taken < 0.5)).sum())
+
+
+def clockwise(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """The tableaux of one photo as their players sit, beginning with the one nearest to the photographer."""
+    seats = np.array([s.lattice.places[4] + 1j * _TO_THE_PLAYER * s.lattice.heading for s in sightings])
+    table = sightings[0].table
+    middle, below = project(table.plane, np.array([(0.5, 0.5), (0.5, 0.6)]) * table.size_wh) @ (1, 1j)
+    bearings = np.angle((seats - seats.mean()) * 1j * np.conj(below - middle))
+    return [sightings[index] for index in np.argsort((bearings - _FIRST_SEAT) % (2 * np.pi))]
