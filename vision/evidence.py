@@ -63,7 +63,7 @@ class SeenCard:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Evidence:
     """`plane` maps the photo to the table, in card widths. The last two describe the printed cards."""
 
     size_wh: tuple[int, int]
@@ -79,7 +79,7 @@ class Table:
         return asdict(self, dict_factory=plain)
 
     @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "Table":
+    def from_dict(cls, fields: dict[str, Any]) -> "Evidence":
         cards = tuple(
             SeenCard(
                 np.array(card["corners_xy"]),

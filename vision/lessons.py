@@ -48,11 +48,11 @@ class Lesson:
     sure: bool = True
 
     @cached_property
-    def view(self) -> "_View":
-        return _View(self.face)
+    def prepared(self) -> "_Prepared":
+        return _Prepared(self.face)
 
 
-class _View:
+class _Prepared:
     """A face made ready for comparing. It may lie either way up, since a Giant has no number to go by."""
 
     def __init__(self, face: Pixels) -> None:
@@ -63,7 +63,7 @@ class _View:
     def legibility(self) -> float:
         return _legibility(self._ways_up[0])
 
-    def compared(self, lesson: "_View", partly: bool) -> tuple[float, float]:
+    def compared(self, lesson: "_Prepared", partly: bool) -> tuple[float, float]:
         """The difference, the better way up, and how legible the less legible of the two is."""
         for way, detail in zip(self._ways_up, self.details, strict=True):
             if (difference := _difference(detail, lesson.details[0], partly)) < np.inf:
@@ -73,8 +73,8 @@ class _View:
 
 def matching_lessons(face: Pixels, lessons: Iterable[Lesson], partly: bool = False) -> list[Lesson]:
     """Those of this very card. With `partly`, also those that match as far as can be seen, and may be of its twin."""
-    view = _View(face)
-    compared = [(lesson, *view.compared(lesson.view, partly)) for lesson in lessons]
+    prepared = _Prepared(face)
+    compared = [(lesson, *prepared.compared(lesson.prepared, partly)) for lesson in lessons]
     return [
         lesson
         for lesson, difference, legibility in compared
@@ -84,8 +84,8 @@ def matching_lessons(face: Pixels, lessons: Iterable[Lesson], partly: bool = Fal
 
 def recognise(face: Pixels, width: float, lessons: Iterable[Lesson]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The Giants that a face, `width` pixels wide in its photo, can be; and those to offer first where in doubt."""
-    view, named, hints = _View(face), set[str](), set[str]()
-    compared = [(lesson, *view.compared(lesson.view, False)) for lesson in lessons]
+    prepared, named, hints = _Prepared(face), set[str](), set[str]()
+    compared = [(lesson, *prepared.compared(lesson.prepared, False)) for lesson in lessons]
     unlike = {lesson.giant for lesson, *_ in compared if lesson.sure}
     unlike -= {lesson.giant for lesson, difference, _ in compared if difference < np.inf}
     either = set[str]()

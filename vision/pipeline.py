@@ -14,7 +14,7 @@ from vision.decode.tableaux import Tableau, decode
 from vision.lessons import Lesson
 from vision.load import PhotoSource
 from vision.networks import Networks
-from vision.perceive.table import perceive
+from vision.perceive.cards import perceive
 from vision.perceive.tableau import look_closer
 from vision.reading import Option, Question, Reading, SpaceReading
 from vision.rectify import TILE_WINDOW, Photo
@@ -37,7 +37,7 @@ class Shot:
         return replace(tableau, warnings=(*tableau.warnings, *others))
 
     def reading(self, sighting: Sighting, tableau: Tableau) -> Reading:
-        corners = {space: sighting.table.cards[index].corners_xy for space, index in tableau.cards.items()}
+        corners = {space: sighting.evidence.cards[index].corners_xy for space, index in tableau.cards.items()}
         crops = {space: partial(self.photo.crop, corners_xy, TILE_WINDOW) for space, corners_xy in corners.items()}
         spaces = {
             space: SpaceReading(chances, tableau.validated.get(space, 0), corners.get(space), crops.get(space))
@@ -59,8 +59,8 @@ class Shot:
 def look(
     source: PhotoSource, networks: Networks, lessons: Sequence[Lesson], stage_done: StageDone = lambda _stage: None
 ) -> Shot:
-    table, photo = perceive(source, networks, lessons, stage_done)
-    sightings, left_over = find_sightings(table, networks.weights)
+    evidence, photo = perceive(source, networks, lessons, stage_done)
+    sightings, left_over = find_sightings(evidence, networks.weights)
     stage_done("grid")
     sightings = each(lambda sighting: _seen_closer(photo, sighting, networks), sightings)
     stage_done("look closer")
@@ -68,5 +68,5 @@ def look(
 
 
 def _seen_closer(photo: Photo, sighting: Sighting, networks: Networks) -> Sighting:
-    table, spaces = look_closer(photo, sighting.table, sighting.own_cards, sighting.middles_xy, networks)
-    return replace(sighting, table=table, spaces=spaces)
+    evidence, spaces = look_closer(photo, sighting.evidence, sighting.own_cards, sighting.middles_xy, networks)
+    return replace(sighting, evidence=evidence, spaces=spaces)

@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 
 from starlette.middleware import Middleware
 
-from pixies.hosting.group_place import Site
+from pixies.hosting.admission import Admission
+from pixies.hosting.group_admission import Site
 from pixies.hosting.groups import Groups
 from pixies.hosting.limits import Limits
-from pixies.hosting.place import Place
 from pixies.hosting.private_gate import PrivateGate
 from pixies.hosting.public_gate import PublicGate
 from pixies.hosting.public_url import origin_of
@@ -29,4 +29,4 @@ def public_site(url: str | None) -> Site | None:
 def gate_for(site: Site | None, secret: str | None, invite_link: Callable[[], str | None]) -> Middleware:
     if site:
         return Middleware(PublicGate, site=site)
-    return Middleware(PrivateGate, place=Place(DataFolder(home()), invite_link), secret=secret)
+    return Middleware(PrivateGate, admission=Admission(DataFolder(home()), invite_link), secret=secret)

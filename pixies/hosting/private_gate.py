@@ -8,9 +8,9 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from pixies.hosting.place import Place, hand_over
+from pixies.hosting.admission import Admission, hand_over
 from pixies.hosting.public_url import LOOPBACK_NAMES
-from pixies.words.speaker import Speaker, language_for
+from pixies.words.translator import Translator, language_for
 from scoring.text import Text
 
 _COOKIE = "pixies_key"
@@ -22,15 +22,15 @@ _TURNED_AWAY = Markup("""<!doctype html><html lang="{}"><meta name="viewport" co
 
 def turned_away(request: HTTPConnection, why: Text) -> ASGIApp:
     language = language_for(None, request.headers.get("accept-language", ""))
-    page = HTMLResponse(_TURNED_AWAY.format(language, Speaker(language)(why)), 403)
+    page = HTMLResponse(_TURNED_AWAY.format(language, Translator(language)(why)), 403)
     return page if request.scope["type"] == "http" else WebSocketClose(1008)
 
 
 class PrivateGate:
     """With a secret, lets in those who know it. Without one, lets in only this computer's own browser."""
 
-    def __init__(self, app: ASGIApp, place: Place, secret: str | None) -> None:
-        self._app, self._place, self._secret = app, place, secret
+    def __init__(self, app: ASGIApp, admission: Admission, secret: str | None) -> None:
+        self._app, self._admission, self._secret = app, admission, secret
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await (self._app if scope["type"] == "lifespan" else self._handler(HTTPConnection(scope)))(scope, receive, send)
@@ -46,7 +46,7 @@ class PrivateGate:
         # The host check stops another site from reaching a loopback server under its own name.
         known = self._knows(request.cookies.get(cookie)) if self._secret else host.split(":")[0] in LOOPBACK_NAMES
         if known and (origin is None or origin.partition("://")[2] == host):
-            hand_over(request, self._place)
+            hand_over(request, self._admission)
             return self._app
         return turned_away(request, _PRIVATE)
 

@@ -9,9 +9,9 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pixies.hosting import limits
-from pixies.hosting.group_place import GroupPlace, Site
+from pixies.hosting.admission import hand_over
+from pixies.hosting.group_admission import GroupAdmission, Site
 from pixies.hosting.keyring import Keyring
-from pixies.hosting.place import hand_over
 from pixies.hosting.private_gate import turned_away
 from scoring.text import Text
 
@@ -41,15 +41,15 @@ class PublicGate:
         sent = Keyring.from_cookie(request.cookies.get(self._cookie, ""))
         # Only the page itself starts a cookie: its many requests would each start their own.
         is_page = scope.get("method") == "GET" and scope["path"] == "/"
-        place = GroupPlace(self._site, sent or (Keyring.new() if is_page else None), _address(request))
-        hand_over(request, place)
+        admission = GroupAdmission(self._site, sent or (Keyring.new() if is_page else None), _address(request))
+        hand_over(request, admission)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                if place.keyring and (is_page or place.keyring != sent):
-                    headers["set-cookie"] = self._set_cookie(place.keyring)
+                if admission.keyring and (is_page or admission.keyring != sent):
+                    headers["set-cookie"] = self._set_cookie(admission.keyring)
             await send(message)
 
         await self._app(scope, receive, send_with_headers)

@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from pixies.hosting import limits
 from pixies.hosting.gates import gate_for
-from pixies.hosting.group_place import Site
+from pixies.hosting.group_admission import Site
 from pixies.page import downloads, frame, picture_routes
 from pixies.page.change_route import ChangeRoute
 from pixies.page.screen_route import screen

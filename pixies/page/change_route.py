@@ -17,7 +17,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
-from pixies.hosting.group_place import GroupPlace
+from pixies.hosting.group_admission import GroupAdmission
 from pixies.page.actions import boards, games, groups, uploads
 from pixies.page.actions.registry import Reply
 from pixies.page.visitor import NOT_STORED, Visitor
@@ -55,10 +55,10 @@ class ChangeRoute:
 
     async def answer(self, request: Request) -> Response:
         visitor, change = Visitor.of(request), _parsed(request)
-        if isinstance(visitor.place, GroupPlace) and change.action in groups.actions:
+        if isinstance(visitor.admission, GroupAdmission) and change.action in groups.actions:
             action = _bound(groups.actions[change.action], change.arguments)
             reply = _worded(
-                visitor, await run_in_threadpool(action, groups.Asked(visitor.place, change.id, change.group))
+                visitor, await run_in_threadpool(action, groups.Asked(visitor.admission, change.id, change.group))
             )
         elif (reply := await run_in_threadpool(_earlier_reply, visitor, change)) is None:
             try:
@@ -73,10 +73,10 @@ class ChangeRoute:
             return _bound(_ACTIONS[change.action], change.arguments)
         if change.action not in uploads.actions:
             raise PixiesError(_NOT_UNDERSTOOD)
-        read, place = _bound(uploads.actions[change.action], change.arguments), visitor.place
-        with place.photo_waiting(), tempfile.SpooledTemporaryFile(_IN_MEMORY) as body:
-            await _receive(request, body, place.max_bytes)
-            upload = uploads.Upload(body, place, self._models)
+        read, admission = _bound(uploads.actions[change.action], change.arguments), visitor.admission
+        with admission.photo_waiting(), tempfile.SpooledTemporaryFile(_IN_MEMORY) as body:
+            await _receive(request, body, admission.max_bytes)
+            upload = uploads.Upload(body, admission, self._models)
             storing: uploads.Storing = await asyncio.wrap_future(self._reader.submit(read, upload))
             return storing
 
@@ -126,13 +126,13 @@ def _is_a(value: Any, kind: Any) -> bool:
 
 
 def _earlier_reply(visitor: Visitor, change: Change) -> Any:
-    visitor.place.keep_to(change.group)
-    with visitor.place.folder.database.transaction() as db:
+    visitor.admission.keep_to(change.group)
+    with visitor.admission.folder.database.transaction() as db:
         return replies.find(db, change.id)
 
 
 def _carry_out(visitor: Visitor, change: Change, action: Callable[[Desk], Reply | None]) -> Any:
-    folder = visitor.place.folder
+    folder = visitor.admission.folder
 
     def reply_from(db: Connection) -> dict[str, str | None]:
         return _worded(visitor, action(Desk(db, folder, visitor.author, change.overrule)))
@@ -140,7 +140,7 @@ def _carry_out(visitor: Visitor, change: Change, action: Callable[[Desk], Reply 
     if not folder.database.exists():  # a refused request must leave nothing on disk
         with blank_database() as db:
             reply_from(db)
-    visitor.place.before_storing(adds=not change.action.startswith(("delete_", "forget_")))
+    visitor.admission.before_storing(adds=not change.action.startswith(("delete_", "forget_")))
     with folder.database.transaction(write=True) as db:
         if (reply := replies.find(db, change.id)) is None:  # its twin may have overtaken it
             replies.add(db, change.id, reply := reply_from(db))

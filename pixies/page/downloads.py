@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from pixies.hosting.place import place_of
+from pixies.hosting.admission import admission_of
 from pixies.page.visitor import NOT_STORED
 from pixies.play.game import Game
 from pixies.play.game_export import game_to_csv, game_to_json
@@ -31,7 +31,7 @@ def _saved_as(name: str) -> dict[str, str]:
 
 
 def _board(request: Request) -> Response:
-    with place_of(request).folder.database.transaction() as db:
+    with admission_of(request).folder.database.transaction() as db:
         sheet = entries.get(db, request.path_params["id"]).sheet
     if not (sheet.board and sheet.score):
         raise GoneError
@@ -41,7 +41,7 @@ def _board(request: Request) -> Response:
 
 
 def _game(export: Callable[[Game], bytes], suffix: str, media_type: str, request: Request) -> Response:
-    with place_of(request).folder.database.transaction() as db:
+    with admission_of(request).folder.database.transaction() as db:
         game = games.get(db, request.path_params["id"])
     return Response(export(game), media_type=media_type, headers=_saved_as(f"pixies-{game.created[:10]}.{suffix}"))
 
@@ -49,7 +49,7 @@ def _game(export: Callable[[Game], bytes], suffix: str, media_type: str, request
 def _archive(write: Callable[[DataFolder, IO[bytes]], None], name: str, request: Request) -> Response:
     def chunks() -> Iterator[bytes]:
         with tempfile.TemporaryFile() as file:
-            write(place_of(request).folder, file)
+            write(admission_of(request).folder, file)
             file.seek(0)
             yield b""
             yield from iter(partial(file.read, _CHUNK), b"")

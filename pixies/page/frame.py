@@ -9,7 +9,7 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
 
-from pixies.hosting.group_place import GroupPlace
+from pixies.hosting.group_admission import GroupAdmission
 from pixies.page.markup import render
 from pixies.page.visitor import NOT_STORED, Visitor
 
@@ -53,13 +53,13 @@ def asset(request: Request) -> Response:
 
 def manifest(request: Request) -> Response:
     """A home screen icon may get cookies of its own, so its address says which group it belongs to."""
-    place = Visitor.of(request).place
+    admission = Visitor.of(request).admission
     app = {
         "name": "Pixies Scorer",
         "short_name": "Pixies",
         "id": "./",
-        "start_url": f"./#home={place.invitation()}" if isinstance(place, GroupPlace) else "./",
-        "display": "standalone" if place.is_public else "browser",
+        "start_url": f"./#home={admission.invitation()}" if isinstance(admission, GroupAdmission) else "./",
+        "display": "standalone" if admission.is_public else "browser",
         "theme_color": _FOREST,
         "background_color": _FOREST,
         "icons": [{"src": f"{ASSETS}/icon-{side}.png", "sizes": f"{side}x{side}"} for side in (192, 512)],

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from pixies.page.visitor import Visitor
 from pixies.play.game import EXPANSION_REMEDIES
 from pixies.words import breakdown
-from pixies.words.speaker import LANGUAGES, Speaker, own_name
+from pixies.words.translator import LANGUAGES, Translator, own_name
 from scoring import cards, names, spaces
 from scoring.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from scoring.round_score import ROUNDS
@@ -42,7 +42,7 @@ def _icon(name: str) -> Markup:
 
 
 @cache
-def _environment(say: Speaker) -> Environment:
+def _environment(say: Translator) -> Environment:
     environment = Environment(
         loader=PackageLoader("pixies.page"),
         autoescape=True,
@@ -91,4 +91,8 @@ def _environment(say: Speaker) -> Environment:
 
 
 def render(visitor: Visitor, template: str, values: dict[str, Any]) -> str:
-    return _environment(visitor.say).get_template(template).render(place=visitor.place, zone=visitor.zone, **values)
+    return (
+        _environment(visitor.say)
+        .get_template(template)
+        .render(admission=visitor.admission, zone=visitor.zone, **values)
+    )

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from starlette.requests import Request
 from starlette.responses import Response
 
-from pixies.hosting.place import place_of
+from pixies.hosting.admission import admission_of
 from pixies.page.frame import FOR_EVER
 from pixies.page.visitor import NOT_STORED
 from pixies.pictures.picture import Picture
@@ -29,7 +29,7 @@ def _jpeg(data: bytes | None) -> Response:
 
 
 def _from_picture(request: Request, cut: Callable[[Picture], bytes | None]) -> Response:
-    with place_of(request).folder.database.transaction() as db:
+    with admission_of(request).folder.database.transaction() as db:
         picture = photos.picture(db, request.path_params["photo"])
     with _cutting:
         return _jpeg(cut(_decoded.setdefault(picture.jpeg, picture)) if picture else None)
@@ -41,26 +41,26 @@ def _tile(request: Request) -> Response:
 
 
 def _old_crop(request: Request) -> Response:
-    with place_of(request).folder.database.transaction() as db:
+    with admission_of(request).folder.database.transaction() as db:
         return _jpeg(photos.old_crop(db, request.path_params["photo"], request.path_params["space"]))
 
 
 def _table(request: Request) -> Response:
-    with place_of(request).folder.database.transaction() as db:
+    with admission_of(request).folder.database.transaction() as db:
         return _jpeg(tables.jpeg(db, request.path_params["table"]))
 
 
 def _lesson(request: Request) -> Response:
-    views = place_of(request).folder.taught.views()[0]
+    views = admission_of(request).folder.taught.views()[0]
     face = next((own.view.lesson.face for own in views if own.view.path.stem == request.path_params["name"]), None)
     return _jpeg(None if face is None else encode_jpeg(face[..., :3]))
 
 
 def _invitation(request: Request) -> Response:
-    link = place_of(request).invite_link()
+    link = admission_of(request).invite_link()
     if link is None:
         raise GoneError
-    if "game" in request.query_params and not place_of(request).is_public:
+    if "game" in request.query_params and not admission_of(request).is_public:
         link += "&game=" + "".join(filter(str.isalnum, request.query_params["game"][:12]))
     picture = io.BytesIO()
     segno.make(link).save(picture, "svg", border=3, light="white", omitsize=True)

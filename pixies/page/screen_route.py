@@ -3,25 +3,25 @@
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from pixies.hosting.group_place import LEFT_BEHIND, GroupPlace
+from pixies.hosting.group_admission import LEFT_BEHIND, GroupAdmission
 from pixies.page.frame import ASSETS
 from pixies.page.markup import render
 from pixies.page.screens import screen_for
-from pixies.page.screens.view import View
+from pixies.page.screens.request import ScreenRequest
 from pixies.page.visitor import NOT_STORED, Visitor
 from pixies.storage.files import GoneError, StorageError
 
 
 def screen(request: Request) -> Response:
     visitor = Visitor.of(request)
-    place, version = visitor.place, ""
-    left_behind = isinstance(place, GroupPlace) and place.arrive()
+    admission, version = visitor.admission, ""
+    left_behind = isinstance(admission, GroupAdmission) and admission.arrive()
     try:
-        version = f"{ASSETS}/{place.group}/{place.folder.database.change_count()}"
+        version = f"{ASSETS}/{admission.group}/{admission.folder.database.change_count()}"
         if version == request.headers.get("pixies-version") and not left_behind:
             return Response(status_code=204, headers=NOT_STORED)
-        with place.folder.database.transaction() as db:
-            html = render(visitor, *screen_for(View(db, visitor, request.query_params)))
+        with admission.folder.database.transaction() as db:
+            html = render(visitor, *screen_for(ScreenRequest(db, visitor, request.query_params)))
     except (GoneError, StorageError) as error:
         html = render(visitor, "problem.html", {"problem": error.args[0]})
     reply = {
@@ -30,8 +30,8 @@ def screen(request: Request) -> Response:
         "version": version,
         "assets": ASSETS,
         "language": visitor.say.language.replace("_", "-"),
-        "group": place.group,
-        "maxBytes": place.max_bytes,
+        "group": admission.group,
+        "maxBytes": admission.max_bytes,
         "say": visitor.say(LEFT_BEHIND) if left_behind else None,
     }
     return JSONResponse(reply, headers=NOT_STORED)

@@ -7,12 +7,12 @@ from datetime import timedelta, timezone, tzinfo
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from pixies.hosting.admission import Admission, admission_of
 from pixies.hosting.limits import LimitError
-from pixies.hosting.place import Place, place_of
 from pixies.storage.desk import ConflictError
 from pixies.storage.files import GoneError, StorageError
 from pixies.storage.steps import Author
-from pixies.words.speaker import Speaker, language_for
+from pixies.words.translator import Translator, language_for
 
 NOT_STORED = {"Cache-Control": "no-store"}
 #: By status, the phone knows whether to offer a choice, to offer another try, or only to tell.
@@ -21,21 +21,21 @@ _STATUSES = {ConflictError: 409, LimitError: 429, StorageError: 507, GoneError: 
 
 @dataclass(frozen=True)
 class Visitor:
-    place: Place
+    admission: Admission
     author: Author
-    say: Speaker
+    say: Translator
     zone: tzinfo
 
     @classmethod
     def of(cls, request: Request) -> "Visitor":
-        place, headers = place_of(request), request.headers
+        admission, headers = admission_of(request), request.headers
         author = re.fullmatch(r"(\w{1,40})\.(\w{1,40})", headers.get("pixies-author", ""))
         minutes = re.fullmatch(r"-?[0-9]{1,3}", headers.get("pixies-zone", ""))
         language = language_for(headers.get("pixies-language"), headers.get("accept-language", ""))
         return cls(
-            place,
+            admission,
             Author(*author.groups()) if author else Author("unknown", "unknown"),
-            Speaker(language, place.is_public),
+            Translator(language, admission.is_public),
             timezone(timedelta(minutes=int(minutes[0]) if minutes else 0)),
         )
 

@@ -31,7 +31,7 @@ class Picture:
 
     @classmethod
     def cut(cls, photo: Photo, sighting: Sighting, tableau: Tableau) -> "Picture":
-        outlines_xy = np.array([card.corners_xy for card in sighting.table.cards])
+        outlines_xy = np.array([card.corners_xy for card in sighting.evidence.cards])
         points_xy, side = extent_of(sighting, tableau), np.sqrt(area(sighting.places_xy[4]))
         low = np.clip(points_xy.min(0) - _MARGIN * side, 0, np.subtract(photo.size_wh, 1)).astype(int)
         high = np.clip(points_xy.max(0) + _MARGIN * side, low + 1, photo.size_wh).astype(int)
@@ -58,7 +58,7 @@ class Picture:
 
 def extent_of(sighting: Sighting, tableau: Tableau) -> Floats:
     """N×2 points in the photo: the corners of a tableau's grid, and of its cards."""
-    cards_xy = [sighting.table.cards[card].corners_xy for card in tableau.cards.values()]
+    cards_xy = [sighting.evidence.cards[card].corners_xy for card in tableau.cards.values()]
     return np.concatenate([*sighting.places_xy[_GRID], *cards_xy])
 
 

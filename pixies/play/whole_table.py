@@ -34,7 +34,7 @@ class Player:
 
 
 @dataclass(frozen=True, eq=False)
-class _View:
+class _Appearance:
     """One input's view of a tableau. `among` counts the tableaux of its photo."""
 
     source: int
@@ -68,7 +68,7 @@ class Round:
     """Each tableau once, by input and then clockwise, with what has been said of it. `problems` are more warnings."""
 
     inputs: Sequence[Shot | Board]
-    views: list[_View]
+    views: list[_Appearance]
     answers: tuple[Answers, ...]
     problems: Sequence[Notice]
 
@@ -129,15 +129,15 @@ def _checks(inputs: Sequence[Shot | Board], players: Sequence[Player], flower_po
     return warnings + [Notice(check.code, check.message) for check in checks]
 
 
-def _views(source: int, given: Shot | Board) -> list[_View]:
+def _views(source: int, given: Shot | Board) -> list[_Appearance]:
     if isinstance(given, Board):
-        return [_View(source, given)]
-    return [_View(source, sighting, len(given.sightings)) for sighting in clockwise(given.sightings)]
+        return [_Appearance(source, given)]
+    return [_Appearance(source, sighting, len(given.sightings)) for sighting in clockwise(given.sightings)]
 
 
-def _each_once(views: list[_View]) -> list[_View]:
+def _each_once(views: list[_Appearance]) -> list[_Appearance]:
     """The best view of each tableau, with the evidence of its other photos."""
-    kept: dict[_View, Sighting | Board] = {}
+    kept: dict[_Appearance, Sighting | Board] = {}
     for view in sorted(views, key=lambda view: view.faults):
         better = next((other for other in kept if _same_tableau(view, other)), None)
         if better is None:
@@ -147,7 +147,7 @@ def _each_once(views: list[_View]) -> list[_View]:
     return [replace(view, seen=kept[view]) for view in views if view in kept]
 
 
-def _same_tableau(view: _View, other: _View) -> bool:
+def _same_tableau(view: _Appearance, other: _Appearance) -> bool:
     is_a_photo = bool(view.sighting or other.sighting)
     return view.source != other.source and is_a_photo and same_tableau(view.board, other.board)
 

@@ -7,7 +7,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
-from pixies.words.speaker import LOCALES
+from pixies.words.translator import LOCALES
 
 _ROOT = Path(__file__).parent.parent.parent
 _METHODS = [("**.py", "python"), ("page/templates/**.html", "jinja2")]

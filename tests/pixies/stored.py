@@ -59,7 +59,7 @@ def new_entry(sheet):
 def photographed(cards, entry_id=None, spaces=()):
     """Stores made-up evidence as a board's photo, and returns the board's id."""
     sighting = sighted(cards, spaces=spaces)
-    picture = Picture(SAMPLE.read_bytes(), np.array([card.corners_xy for card in sighting.table.cards]), np.ones(3))
+    picture = Picture(SAMPLE.read_bytes(), np.array([card.corners_xy for card in sighting.evidence.cards]), np.ones(3))
     photo = Photographed(secrets.token_hex(6), sighting, *decode([sighting]), picture, [])
     entry_id = entry_id or new_entry(Sheet())
     with at_desk() as desk:

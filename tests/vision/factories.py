@@ -12,7 +12,7 @@ from vision.attributes import GIANT_COLORS
 from vision.decode.answers import Answers
 from vision.decode.seats import find_sightings
 from vision.decode.tableaux import decode
-from vision.evidence import LOOKS, Beneath, SeenCard, SeenSpace, Table
+from vision.evidence import LOOKS, Beneath, Evidence, SeenCard, SeenSpace
 from vision.rectify import CARD_HEIGHT
 
 SIZE_WH = (1600, 1600)
@@ -53,13 +53,13 @@ def seen_board(board, view=FROM_ABOVE, beneath=()):
 
 
 def evidence(cards, view=FROM_ABOVE, size_wh=SIZE_WH):
-    return Table(size_wh, np.linalg.inv(view), tuple(cards), 200, 0.5), load_networks(None).weights
+    return Evidence(size_wh, np.linalg.inv(view), tuple(cards), 200, 0.5), load_networks(None).weights
 
 
 def sighted(cards, view=FROM_ABOVE, spaces=()):
     """`spaces` replaces what a flawless look at each space would see."""
     sighting = find_sightings(*evidence(cards, view))[0][0]
-    nearest = np.abs(sighting.scene.centers[:, None] - sighting.lattice.places).min(0)
+    nearest = np.abs(sighting.geometry.centers[:, None] - sighting.lattice.places).min(0)
     looks = {
         space: SeenSpace(1 if space.isdigit() else -3)
         if beyond > 0.9

@@ -10,8 +10,8 @@ from scoring.spaces import EMPTY, LEFT_SPACES, SPACES, TOP_SPACES
 from vision.arrays import Floats
 from vision.decode.answers import Answers
 from vision.decode.faces import ALLOWED, CONTENTS, Faces
+from vision.decode.geometry import Geometry
 from vision.decode.lattice import Lattice, place_odds
-from vision.decode.scene import Scene
 from vision.decode.weights import Weights
 
 #: A card whose middle is this near to a space's, in card widths, lies in it.
@@ -40,7 +40,7 @@ class Contents:
 
 
 def weigh_contents(
-    scene: Scene,
+    geometry: Geometry,
     faces: Faces,
     lattices: Sequence[Lattice],
     weights: Weights,
@@ -57,10 +57,10 @@ def weigh_contents(
     allowed = np.vstack([_allowed(said) * leaning for said in answers])
     unseen = allowed * np.tile(_UNSEEN, (len(lattices), 1))
     unseen[:, :_EMPTY] *= np.exp(weights.undetected if undetected is None else undetected[:, None])
-    poses = np.hstack([place_odds(scene, lattice, weights) for lattice in lattices]) * np.reshape(unclaimed, (-1, 1))
+    poses = np.hstack([place_odds(geometry, lattice, weights) for lattice in lattices]) * np.reshape(unclaimed, (-1, 1))
     # A card right in a space that a player calls empty is a stray, unless they name it elsewhere.
     cleared = np.concatenate([lattice.places for lattice in lattices])[allowed[:, :_EMPTY].sum(1) == 0]
-    strays = (np.abs(scene.centers[:, None] - cleared) < IN_THE_SPACE).any(1)
+    strays = (np.abs(geometry.centers[:, None] - cleared) < IN_THE_SPACE).any(1)
     poses[strays] *= allowed[:, _EMPTY] == 0
     # Where a player has named a card, the one that lies there is it, however it was read.
     named = np.exp(weights.misread) * faces.is_card[:, None] * (allowed[:, _EMPTY] == 0)

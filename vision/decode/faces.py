@@ -8,7 +8,7 @@ from scoring.cards import CARDS, GIANTS, twin_of
 from scoring.spaces import EMPTY, FACEDOWN, SPACES, contents_for
 from vision.arrays import Floats, softmax
 from vision.attributes import GIANT_COLORS, attributes_of
-from vision.decode.scene import Scene
+from vision.decode.geometry import Geometry
 from vision.decode.weights import Weights
 
 CONTENTS = (*CARDS, *GIANTS, FACEDOWN, EMPTY)
@@ -42,29 +42,29 @@ class Faces:
     contents: Floats
 
 
-def weigh_faces(scene: Scene, weights: Weights) -> Faces:
-    looks = weights.look_trust * scene.looks
-    shaped = weights.detector_trust * scene.detected + weights.misshapen * 10 * scene.shape_errors
-    shaped += weights.covered * scene.covered + weights.lesson * scene.lessons.any(1)
+def weigh_faces(geometry: Geometry, weights: Weights) -> Faces:
+    looks = weights.look_trust * geometry.looks
+    shaped = weights.detector_trust * geometry.detected + weights.misshapen * 10 * geometry.shape_errors
+    shaped += weights.covered * geometry.covered + weights.lesson * geometry.lessons.any(1)
     logits = looks + shaped[:, None]
     logits += (weights.numbered, weights.back, weights.plain_back, weights.giant, weights.unknown_face)
     no_card = np.logaddexp(np.logaddexp(looks[:, 2], looks[:, 4]), weights.no_card_at_all)  # bare table looks plain too
     numbered, back, plain, giant, unknown, nothing = softmax(np.column_stack([logits, no_card])).T[..., None]
 
-    cards = softmax(weights.card_trust * scene.cards)
-    for index in np.flatnonzero(scene.hidden_symbols.any(1)):
-        spirals, crosses = scene.hidden_symbols[index].tolist()
+    cards = softmax(weights.card_trust * geometry.cards)
+    for index in np.flatnonzero(geometry.hidden_symbols.any(1)):
+        spirals, crosses = geometry.hidden_symbols[index].tolist()
         cards[index] += np.exp(weights.lookalike) * cards[index] @ _LOOKALIKES[spirals, crosses]
-    guess = softmax(_GUESSING * scene.cards)
+    guess = softmax(_GUESSING * geometry.cards)
     guess /= guess @ _NUMBERS @ _NUMBERS.T
     misread = np.exp(weights.misread) * (1 - nothing)
     # A stray would show its space's number only one time in nine.
     as_cards = 9 * numbered * cards + (misread + np.exp(weights.unknown_is_numbered) * (unknown + giant)) * guess
 
-    colors, color_guess = (softmax(trust * scene.giant_colors) for trust in (weights.color_trust, _GUESSING))
+    colors, color_guess = (softmax(trust * geometry.giant_colors) for trust in (weights.color_trust, _GUESSING))
     # No real Giant has been seen, so in a Giant's place an unknown face counts for much.
     as_giants = (giant * colors + (misread + np.exp(weights.unknown_is_giant) * unknown) * color_guess) @ _GIANTS
-    as_giants = (as_giants + np.exp(weights.lesson) * scene.lessons) * np.exp(weights.hint * scene.hints)
+    as_giants = (as_giants + np.exp(weights.lesson) * geometry.lessons) * np.exp(weights.hint * geometry.hints)
     as_facedown = back + plain + misread + np.exp(weights.unknown_is_facedown) * unknown
     contents = np.hstack([as_cards, as_giants, as_facedown, 0 * nothing])
     return Faces(1 - nothing[:, 0], numbered * cards @ _NUMBERS, contents)

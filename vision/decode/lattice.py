@@ -7,7 +7,7 @@ import numpy as np
 from scoring.spaces import GRID_SPACES, POSITION, SPACES
 from vision.arrays import Floats
 from vision.decode.faces import ALLOWED, Faces
-from vision.decode.scene import Scene
+from vision.decode.geometry import Geometry
 from vision.decode.weights import Weights
 
 #: The usual column and row steps of real tables, in card widths, and how firmly a grid keeps to them.
@@ -50,51 +50,53 @@ def fitted_lattice(usual: Lattice, spaces: list[int], centers: Floats, pull: Flo
     return Lattice(_DESIGN @ fitted, usual.heading)
 
 
-def place_odds(scene: Scene, lattice: Lattice, weights: Weights, slack: float = 1) -> Floats:
+def place_odds(geometry: Geometry, lattice: Lattice, weights: Weights, slack: float = 1) -> Floats:
     """Cards × spaces: how much likelier each card's pose is on that space than as a stray."""
     scatter = slack * np.where(_IS_GIANTS, weights.giant_scatter, weights.scatter)
-    squared = np.abs((scene.centers[:, None] - lattice.places) / scatter) ** 2
-    turned = (scene.headings * np.conj(lattice.heading)).imag[:, None] ** 2
+    squared = np.abs((geometry.centers[:, None] - lattice.places) / scatter) ** 2
+    turned = (geometry.headings * np.conj(lattice.heading)).imag[:, None] ** 2
     far = (weights.scatter_tail / 2 + 1) * np.log1p(squared / weights.scatter_tail)
     return np.asarray(np.exp(weights.in_place + weights.sideways * turned - far))
 
 
-def find_lattices(scene: Scene, faces: Faces, weights: Weights) -> list[Lattice]:
+def find_lattices(geometry: Geometry, faces: Faces, weights: Weights) -> list[Lattice]:
     """Every tableau, beginning with the one that the photographer aimed at: the most central that is about whole."""
     anchors = faces.numbers.max(1, initial=0) > _ANCHOR
     suits = np.minimum(faces.contents @ ALLOWED.T, len(GRID_SPACES))  # a lesson says which Giant, not where
-    middles = np.array([card.corners_xy.mean(0) for card in scene.table.cards]).reshape(-1, 2)
-    central = 1 - np.linalg.norm(middles / scene.table.size_wh - 0.5, axis=1)
+    middles = np.array([card.corners_xy.mean(0) for card in geometry.evidence.cards]).reshape(-1, 2)
+    central = 1 - np.linalg.norm(middles / geometry.evidence.size_wh - 0.5, axis=1)
     grown: list[tuple[Lattice, dict[int, float]]] = []
     for anchor in np.flatnonzero(anchors).tolist():
         if not any(anchor in gains for _, gains in grown):
-            grown.append(_grow(scene, faces, suits, weights, anchor))
+            grown.append(_grow(geometry, faces, suits, weights, anchor))
     grown.sort(key=lambda fit: -sum(gain * central[index] for index, gain in fit[1].items()))
     aimed_at: dict[Lattice, float] = {}
     used = set[int]()
     for lattice, gains in grown:
         own = list(gains.keys() - used)
         if len(own) >= _MIN_CARDS and anchors[own].sum() >= _MIN_ANCHORS:
-            offset = np.linalg.norm(middles[own].mean(0) / scene.table.size_wh - 0.5)
+            offset = np.linalg.norm(middles[own].mean(0) / geometry.evidence.size_wh - 0.5)
             aimed_at[lattice] = (1 - offset) * min(1, len(own) / WHOLE)
             used.update(own)
     return sorted(aimed_at, key=lambda lattice: -aimed_at[lattice])
 
 
-def _grow(scene: Scene, faces: Faces, suits: Floats, weights: Weights, anchor: int) -> tuple[Lattice, dict[int, float]]:
+def _grow(
+    geometry: Geometry, faces: Faces, suits: Floats, weights: Weights, anchor: int
+) -> tuple[Lattice, dict[int, float]]:
     """Starts a grid on one numbered card, then assigns cards and refits in turn. Also gives each card's gain."""
     has_number = faces.numbers.max(1) > 0.5
-    near = (np.abs(scene.centers - scene.centers[anchor]) < _NEARBY) & (faces.is_card > 0.5)
+    near = (np.abs(geometry.centers - geometry.centers[anchor]) < _NEARBY) & (faces.is_card > 0.5)
     # Upside-down cards still show which way the rows run, and the majority shows which way is up.
-    along = (scene.headings * scene.headings[anchor].conj()).real
-    heading = (scene.headings * np.sign(along))[near & (np.abs(along) > _PARALLEL)].sum()
+    along = (geometry.headings * geometry.headings[anchor].conj()).real
+    heading = (geometry.headings * np.sign(along))[near & (np.abs(along) > _PARALLEL)].sum()
     heading *= (1 if along[near & has_number].sum() > -0.5 else -1) / abs(heading)
     start = int(faces.numbers[anchor].argmax())
-    lattice = usual = usual_lattice(start, scene.centers[anchor], heading)
+    lattice = usual = usual_lattice(start, geometry.centers[anchor], heading)
     for slack in _SLACKS:
-        gains = np.log(place_odds(scene, lattice, weights, slack) * suits + 1e-30)
+        gains = np.log(place_odds(geometry, lattice, weights, slack) * suits + 1e-30)
         taken = _assign(gains)
-        spaces, centers = list(taken), scene.centers[list(taken.values())]
+        spaces, centers = list(taken), geometry.centers[list(taken.values())]
         pull = np.where(has_number[list(taken.values())], 1, _UNNUMBERED_PULL)
         lattice = fitted_lattice(
             usual, spaces, centers, pull / np.hypot(1, np.abs(centers - lattice.places[spaces]) / _ASTRAY)

@@ -38,17 +38,17 @@ def photo_notices(
     sighting: Sighting, outlines_xy: Mapping[str, Floats], left_out: tuple[str, ...]
 ) -> tuple[Notice, ...]:
     """`outlines_xy` holds the cards on the board. On the `left_out` spaces lies one that is not."""
-    table = sighting.table
+    evidence = sighting.evidence
     cut = tuple(
         space
         for space, corners_xy in {**dict(zip(GRID_SPACES, sighting.places_xy, strict=False)), **outlines_xy}.items()
-        if share_in_frame(corners_xy, table.size_wh) < (_CARD_IN_FRAME if space in outlines_xy else _SPACE_IN_FRAME)
+        if share_in_frame(corners_xy, evidence.size_wh) < (_CARD_IN_FRAME if space in outlines_xy else _SPACE_IN_FRAME)
     )
     applies = {
         "out_of_frame": bool(cut),
         "too_far": area(sighting.places_xy[GRID_SPACES.index("5")]) < _TOO_FAR**2,
-        "dark": table.white_level < _DARK,
-        "blurred": table.sharpness < _BLURRED,
+        "dark": evidence.white_level < _DARK,
+        "blurred": evidence.sharpness < _BLURRED,
         "stray_card": bool(left_out),
     }
     spaces = {"out_of_frame": cut, "stray_card": left_out}

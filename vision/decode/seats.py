@@ -10,12 +10,12 @@ from vision.arrays import project
 from vision.decode.answers import Answers
 from vision.decode.contents import weigh_contents
 from vision.decode.faces import weigh_faces
+from vision.decode.geometry import Geometry
 from vision.decode.lattice import find_lattices
-from vision.decode.scene import Scene
 from vision.decode.sighting import Sighting
 from vision.decode.weights import Weights
 from vision.errors import NoTableauError
-from vision.evidence import Table
+from vision.evidence import Evidence
 
 #: In card widths: a card further from every space has no bearing on a tableau, and its player sits this far below it.
 _REACH, _TO_THE_PLAYER = 2.2, 3
@@ -23,23 +23,23 @@ _REACH, _TO_THE_PLAYER = 2.2, 3
 _FIRST_SEAT = np.radians(70)
 
 
-def find_sightings(table: Table, weights: Weights) -> tuple[list[Sighting], int]:
+def find_sightings(evidence: Evidence, weights: Weights) -> tuple[list[Sighting], int]:
     """Every tableau, the central one first, and how many numbered cards none of them took."""
-    scene = Scene.of(table)
-    faces = weigh_faces(scene, weights)
-    lattices = find_lattices(scene, faces, weights)
+    geometry = Geometry.of(evidence)
+    faces = weigh_faces(geometry, weights)
+    lattices = find_lattices(geometry, faces, weights)
     if not lattices:
         raise NoTableauError(
             Text(
                 "There is no Pixies tableau in this photo; take it from above, with all of one player's cards in view."
             )
         )
-    weighed = weigh_contents(scene, faces, lattices, weights, [Answers()] * len(lattices))
+    weighed = weigh_contents(geometry, faces, lattices, weights, [Answers()] * len(lattices))
     sightings = []
     for lattice, own in zip(lattices, weighed, strict=True):
-        near = np.flatnonzero((np.abs(scene.centers[:, None] - lattice.places) < _REACH).any(1))
-        rivals = sum((other.wanted for other in weighed if other is not own), np.zeros(len(table.cards)))
-        part = replace(table, cards=tuple(table.cards[index] for index in near))
+        near = np.flatnonzero((np.abs(geometry.centers[:, None] - lattice.places) < _REACH).any(1))
+        rivals = sum((other.wanted for other in weighed if other is not own), np.zeros(len(evidence.cards)))
+        part = replace(evidence, cards=tuple(evidence.cards[index] for index in near))
         sightings.append(Sighting(part, weights, lattice, 1 / (1 + rivals[near])))
     taken = np.sum([own.lies_on.sum(1) for own in weighed], 0)
     return sightings, int(((faces.numbers.sum(1) > 0.5) & (taken < 0.5)).sum())
@@ -48,7 +48,7 @@ def find_sightings(table: Table, weights: Weights) -> tuple[list[Sighting], int]
 def clockwise(sightings: Sequence[Sighting]) -> list[Sighting]:
     """The tableaux of one photo as their players sit, beginning with the one nearest to the photographer."""
     seats = np.array([s.lattice.places[4] + 1j * _TO_THE_PLAYER * s.lattice.heading for s in sightings])
-    table = sightings[0].table
-    middle, below = project(table.plane, np.array([(0.5, 0.5), (0.5, 0.6)]) * table.size_wh) @ (1, 1j)
+    evidence = sightings[0].evidence
+    middle, below = project(evidence.plane, np.array([(0.5, 0.5), (0.5, 0.6)]) * evidence.size_wh) @ (1, 1j)
     bearings = np.angle((seats - seats.mean()) * 1j * np.conj(below - middle))
     return [sightings[index] for index in np.argsort((bearings - _FIRST_SEAT) % (2 * np.pi))]

@@ -11,10 +11,10 @@ from vision.arrays import Floats, project, rotation, share_in_frame
 from vision.decode.answers import Answers
 from vision.decode.contents import Contents, weigh_contents
 from vision.decode.faces import CONTENTS, Faces, weigh_faces
+from vision.decode.geometry import Geometry
 from vision.decode.lattice import Lattice
-from vision.decode.scene import Scene
 from vision.decode.weights import Weights
-from vision.evidence import SeenCard, SeenSpace, Table
+from vision.evidence import Evidence, SeenCard, SeenSpace
 from vision.reading import Cause
 from vision.rectify import CARD_XY
 
@@ -39,7 +39,7 @@ class Sighting:
     `spaces` is the look at each, which says nothing until it has been taken. `others` are more photos of this tableau.
     """
 
-    table: Table
+    evidence: Evidence
     weights: Weights
     lattice: Lattice
     unclaimed: Floats
@@ -47,36 +47,39 @@ class Sighting:
     others: tuple["Sighting", ...] = ()
 
     @cached_property
-    def scene(self) -> Scene:
-        return Scene.of(self.table)
+    def geometry(self) -> Geometry:
+        return Geometry.of(self.evidence)
 
     @cached_property
     def faces(self) -> Faces:
-        return weigh_faces(self.scene, self.weights)
+        return weigh_faces(self.geometry, self.weights)
 
     @cached_property
     def places_xy(self) -> Floats:
         """15×4×2: where in the photo a card on each space would lie."""
         middles = np.column_stack([self.lattice.places.real, self.lattice.places.imag])[:, None]
         upright_xy = CARD_XY @ rotation(float(np.angle(self.lattice.heading)))
-        return project(np.linalg.inv(self.table.plane), middles + upright_xy)
+        return project(np.linalg.inv(self.evidence.plane), middles + upright_xy)
 
     @property
     def middles_xy(self) -> Floats:
         places = self.lattice.places
-        return project(np.linalg.inv(self.table.plane), np.column_stack([places.real, places.imag]))
+        return project(np.linalg.inv(self.evidence.plane), np.column_stack([places.real, places.imag]))
 
     @property
     def own_cards(self) -> list[SeenCard]:
         """Those that could lie on one of its spaces."""
-        centers = np.array([project(self.table.plane, card.corners_xy).mean(0) for card in self.table.cards]) @ (1, 1j)
+        centers = np.array([project(self.evidence.plane, card.corners_xy).mean(0) for card in self.evidence.cards]) @ (
+            1,
+            1j,
+        )
         near = (np.abs(centers[:, None] - self.lattice.places) < _OWN).any(1)
-        return [card for card, is_near in zip(self.table.cards, near, strict=True) if is_near]
+        return [card for card, is_near in zip(self.evidence.cards, near, strict=True) if is_near]
 
     @cached_property
     def _hidden_by(self) -> Floats:
         """Spaces × `Cause`: the share that each hides."""
-        beyond = np.array([1 - share_in_frame(corners_xy, self.table.size_wh) for corners_xy in self.places_xy])
+        beyond = np.array([1 - share_in_frame(corners_xy, self.evidence.size_wh) for corners_xy in self.places_xy])
         inside = np.array([(seen.thing, seen.glare) for seen in self.spaces])
         return np.column_stack([inside * (1 - beyond[:, None]), beyond]).clip(0, 1)
 
@@ -93,7 +96,7 @@ class Sighting:
     def with_weights(self, weights: Weights) -> "Sighting":
         """Shares the geometry that has been worked out, since a fit tries many."""
         other = replace(self, weights=weights)
-        vars(other).update({name: getattr(self, name) for name in ("scene", "places_xy", "_hidden_by")})
+        vars(other).update({name: getattr(self, name) for name in ("geometry", "places_xy", "_hidden_by")})
         return other
 
     def weigh(self, answers: Answers, leaning: Floats | float = 1) -> Contents:
@@ -101,7 +104,7 @@ class Sighting:
         weights, beyond = self.weights, self._hidden_by[:, -1] * ~np.isin(SPACES, GRID_SPACES)
         looks = np.ones((len(SPACES), len(CONTENTS)))
         # A card that lies there explains the look whether or not it belongs to the space.
-        inside = np.abs(self.scene.centers[:, None] - self.lattice.places) < _ON_THE_SPACE
+        inside = np.abs(self.geometry.centers[:, None] - self.lattice.places) < _ON_THE_SPACE
         unexplained = 1 - (inside * self.faces.is_card[:, None]).max(0)
         logits = np.clip([seen.logit for seen in self.spaces], -_SUREST, _SUREST)
         # Nor can a hidden space look bare, whatever the network has learnt of where people put things.
@@ -114,13 +117,13 @@ class Sighting:
         is_a_thing = (inside * self._hidden_by[:, 0]).max(1) * (1 - self.faces.numbers.sum(1))
         unclaimed = self.unclaimed * np.exp(_PASSES_FOR_A_CARD * is_a_thing)
         return weigh_contents(
-            self.scene, self.faces, [self.lattice], weights, [answers], unclaimed, looks * leaning, undetected
+            self.geometry, self.faces, [self.lattice], weights, [answers], unclaimed, looks * leaning, undetected
         )[0]
 
     def to_dict(self) -> dict[str, Any]:
         points = np.append(self.lattice.places, self.lattice.heading)
         return {
-            "table": self.table.to_dict(),
+            "table": self.evidence.to_dict(),
             "weights": asdict(self.weights),
             "lattice": np.column_stack([points.real, points.imag]).tolist(),
             "unclaimed": self.unclaimed.tolist(),
@@ -131,8 +134,8 @@ class Sighting:
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Sighting":
         points = np.array(fields["lattice"]) @ (1, 1j)
-        table, weights = Table.from_dict(fields["table"]), Weights.from_dict(fields["weights"])
-        sighting = cls(table, weights, Lattice(points[:-1], points[-1]), np.array(fields["unclaimed"]))
+        evidence, weights = Evidence.from_dict(fields["table"]), Weights.from_dict(fields["weights"])
+        sighting = cls(evidence, weights, Lattice(points[:-1], points[-1]), np.array(fields["unclaimed"]))
         if "spaces" not in fields:  # version 2 of the database
             return sighting
         spaces = tuple(SeenSpace(*seen) for seen in fields["spaces"])

@@ -47,10 +47,10 @@ class Claims:
     @classmethod
     def of(cls, sighting: Sighting, board: Board, cards: Mapping[str, int], beneath: Mapping[str, Beneath]) -> "Claims":
         """By space, `cards` says which of the sighting's lies there, and `beneath` what was seen under it."""
-        spaces, scene = tuple(board.faceup), sighting.scene
+        spaces, geometry = tuple(board.faceup), sighting.geometry
         seen, rows = [beneath.get(space, _NOT_SEEN) for space in spaces], [cards.get(space, 0) for space in spaces]
-        headings = scene.headings[rows]
-        lower = scene.centers[rows] + np.array([complex(*own.offset_xy) for own in seen]) * headings
+        headings = geometry.headings[rows]
+        lower = geometry.centers[rows] + np.array([complex(*own.offset_xy) for own in seen]) * headings
         between = (lower - lower[:, None]) * headings.conj()
         apart = np.hypot(between.real, between.imag / CARD_HEIGHT)
         placed = np.array([space in cards and space in beneath for space in spaces], bool)

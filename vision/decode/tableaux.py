@@ -125,7 +125,7 @@ def _cards_on_spaces(weighed: Contents) -> dict[str, int]:
 def _strays(sighting: Sighting, weighed: Contents) -> dict[str, int]:
     """The cards that lie right in a space, and belong on none."""
     loose = (sighting.faces.is_card > 0.5) & (weighed.lies_on.sum(1) < 0.5) & (sighting.unclaimed > 0.5)
-    inside = (np.abs(sighting.scene.centers[:, None] - sighting.lattice.places) < IN_THE_SPACE) & loose[:, None]
+    inside = (np.abs(sighting.geometry.centers[:, None] - sighting.lattice.places) < IN_THE_SPACE) & loose[:, None]
     inside &= [
         seen.logit >= 0 and space not in sighting.causes for space, seen in zip(SPACES, sighting.spaces, strict=True)
     ]
@@ -136,7 +136,7 @@ def _beneath(views: Sequence[Sighting], found: Sequence[Mapping[str, int]]) -> d
     seen: dict[str, list[Beneath]] = {}
     for view, cards in zip(views, found, strict=True):
         for space, index in cards.items():
-            card, hidden = view.table.cards[index], view.hidden[SPACES.index(space)]
+            card, hidden = view.evidence.cards[index], view.hidden[SPACES.index(space)]
             if card.beneath and (hidden < _TOO_HIDDEN or card.chance_of("numbered") > _PLAINLY_NUMBERED):
                 seen.setdefault(space, []).append(card.beneath)
     return {space: agreed_beneath(own) for space, own in seen.items()}
@@ -154,7 +154,7 @@ def _holding(belief: Belief) -> Holding:
 
 
 def _tableau(sighting: Sighting, belief: Belief, questions: tuple[Question, ...], alone: Belief) -> Tableau:
-    board, cards, seen = belief.board, belief.cards, sighting.table.cards
+    board, cards, seen = belief.board, belief.cards, sighting.evidence.cards
     taught = tuple(
         s for s, n in cards.items() if belief.contents[s][board[s]] > _TAUGHT and board[s] in seen[n].lessons
     )

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from vision.arrays import Floats, homography_between, project
-from vision.evidence import DIGITS, SeenCard, SeenSpace, Table
+from vision.evidence import DIGITS, Evidence, SeenCard, SeenSpace
 from vision.networks import Networks
+from vision.perceive.cards import seeming_tops
 from vision.perceive.spaces import SpacesLook
 from vision.perceive.stacks import look_beneath
-from vision.perceive.table import seeming_tops
 from vision.rectify import CARD_XY, Photo
 
 #: Points on a card's spirals, and on its crosses.
@@ -18,16 +18,16 @@ _SYMBOLS_XY = np.array([[(side * x, y) for x in (0.33, 0.2) for y in (-0.52, -0.
 
 
 def look_closer(
-    photo: Photo, table: Table, own: Sequence[SeenCard], middles_xy: Floats, networks: Networks
-) -> tuple[Table, tuple[SeenSpace, ...]]:
+    photo: Photo, evidence: Evidence, own: Sequence[SeenCard], middles_xy: Floats, networks: Networks
+) -> tuple[Evidence, tuple[SeenSpace, ...]]:
     """Adds to the evidence on the tableau's `own` cards, and looks at the spaces with these 15×2 middles."""
     look = SpacesLook(photo, middles_xy, networks.spaces)
-    beneath = look_beneath(photo, own, seeming_tops(table.cards), networks.stack)
+    beneath = look_beneath(photo, own, seeming_tops(evidence.cards), networks.stack)
 
     def closer(card: SeenCard) -> SeenCard:
         hidden = look.hidden_at(project(homography_between(CARD_XY, card.corners_xy), _SYMBOLS_XY))
         spirals, crosses = hidden.max(1).round(DIGITS).tolist()
         return replace(card, beneath=beneath[card], symbols_hidden=(spirals, crosses))
 
-    cards = tuple(closer(card) if card in beneath else card for card in table.cards)
-    return replace(table, cards=cards), look.spaces()
+    cards = tuple(closer(card) if card in beneath else card for card in evidence.cards)
+    return replace(evidence, cards=cards), look.spaces()

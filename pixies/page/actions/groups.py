@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from pixies.hosting.group_place import GroupPlace
+from pixies.hosting.group_admission import GroupAdmission
 from pixies.page.actions.registry import Actions, Reply
 from pixies.page.markup import address
 from scoring.errors import PixiesError
@@ -16,16 +16,16 @@ actions = Actions()
 class Asked:
     """`group` is the one that was open when the player tapped."""
 
-    place: GroupPlace
+    admission: GroupAdmission
     id: str
     group: str
 
 
 @actions.add
 def join_group(asked: Asked, invitation: str) -> Reply:
-    if not asked.place.join(invitation):
+    if not asked.admission.join(invitation):
         return Reply()
-    if asked.place.other_groups():
+    if asked.admission.other_groups():
         return Reply(address(), Text("You are in. Your other groups are under Group."))
     return Reply(address(), Text("You are in."))
 
@@ -34,32 +34,32 @@ def join_group(asked: Asked, invitation: str) -> Reply:
 def come_home(asked: Asked, invitation: str) -> None:
     """From a home screen icon, whose group may never have stored anything."""
     with suppress(PixiesError):
-        asked.place.join(invitation)
+        asked.admission.join(invitation)
 
 
 @actions.add
 def open_group(asked: Asked, group: str) -> Reply:
-    asked.place.keep_to(group)
-    asked.place.open(group)
+    asked.admission.keep_to(group)
+    asked.admission.open(group)
     return Reply(address())
 
 
 @actions.add
 def invite(asked: Asked) -> Reply:
-    asked.place.keep_to(asked.group)
-    asked.place.before_storing(adds=False)
+    asked.admission.keep_to(asked.group)
+    asked.admission.before_storing(adds=False)
     return Reply(address(view="invite"))
 
 
 @actions.add
 def renew_link(asked: Asked) -> Reply:
-    asked.place.keep_to(asked.group)
-    asked.place.renew(asked.id)
+    asked.admission.keep_to(asked.group)
+    asked.admission.renew(asked.id)
     return Reply(address(view="invite"), Text("The old link no longer works."))
 
 
 @actions.add
 def delete_group(asked: Asked) -> Reply:
-    asked.place.keep_to(asked.group)
-    asked.place.delete()
+    asked.admission.keep_to(asked.group)
+    asked.admission.delete()
     return Reply(address(), Text("The group was deleted."))

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import IO
 
-from pixies.hosting.place import Place
+from pixies.hosting.admission import Admission
 from pixies.page.actions.registry import Actions, Reply
 from pixies.page.markup import address
 from pixies.pictures.photographed import Photographed, PhotographedTable
@@ -34,7 +34,7 @@ _KEPT_ALONE = Text("Its game or board is no longer here, so this is kept as a si
 @dataclass(frozen=True)
 class Upload:
     body: IO[bytes]
-    place: Place
+    admission: Admission
     models: Path | None
 
 
@@ -78,7 +78,7 @@ def receive(
 
 def _read_photo(upload: Upload, data: bytes, target: _Target) -> Storing:
     subject: Subject = "table" if target.game else "tableau" if target.board else "either"
-    job = Job(data, upload.place.max_pixels, upload.place.folder.path, subject)
+    job = Job(data, upload.admission.max_pixels, upload.admission.folder.path, subject)
     central, table = reader_for(upload.models).read(job)
     # The sample's Giants are cartoons, and must not be taken for the real ones.
     return partial(_store_photo, central, table, data != _sample(), target)

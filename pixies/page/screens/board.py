@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from pixies.page.screens.next_step import next_step
 from pixies.page.screens.remedies import flips
+from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.page.screens.shown_board import ShownBoard
-from pixies.page.screens.view import Screen, View
 from pixies.play.game import Entry
 from pixies.play.sheet import Sheet
 from pixies.play.typed import PARTS
@@ -18,15 +18,15 @@ from scoring.spaces import GRID_SPACES, SPACES
 _RECENT_GAMES = 3
 
 
-def board(view: View) -> Screen:
-    db, author, by_hand = view.db, view.visitor.author, "hand" in view.address
-    stored = entries.find(db, view.address["board"])
+def board(request: ScreenRequest) -> Screen:
+    db, author, by_hand = request.db, request.visitor.author, "hand" in request.address
+    stored = entries.find(db, request.address["board"])
     if stored is None and not by_hand:
         raise GoneError
-    entry = stored or Entry(view.address["board"], "", None, None, 0, Sheet())
+    entry = stored or Entry(request.address["board"], "", None, None, 0, Sheet())
     game = games.get(db, entry.game_id) if entry.game_id else None
-    history, show = stored and History(db, stored), view.address.get("show")
-    picking = view.address.get("pick") if view.address.get("pick") in SPACES else None
+    history, show = stored and History(db, stored), request.address.get("show")
+    picking = request.address.get("pick") if request.address.get("pick") in SPACES else None
     destinations = [game] if game else []
     if show == "move" and not game:
         destinations = [games.get(db, summary.id) for summary in results.summaries(db, _RECENT_GAMES)]
@@ -43,7 +43,7 @@ def board(view: View) -> Screen:
         "next": game and next_step(game, entry),
         "table": tables.behind(db, entry.id),
         "destinations": destinations,
-        "is_example": show == "menu" and view.visitor.place.folder.examples.label_of(entry.sheet),
+        "is_example": show == "menu" and request.visitor.admission.folder.examples.label_of(entry.sheet),
         "flips": flips,
         "PARTS": PARTS,
     }

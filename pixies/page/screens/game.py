@@ -6,9 +6,9 @@ from typing import Any
 
 from pixies.page.screens.next_step import next_step
 from pixies.page.screens.remedies import flips, remedies
+from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.page.screens.shown_board import ShownBoard
 from pixies.page.screens.table import seated_marks
-from pixies.page.screens.view import Screen, View
 from pixies.play.game import Game
 from pixies.play.game_export import bg_stats_link
 from pixies.play.whole_table import LEFT_OVER, MANY_LEFT_OVER
@@ -18,14 +18,14 @@ from scoring.round_score import ROUNDS
 from scoring.text import Plural, Text
 
 
-def game(view: View) -> Screen:
-    stored = games.get(view.db, view.address["game"])
-    boards = {n: {player: ShownBoard(view.db, entry) for player, entry in stored.round(n).items()} for n in ROUNDS}
-    number, photos = view.number("round"), tables.of_game(view.db, stored.id)
+def game(request: ScreenRequest) -> Screen:
+    stored = games.get(request.db, request.address["game"])
+    boards = {n: {player: ShownBoard(request.db, entry) for player, entry in stored.round(n).items()} for n in ROUNDS}
+    number, photos = request.number("round"), tables.of_game(request.db, stored.id)
     values: dict[str, Any] = {
         "game": stored,
         "boards": boards,
-        "show": view.address.get("show"),
+        "show": request.address.get("show"),
         "next": next_step(stored),
         "checks": [(check, remedies(check, boards[check.round_number])) for check in stored.checks],
         "unseated": photos[0] if photos and photos[0].seated is None else None,
@@ -46,13 +46,13 @@ def game(view: View) -> Screen:
     in_seats = sorted(stored.standings, key=lambda standing: stored.players.index(standing.player))
     begun = [n for n in ROUNDS if len(stored.unscored(n)) < len(stored.players)]
     values |= {"rows": in_seats if under_way else stored.standings, "latest": boards[begun[-1]] if begun else {}}
-    return "game.html", values | (_ending(view, stored) if stored.current_round is None else {})
+    return "game.html", values | (_ending(request, stored) if stored.current_round is None else {})
 
 
-def _ending(view: View, game: Game) -> dict[str, Any]:
+def _ending(request: ScreenRequest, game: Game) -> dict[str, Any]:
     parts = {player: [Counter(game.parts(player, n)) for n in ROUNDS] for player in game.players}
     used = {part for rounds in parts.values() for own in rounds for part in own if own[part]}
-    say = view.visitor.say
+    say = request.visitor.say
     headline = Plural(
         "{players} wins", "{players} share the win", n=len(game.winners), players=say.listed(game.winners)
     )
@@ -60,7 +60,9 @@ def _ending(view: View, game: Game) -> dict[str, Any]:
         headline = Plural("{players} leads", "{players} lead", n=len(game.winners), players=say.listed(game.winners))
     poster = {
         "headline": say(headline),
-        "note": " · ".join([say.day(game.created, view.visitor.zone), *[say(Text("provisional"))] * game.provisional]),
+        "note": " · ".join(
+            [say.day(game.created, request.visitor.zone), *[say(Text("provisional"))] * game.provisional]
+        ),
         "rows": [{**asdict(standing), "seat": game.players.index(standing.player)} for standing in game.standings],
     }
     return {
@@ -68,5 +70,5 @@ def _ending(view: View, game: Game) -> dict[str, Any]:
         "poster": poster,
         "parts": parts,
         "columns": [part for part in (*TITLES, "other") if part in used],
-        "bg_stats": bg_stats_link(game, view.visitor.zone),
+        "bg_stats": bg_stats_link(game, request.visitor.zone),
     }

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from pixies.page.screens.view import Screen, View
+from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.play.game import Game
 from pixies.storage import games, photos, results, tables
 from pixies.storage.tables import TablePhoto
@@ -46,14 +46,18 @@ def seated_marks(table: TablePhoto, game: Game) -> list[Mark]:
     return marks
 
 
-def seating(view: View) -> Screen:
-    table = tables.get(view.db, view.address["table"])
-    tableaux = decode([seen for photo_id in table.photo_ids if (seen := photos.sighting(view.db, photo_id))])
-    game = games.get(view.db, table.game_id) if table.game_id else None
+def seating(request: ScreenRequest) -> Screen:
+    table = tables.get(request.db, request.address["table"])
+    tableaux = decode([seen for photo_id in table.photo_ids if (seen := photos.sighting(request.db, photo_id))])
+    game = games.get(request.db, table.game_id) if table.game_id else None
     flower_power = game.flower_power if game else any(shows_flower_power(own.board) for own in tableaux)
-    proposed = bool(game and len(game.seats) == len(game.players) == len(tableaux) and "seats" not in view.address)
+    proposed = bool(game and len(game.seats) == len(game.players) == len(tableaux) and "seats" not in request.address)
     seats = (
-        [] if game is None else _turned(game, view.number("turn")) if proposed else _chosen(view, game, len(tableaux))
+        []
+        if game is None
+        else _turned(game, request.number("turn"))
+        if proposed
+        else _chosen(request, game, len(tableaux))
     )
     marks = []
     for index, (own, outline) in enumerate(zip(tableaux, table.outlines, strict=True)):
@@ -65,14 +69,14 @@ def seating(view: View) -> Screen:
     values = {"table": table, "marks": marks}
     if game is None:
         expansions = {"flower_power": flower_power, "little_giants": any(own.board.giants for own in tableaux)}
-        return "new_game.html", {**values, **expansions, "known": results.careers(view.db, KNOWN_PLAYERS)}
+        return "new_game.html", {**values, **expansions, "known": results.careers(request.db, KNOWN_PLAYERS)}
     entries = list(game.round(table.round_number).values())
     seated = [None if seat is None else entries[seat] for seat in seats]
     return "seating.html", {
         **values,
         "game": game,
         "proposed": proposed,
-        "turn": view.number("turn"),
+        "turn": request.number("turn"),
         "seats": seats,
         "so_far": "".join(_NOBODY if seat is None else str(seat) for seat in seats),
         "NOBODY": _NOBODY,
@@ -89,10 +93,10 @@ def _turned(game: Game, turn: int) -> list[int | None]:
     return [game.players.index(game.seats[(turn + index) % len(game.seats)]) for index in range(len(game.seats))]
 
 
-def _chosen(view: View, game: Game, count: int) -> list[int | None]:
+def _chosen(request: ScreenRequest, game: Game, count: int) -> list[int | None]:
     """The seats so far. The last player needs no tap, nor do the tableaux that are left once all are seated."""
     free = {str(seat): seat for seat in range(len(game.players))}
-    seats = [free.pop(letter, None) for letter in view.address.get("seats", "")[:count]]
+    seats = [free.pop(letter, None) for letter in request.address.get("seats", "")[:count]]
     if len(free) == 1 == count - len(seats) and count >= len(game.players):
         seats.append(free.popitem()[1])
     return seats if free else seats + [None] * (count - len(seats))

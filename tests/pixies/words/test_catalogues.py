@@ -4,7 +4,7 @@ import pytest
 from babel.messages.pofile import read_po
 
 from pixies.words.catalogues import extracted
-from pixies.words.speaker import LANGUAGES, LOCALES, Speaker, language_for
+from pixies.words.translator import LANGUAGES, LOCALES, Translator, language_for
 from scoring.names import card_name
 from scoring.text import Plural
 from tests.helpers import SAMPLE
@@ -34,7 +34,7 @@ def test_the_language_is_the_chosen_one_or_else_the_browsers():
 
 
 def test_french_plurals_and_names():
-    say = Speaker("fr")
+    say = Translator("fr")
     assert [say(Plural("{n} point", "{n} points", n=n)) for n in (0, -1, 2)] == ["0 point", "-1 point", "2 points"]
     assert say(card_name("giant-row-green-color")) == "Géant vert, 2 par carte verte de sa ligne"
 

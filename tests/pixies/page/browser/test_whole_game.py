@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from pixies import score
-from pixies.words.speaker import Speaker
+from pixies.words.translator import Translator
 from scoring.names import card_name
 from scoring.text import Plural, Text
 from tests.helpers import table_photo
@@ -55,7 +55,7 @@ def answer(phone, say, game_id, number, truths):
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_an_evening(relay, new_phone, photos, language):
-    (folder, boards), say = photos, Speaker(language)
+    (folder, boards), say = photos, Translator(language)
     phone, truths = new_phone(relay.url, locale=language), dict(zip(NAMES, boards, strict=True))
 
     def _(*message, **fields):

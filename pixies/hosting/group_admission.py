@@ -4,10 +4,10 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 from pixies.hosting import limits
+from pixies.hosting.admission import Admission
 from pixies.hosting.groups import Access, Groups
 from pixies.hosting.keyring import Keyring
 from pixies.hosting.limits import LimitError, Limits
-from pixies.hosting.place import Place
 from pixies.storage.folder import DataFolder
 from scoring.errors import PixiesError
 from scoring.text import Text
@@ -25,7 +25,7 @@ class Site:
     limits: Limits
 
 
-class GroupPlace(Place):
+class GroupAdmission(Admission):
     """The gate sends `keyring` back as the cookie if it has changed. It is None where the browser sent none."""
 
     is_public = True

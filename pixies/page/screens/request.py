@@ -12,7 +12,7 @@ Screen = tuple[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
-class View:
+class ScreenRequest:
     db: Connection
     visitor: Visitor
     address: Mapping[str, str]

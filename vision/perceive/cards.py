@@ -10,7 +10,7 @@ from PIL.Image import Image
 
 from vision.arrays import overlaps
 from vision.cores import each
-from vision.evidence import SeenCard, Table
+from vision.evidence import Evidence, SeenCard
 from vision.lessons import Lesson, giant_face, recognise
 from vision.load import PhotoSource, held, load_photo, photo_size
 from vision.networks import Network, Networks
@@ -33,7 +33,7 @@ _MAYBE = 0.01
 
 def perceive(
     source: PhotoSource, networks: Networks, lessons: Sequence[Lesson], stage_done: Callable[[str], None]
-) -> tuple[Table, Photo]:
+) -> tuple[Evidence, Photo]:
     """The evidence, and the photo that its corners refer to: upright, reduced, and not mirrored."""
     data = held(source)
     photo = Photo(load_photo(data))
@@ -56,7 +56,7 @@ def perceive(
     white_level, sharpness = np.median([white_and_sharpness(faces[index]) for index in printed] or [(0, 0)], axis=0)
     cards = each(lambda card: _recognised(photo, card, tops, lessons), cards) if lessons else cards
     stage_done("read")
-    return Table(photo.size_wh, plane, tuple(cards), float(white_level), float(sharpness)), photo
+    return Evidence(photo.size_wh, plane, tuple(cards), float(white_level), float(sharpness)), photo
 
 
 def _detected(data: bytes | Image, photo: Photo, detector: Network) -> tuple[Photo, list[Outline]]:

@@ -8,10 +8,10 @@ from starlette.requests import HTTPConnection
 from pixies.storage.folder import DataFolder
 from vision.load import MAX_BYTES, MAX_PIXELS
 
-_KEY = "pixies.place"
+_KEY = "pixies.admission"
 
 
-class Place:
+class Admission:
     """This one is private, and has no limits but the command's."""
 
     is_public = False
@@ -43,10 +43,10 @@ class Place:
         """`adds` is false for a change that only deletes."""
 
 
-def hand_over(request: HTTPConnection, place: Place) -> None:
-    request.scope[_KEY] = place
+def hand_over(request: HTTPConnection, admission: Admission) -> None:
+    request.scope[_KEY] = admission
 
 
-def place_of(request: HTTPConnection) -> Place:
-    place: Place = request.scope[_KEY]
-    return place
+def admission_of(request: HTTPConnection) -> Admission:
+    admission: Admission = request.scope[_KEY]
+    return admission

@@ -45,7 +45,7 @@ def _catalogue(language: str) -> NullTranslations:
 
 
 @dataclass(frozen=True)
-class Speaker:
+class Translator:
     """`hides_paths` keeps a public server's folders to itself."""
 
     language: str

@@ -7,7 +7,7 @@ import numpy as np
 from scoring.cards import CARDS, GIANTS
 from vision.arrays import Floats, homography_between, overlap, overlaps, project, rectangle, share_in_frame, sigmoid
 from vision.attributes import GIANT_COLORS
-from vision.evidence import LOOKS, SeenCard, Table
+from vision.evidence import LOOKS, Evidence, SeenCard
 from vision.plane import headings, shape_errors
 from vision.rectify import CARD_XY
 
@@ -23,10 +23,10 @@ _WORST_SHAPE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Geometry:
     """Positions are complex numbers on the table, in card widths. The logits are those of `SeenCard`."""
 
-    table: Table
+    evidence: Evidence
     centers: Floats
     headings: Floats
     shape_errors: Floats
@@ -41,21 +41,21 @@ class Scene:
     hints: Floats
 
     @classmethod
-    def of(cls, table: Table) -> "Scene":
-        cards = table.cards
+    def of(cls, evidence: Evidence) -> "Geometry":
+        cards = evidence.cards
         outlines_xy = np.array([card.corners_xy for card in cards]).reshape(-1, 4, 2)
-        on_table, shares = project(table.plane, outlines_xy), overlaps(outlines_xy)
+        on_table, shares = project(evidence.plane, outlines_xy), overlaps(outlines_xy)
         detected = np.array([card.detected for card in cards])
         looks = np.array([card.looks for card in cards]).reshape(-1, len(LOOKS))
         on_top = np.exp(looks[:, LOOKS.index("numbered")]) * sigmoid(detected)
         under = np.maximum(shares - _TOUCHING, 0) * on_top * (on_top > on_top[:, None])
         solid = np.exp(looks[:, LOOKS.index("other")]) < sigmoid(detected)
         hidden = [
-            _hidden_symbols(card, outlines_xy[(row > 0) & solid], table.size_wh)
+            _hidden_symbols(card, outlines_xy[(row > 0) & solid], evidence.size_wh)
             for card, row in zip(cards, shares, strict=True)
         ]
         return cls(
-            table,
+            evidence,
             centers=on_table.mean(1) @ (1, 1j),
             headings=headings(on_table),
             shape_errors=np.minimum(shape_errors(on_table), _WORST_SHAPE),
