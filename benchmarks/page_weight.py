@@ -12,10 +12,14 @@ from benchmarks.rig.photos import as_phone_photo
 from benchmarks.rig.relay import Relay
 from benchmarks.rig.server import ROOT, Server
 from benchmarks.rig.visitor import Visitor
-from pixies.play.sheet import Sheet
-from pixies.storage import entries, games
+from pixies.play.facts import Fact, Typed, Written
+from pixies.play.game import Game
+from pixies.service.actions import new_id, now
+from pixies.service.games import begin
+from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage.folder import DataFolder
 from scoring.board_file import load_board
+from scoring.round_score import ROUNDS
 
 _SAMPLE = ROOT / "pixies" / "sample.jpg"
 _IDLE_SECONDS, _OPENINGS = 30, 100
@@ -43,18 +47,12 @@ def _in_a_browser(server: Server) -> None:
 
 def _add_games(home: Path, count: int) -> None:
     board = load_board(ROOT / "tests" / "fixtures" / "sample.json")
-    with DataFolder(home).database.transaction(write=True) as db:
+    with DataFolder(home).change() as db:
         for index in range(count):
-            game = games.get(db, games.create(db, [f"Player {(index + seat) % 9}" for seat in range(4)], True, True))
-            for entry in game.entries:
-                entries.write(
-                    db,
-                    entry.id,
-                    entry.sheet.restarted(board)
-                    if entry.player == game.players[0]
-                    else Sheet(None, index % 60, entry.sheet.round_number),
-                )
-            games.sum_up(db, game.id)
+            players = tuple(f"Player {(index + seat) % 9}" for seat in range(4))
+            given: dict[tuple[int, str], list[Fact]] = {(n, p): [Typed(index % 60)] for n in ROUNDS for p in players}
+            given |= {(number, players[0]): [Written(board.contents, tuple(board.validated))] for number in ROUNDS}
+            begin(Scorekeeper(db, home, "benchmark.tab"), Game(new_id(), now(), players, True, True), given)
 
 
 def _with_many_games(server: Server, visitor: Visitor) -> None:

@@ -13,7 +13,7 @@ from benchmarks.rig.photos import STAND_INS
 from benchmarks.rig.relay import Relay
 from benchmarks.rig.server import Server
 from pixies import recognize
-from pixies.storage import entries
+from pixies.storage import seats
 from pixies.storage.folder import DataFolder
 
 _FAULTS = ("none", "cut while the camera is open", "cut on the way", "answer lost")
@@ -56,8 +56,8 @@ def main() -> None:
                 photo = STAND_INS[index % len(STAND_INS)]
                 board_id = _upload(page, relay, photo, rng.choice(_FAULTS), rng.uniform(20, 900))
                 with database.transaction() as db:
-                    shown, stored = entries.find(db, board_id), len(entries.singles(db))
-                right += bool(shown and shown.sheet.board == expected[photo] and stored == index + 1)
+                    shown, stored = seats.find(db, board_id), len(seats.singles(db))
+                right += bool(shown and shown.result.board == expected[photo] and stored == index + 1)
         finally:
             server.kill()
     print(f"{right} of {count} uploads ended on their own board, stored once.")

@@ -38,9 +38,9 @@ def load_networks(folder: Path | None) -> Networks:
 def own_lessons(taught: bool) -> tuple[list[Lesson], list[Notice]]:
     """Those of this machine's data folder, and a warning for each that cannot be read."""
     from pixies.storage.files import home
-    from pixies.storage.taught import Taught
+    from pixies.storage.taught import lessons
 
-    return Taught(home()).lessons() if taught else ([], [])
+    return lessons(home()) if taught else ([], [])
 
 
 def look_at(photo: PhotoSource, models: Models, lessons: Sequence[Lesson]) -> Shot:

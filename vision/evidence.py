@@ -57,6 +57,12 @@ class SeenCard:
     beneath: Beneath | None = None
     hints: tuple[str, ...] = ()
     symbols_hidden: tuple[float, float] = (0, 0)
+    taught_by: tuple[str, ...] = ()
+
+    @property
+    def relies_on(self) -> tuple[str, ...]:
+        """The ids of the lessons that it matched. Version 2 of the database kept only their Giants."""
+        return self.taught_by or self.lessons
 
     def chance_of(self, *looks: str) -> float:
         return float(np.exp(self.looks[[LOOKS.index(look) for look in looks]]).sum())
@@ -91,6 +97,7 @@ class Evidence:
                 card["beneath"] and Beneath.from_dict(card["beneath"]),
                 tuple(card["hints"]),
                 tuple(card.get("symbols_hidden", (0, 0))),
+                tuple(card.get("taught_by", ())),
             )
             for card in fields["cards"]
         )

@@ -6,6 +6,7 @@ A face here is an RGBA crop of `LESSON_WINDOW`, transparent where the frame or a
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -46,10 +47,19 @@ class Lesson:
     giant: str
     face: Pixels
     sure: bool = True
+    id: str = ""
 
     @cached_property
     def prepared(self) -> "_Prepared":
         return _Prepared(self.face)
+
+
+class Recognised(NamedTuple):
+    """The Giants that a face can be, those to offer first where in doubt, and the ids of the lessons that say so."""
+
+    giants: tuple[str, ...]
+    hints: tuple[str, ...]
+    taught_by: tuple[str, ...]
 
 
 class _Prepared:
@@ -82,21 +92,21 @@ def matching_lessons(face: Pixels, lessons: Iterable[Lesson], partly: bool = Fal
     ]
 
 
-def recognise(face: Pixels, width: float, lessons: Iterable[Lesson]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The Giants that a face, `width` pixels wide in its photo, can be; and those to offer first where in doubt."""
-    prepared, named, hints = _Prepared(face), set[str](), set[str]()
+def recognise(face: Pixels, width: float, lessons: Iterable[Lesson]) -> Recognised:
+    """For a face that is `width` pixels wide in its photo."""
+    prepared, naming, hints = _Prepared(face), list[Lesson](), list[Lesson]()
     compared = [(lesson, *prepared.compared(lesson.prepared, False)) for lesson in lessons]
     unlike = {lesson.giant for lesson, *_ in compared if lesson.sure}
     unlike -= {lesson.giant for lesson, difference, _ in compared if difference < np.inf}
-    either = set[str]()
     for lesson, difference, legibility in compared:
         if difference < _MAX_DIFFERENCE:
             twin = twin_of(lesson.giant)
             tells = width >= _LEAST_WIDTH and difference < _most_difference(lesson, legibility)
-            is_named = lesson.sure and (twin is None or tells or twin in unlike)
-            (named if is_named else hints).add(lesson.giant)
-            either.update((lesson.giant, twin) if twin and lesson.sure else ())
-    return tuple(sorted(named or either)), tuple(sorted(hints - named))
+            (naming if lesson.sure and (twin is None or tells or twin in unlike) else hints).append(lesson)
+    named, used = {lesson.giant for lesson in naming}, naming or [lesson for lesson in hints if lesson.sure]
+    either = {giant for lesson in used for giant in (lesson.giant, twin_of(lesson.giant)) if giant}
+    first = {lesson.giant for lesson in hints} - named
+    return Recognised(tuple(sorted(named or either)), tuple(sorted(first)), tuple(lesson.id for lesson in used))
 
 
 def _most_difference(lesson: Lesson, legibility: float) -> float:

@@ -58,6 +58,7 @@ class ScoredInput:
 
     name: str
     board: Board
+    questions: tuple[Question, ...]
     reading: Reading | None
     round_number: int
     flower_power: bool | None
@@ -66,10 +67,6 @@ class ScoredInput:
     @cached_property
     def score(self) -> Score:
         return score(self.board, self.round_number, self.flower_power)
-
-    @property
-    def questions(self) -> tuple[Question, ...]:
-        return self.reading.questions if self.reading else ()
 
     @property
     def warnings(self) -> list[Notice]:

@@ -15,13 +15,14 @@ from scoring.checks import Notice, check_expansions
 from scoring.errors import PixiesError
 from scoring.round_score import shows_flower_power
 from vision.pipeline import Shot
+from vision.reading import Question
 
 _OF_THE_TABLE = ("round", "flower_power")
 
 
 def run(args: Namespace) -> int:
     jobs, (lessons, warnings) = expanded(args.inputs), own_lessons(taught=True)
-    inputs: list[tuple[str, Shot | Board, ScoredAs]] = []
+    inputs: list[tuple[str, Shot | Board, ScoredAs, tuple[Question, ...]]] = []
     errors: list[tuple[str, PixiesError]] = []
     for name, failure in jobs:
         try:
@@ -30,11 +31,11 @@ def run(args: Namespace) -> int:
             if is_board_file(name, head_of(Path(name))):
                 inputs.append((name, *load_scored_board(name)))
             else:
-                inputs.append((name, look_at(name, args.models, lessons), ScoredAs()))
+                inputs.append((name, look_at(name, args.models, lessons), ScoredAs(), ()))
         except PixiesError as error:
             errors.append((name, error))
-    round_number, flower_power, disagreements = _rules(args, [asked for _, _, asked in inputs])
-    table = Round.of([seen for _, seen, _ in inputs])
+    round_number, flower_power, disagreements = _rules(args, [asked for _, _, asked, _ in inputs])
+    table = Round.of([seen for _, seen, *_ in inputs])
     players = table.players
     if flower_power is None:
         flower_power = any(shows_flower_power(player.board) for player in players)
@@ -43,7 +44,13 @@ def run(args: Namespace) -> int:
     warnings += disagreements + table.warnings(round_number, flower_power)
     results = [
         ScoredInput(
-            inputs[player.source][0], player.board, player.reading, round_number, flower_power, args.little_giants
+            inputs[player.source][0],
+            player.board,
+            player.reading.questions if player.reading else inputs[player.source][-1],
+            player.reading,
+            round_number,
+            flower_power,
+            args.little_giants,
         )
         for player in players
     ]
@@ -65,7 +72,7 @@ def run(args: Namespace) -> int:
         for name, problem in errors:
             complain(name, problem)
     annotated, written = AnnotatedPhotos(args.annotate), []
-    for source, (name, _, _) in enumerate(inputs):
+    for source, (name, *_) in enumerate(inputs):
         if readings := [player.reading for player in players if player.source == source and player.reading]:
             written.append(annotated.write(name, readings, round_number, flower_power))
     return 1 if errors or not all(written) else 0

@@ -1,15 +1,17 @@
 """A public server's groups. Each is a data folder, with one more file that says who is in."""
 
-import json
 import re
 import secrets
 import shutil
 import threading
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct, json
+from msgspec.structs import replace
 
 from pixies.hosting import limits
 from pixies.hosting.keyring import GROUP_ID
@@ -18,17 +20,16 @@ from pixies.storage.folder import DataFolder
 from scoring.errors import PixiesError
 from scoring.text import Text
 
-FORMAT = 1
 _ACCESS = "group.json"
 _INVITATION = re.compile(rf"({GROUP_ID})([0-9a-f]{{32}})")
 
 
-@dataclass(frozen=True)
-class Access:
+class Access(Struct, frozen=True):
     """The secret of the group's link, and a mark for each phone that has come in."""
 
     invite: str
     phones: list[str]
+    format: Literal[1] = 1
 
 
 class Groups:
@@ -40,13 +41,10 @@ class Groups:
     def access(self, group: str) -> Access | None:
         path = self._root / group / _ACCESS
         try:
-            fields = json.loads(path.read_bytes())
-            if fields["format"] > FORMAT:
-                raise ValueError(fields["format"])
-            return Access(fields["invite"], fields["phones"])
+            return json.decode(path.read_bytes(), type=Access)
         except FileNotFoundError:
             return None
-        except (OSError, ValueError, LookupError, TypeError) as error:
+        except (OSError, ValueError) as error:
             message = Text("{path} is damaged, or from a newer version; tell whoever runs this server.", path=path)
             raise StorageError(message) from error
 
@@ -96,4 +94,4 @@ class Groups:
                     shutil.rmtree(folder)
 
     def _write(self, group: str, access: Access) -> None:
-        write_safely(self._root / group / _ACCESS, json.dumps({"format": FORMAT, **asdict(access)}).encode(), 0o600)
+        write_safely(self._root / group / _ACCESS, json.encode(access), 0o600)

@@ -19,7 +19,7 @@ from pixies.page import downloads, frame, picture_routes
 from pixies.page.change_route import ChangeRoute
 from pixies.page.screen_route import screen
 from pixies.page.visitor import explained
-from pixies.pictures.reader import reader_for
+from pixies.service.reading_process import reading_process
 from scoring.errors import PixiesError
 
 _GZIP_LEVEL = 6
@@ -37,7 +37,7 @@ def app_options(
 
     @asynccontextmanager
     async def lifespan(_app: st.App) -> AsyncIterator[None]:
-        reader_for(models)  # so that the first photo is quick
+        reading_process(models)  # so that the first photo is quick
         sweeper = site and asyncio.create_task(_sweep_daily(site))
         started()
         yield

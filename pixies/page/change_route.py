@@ -2,34 +2,35 @@
 
 import asyncio
 import inspect
-import json
-import re
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from sqlite3 import Connection
-from typing import IO, Any, get_args, get_origin
+from typing import IO, Annotated, Any
 from urllib.parse import unquote
 
+import msgspec
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
 from pixies.hosting.group_admission import GroupAdmission
-from pixies.page.actions import boards, games, groups, uploads
-from pixies.page.actions.registry import Reply
+from pixies.page import group_actions as groups
+from pixies.page.markup import address
 from pixies.page.visitor import NOT_STORED, Visitor
-from pixies.storage import replies
+from pixies.service import boards, games, learnt, tables, undo, uploads
+from pixies.service.actions import Reply
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.storage import files_due, replies
 from pixies.storage.database import blank_database
-from pixies.storage.desk import Desk
 from pixies.storage.files import not_saved
 from scoring.errors import PixiesError
 from scoring.text import Text
 from vision.load import check_size
 
-_ACTIONS = boards.actions | games.actions
+_ACTIONS = boards.actions | games.actions | learnt.actions | tables.actions | undo.actions
 _NOT_UNDERSTOOD = Text("The scorer did not understand that; reload the page and try again.")
 #: An upload that stays silent for so long is dropped, and the phone sends it again.
 _SILENT_SECONDS = 30
@@ -37,11 +38,10 @@ _SILENT_SECONDS = 30
 _IN_MEMORY = 500_000
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(msgspec.Struct, frozen=True):
     """It comes in a header, which no other site can set without asking, and leaves the body to a file."""
 
-    id: str
+    id: Annotated[str, msgspec.Meta(pattern=r"^\w{1,64}$")]
     group: str
     action: str
     arguments: dict[str, Any]
@@ -68,7 +68,9 @@ class ChangeRoute:
             reply = await run_in_threadpool(_carry_out, visitor, change, action)
         return JSONResponse(reply, headers=NOT_STORED)
 
-    async def _action(self, request: Request, visitor: Visitor, change: Change) -> Callable[[Desk], Reply | None]:
+    async def _action(
+        self, request: Request, visitor: Visitor, change: Change
+    ) -> Callable[[Scorekeeper], Reply | None]:
         if change.action in _ACTIONS:
             return _bound(_ACTIONS[change.action], change.arguments)
         if change.action not in uploads.actions:
@@ -76,7 +78,7 @@ class ChangeRoute:
         read, admission = _bound(uploads.actions[change.action], change.arguments), visitor.admission
         with admission.photo_waiting(), tempfile.SpooledTemporaryFile(_IN_MEMORY) as body:
             await _receive(request, body, admission.max_bytes)
-            upload = uploads.Upload(body, admission, self._models)
+            upload = uploads.Upload(body, admission.folder.path, admission.max_pixels, self._models)
             storing: uploads.Storing = await asyncio.wrap_future(self._reader.submit(read, upload))
             return storing
 
@@ -95,53 +97,48 @@ async def _receive(request: Request, body: IO[bytes], max_bytes: int) -> None:
 
 def _parsed(request: Request) -> Change:
     try:
-        fields = json.loads(unquote(request.headers["pixies-change"]))
-        _check_arguments(Change, fields)
+        return msgspec.json.decode(unquote(request.headers["pixies-change"]), type=Change)
     except (KeyError, ValueError, RecursionError):
         raise PixiesError(_NOT_UNDERSTOOD) from None
-    if not re.fullmatch(r"\w{1,64}", fields["id"]):
-        raise PixiesError(_NOT_UNDERSTOOD)
-    return Change(**fields)
 
 
 def _bound(action: Callable[..., Any], arguments: dict[str, Any]) -> Callable[[Any], Any]:
-    _check_arguments(action, arguments, None)
-    return lambda first: action(first, **arguments)
-
-
-def _check_arguments(function: Callable[..., Any], arguments: Any, *leading: None) -> None:
-    signature = inspect.signature(function)
     try:
-        signature.bind(*leading, **arguments)
-    except TypeError:
+        given = msgspec.structs.asdict(msgspec.convert(arguments, _arguments_of(action)))
+    except msgspec.ValidationError:
         raise PixiesError(_NOT_UNDERSTOOD) from None
-    if not all(_is_a(value, signature.parameters[name].annotation) for name, value in arguments.items()):
-        raise PixiesError(_NOT_UNDERSTOOD)
+    return lambda first: action(first, **given)
 
 
-def _is_a(value: Any, kind: Any) -> bool:
-    if get_origin(kind) is dict:
-        return isinstance(value, dict) and all(_is_a(item, get_args(kind)[1]) for item in value.values())
-    return any(_is_a(value, option) for option in get_args(kind)) or kind in (Any, type(value))
+@cache
+def _arguments_of(action: Callable[..., Any]) -> type[msgspec.Struct]:
+    _, *given = inspect.signature(action).parameters.values()
+    fields = [
+        (own.name, own.annotation, msgspec.NODEFAULT if own.default is own.empty else own.default) for own in given
+    ]
+    return msgspec.defstruct(action.__name__, fields, forbid_unknown_fields=True)
 
 
 def _earlier_reply(visitor: Visitor, change: Change) -> Any:
     visitor.admission.keep_to(change.group)
     with visitor.admission.folder.database.transaction() as db:
-        return replies.find(db, change.id)
+        reply, left_by_a_crash = replies.find(db, change.id), files_due.waiting(db)
+    if left_by_a_crash:
+        visitor.admission.folder.write_files_due()
+    return reply
 
 
-def _carry_out(visitor: Visitor, change: Change, action: Callable[[Desk], Reply | None]) -> Any:
+def _carry_out(visitor: Visitor, change: Change, action: Callable[[Scorekeeper], Reply | None]) -> Any:
     folder = visitor.admission.folder
 
     def reply_from(db: Connection) -> dict[str, str | None]:
-        return _worded(visitor, action(Desk(db, folder, visitor.author, change.overrule)))
+        return _worded(visitor, action(Scorekeeper(db, folder.path, visitor.author, change.overrule)))
 
     if not folder.database.exists():  # a refused request must leave nothing on disk
         with blank_database() as db:
             reply_from(db)
     visitor.admission.before_storing(adds=not change.action.startswith(("delete_", "forget_")))
-    with folder.database.transaction(write=True) as db:
+    with folder.change() as db:
         if (reply := replies.find(db, change.id)) is None:  # its twin may have overtaken it
             replies.add(db, change.id, reply := reply_from(db))
         return reply
@@ -149,4 +146,4 @@ def _carry_out(visitor: Visitor, change: Change, action: Callable[[Desk], Reply 
 
 def _worded(visitor: Visitor, reply: Reply | None) -> dict[str, str | None]:
     reply = reply or Reply()
-    return {"go": reply.go, "say": reply.say and visitor.say(reply.say)}
+    return {"go": None if reply.go is None else address(**reply.go), "say": reply.say and visitor.say(reply.say)}

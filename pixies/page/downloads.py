@@ -15,12 +15,12 @@ from starlette.responses import Response, StreamingResponse
 
 from pixies.hosting.admission import admission_of
 from pixies.page.visitor import NOT_STORED
+from pixies.play.board_files import with_questions
 from pixies.play.game import Game
 from pixies.play.game_export import game_to_csv, game_to_json
-from pixies.storage import archive, entries, games
+from pixies.storage import archive, games, seats
 from pixies.storage.files import GoneError, not_saved
 from pixies.storage.folder import DataFolder
-from scoring.board_file import board_to_dict
 
 _ROOT = Path(__file__).parent.parent.parent
 _CHUNK = 1 << 20
@@ -32,11 +32,11 @@ def _saved_as(name: str) -> dict[str, str]:
 
 def _board(request: Request) -> Response:
     with admission_of(request).folder.database.transaction() as db:
-        sheet = entries.get(db, request.path_params["id"]).sheet
-    if not (sheet.board and sheet.score):
+        result = seats.get(db, request.path_params["id"]).result
+    if not result.score:
         raise GoneError
-    scored_as = {"round": sheet.round_number, "flower_power": sheet.score.flower_power}
-    content = json.dumps({**board_to_dict(sheet.board), "scored_as": scored_as}, indent=1)
+    scored_as = {"round": result.score.round_number, "flower_power": result.score.flower_power}
+    content = json.dumps({**with_questions(result.board, result.questions), "scored_as": scored_as}, indent=1)
     return Response(content, media_type="application/json", headers=_saved_as("pixies-board.json"))
 
 

@@ -12,10 +12,10 @@ from starlette.responses import Response
 from pixies.hosting.admission import admission_of
 from pixies.page.frame import FOR_EVER
 from pixies.page.visitor import NOT_STORED
-from pixies.pictures.picture import Picture
-from pixies.storage import photos, tables
+from pixies.pictures.picture import Picture, thumbnail
+from pixies.storage import examples, photos, tables, taught
 from pixies.storage.files import GoneError
-from vision.load import encode_jpeg
+from vision.load import encode_jpeg, load_photo
 
 #: A board's tiles are asked for together, and should share one decoding of its picture.
 _decoded: LRUCache[bytes, Picture] = LRUCache(6)
@@ -51,9 +51,15 @@ def _table(request: Request) -> Response:
 
 
 def _lesson(request: Request) -> Response:
-    views = admission_of(request).folder.taught.views()[0]
-    face = next((own.view.lesson.face for own in views if own.view.path.stem == request.path_params["name"]), None)
-    return _jpeg(None if face is None else encode_jpeg(face[..., :3]))
+    views, name = taught.views(admission_of(request).folder.path)[0], request.path_params["name"]
+    return _jpeg(next((encode_jpeg(own.card.face()[..., :3]) for own in views if own.card.name == f"{name}.png"), None))
+
+
+def _example(request: Request) -> Response:
+    home, name = admission_of(request).folder.path, request.path_params["name"]
+    if name not in examples.names(home):
+        raise GoneError
+    return _jpeg(thumbnail(load_photo(home / examples.FOLDER / f"{name}.jpg", min_side=1, need_color=False)))
 
 
 def _invitation(request: Request) -> Response:
@@ -69,10 +75,11 @@ def _invitation(request: Request) -> Response:
 
 ROUTES: dict[str, Callable[[Request], Response]] = {
     "pictures/{photo}/whole.jpg": lambda request: _from_picture(request, lambda picture: picture.jpeg),
-    "pictures/{photo}/thumbnail.jpg": lambda request: _from_picture(request, Picture.thumbnail),
+    "pictures/{photo}/thumbnail.jpg": lambda request: _from_picture(request, lambda picture: thumbnail(picture.pixels)),
     "pictures/{photo}/card/{card:int}.jpg": _tile,
     "pictures/{photo}/crop/{space}.jpg": _old_crop,
     "tables/{table}.jpg": _table,
     "lessons/{name}.jpg": _lesson,
+    "examples/{name}.jpg": _example,
     "invitation.svg": _invitation,
 }

@@ -9,9 +9,8 @@ from starlette.responses import JSONResponse, Response
 
 from pixies.hosting.admission import Admission, admission_of
 from pixies.hosting.limits import LimitError
-from pixies.storage.desk import ConflictError
+from pixies.play.conflicts import ConflictError
 from pixies.storage.files import GoneError, StorageError
-from pixies.storage.steps import Author
 from pixies.words.translator import Translator, language_for
 
 NOT_STORED = {"Cache-Control": "no-store"}
@@ -22,24 +21,24 @@ _STATUSES = {ConflictError: 409, LimitError: 429, StorageError: 507, GoneError: 
 @dataclass(frozen=True)
 class Visitor:
     admission: Admission
-    author: Author
+    author: str
     say: Translator
     zone: tzinfo
 
     @classmethod
     def of(cls, request: Request) -> "Visitor":
         admission, headers = admission_of(request), request.headers
-        author = re.fullmatch(r"(\w{1,40})\.(\w{1,40})", headers.get("pixies-author", ""))
+        author = re.fullmatch(r"\w{1,40}\.\w{1,40}", headers.get("pixies-author", ""))
         minutes = re.fullmatch(r"-?[0-9]{1,3}", headers.get("pixies-zone", ""))
         language = language_for(headers.get("pixies-language"), headers.get("accept-language", ""))
         return cls(
             admission,
-            Author(*author.groups()) if author else Author("unknown", "unknown"),
+            author[0] if author else "unknown.unknown",
             Translator(language, admission.is_public),
             timezone(timedelta(minutes=int(minutes[0]) if minutes else 0)),
         )
 
 
 def explained(request: Request, error: Exception) -> Response:
-    message = Visitor.of(request).say(error.args[0])
-    return JSONResponse({"error": message}, _STATUSES.get(type(error), 400), NOT_STORED)
+    said = dict(zip(("error", "theirs", "mine"), map(Visitor.of(request).say, error.args), strict=False))
+    return JSONResponse(said, _STATUSES.get(type(error), 400), NOT_STORED)

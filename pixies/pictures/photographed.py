@@ -1,14 +1,12 @@
 """What is kept of a photo once it has been read: each tableau's evidence and picture, and the table's outline."""
 
 import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from pixies.pictures.picture import Picture, extent_of, overview
-from scoring.checks import Notice
 from vision.decode.lattice import WHOLE
 from vision.decode.seats import clockwise
 from vision.decode.sighting import Sighting
@@ -18,7 +16,7 @@ from vision.pipeline import Shot
 
 @dataclass(frozen=True)
 class Photographed:
-    """One tableau, read by itself. `outline` is in shares of the photo's width and height."""
+    """One tableau. `outline` is in shares of the photo's width and height."""
 
     id: str
     sighting: Sighting
@@ -27,9 +25,9 @@ class Photographed:
     outline: list[list[float]]
 
     @classmethod
-    def of(cls, shot: Shot, sighting: Sighting, tableau: Tableau, problems: Sequence[Notice]) -> "Photographed":
+    def of(cls, shot: Shot, sighting: Sighting) -> "Photographed":
+        (tableau,) = decode([sighting])
         hull_xy = cv2.convexHull(extent_of(sighting, tableau).astype(np.float32))[:, 0] / shot.photo.size_wh
-        tableau = replace(tableau, warnings=(*tableau.warnings, *problems))
         picture = Picture.cut(shot.photo, sighting, tableau)
         return cls(secrets.token_hex(6), sighting, tableau, picture, hull_xy.round(4).tolist())
 
@@ -38,15 +36,18 @@ class Photographed:
 class PhotographedTable:
     """The tableaux go clockwise. `left_over` counts the numbered cards that belong to none."""
 
+    id: str
     jpeg: bytes
     size_wh: tuple[int, int]
     tableaux: list[Photographed]
     left_over: int
 
     @classmethod
-    def of(cls, shot: Shot, problems: Sequence[Notice]) -> "PhotographedTable":
-        tableaux = [Photographed.of(shot, own, decode([own])[0], problems) for own in clockwise(shot.sightings)]
-        return cls(overview(shot.photo), shot.photo.size_wh, tableaux, shot.left_over)
+    def of(cls, shot: Shot, central: Photographed) -> "PhotographedTable":
+        tableaux = [
+            central if own is central.sighting else Photographed.of(shot, own) for own in clockwise(shot.sightings)
+        ]
+        return cls(secrets.token_hex(6), overview(shot.photo), shot.photo.size_wh, tableaux, shot.left_over)
 
     @property
     def is_whole(self) -> bool:

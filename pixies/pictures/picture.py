@@ -40,20 +40,21 @@ class Picture:
         return cls(encode_jpeg(pixels), ((outlines_xy - low + 0.5) * scale - 0.5).round(2), photo.gains)
 
     @cached_property
-    def _pixels(self) -> Pixels:
+    def pixels(self) -> Pixels:
         return load_photo(self.jpeg, working_side=10**6, min_side=1, need_color=False)
 
     def tile(self, card: int) -> bytes:
-        photo = Photo(self._pixels)
+        photo = Photo(self.pixels)
         photo.gains = self.gains
         return encode_jpeg(photo.crop(self.outlines_xy[card], TILE_WINDOW), 80)
 
     def face(self, card: int, neighbors: list[int]) -> Pixels:
         """A Giant's, in the form that can be taught."""
-        return giant_face(Photo(self._pixels), self.outlines_xy[card], self.outlines_xy[neighbors])
+        return giant_face(Photo(self.pixels), self.outlines_xy[card], self.outlines_xy[neighbors])
 
-    def thumbnail(self) -> bytes:
-        return encode_jpeg(_shrunk(self._pixels, _THUMBNAIL_SIDE / min(self._pixels.shape[:2])), 75)
+
+def thumbnail(pixels: Pixels) -> bytes:
+    return encode_jpeg(_shrunk(pixels, _THUMBNAIL_SIDE / min(pixels.shape[:2])), 75)
 
 
 def extent_of(sighting: Sighting, tableau: Tableau) -> Floats:

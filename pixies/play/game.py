@@ -1,9 +1,12 @@
-"""Games and their entries, as they are stored, with what is still open in them."""
+"""Games and their seats, with what is still open in them. Their fields are part of the database's schema version."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
-from pixies.play.sheet import Sheet
+from msgspec import Struct
+
+from pixies.play.facts import Dismissed, TableSeated
+from pixies.play.result import Result
 from scoring.checks import Notice, TableNotice, check_table
 from scoring.game import Standing, standings, winners
 from scoring.round_score import ROUNDS, shows_flower_power
@@ -19,16 +22,19 @@ EXPANSION_REMEDIES = {
 _TOO_MANY_PLAIN_CARDS = 26
 
 
-@dataclass(frozen=True, eq=False)
-class Entry:
-    """The place of one player's round in a game, or a board on its own."""
+class Seat(Struct, frozen=True):
+    """One player's place in one round, or that of a single board. `revision` is the journal's, as of its result."""
 
     id: str
     created: str
-    game_id: str | None
-    player: str | None
-    revision: int
-    sheet: Sheet
+    result: Result
+    game_id: str | None = None
+    player: str = ""
+    revision: int = 0
+
+    @property
+    def round_number(self) -> int:
+        return self.result.rules.round_number
 
 
 @dataclass(frozen=True)
@@ -44,26 +50,41 @@ def counts_key(round_number: int) -> str:
     return f"{round_number}:counts"
 
 
-@dataclass(frozen=True)
-class Game:
-    """`players` are in the order in which they were named, and `seats` clockwise as the last table photo had them."""
+class Game(Struct, frozen=True, dict=True):
+    """`ended` is when every round was first in. `tables` are the photos of the table that are seated, latest last."""
 
     id: str
     created: str
     players: tuple[str, ...]
-    flower_power: bool
-    little_giants: bool
-    entries: tuple[Entry, ...]
-    seats: tuple[str, ...] = ()
+    flower_power: bool = False
+    little_giants: bool = False
+    seats: tuple[Seat, ...] = ()
+    clockwise: tuple[str, ...] = ()
     dismissed: tuple[str, ...] = ()
+    tables: tuple[TableSeated, ...] = ()
     ended: str | None = None
 
-    def round(self, number: int) -> dict[str, Entry]:
-        entries = {str(entry.player): entry for entry in self.entries if entry.sheet.round_number == number}
-        return {player: entries[player] for player in self.players}
+    def round(self, number: int) -> dict[str, Seat]:
+        seats = {seat.player: seat for seat in self.seats if seat.round_number == number}
+        return {player: seats[player] for player in self.players}
 
-    def unscored(self, round_number: int) -> list[Entry]:
-        return [entry for entry in self.round(round_number).values() if entry.sheet.total is None]
+    @property
+    def revisions(self) -> dict[str, int]:
+        return {seat.id: seat.revision for seat in self.seats}
+
+    @property
+    def first_seats(self) -> dict[str, str]:
+        """By player. A seat says who a player is, whatever they are renamed to."""
+        return {player: seat.id for player, seat in self.round(ROUNDS[0]).items()}
+
+    def seat_of(self, tableau: str) -> Seat | None:
+        return next((seat for seat in self.seats if seat.result.tableau == tableau), None)
+
+    def table_of(self, round_number: int) -> TableSeated | None:
+        return next((table for table in self.tables[::-1] if table.round_number == round_number), None)
+
+    def unscored(self, round_number: int) -> list[Seat]:
+        return [seat for seat in self.round(round_number).values() if seat.result.total is None]
 
     @cached_property
     def current_round(self) -> int | None:
@@ -72,12 +93,8 @@ class Game:
 
     @cached_property
     def standings(self) -> list[Standing]:
-        totals = {
-            (str(entry.player), entry.sheet.round_number): total
-            for entry in self.entries
-            if (total := entry.sheet.total) is not None
-        }
-        return standings(self.players, totals)
+        totals = {(seat.player, seat.round_number): seat.result.total for seat in self.seats}
+        return standings(self.players, {place: total for place, total in totals.items() if total is not None})
 
     @property
     def winners(self) -> list[str]:
@@ -85,28 +102,40 @@ class Game:
 
     @property
     def provisional(self) -> bool:
-        return bool(self.checks or self.expansion_notices) or any(entry.sheet.provisional for entry in self.entries)
+        return bool(self.checks or self.expansion_notices) or any(seat.result.provisional for seat in self.seats)
+
+    @property
+    def is_final(self) -> bool:
+        return not self.current_round and not self.provisional
 
     @cached_property
     def checks(self) -> list[Check]:
         """Those of the rounds that every player has in."""
         checks: dict[str, Check] = {}
         for number in ROUNDS:
-            boards = {p: e.sheet.board for p, e in self.round(number).items() if e.sheet.board and e.sheet.score}
+            boards = {p: seat.result.board for p, seat in self.round(number).items() if seat.result.contents}
             found = check_table(boards, len(self.players), self.flower_power, self.little_giants)
             # An open question about the stacks is the same doubt as unequal counts.
-            asking = any(entry.sheet.asks_about_stacks for entry in self.round(number).values())
+            asking = any(seat.result.asks_about_stacks for seat in self.round(number).values())
             for notice in () if self.unscored(number) else found:
                 of_counts = notice.code in ("fewer_cards", "more_cards")
                 key = counts_key(number) if of_counts else f"{number}:{notice.code}"
+                if notice.code == "same_card":
+                    key += next(f":{boards[player][space]}" for player, (space,) in notice.spaces.items())
                 if key not in self.dismissed and not (of_counts and asking):
                     checks.setdefault(key, Check(key, number, [])).notices.append(notice)
         return list(checks.values())
 
+    def dismissing(self, key: str) -> list[Dismissed]:
+        """Release 0.2 had one key for all the cards that show twice in a round."""
+        keys = [check.key for check in self.checks if check.key.startswith(f"{key}:")] or [key]
+        tableaux = tuple(seat.result.tableau for seat in self.seats if key.startswith(f"{seat.round_number}:"))
+        return [Dismissed(own, tableaux) for own in keys]
+
     @cached_property
     def expansion_notices(self) -> list[Notice]:
-        notices = {n.code: n for entry in self.entries for n in entry.sheet.notices if n.code in EXPANSION_REMEDIES}
-        boards = [entry.sheet.board for entry in self.entries if entry.sheet.board]
+        notices = {n.code: n for seat in self.seats for n in seat.result.notices if n.code in EXPANSION_REMEDIES}
+        boards = [seat.result.board for seat in self.seats]
         unseen = sum(len(board.faceup) for board in boards) >= _TOO_MANY_PLAIN_CARDS
         if self.flower_power and unseen and not any(map(shows_flower_power, boards)):
             message = Text("Flower Power is on, but none of its cards has shown in this game.")
@@ -115,8 +144,8 @@ class Game:
 
     def parts(self, player: str, round_number: int) -> dict[str, int]:
         """A round's points by category, with crosses negative. A bare total is all "other"."""
-        sheet = self.round(round_number)[player].sheet
-        if score := sheet.score:
+        result = self.round(round_number)[player].result
+        if score := result.score:
             parts = ("validated", "spirals", "zone", "facedown", "giants")
             return {"crosses": -score.crosses, **{part: getattr(score, part) for part in parts}}
-        return dict(sheet.subtotals) or {"other": sheet.typed_total or 0}
+        return dict(result.counted.parts if result.counted else {}) or {"other": result.total or 0}

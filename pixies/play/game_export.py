@@ -7,8 +7,9 @@ import json
 from datetime import datetime, tzinfo
 from urllib.parse import quote
 
+from pixies.play.board_files import with_questions
 from pixies.play.game import Game
-from scoring.board_file import board_to_dict
+from scoring.round_score import ROUNDS
 
 FORMAT = 1
 _BG_STATS = "https://app.bgstatsapp.com/createPlay.html?data="
@@ -18,15 +19,16 @@ _BGG_ID = 411875
 def game_to_json(game: Game) -> bytes:
     rounds = [
         {
-            "round": entry.sheet.round_number,
-            "player": entry.player,
-            "total": entry.sheet.total,
-            "provisional": entry.sheet.provisional,
-            "score": (score := entry.sheet.score) and score.to_dict(),
-            "board": entry.sheet.board and board_to_dict(entry.sheet.board),
-            **({"subtotals": entry.sheet.subtotals} if entry.sheet.subtotals else {}),
+            "round": seat.round_number,
+            "player": seat.player,
+            "total": seat.result.total,
+            "provisional": seat.result.provisional,
+            "score": (score := seat.result.score) and score.to_dict(),
+            "board": score and with_questions(seat.result.board, seat.result.questions),
+            **({"subtotals": counted.parts} if (counted := seat.result.counted) and counted.parts else {}),
         }
-        for entry in sorted(game.entries, key=lambda entry: entry.sheet.round_number)
+        for number in ROUNDS
+        for seat in game.round(number).values()
     ]
     value = {
         "format": FORMAT,

@@ -1,59 +1,85 @@
 """Reads a game's JSON export back."""
 
-from dataclasses import replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from pixies.play.game import Entry, Game
+from msgspec import Struct, convert
+from msgspec.structs import replace
+
+from pixies.play.board_files import written_from_dict
+from pixies.play.facts import Dismissed, Fact, Written
+from pixies.play.game import Game
 from pixies.play.game_export import FORMAT
-from pixies.play.sheet import Sheet
-from pixies.play.typed import typed_sheet
-from scoring.board_file import board_from_dict
-from scoring.checks import Notice, check_tableau
+from pixies.play.typed import typed_score
+from scoring.board import Board
+from scoring.checks import check_tableau
 from scoring.errors import GameError, PixiesError
 from scoring.game import check_players, tidy_name
 from scoring.round_score import ROUNDS
 from scoring.text import Text
 
-UNCHECKED = Notice("unchecked", Text("This board was still provisional when its game was exported; check it."))
 _YEARS = range(2000, 3000)
+
+
+class _Round(Struct):
+    round: int
+    player: str
+    total: int | None = None
+    subtotals: dict[str, int] = {}
+    board: Any = None
+    provisional: bool = False
+
+
+class _Export(Struct):
+    created: str
+    players: list[str]
+    flower_power: bool
+    little_giants: bool
+    rounds: list[_Round]
+    id: str | int | None = None
+    ended: str | None = None
+    dismissed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class GameFile:
+    """`game` has no seats yet. `tableaux` has what the file says of each, by round and player."""
+
+    game: Game
+    tableaux: dict[tuple[int, str], list[Fact]]
+
+    @property
+    def scores(self) -> object:
+        """All that two exports of a game must share to be the same, whatever was still in question."""
+        sources = {place: said[0] for place, said in self.tableaux.items() if said}
+        boards = {place: (s.contents, s.validated) if isinstance(s, Written) else s for place, s in sources.items()}
+        return self.game.players, self.game.flower_power, self.game.little_giants, boards
 
 
 def is_game(value: object) -> bool:
     return isinstance(value, dict) and "rounds" in value and "grid" not in value
 
 
-def game_from_dict(value: dict[str, Any]) -> Game:
-    """Its entries have no ids yet. Raises `GameError` or `BoardError`."""
+def game_from_dict(value: dict[str, Any]) -> GameFile:
+    """Raises `GameError` or `BoardError`."""
     try:
         if value["format"] > FORMAT:
             raise GameError(Text("This game was exported by a newer version; update Pixies Scorer."))
-        players = check_players(_typed(value["players"], list))
-        if any("\N{REPLACEMENT CHARACTER}" in player for player in players):
-            raise GameError(Text("The names in this file are garbled; save it as UTF-8, or export it again."))
-        rules = Sheet(None, None, 1, _typed(value["flower_power"], bool), _typed(value["little_giants"], bool))
-        given = {(row["round"], tidy_name(row["player"])): row for row in value["rounds"]}
-        if len(given) < len(value["rounds"]) or given.keys() - {(n, player) for n in ROUNDS for player in players}:
-            raise GameError(Text("A round in this file stands twice, or belongs to none of its players."))
-        dismissed = tuple(_typed(key, str) for key in value.get("dismissed", ()))
-        created, ended = _date(value["created"]), value.get("ended") and _date(value["ended"])
-        entries = tuple(
-            Entry("", created, None, player, 0, _sheet(given.get((n, player), {}), replace(rules, round_number=n)))
-            for n in ROUNDS
-            for player in players
-        )
-        flower_power, game_id = bool(rules.flower_power), str(value.get("id", ""))
-        return Game(game_id, created, players, flower_power, rules.little_giants, entries, (), dismissed, ended)
+        given = convert(value, _Export, strict=False)
+        created, ended = _date(given.created), given.ended and _date(given.ended)
     except PixiesError:
         raise
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
+    except (LookupError, TypeError, ValueError) as error:
         raise GameError(Text("This game file is incomplete or damaged; export the game again.")) from error
-
-
-def _typed(value: Any, kind: type) -> Any:
-    if not isinstance(value, kind):
-        raise TypeError(value)
-    return value
+    players = check_players(given.players)
+    if any("\N{REPLACEMENT CHARACTER}" in player for player in players):
+        raise GameError(Text("The names in this file are garbled; save it as UTF-8, or export it again."))
+    tableaux = {(row.round, tidy_name(row.player)): _facts(row) for row in given.rounds}
+    if len(tableaux) < len(given.rounds) or tableaux.keys() - {(n, player) for n in ROUNDS for player in players}:
+        raise GameError(Text("A round in this file stands twice, or belongs to none of its players."))
+    game = Game(str(given.id), created, players, given.flower_power, given.little_giants)
+    return GameFile(replace(game, dismissed=given.dismissed, ended=ended), tableaux)
 
 
 def _date(text: str) -> str:
@@ -63,13 +89,11 @@ def _date(text: str) -> str:
     return date.isoformat(timespec="seconds")
 
 
-def _sheet(row: dict[str, Any], rules: Sheet) -> Sheet:
-    if row.get("board"):
-        board = board_from_dict(row["board"])
-        sheet = rules.restarted(board)
-        if not row.get("provisional"):  # whatever it was warned of had been dismissed
-            return replace(sheet, dismissed=tuple(notice.code for notice in check_tableau(board)))
-        return replace(sheet, warnings=(UNCHECKED,))
-    if row.get("total") is None:
-        return rules
-    return typed_sheet(rules, str(row["total"]), {part: str(n) for part, n in row.get("subtotals", {}).items()})
+def _facts(row: _Round) -> list[Fact]:
+    if not row.board:
+        parts = {part: str(points) for part, points in row.subtotals.items()}
+        return [] if row.total is None else [typed_score(str(row.total), parts)]
+    written = written_from_dict(row.board)
+    if not row.provisional:  # whatever it was warned of had been dismissed
+        return [written, *(Dismissed(n.code) for n in check_tableau(Board(written.contents, written.validated)))]
+    return [written if written.questions else replace(written, warnings={"unchecked": ()})]

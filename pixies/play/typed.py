@@ -3,9 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import replace
 
-from pixies.play.sheet import Sheet
+from pixies.play.facts import Typed
 from scoring.errors import GameError
 from scoring.text import Text
 
@@ -13,18 +12,18 @@ PARTS = ("validated", "spirals", "crosses", "zone", "facedown", "giants")
 MOST_POINTS = 999
 
 
-def typed_sheet(sheet: Sheet, total: str, subtotals: Mapping[str, str]) -> Sheet:
+def typed_score(total: str, subtotals: Mapping[str, str]) -> Typed:
     """Crosses count against the player, with or without their sign. Raises `GameError`."""
     parts = {part: _number(text) for part in PARTS if (text := subtotals.get(part, "")).strip()}
     if not parts:
-        return sheet.restarted(typed_total=_number(total))
+        return Typed(_number(total))
     if any(points < 0 for part, points in parts.items() if part != "crosses"):
         raise GameError(Text("Only the crosses can be negative."))
     parts = {part: -abs(points) if part == "crosses" else points for part, points in parts.items()}
     points = _number(str(sum(parts.values())))
     if total.strip() and _number(total) != points:
         raise GameError(Text("The subtotals add up to {points}, which is not that total; mend one.", points=points))
-    return replace(sheet.restarted(typed_total=points), subtotals=parts)
+    return Typed(points, parts)
 
 
 def _number(typed: str) -> int:

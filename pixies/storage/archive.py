@@ -8,13 +8,13 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from pixies.play.game_export import game_to_json
-from pixies.storage import games
+from pixies.storage import examples, games, taught
 from pixies.storage.folder import DataFolder
 
 
 def write_examples(folder: DataFolder, target: IO[bytes]) -> None:
     with ZipFile(target, "w") as archive:
-        _add_files(archive, folder.examples.folder)
+        _add_files(archive, folder.path / examples.FOLDER)
 
 
 def write_everything(folder: DataFolder, target: IO[bytes]) -> None:
@@ -27,8 +27,8 @@ def write_everything(folder: DataFolder, target: IO[bytes]) -> None:
             for game in (games.get(db, game_id) for game_id in games.all_ids(db)):
                 archive.writestr(f"games/{game.created[:10]}-{game.id}.json", game_to_json(game), ZIP_DEFLATED)
         archive.write(copy.path, copy.path.name)
-        _add_files(archive, folder.examples.folder)
-        _add_files(archive, folder.taught.folder)
+        _add_files(archive, folder.path / examples.FOLDER)
+        _add_files(archive, folder.path / taught.FOLDER)
 
 
 def _add_files(archive: ZipFile, subfolder: Path) -> None:

@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from pixies.storage import games, schema
-from pixies.storage.files import DamagedRowError, StorageError, not_saved
+from msgspec import DecodeError
+
+from pixies.storage import schema
+from pixies.storage.files import StorageError, not_saved
+from pixies.storage.migration import bring_up_to_date
 from scoring.text import Text
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
@@ -72,7 +75,7 @@ class Database:
     def _faults_explained(self) -> Iterator[None]:
         try:
             yield
-        except DamagedRowError as error:
+        except DecodeError as error:
             raise self._damaged() from error
         except OSError as error:
             raise not_saved(self.path, error.strerror) from None
@@ -97,7 +100,8 @@ class Database:
 
     def _migrate(self, connection: sqlite3.Connection) -> None:
         connection.execute("BEGIN IMMEDIATE")
-        _bring_up_to_date(connection, self._version(connection))  # another process may have been first
+        if (version := self._version(connection)) != schema.VERSION:  # another process may have been first
+            bring_up_to_date(connection, version, self.path.parent)
         connection.execute("COMMIT")
         connection.execute(f"PRAGMA auto_vacuum = {_GIVES_SPACE_BACK}")
         connection.execute("VACUUM")
@@ -107,7 +111,7 @@ class Database:
 def blank_database() -> Iterator[sqlite3.Connection]:
     """One in memory, with nothing stored in it."""
     with _connect(":memory:") as connection:
-        _bring_up_to_date(connection, 0)
+        connection.executescript(schema.TABLES)
         yield connection
 
 
@@ -117,12 +121,3 @@ def _connect(path: Path | str) -> closing[sqlite3.Connection]:
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA secure_delete = ON")
     return closing(connection)
-
-
-def _bring_up_to_date(connection: sqlite3.Connection, version: int) -> None:
-    for script in (schema.VERSION_1, schema.TO_VERSION_2)[version:]:
-        for statement in script.split(";"):  # `executescript` would end the transaction
-            connection.execute(statement)
-    if version == 1:
-        games.sum_up_all(connection)
-    connection.execute(f"PRAGMA user_version = {schema.VERSION}")

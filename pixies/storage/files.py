@@ -20,10 +20,6 @@ class GoneError(PixiesError):
         super().__init__(Text("That game or board is not here; it may have been deleted."))
 
 
-class DamagedRowError(Exception):
-    """The database reports it, with its own name."""
-
-
 def home() -> Path:
     named = os.environ.get("PIXIES_HOME")
     return Path(named).expanduser() if named else platformdirs.user_data_path("pixies-scorer", appauthor=False)

@@ -1,11 +1,13 @@
 """One data folder: this computer's, or one group's on a public server."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from sqlite3 import Connection
 
+from pixies.storage import files_due
 from pixies.storage.database import Database
-from pixies.storage.examples import Examples
-from pixies.storage.taught import Taught
+from pixies.storage.files import StorageError
 
 
 class DataFolder:
@@ -14,8 +16,20 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.database = Database(path / "games.sqlite3")
-        self.taught = Taught(path)
-        self.examples = Examples(path)
+
+    @contextmanager
+    def change(self) -> Iterator[Connection]:
+        """The one way in for writing."""
+        with self.database.transaction(write=True) as db:
+            yield db
+            are_due = files_due.waiting(db)
+        if are_due:
+            self.write_files_due()
+
+    def write_files_due(self) -> None:
+        """Those that cannot be written stay in the database, and the next change tries again."""
+        with suppress(StorageError), self.database.transaction(write=True) as db:
+            files_due.write_out(db, self.path)
 
     def size(self) -> int:
         size = 0

@@ -1,124 +1,66 @@
-"""The rows of games, and their players."""
+"""The rows of games."""
 
-import json
-import re
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
 from sqlite3 import Connection
 
+from msgspec import json
+from msgspec.structs import replace
+
 from pixies.play.game import Game
-from pixies.play.sheet import Sheet
-from pixies.storage import entries, results
-from pixies.storage.files import DamagedRowError, GoneError
-from scoring.errors import GameError
-from scoring.game import check_players, tidy_name
-from scoring.round_score import ROUNDS
-from scoring.text import Text
+from pixies.storage import history, seats
+from pixies.storage.files import GoneError
 
 
-def get(db: Connection, game_id: str) -> Game:
-    row = db.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
-    if row is None:
-        raise GoneError
-    try:
-        players, seats, dismissed = (tuple(json.loads(row[name])) for name in ("players", "seats", "dismissed"))
-    except (ValueError, TypeError) as error:
-        raise DamagedRowError from error
-    expansions, own = (bool(row["flower_power"]), bool(row["little_giants"])), entries.of_game(db, game_id)
-    return Game(row["id"], row["created"], players, *expansions, own, seats, dismissed, row["ended"])
+def find(db: Connection, game_id: str | None) -> Game | None:
+    row = db.execute("SELECT id, game FROM games WHERE id = ?", (game_id,)).fetchone()
+    return row and replace(json.decode(row["game"], type=Game), seats=tuple(seats.of_game(db, row["id"])))
 
 
-def exists(db: Connection, game_id: str) -> bool:
-    return db.execute("SELECT 1 FROM games WHERE id = ?", (game_id,)).fetchone() is not None
+def get(db: Connection, game_id: str | None) -> Game:
+    if game := find(db, game_id):
+        return game
+    raise GoneError
 
 
 def all_ids(db: Connection) -> list[str]:
     """Oldest first."""
-    return [row["id"] for row in db.execute("SELECT id FROM games ORDER BY rowid")]
+    return [row["id"] for row in db.execute("SELECT id FROM games ORDER BY created, rowid")]
 
 
-def create(db: Connection, names: Sequence[str], flower_power: bool, little_giants: bool) -> str:
-    game = Game(entries.new_id(), entries.now(), check_players(names), flower_power, little_giants, ())
-    _insert(db, game)
-    _add_rounds(db, game, game.players)
-    return game.id
+def latest(db: Connection, loaded_too: bool) -> Game | None:
+    query = "SELECT id FROM games WHERE loaded <= ? ORDER BY created DESC, rowid DESC LIMIT 1"
+    row = db.execute(query, (loaded_too,)).fetchone()
+    return row and get(db, row["id"])
 
 
-def add_copy(db: Connection, game: Game) -> str:
-    """A game from elsewhere keeps its id, unless a game here has it."""
-    if exists(db, game.id) or not re.fullmatch("[0-9a-f]{12}", game.id):
-        game = replace(game, id=entries.new_id())
-    _insert(db, game)
-    for entry in game.entries:
-        entries.create(db, entry.sheet, game.id, entry.player)
-    update(db, replace(game, ended=game.ended or game.created))
-    return game.id
+def rematch_under_way(db: Connection, game_id: str) -> str | None:
+    row = db.execute("SELECT id FROM games WHERE rematch_of = ? AND NOT finished", (game_id,)).fetchone()
+    return row and str(row["id"])
 
 
-def update(db: Connection, game: Game) -> None:
-    """All but its entries."""
-    names = [json.dumps(names) for names in (game.players, game.seats, game.dismissed)]
-    db.execute(
-        "UPDATE games SET players = ?, seats = ?, dismissed = ?, flower_power = ?, little_giants = ?, ended = ? "
-        "WHERE id = ?",
-        (*names, game.flower_power, game.little_giants, game.ended, game.id),
-    )
-    sum_up(db, game.id)
+def add(db: Connection, game: Game, loaded: bool = False, rematch_of: str | None = None) -> None:
+    values = (game.id, _json(game), game.created, loaded, rematch_of)
+    db.execute("INSERT INTO games VALUES (?, ?, julianday(?), 0, 0, ?, ?)", values)
 
 
-def rename_players(db: Connection, game: Game, names: dict[str, str]) -> None:
-    """`names` maps old ones to new ones."""
-    if not all(map(tidy_name, names.values())):
-        raise GameError(Text("A player needs a name."))
-    renamed = dict(zip(game.players, check_players([names.get(old, old) for old in game.players]), strict=True))
-    db.executemany("UPDATE entries SET player = ? WHERE id = ?", [(renamed[str(e.player)], e.id) for e in game.entries])
-    update(db, replace(game, players=tuple(renamed.values()), seats=tuple(renamed[old] for old in game.seats)))
+def save(db: Connection, game: Game) -> None:
+    """All but its seats."""
+    values = (_json(game), not game.current_round, game.provisional, game.id)
+    db.execute("UPDATE games SET game = ?, finished = ?, provisional = ? WHERE id = ?", values)
+    history.record(db, game.id, game)
 
 
-def add_player(db: Connection, game: Game, name: str) -> None:
-    added = check_players([*game.players, name])[-1]
-    _add_rounds(db, replace(game, players=(*game.players, added)), [added])
-
-
-def remove_player(db: Connection, game: Game, name: str) -> None:
-    check_players(players := tuple(player for player in game.players if player != name))
-    db.execute("DELETE FROM entries WHERE game_id = ? AND player = ?", (game.id, name))
-    update(db, replace(game, players=players, seats=tuple(player for player in game.seats if player != name)))
+def set_players(db: Connection, game: Game, players: tuple[str, ...]) -> None:
+    db.execute("UPDATE games SET game = ? WHERE id = ?", (_json(replace(game, players=players)), game.id))
 
 
 def delete(db: Connection, game_id: str) -> None:
-    results.record(db, game_id, None)
+    history.record(db, game_id, None)
     db.execute("DELETE FROM games WHERE id = ?", (game_id,))
 
 
-def sum_up(db: Connection, game_id: str) -> None:
-    """Call after any change to a game."""
-    game = get(db, game_id)
-    ended = None if game.current_round else game.ended or entries.now()
-    db.execute("UPDATE games SET ended = ?, provisional = ? WHERE id = ?", (ended, game.provisional, game_id))
-    results.record(db, game_id, game)
+def _json(game: Game) -> str:
+    return json.encode(replace(game, seats=())).decode()
 
 
-def sum_up_all(db: Connection) -> None:
-    """For a database of version 1. A damaged row is reported when its game or board is opened."""
-    db.execute("UPDATE games SET ended = created")
-    for game_id in all_ids(db):
-        with suppress(DamagedRowError):
-            sum_up(db, game_id)
-    for row in db.execute("SELECT id FROM entries WHERE game_id IS NULL").fetchall():
-        with suppress(DamagedRowError):
-            scored = entries.get(db, row["id"]).sheet.total is not None
-            db.execute("UPDATE entries SET scored = ? WHERE id = ?", (scored, row["id"]))
-
-
-def _insert(db: Connection, game: Game) -> None:
-    query = "INSERT INTO games (id, created, players, flower_power, little_giants) VALUES (?, ?, ?, ?, ?)"
-    db.execute(query, (game.id, game.created, json.dumps(game.players), game.flower_power, game.little_giants))
-
-
-def _add_rounds(db: Connection, game: Game, players: Sequence[str]) -> None:
-    for round_number in ROUNDS:
-        for player in players:
-            entries.create(db, Sheet(round_number=round_number), game.id, player)
-    update(db, game)
+def exists(db: Connection, game_id: str | None) -> bool:
+    return db.execute("SELECT 1 FROM games WHERE id = ?", (game_id,)).fetchone() is not None

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from pixies.play.board_files import written_from_dict
 from scoring.board import Board
 from scoring.board_file import ScoredAs, board_from_dict, load_json, scored_as_from_dict
 from scoring.errors import PixiesError
+from vision.reading import Question
 
 _PHOTO_SUFFIXES = {
     ".avif",
@@ -69,5 +71,7 @@ def expanded(names: Sequence[str]) -> list[tuple[str, PixiesError | None]]:
     return jobs
 
 
-def load_scored_board(name: str) -> tuple[Board, ScoredAs]:
-    return load_json(name, lambda value: (board_from_dict(value), scored_as_from_dict(value)))
+def load_scored_board(name: str) -> tuple[Board, ScoredAs, tuple[Question, ...]]:
+    return load_json(
+        name, lambda value: (board_from_dict(value), scored_as_from_dict(value), written_from_dict(value).questions)
+    )

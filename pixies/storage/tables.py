@@ -1,68 +1,53 @@
-"""The rows of whole-table photos, from when one is read until, and after, its players are seated."""
+"""The rows of whole-table photos. Who sits where in one is in its game's journal."""
 
-import json
-from dataclasses import dataclass
-from sqlite3 import Connection, Row
+from sqlite3 import Connection
+
+from msgspec import Struct, convert, json
 
 from pixies.pictures.photographed import PhotographedTable
-from pixies.storage import entries, photos
+from pixies.storage import photos
 from pixies.storage.files import GoneError
 
-_TABLES = "SELECT id, game_id, round, entry_id, seated, layout FROM tables"
 
-
-@dataclass(frozen=True)
-class TablePhoto:
-    """Its tableaux go clockwise, each with a photo of its own and an outline. `seated` gives each one's entry."""
+class TablePhoto(Struct, frozen=True):
+    """Its tableaux go clockwise, each with a photo of its own and an outline. It was taken for `round`."""
 
     id: str
     game_id: str | None
-    round_number: int
-    entry_id: str | None
-    seated: list[str | None] | None
+    round: int
+    seat_id: str | None
     size_wh: list[int]
     photo_ids: list[str]
     outlines: list[list[list[float]]]
     left_over: int
 
 
-def add(
-    db: Connection,
-    table: PhotographedTable,
-    teaches: bool,
-    game_id: str | None,
-    round_number: int,
-    entry_id: str | None = None,
-) -> str:
-    table_id = entries.new_id()
+def add(db: Connection, table: PhotographedTable, teaches: bool, game_id: str | None, round_number: int) -> None:
     layout = {
         "size_wh": table.size_wh,
         "photo_ids": [own.id for own in table.tableaux],
         "outlines": [own.outline for own in table.tableaux],
         "left_over": table.left_over,
     }
-    values = (table_id, game_id, round_number, entry_id, json.dumps(layout), table.jpeg)
-    db.execute("INSERT INTO tables VALUES (?, ?, ?, ?, NULL, ?, ?)", values)
+    values = (table.id, game_id, round_number, json.encode(layout).decode(), table.jpeg)
+    db.execute("INSERT INTO tables VALUES (?, ?, ?, NULL, ?, ?)", values)
     for own in table.tableaux:
-        photos.add(db, own, teaches, table_id)
-    return table_id
+        photos.add(db, own, teaches, table.id)
 
 
 def get(db: Connection, table_id: str) -> TablePhoto:
-    row = db.execute(f"{_TABLES} WHERE id = ?", (table_id,)).fetchone()
-    if row is None:
-        raise GoneError
-    return _table(row)
+    for table in _select(db, "id", table_id):
+        return table
+    raise GoneError
 
 
 def of_game(db: Connection, game_id: str) -> list[TablePhoto]:
     """Newest first."""
-    return list(map(_table, db.execute(f"{_TABLES} WHERE game_id = ? ORDER BY rowid DESC", (game_id,))))
+    return _select(db, "game_id", game_id)
 
 
-def behind(db: Connection, entry_id: str) -> TablePhoto | None:
-    row = db.execute(f"{_TABLES} WHERE entry_id = ? ORDER BY rowid DESC", (entry_id,)).fetchone()
-    return row and _table(row)
+def behind(db: Connection, seat_id: str) -> TablePhoto | None:
+    return next(iter(_select(db, "seat_id", seat_id)), None)
 
 
 def jpeg(db: Connection, table_id: str) -> bytes | None:
@@ -70,18 +55,14 @@ def jpeg(db: Connection, table_id: str) -> bytes | None:
     return row and bytes(row[0])
 
 
-def mark_seated(db: Connection, table: TablePhoto, game_id: str, seated: list[str | None]) -> None:
-    """It takes the place of the photo that the round had."""
-    query = "UPDATE tables SET game_id = ?, entry_id = NULL, seated = ? WHERE id = ?"
-    db.execute(query, (game_id, json.dumps(seated), table.id))
-    query = "DELETE FROM tables WHERE game_id = ? AND round = ? AND seated NOT NULL AND id != ?"
-    db.execute(query, (game_id, table.round_number, table.id))
+def give_to(db: Connection, table_id: str, game_id: str | None, seat_id: str | None = None) -> None:
+    db.execute("UPDATE tables SET game_id = ?, seat_id = ? WHERE id = ?", (game_id, seat_id, table_id))
 
 
 def delete(db: Connection, table_id: str) -> None:
     db.execute("DELETE FROM tables WHERE id = ?", (table_id,))
 
 
-def _table(row: Row) -> TablePhoto:
-    seated = row["seated"] and json.loads(row["seated"])
-    return TablePhoto(row["id"], row["game_id"], row["round"], row["entry_id"], seated, **json.loads(row["layout"]))
+def _select(db: Connection, column: str, value: str) -> list[TablePhoto]:
+    query = f"SELECT id, game_id, round, seat_id, layout FROM tables WHERE {column} = ? ORDER BY rowid DESC"
+    return [convert({**row, **json.decode(row["layout"])}, TablePhoto) for row in db.execute(query, (value,))]

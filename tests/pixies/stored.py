@@ -1,68 +1,84 @@
 """Looks into the data folder of the test, and puts made-up photos there."""
 
-import secrets
 from contextlib import contextmanager
 
 import numpy as np
 
-from pixies.pictures.photographed import Photographed
+from pixies.pictures.photographed import Photographed, PhotographedTable
 from pixies.pictures.picture import Picture
-from pixies.play.sheet import Sheet
-from pixies.storage import entries, games, photos
-from pixies.storage.desk import Desk
+from pixies.play.facts import Written
+from pixies.service.actions import new_id
+from pixies.service.boards import new_single
+from pixies.service.reading_process import Read
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.service.uploads import Target, store_photo
+from pixies.storage import games, seats, taught
 from pixies.storage.files import home
 from pixies.storage.folder import DataFolder
-from pixies.storage.steps import Author
 from tests.helpers import SAMPLE
 from tests.vision.factories import sighted
 from vision.decode.tableaux import decode
 
 
 @contextmanager
-def at_desk(phone="phone"):
-    folder = DataFolder(home())
-    with folder.database.transaction(write=True) as db:
-        yield Desk(db, folder, Author(phone, "tab"))
+def keeping_score(author="helper.tab", overrule=False):
+    with DataFolder(home()).change() as db:
+        yield Scorekeeper(db, home(), author, overrule)
 
 
-def _read(query, *arguments):
+def read(query, *arguments):
     with DataFolder(home()).database.transaction() as db:
         return query(db, *arguments)
 
 
-def entry(entry_id):
-    return _read(entries.get, entry_id)
+def seat(seat_id):
+    return read(seats.get, seat_id)
+
+
+def result(seat_id):
+    return seat(seat_id).result
 
 
 def game(game_id):
-    return _read(games.get, game_id)
+    return read(games.get, game_id)
 
 
 def singles():
-    return _read(entries.singles)
+    return read(seats.singles)
 
 
 def lessons():
-    return sorted(named.giant for named in DataFolder(home()).taught.views()[0])
+    return sorted(named.giant for named in taught.views(home())[0])
 
 
-def target(entry_id):
+def target(seat_id):
     """What a phone that has just looked at a board sends with a tap."""
-    return {"board": entry_id, "seen": entry(entry_id).revision}
+    return {"board": seat_id, "seen": seat(seat_id).revision}
 
 
-def new_entry(sheet):
-    with at_desk() as desk:
-        return entries.create(desk.db, sheet)
+def written(board, questions=()):
+    """Stores a single board, as from a file, and returns its id."""
+    seat_id, tableau = new_id(), new_id()
+    with keeping_score() as keeper:
+        new_single(keeper, seat_id, tableau, [(tableau, Written(board.contents, tuple(board.validated), questions))])
+    return seat_id
 
 
-def photographed(cards, entry_id=None, spaces=()):
-    """Stores made-up evidence as a board's photo, and returns the board's id."""
+def made_up_photo(cards, spaces=()):
     sighting = sighted(cards, spaces=spaces)
     picture = Picture(SAMPLE.read_bytes(), np.array([card.corners_xy for card in sighting.evidence.cards]), np.ones(3))
-    photo = Photographed(secrets.token_hex(6), sighting, *decode([sighting]), picture, [])
-    entry_id = entry_id or new_entry(Sheet())
-    with at_desk() as desk:
-        photos.add(desk.db, photo, teaches=False)
-        desk.start({entry_id: (10**6, photos.sheet_with(desk.db, entries.get(desk.db, entry_id).sheet, photo.id))})
-    return entry_id
+    return Photographed(new_id(), sighting, *decode([sighting]), picture, [[0.2, 0.2], [0.4, 0.2], [0.4, 0.4]])
+
+
+def photographed(cards, seat_id=None, spaces=(), teaches=False):
+    """Stores made-up evidence as a board's photo, and returns the board's id."""
+    with keeping_score(overrule=True) as keeper:
+        return store_photo(Read(made_up_photo(cards, spaces), None, ()), teaches, Target(seat_id), keeper).go["board"]
+
+
+def photographed_table(game_id, number, tableaux):
+    """Likewise for the cards of each tableau at a table, and returns the photo's id."""
+    table = PhotographedTable(new_id(), b"jpeg", (4, 3), [*map(made_up_photo, tableaux)], 0)
+    with keeping_score() as keeper:
+        store_photo(Read(table.tableaux[0], table, ()), False, Target(game=game_id, round_number=number), keeper)
+    return table.id

@@ -7,7 +7,7 @@ import pytest
 
 from pixies import board_from_dict
 from pixies.measuring.evaluation import pair_up
-from pixies.pictures.photographed import PhotographedTable
+from pixies.pictures.photographed import Photographed
 from pixies.recognition import look_at
 from scoring.cards import twin_of
 from tests.helpers import SHARED, needs_shared
@@ -29,18 +29,18 @@ def face(giant, glare=0):
 
 @pytest.mark.parametrize("way", [1, -1])
 def test_a_giant_is_recognised_either_way_up_and_its_twin_is_not(way):
-    assert recognise(face(A)[::way, ::way], WIDE, [Lesson(A, face(A))]) == ((A,), ())
-    assert recognise(face(B)[::way, ::way], WIDE, [Lesson(A, face(A))]) == ((), ())
+    assert recognise(face(A)[::way, ::way], WIDE, [Lesson(A, face(A), id="x")]) == ((A,), (), ("x",))
+    assert recognise(face(B)[::way, ::way], WIDE, [Lesson(A, face(A))]) == ((), (), ())
 
 
 @pytest.mark.parametrize(("glare", "width"), [(0.95, WIDE), (0, 60)])
 def test_a_photo_too_coarse_to_tell_twins_apart_only_says_which_to_offer_first(glare, width):
-    assert recognise(face(A, glare), width, [Lesson(A, face(A, glare))]) == ((B, A), (A,))
+    assert recognise(face(A, glare), width, [Lesson(A, face(A, glare), id="x")]) == ((B, A), (A,), ("x",))
 
 
 def test_a_coarse_photo_is_enough_where_the_twin_has_another_picture_or_there_is_no_twin():
-    assert recognise(face(A), 60, [Lesson(A, face(A)), Lesson(B, face(OTHER))]) == ((A,), ())
-    assert recognise(face(OTHER), 60, [Lesson(OTHER, face(OTHER))]) == ((OTHER,), ())
+    assert recognise(face(A), 60, [Lesson(A, face(A)), Lesson(B, face(OTHER))])[:2] == ((A,), ())
+    assert recognise(face(OTHER), 60, [Lesson(OTHER, face(OTHER))])[:2] == ((OTHER,), ())
 
 
 def test_an_answer_about_a_washed_out_twin_does_not_rename_the_other():
@@ -54,7 +54,8 @@ def test_no_twin_is_named_from_the_others_lesson_in_a_game_where_they_share_a_pi
     lessons = []
     for photo in sorted((SHARED / "photos" / "evenings" / game).glob("round-*.jpg")):
         labels = [board_from_dict(own) for own in json.loads(photo.with_suffix(".json").read_bytes())["tableaux"]]
-        seen = PhotographedTable.of(look_at(photo, None, ()), ()).tableaux
+        shot = look_at(photo, None, ())
+        seen = [Photographed.of(shot, sighting) for sighting in shot.sightings]
         for label, found in pair_up(labels, [own.tableau.board for own in seen]):
             cards, giants = seen[found].tableau.cards, labels[label].giants
             lessons += [Lesson(giants[s].id, seen[found].picture.face(cards[s], [])) for s in giants.keys() & cards]

@@ -99,6 +99,21 @@ class Sighting:
         vars(other).update({name: getattr(self, name) for name in ("geometry", "places_xy", "_hidden_by")})
         return other
 
+    @property
+    def relies_on(self) -> set[str]:
+        return {lesson for photo in (self, *self.others) for card in photo.evidence.cards for lesson in card.relies_on}
+
+    def with_lessons(self, standing: frozenset[str]) -> "Sighting":
+        """As if only these lessons had been there to match."""
+        if self.relies_on <= standing:
+            return self
+        cards = tuple(
+            replace(card, lessons=(), hints=()) if card.relies_on and standing.isdisjoint(card.relies_on) else card
+            for card in self.evidence.cards
+        )
+        others = tuple(other.with_lessons(standing) for other in self.others)
+        return replace(self, evidence=replace(self.evidence, cards=cards), others=others)
+
     def weigh(self, answers: Answers, leaning: Floats | float = 1) -> Contents:
         """What this one photo says of the contents."""
         weights, beyond = self.weights, self._hidden_by[:, -1] * ~np.isin(SPACES, GRID_SPACES)

@@ -97,5 +97,5 @@ def _recognised(photo: Photo, card: SeenCard, tops: list[SeenCard], lessons: Seq
     face = giant_face(photo, card.corners_xy, [top.corners_xy for top in tops if top is not card])
     width = np.linalg.norm(card.corners_xy[1] - card.corners_xy[0])
     height = np.linalg.norm(card.corners_xy[3] - card.corners_xy[0])
-    named, hints = recognise(face, float(min(width, height / CARD_HEIGHT)), lessons)
-    return replace(card, lessons=named, hints=hints)
+    named, hints, taught_by = recognise(face, float(min(width, height / CARD_HEIGHT)), lessons)
+    return replace(card, lessons=named, hints=hints, taught_by=taught_by)

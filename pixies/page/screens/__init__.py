@@ -11,7 +11,4 @@ def screen_for(request: ScreenRequest) -> Screen:
         return table.seating(request)
     if "game" in request.address:
         return game.game(request)
-    screens = {"new-game": home.new_game, "giants": home.giants, "all": home.history, "boards": home.single_boards}
-    return {**screens, "invite": home.invite, "group": home.group}.get(request.address.get("view", ""), home.home)(
-        request
-    )
+    return home.VIEWS.get(request.address.get("view", ""), home.home)(request)

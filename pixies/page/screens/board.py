@@ -6,45 +6,58 @@ from pixies.page.screens.next_step import next_step
 from pixies.page.screens.remedies import flips
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.page.screens.shown_board import ShownBoard
-from pixies.play.game import Entry
-from pixies.play.sheet import Sheet
+from pixies.play.derive import derive_round
+from pixies.play.game import Seat
+from pixies.play.result import Result
 from pixies.play.typed import PARTS
-from pixies.storage import entries, games, results, tables
+from pixies.service.boards import earlier_tableaux
+from pixies.service.scorekeeper import sources_of
+from pixies.storage import games, history, photos, seats, tables
 from pixies.storage.files import GoneError
-from pixies.storage.steps import History
 from scoring.spaces import GRID_SPACES, SPACES
 
 #: A single board can be brought into one of so many latest games.
 _RECENT_GAMES = 3
+_EARLIER_VERSIONS = 8
 
 
 def board(request: ScreenRequest) -> Screen:
     db, author, by_hand = request.db, request.visitor.author, "hand" in request.address
-    stored = entries.find(db, request.address["board"])
+    stored = seats.find(db, request.address["board"])
     if stored is None and not by_hand:
         raise GoneError
-    entry = stored or Entry(request.address["board"], "", None, None, 0, Sheet())
-    game = games.get(db, entry.game_id) if entry.game_id else None
-    history, show = stored and History(db, stored), request.address.get("show")
+    seat = stored or Seat(request.address["board"], "", Result(""))
+    game = games.get(db, seat.game_id) if seat.game_id else None
+    journal, show = request.journal, request.address.get("show")
     picking = request.address.get("pick") if request.address.get("pick") in SPACES else None
     destinations = [game] if game else []
     if show == "move" and not game:
-        destinations = [games.get(db, summary.id) for summary in results.summaries(db, _RECENT_GAMES)]
+        destinations = [games.get(db, summary.id) for summary in history.summaries(db, _RECENT_GAMES)]
     values = {
-        "shown": ShownBoard(db, entry),
+        "shown": ShownBoard(db, seat),
         "game": game,
         "is_new": stored is None,
         "by_hand": by_hand,
         "show": show,
         "picking": picking,
         "then_pick": dict(pairwise(GRID_SPACES)).get(picking or "") if by_hand else None,
-        "can_undo": history and history.to_undo(author),
-        "can_redo": history and history.to_redo(author),
-        "next": game and next_step(game, entry),
-        "table": tables.behind(db, entry.id),
+        "can_undo": stored and journal.to_undo(seat.id, author),
+        "can_redo": stored and journal.to_redo(seat.id, author),
+        "next": game and next_step(game, seat),
+        "table": tables.behind(db, seat.id),
         "destinations": destinations,
-        "is_example": show == "menu" and request.visitor.admission.folder.examples.label_of(entry.sheet),
+        "is_example": any(photos.example(db, photo) for photo in seat.result.photos),
+        "can_be_example": photos.teaches(db, seat.result.photo),
+        "earlier": _earlier(request, seat) if stored and show in ("menu", "earlier") else [],
         "flips": flips,
         "PARTS": PARTS,
     }
-    return "no_board.html" if game and not (entry.sheet.score or by_hand) else "board.html", values
+    return "no_board.html" if game and not (seat.result.score or by_hand) else "board.html", values
+
+
+def _earlier(request: ScreenRequest, seat: Seat) -> list[Result]:
+    """Each as it reads by itself."""
+    sources = sources_of(request.db, request.visitor.admission.folder.path, request.journal)
+    tableaux = earlier_tableaux(request.db, request.journal, seat)[:_EARLIER_VERSIONS]
+    results = (derive_round(sources, [tableau])[0].under(seat.result.rules) for tableau in tableaux)
+    return [result for result in results if result.total is not None]

@@ -8,7 +8,7 @@ from pixies.page.screens.next_step import next_step
 from pixies.page.screens.remedies import flips, remedies
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.page.screens.shown_board import ShownBoard
-from pixies.page.screens.table import seated_marks
+from pixies.page.screens.table import as_seated, seated_marks
 from pixies.play.game import Game
 from pixies.play.game_export import bg_stats_link
 from pixies.play.whole_table import LEFT_OVER, MANY_LEFT_OVER
@@ -20,7 +20,7 @@ from scoring.text import Plural, Text
 
 def game(request: ScreenRequest) -> Screen:
     stored = games.get(request.db, request.address["game"])
-    boards = {n: {player: ShownBoard(request.db, entry) for player, entry in stored.round(n).items()} for n in ROUNDS}
+    boards = {n: {player: ShownBoard(request.db, seat) for player, seat in stored.round(n).items()} for n in ROUNDS}
     number, photos = request.number("round"), tables.of_game(request.db, stored.id)
     values: dict[str, Any] = {
         "game": stored,
@@ -28,18 +28,20 @@ def game(request: ScreenRequest) -> Screen:
         "show": request.address.get("show"),
         "next": next_step(stored),
         "checks": [(check, remedies(check, boards[check.round_number])) for check in stored.checks],
-        "unseated": photos[0] if photos and photos[0].seated is None else None,
+        "unseated": next((photo for photo in photos[:1] if photo.id not in [own.table for own in stored.tables]), None),
         "flips": flips,
     }
     if number in ROUNDS:
-        table = next((table for table in photos if table.round_number == number and table.seated), None)
+        seated = stored.table_of(number)
+        table = next((table for table in photos if seated and table.id == seated.table), None)
         missed = table and table.left_over >= MANY_LEFT_OVER and stored.unscored(number)
-        marks = seated_marks(table, stored) if table else []
+        marks = seated_marks(table, seated, stored) if table and seated else []
         return "round.html", {
             **values,
             "number": number,
             "table": table,
             "marks": marks,
+            "seats": as_seated(seated, stored) if seated else "",
             "missed": missed and LEFT_OVER,
         }
     under_way = bool(values["next"] and not values["next"].untouched)

@@ -1,66 +1,76 @@
 """The home screen, and those that lead off it."""
 
+from pathlib import Path
+
 from pixies.hosting import limits
 from pixies.hosting.group_admission import GroupAdmission
 from pixies.page.screens.next_step import next_step
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.page.screens.table import KNOWN_PLAYERS
-from pixies.storage import entries, games, results
+from pixies.service.actions import new_id
+from pixies.storage import examples, games, history, seats, taught
 from pixies.storage.files import GoneError
-from pixies.storage.taught import giant_of
 from scoring.cards import GIANTS
 
 _RECENT, _PAGE, _CAREERS, _NAMES_OF_A_GROUP, _VIEWS_SHOWN = 3, 10, 40, 4, 3
 
 
 def home(request: ScreenRequest) -> Screen:
-    recent = results.summaries(request.db, _RECENT + 1)
-    playing = next((games.get(request.db, summary.id) for summary in recent[:1] if not summary.ended), None)
+    # A game that was loaded from a file never displaces the one that was begun here.
+    latest = (games.latest(request.db, loaded_too) for loaded_too in (False, True))
+    playing = next((game for game in latest if game and game.current_round), None)
+    recent = [own for own in history.summaries(request.db, _RECENT + 1) if not playing or own.id != playing.id]
     values = {
         "playing": playing,
         "next": playing and next_step(playing),
-        "games": recent[1:] if playing else recent[:_RECENT],
-        "singles": entries.singles(request.db, _RECENT + 1),
+        "games": recent[:_RECENT],
+        "singles": seats.singles(request.db, _RECENT + 1),
         "shown_singles": _RECENT,
-        "new_id": entries.new_id(),
+        "new_id": new_id(),
         "show": request.address.get("show"),
-        "has_examples": "show" in request.address and request.visitor.admission.folder.examples.any(),
+        "has_examples": "show" in request.address and examples.names(request.visitor.admission.folder.path),
         "DAYS_KEPT": limits.DAYS_KEPT,
     }
     return "home.html", values
 
 
-def history(request: ScreenRequest) -> Screen:
+def all_games(request: ScreenRequest) -> Screen:
     page = request.number("page")
-    found = results.summaries(request.db, _PAGE + 1, page * _PAGE)
-    careers = [career for career in results.careers(request.db, _CAREERS) if career.games]
+    found = history.summaries(request.db, _PAGE + 1, page * _PAGE)
+    careers = [career for career in history.careers(request.db, _CAREERS) if career.games]
     values = {"games": found[:_PAGE], "page": page, "more": len(found) > _PAGE, "view": "all"}
     return "history.html", {**values, "careers": sorted(careers, key=lambda career: -career.wins)}
 
 
 def single_boards(request: ScreenRequest) -> Screen:
     page = request.number("page")
-    found = entries.singles(request.db, _PAGE + 1, page * _PAGE)
+    found = seats.singles(request.db, _PAGE + 1, page * _PAGE)
     return "single_boards.html", {"singles": found[:_PAGE], "page": page, "more": len(found) > _PAGE, "view": "boards"}
 
 
 def new_game(request: ScreenRequest) -> Screen:
-    last = next(iter(results.summaries(request.db, 1)), None)
+    last = games.latest(request.db, loaded_too=True)
     expansions = {name: bool(last and getattr(last, name)) for name in ("flower_power", "little_giants")}
-    return "new_game.html", {"table": None, "known": results.careers(request.db, KNOWN_PLAYERS), **expansions}
+    return "new_game.html", {"table": None, "known": history.careers(request.db, KNOWN_PLAYERS), **expansions}
 
 
 def giants(request: ScreenRequest) -> Screen:
-    views, problems = request.visitor.admission.folder.taught.views()
+    views, problems = taught.views(request.visitor.admission.folder.path)
     lessons = []
     for giant in GIANTS:
         own = [named for named in views if named.giant == giant]
-        faults = [problem.args[0] for path, problem in problems.items() if giant_of(path) == giant]
+        faults = [problem.args[0] for name, problem in problems.items() if taught.giant_of(name) == giant]
         if own or faults:
-            # The file's name may be used again for another view, but not with its source.
-            pictures = [f"lessons/{n.view.path.stem}.jpg?of={n.view.source.photo}" for n in own[:_VIEWS_SHOWN]]
+            # The file's name may be used again for another view, but not with its origin.
+            pictures = [f"lessons/{Path(n.card.name).stem}.jpg?of={n.origin.photo}" for n in own[:_VIEWS_SHOWN]]
             lessons.append({"giant": giant, "pictures": pictures, "problems": faults, "sure": any(n.sure for n in own)})
     return "giants.html", {"lessons": lessons}
+
+
+def saved_examples(request: ScreenRequest) -> Screen:
+    page, names = request.number("page"), examples.names(request.visitor.admission.folder.path)
+    shown = {"names": names[page * _PAGE :][:_PAGE], "more": len(names) > (page + 1) * _PAGE}
+    return "examples.html", {**shown, "page": page, "view": "examples"}
 
 
 def invite(request: ScreenRequest) -> Screen:
@@ -74,6 +84,10 @@ def group(request: ScreenRequest) -> Screen:
     others = {}
     for other in admission.other_groups():
         with admission.site.groups.folder(other).database.transaction() as db:
-            others[other] = sorted(career.name for career in results.careers(db, _NAMES_OF_A_GROUP))
+            others[other] = sorted(career.name for career in history.careers(db, _NAMES_OF_A_GROUP))
     megabytes = {"used": -(-admission.folder.size() // 10**6), "limit": limits.GROUP_BYTES // 10**6}
     return "group.html", {"others": others, "megabytes": megabytes, "DAYS_KEPT": limits.DAYS_KEPT}
+
+
+VIEWS = {"new-game": new_game, "all": all_games, "boards": single_boards, "invite": invite, "group": group}
+VIEWS |= {"giants": giants, "examples": saved_examples}

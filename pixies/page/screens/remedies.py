@@ -21,7 +21,7 @@ class Remedy:
 
 
 def flips(shown: ShownBoard, spaces: tuple[str, ...]) -> list[Remedy]:
-    return [Remedy(shown, space) for space in shown.sheet.likeliest_flips(spaces)[:_OFFERED]]
+    return [Remedy(shown, space) for space in shown.result.likeliest_flips(spaces)[:_OFFERED]]
 
 
 def remedies(check: Check, boards: Mapping[str, ShownBoard]) -> list[Remedy]:
@@ -41,7 +41,7 @@ def remedies(check: Check, boards: Mapping[str, ShownBoard]) -> list[Remedy]:
 def _next_likeliest(shown: ShownBoard, space: str) -> str:
     """Another card that the photo could show; by hand, the likeliest slip is one of the same colour."""
     held, taken = DECK[shown.board[space]], shown.board.contents.values()
-    others = [content for content in shown.sheet.choices(space) if content in DECK and content not in taken]
-    if shown.sheet.ranking and not twin_of(held.id):
+    others = [content for content in shown.result.choices(space) if content in DECK and content not in taken]
+    if shown.result.ranking and not twin_of(held.id):
         return others[0]
     return min(others, key=lambda content: DECK[content].colors != held.colors)

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property, partial
 from sqlite3 import Connection
 from typing import Any
 
 from pixies.page.visitor import Visitor
+from pixies.play.journal import Journal
+from pixies.storage import entries
 
 #: A template's name, and its values.
 Screen = tuple[str, dict[str, Any]]
@@ -16,6 +19,10 @@ class ScreenRequest:
     db: Connection
     visitor: Visitor
     address: Mapping[str, str]
+
+    @cached_property
+    def journal(self) -> Journal:
+        return Journal(partial(entries.about, self.db))
 
     def number(self, name: str) -> int:
         """From the address, where anything else counts as nought."""

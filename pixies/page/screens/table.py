@@ -1,13 +1,17 @@
 """A photo of the whole table: its outlines, and saying who sits where."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from statistics import fmean
 
 from pixies.page.screens.request import Screen, ScreenRequest
+from pixies.play.derive_game import successors
+from pixies.play.facts import TableSeated
 from pixies.play.game import Game
-from pixies.storage import games, photos, results, tables
+from pixies.service.tables import tableaux_in
+from pixies.storage import games, history, photos, tables
 from pixies.storage.tables import TablePhoto
-from scoring.round_score import score, shows_flower_power
+from scoring.round_score import ROUNDS, score, shows_flower_power
 from vision.decode.tableaux import decode
 
 KNOWN_PLAYERS = 12
@@ -17,14 +21,14 @@ _NOBODY = "x"
 
 @dataclass(frozen=True)
 class Mark:
-    """One tableau on the photo. `seat` is its player's number, and `entry_id` opens its board."""
+    """One tableau on the photo. `seat_id` opens its board."""
 
     outline: list[list[float]]
     total: int | None
     provisional: bool
     player: str | None = None
-    seat: int | None = None
-    entry_id: str | None = None
+    player_index: int | None = None
+    seat_id: str | None = None
 
     @property
     def middle(self) -> list[float]:
@@ -34,63 +38,70 @@ class Mark:
         ]
 
 
-def seated_marks(table: TablePhoto, game: Game) -> list[Mark]:
+def seated_marks(table: TablePhoto, seated: TableSeated, game: Game) -> list[Mark]:
     """A board that was moved to another player takes its outline along."""
-    entries, marks = game.round(table.round_number).values(), []
-    by_photo = {entry.sheet.photo_id: entry for entry in entries}
-    retaken = {entry.id: entry for entry in entries if entry.sheet.photo_id not in table.photo_ids}
-    for photo_id, entry_id, outline in zip(table.photo_ids, table.seated or (), table.outlines, strict=False):
-        if entry := by_photo.get(photo_id) or retaken.get(entry_id or ""):
-            seat = game.players.index(str(entry.player))
-            marks.append(Mark(outline, entry.sheet.total, entry.sheet.provisional, entry.player, seat, entry.id))
-    return marks
+    return [
+        Mark(outline, seat.result.total, seat.result.provisional, seat.player, game.players.index(seat.player), seat.id)
+        for outline, seat in zip(table.outlines, map(game.seat_of, seated.tableaux), strict=True)
+        if seat and seat.round_number == seated.round_number
+    ]
+
+
+def as_seated(seated: TableSeated, game: Game) -> str:
+    """For the address."""
+    return "".join(str(game.players.index(s.player)) if s else _NOBODY for s in map(game.seat_of, seated.tableaux))
 
 
 def seating(request: ScreenRequest) -> Screen:
-    table = tables.get(request.db, request.address["table"])
-    tableaux = decode([seen for photo_id in table.photo_ids if (seen := photos.sighting(request.db, photo_id))])
-    game = games.get(request.db, table.game_id) if table.game_id else None
-    flower_power = game.flower_power if game else any(shows_flower_power(own.board) for own in tableaux)
-    proposed = bool(game and len(game.seats) == len(game.players) == len(tableaux) and "seats" not in request.address)
-    seats = (
-        []
-        if game is None
-        else _turned(game, request.number("turn"))
-        if proposed
-        else _chosen(request, game, len(tableaux))
-    )
-    marks = []
-    for index, (own, outline) in enumerate(zip(tableaux, table.outlines, strict=True)):
-        seat = index if game is None else seats[index] if index < len(seats) else None
-        total = score(own.board, table.round_number, flower_power).total
-        marks.append(
-            Mark(outline, total, bool(own.questions), game.players[seat] if game and seat is not None else None, seat)
-        )
-    values = {"table": table, "marks": marks}
+    db, table = request.db, tables.get(request.db, request.address["table"])
+    read, game = decode([photos.sighting(db, photo) for photo in table.photo_ids]), games.find(db, table.game_id)
     if game is None:
-        expansions = {"flower_power": flower_power, "little_giants": any(own.board.giants for own in tableaux)}
-        return "new_game.html", {**values, **expansions, "known": results.careers(request.db, KNOWN_PLAYERS)}
-    entries = list(game.round(table.round_number).values())
-    seated = [None if seat is None else entries[seat] for seat in seats]
+        flower_power = any(shows_flower_power(own.board) for own in read)
+        marks = [
+            Mark(outline, score(own.board, table.round, flower_power).total, bool(own.questions), None, n)
+            for n, (own, outline) in enumerate(zip(read, table.outlines, strict=True))
+        ]
+        expansions = {"flower_power": flower_power, "little_giants": any(own.board.giants for own in read)}
+        return "new_game.html", {
+            "table": table,
+            "marks": marks,
+            "known": history.careers(db, KNOWN_PLAYERS),
+            **expansions,
+        }
+    seated_in = next((own.round_number for own in game.tables if own.table == table.id), None)
+    number = request.number("round") if request.number("round") in ROUNDS else seated_in or table.round
+    proposed = len(game.clockwise) == len(game.players) == len(read) and "seats" not in request.address
+    chosen = _turned(game, request.number("turn")) if proposed else _chosen(request, game, len(read))
+    tableaux = successors(request.journal, game, number, tableaux_in(db, request.journal, table, game, number))
+    marks, seats = [], list(game.round(number).values())
+    for own, outline, tableau, index in zip_longest(read, table.outlines, tableaux, chosen):
+        total: int | None = score(own.board, number, game.flower_power).total
+        provisional = bool(own.questions)
+        if tableau and (holder := game.seat_of(tableau)):  # with the answers that it has had
+            result = holder.result.under(seats[0].result.rules)
+            total, provisional = result.total, result.provisional
+        marks.append(Mark(outline, total, provisional, None if index is None else game.players[index], index))
+    seated = [None if index is None else seats[index] for index in chosen]
     return "seating.html", {
-        **values,
+        "table": table,
+        "marks": marks,
         "game": game,
+        "number": number,
+        "is_seated": bool(seated_in),
         "proposed": proposed,
         "turn": request.number("turn"),
-        "seats": seats,
-        "so_far": "".join(_NOBODY if seat is None else str(seat) for seat in seats),
+        "seats": chosen,
+        "so_far": "".join(_NOBODY if index is None else str(index) for index in chosen),
         "NOBODY": _NOBODY,
-        "replaced": [entry for entry in seated if entry and entry.sheet.total is not None],
-        "missing": [entry.player for entry in entries if entry not in seated],
-        "seating": {
-            "seated": {f"tableau {index}": entry and entry.id for index, entry in enumerate(seated)},
-            "seen": {entry.id: entry.revision for entry in entries},
-        },
+        "replaced": [s for s in seated if s and s.result.total is not None and s.result.tableau not in tableaux],
+        "missing": [seat.player for seat in seats if seat not in seated],
+        "seated": {f"tableau {index}": seat and seat.id for index, seat in enumerate(seated)},
     }
 
 
 def _turned(game: Game, turn: int) -> list[int | None]:
-    return [game.players.index(game.seats[(turn + index) % len(game.seats)]) for index in range(len(game.seats))]
+    count = len(game.clockwise)
+    return [game.players.index(game.clockwise[(turn + index) % count]) for index in range(count)]
 
 
 def _chosen(request: ScreenRequest, game: Game, count: int) -> list[int | None]:

@@ -11,7 +11,7 @@ from PIL import Image
 from pixies.hosting import limits
 from pixies.hosting.limits import LimitError, Limits
 from pixies.hosting.public_url import origin_of
-from pixies.storage.folder import DataFolder
+from pixies.storage import taught
 from scoring.errors import PixiesError
 from tests.helpers import ROOT, board, board_bytes, encoded, photo_bytes
 
@@ -88,7 +88,7 @@ def test_a_group_downloads_everything_and_deletes_itself(public, home, tmp_path,
     game_id = start(host, "Alder", "Birch")
     host.do("set_card", board=host.upload(photo_bytes()), seen=0, space="top2", content=GIANT)
     ZipFile(io.BytesIO(host.client.get("/files/everything.zip").content)).extractall(tmp_path / "all")
-    assert len(DataFolder(tmp_path / "all").taught.views()[0]) == 1
+    assert len(taught.views(tmp_path / "all")[0]) == 1
     host.do("delete_group")
     assert list((home / "groups").iterdir()) == []
     assert "Alder" not in host.screen()

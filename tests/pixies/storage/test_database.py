@@ -7,23 +7,21 @@ from contextlib import closing
 
 import pytest
 
-from pixies.play.sheet import Sheet
-from pixies.storage import games
+from pixies.service import boards, games
 from pixies.storage.files import GoneError, StorageError, write_safely
 from tests.helpers import ROOT, board
-from tests.pixies.stored import at_desk, entry, game, new_entry
+from tests.pixies.stored import game, keeping_score, result, written
 
-FIRST = Sheet(board("red-5"))
+FIRST = board("red-5")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
 PRELUDE = """
 import os, sys
-from pixies.play.sheet import Sheet
-from pixies.storage import entries, files
+from pixies.storage import files
 from pixies.storage.folder import DataFolder
 
 def save(size, then=lambda: None):
-    with DataFolder(files.home()).database.transaction(write=True) as db:
-        entries.write(db, sys.argv[1], Sheet(photo_id="p" * size))
+    with DataFolder(files.home()).change() as db:
+        db.execute("UPDATE seats SET seat = ? WHERE id = ?", ("p" * size, sys.argv[1]))
         then()
 """
 
@@ -35,16 +33,17 @@ def python(code, *arguments):
 
 
 def new_game(players):
-    with at_desk() as desk:
-        return games.get(desk.db, games.create(desk.db, players, False, False))
+    with keeping_score() as keeper:
+        game_id = games.start_game(keeper, {name: name for name in players}, False, False).go["game"]
+    return game(game_id)
 
 
 def test_six_phones_save_at_once():
     started = new_game("ABCDEF")
 
     def score_player(index):
-        with at_desk(f"phone{index}") as desk:
-            desk.start({started.entries[index].id: (0, Sheet(typed_total=index))})
+        with keeping_score(f"phone{index}.tab") as keeper:
+            boards.type_total(keeper, started.seats[index].id, 0, str(index))
 
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(score_player, range(6)))
@@ -52,21 +51,21 @@ def test_six_phones_save_at_once():
 
 
 def test_deleting_a_game_deletes_its_boards_only():
-    single, started = new_entry(FIRST), new_game("AB")
-    with at_desk() as desk:
-        games.delete(desk.db, started.id)
+    single, started = written(FIRST), new_game("AB")
+    with keeping_score() as keeper:
+        games.delete_game(keeper, started.id)
     with pytest.raises(GoneError):
-        entry(started.entries[0].id)
-    assert entry(single).sheet == FIRST
+        result(started.seats[0].id)
+    assert result(single).board == FIRST
 
 
 @posix_only
 def test_a_kill_in_the_middle_of_a_save(home):
-    entry_id = new_entry(FIRST)
+    seat_id = written(FIRST)
     spills_to_the_file = "save(9_000_000, lambda: os.kill(os.getpid(), 9))"
-    assert python(spills_to_the_file, entry_id).returncode == -signal.SIGKILL
+    assert python(spills_to_the_file, seat_id).returncode == -signal.SIGKILL
     assert (home / "games.sqlite3-journal").exists()
-    assert entry(entry_id).sheet == FIRST
+    assert result(seat_id).board == FIRST
 
 
 @posix_only
@@ -95,12 +94,12 @@ if os.geteuid() == 0: os.seteuid(65534)
     ids=["database", "file"],
 )
 def test_a_folder_that_takes_no_more(home, fault, save):
-    entry_id = new_entry(FIRST)
+    seat_id = written(FIRST)
     write_safely(home / "file", b"earlier")
-    run = python(f"{fault}\n{save}", entry_id)
+    run = python(f"{fault}\n{save}", seat_id)
     home.chmod(0o755)
     assert "StorageError: Could not save" in run.stderr
-    assert (entry(entry_id).sheet, (home / "file").read_bytes()) == (FIRST, b"earlier")
+    assert (result(seat_id).board, (home / "file").read_bytes()) == (FIRST, b"earlier")
     assert sorted(path.name for path in home.iterdir()) == ["file", "games.sqlite3"]
 
 
@@ -116,21 +115,21 @@ def execute(path, statement):
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:4096] + b"x" * 4096 + path.read_bytes()[8192:]), "damaged"),
         (lambda path: execute(path, "PRAGMA user_version = 0"), "damaged"),
-        (lambda path: execute(path, "PRAGMA user_version = 4"), "newer version"),
+        (lambda path: execute(path, "PRAGMA user_version = 5"), "newer version"),
     ],
     ids=["junk", "cut", "page overwritten", "another program's", "newer"],
 )
 def test_a_damaged_or_newer_database_is_left_untouched(home, spoil, message):
-    new_entry(FIRST)
+    written(FIRST)
     spoil(home / "games.sqlite3")
     before = (home / "games.sqlite3").read_bytes()
     with pytest.raises(StorageError, match=message):
-        new_entry(FIRST)
+        written(FIRST)
     assert (home / "games.sqlite3").read_bytes() == before
 
 
 def test_a_damaged_row(home):
-    entry_id = new_entry(FIRST)
-    execute(home / "games.sqlite3", "UPDATE entries SET sheet = '{'")
+    seat_id = written(FIRST)
+    execute(home / "games.sqlite3", "UPDATE seats SET seat = '{'")
     with pytest.raises(StorageError, match="damaged"):
-        entry(entry_id)
+        result(seat_id)

@@ -5,17 +5,18 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from pixies import load_board, recognize
 from pixies.play.game_export import game_to_json
-from pixies.storage import entries, games
+from pixies.storage import games, seats, taught
 from pixies.storage.folder import DataFolder
 from tests.helpers import FIXTURES, board
-from tests.pixies.stored import at_desk, game, singles
+from tests.pixies.stored import game, read, singles
 from vision.decode.weights import RETIRED
 from vision.networks import SHIPPED, Networks
 
@@ -33,8 +34,7 @@ def test_board_file():
 
 
 def north():
-    with at_desk() as desk:
-        return games.get(desk.db, *games.all_ids(desk.db)).round(1)["North"]
+    return game(*read(games.all_ids)).round(1)["North"]
 
 
 def test_games_with_their_questions_crops_and_undo(visitor):
@@ -42,14 +42,14 @@ def test_games_with_their_questions_crops_and_undo(visitor):
     exported, stored = json.loads(game_to_json(game(first.game_id))), json.loads((STORED / "game.json").read_bytes())
     assert {key: exported[key] for key in stored} == stored
     pictures = set(re.findall(r'src="(pictures/[^"]*)"', visitor.screen(f"?board={first.id}")))
-    assert [visitor.client.get(picture).status_code for picture in pictures] == [200] * len(first.sheet.board.contents)
+    assert [visitor.client.get(picture).status_code for picture in pictures] == [200] * len(first.result.board.contents)
     assert "North" in visitor.screen(f"?game={first.game_id}")
-    assert (first.sheet.board["top2"], first.sheet.questions) == (GIANT, ())
+    assert (first.result.board["top2"], first.result.questions) == (GIANT, ())
     visitor.do("undo", board=first.id)
-    assert [question.space for question in north().sheet.questions] == ["top2"]
+    assert [question.space for question in north().result.questions] == ["top2"]
     visitor.do("redo", board=first.id)
-    assert north().sheet == first.sheet
-    assert [(single.sheet.round_number, single.sheet.total) for single in singles()] == [(2, 4)]
+    assert north().result == first.result
+    assert [(single.round_number, single.result.total) for single in singles()] == [(2, 4)]
 
 
 @pytest.mark.parametrize("release", ["release-0.1", "release-0.2"])
@@ -67,12 +67,12 @@ def test_taught_card_and_saved_example(home, cli):
     assert cli("eval", photo.parent, "--min-cards", 1).status == 0
 
 
-def test_a_board_of_version_1_is_corrected_in_a_database_of_version_3(home, visitor):
+def test_a_board_of_version_1_is_corrected_in_a_database_of_version_4(home, visitor):
     first = north()
     visitor.do("set_card", board=first.id, seen=first.revision, space="5", content="blue-5")
-    assert north().sheet.board == first.sheet.board.place("5", "blue-5")
+    assert north().result.board == first.result.board.place("5", "blue-5")
     with closing(sqlite3.connect(home / "games.sqlite3")) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (3,)
+        assert database.execute("PRAGMA user_version").fetchone() == (4,)
 
 
 def test_a_group_of_release_0_2_opens_whole(home, public):
@@ -82,19 +82,20 @@ def test_a_group_of_release_0_2_opens_whole(home, public):
     visitor.do("join_group", invitation=folder.name + json.loads((folder / "group.json").read_bytes())["invite"])
     assert "North" in visitor.screen()
     with DataFolder(folder).database.transaction() as db:
-        (single,), stored = entries.singles(db), games.get(db, *games.all_ids(db))
+        (single,), stored = seats.singles(db), games.get(db, *games.all_ids(db))
     assert json.loads(game_to_json(stored)) == json.loads((FIXTURES / "release-0.2" / "game.json").read_bytes())
-    assert [named.giant for named in DataFolder(folder).taught.views()[0]] == [GIANT]
-    assert visitor.client.get(f"/pictures/{single.sheet.photo_id}/card/0.jpg").status_code == 200
+    assert [named.giant for named in taught.views(folder)[0]] == [GIANT]
+    assert visitor.client.get(f"/pictures/{single.result.photo}/card/0.jpg").status_code == 200
     visitor.do("set_card", board=single.id, seen=single.revision, space="top2", content="empty")
-    assert DataFolder(folder).taught.views()[0] == []
+    assert taught.views(folder)[0] == []
     visitor.do("undo", board=single.id)
     with DataFolder(folder).database.transaction() as db:
-        again = entries.get(db, single.id).sheet
+        again = seats.get(db, single.id).result
     # Undo decodes the stored evidence anew, so today's decoder gives the chances.
-    assert again == replace(single.sheet, stack_chances=again.stack_chances)
+    assert again == replace(single.result, stack_chances=again.stack_chances, ranking=again.ranking)
+    assert {s: own[0] for s, own in again.ranking.items()} == {s: own[0] for s, own in single.result.ranking.items()}
     assert {s: again.stack_chances[s] for s in again.board.faceup} == pytest.approx(
-        {s: single.sheet.stack_chances[s] for s in again.board.faceup}, abs=0.01
+        {s: single.result.stack_chances[s] for s in again.board.faceup}, abs=0.01
     )
 
 
@@ -110,7 +111,7 @@ def test_a_database_of_version_3_keeps_its_causes_and_both_photos(home, visitor)
     (single,) = singles()
     assert "Something covers this space." in visitor.screen(f"?board={single.id}")
     visitor.do("set_card", board=single.id, seen=single.revision, space="5", content="facedown")
-    assert (singles()[0].sheet.board["4"], singles()[0].sheet.board["5"]) == ("blue-4-special", "facedown")
+    assert (singles()[0].result.board["4"], singles()[0].result.board["5"]) == ("blue-4-special", "facedown")
 
 
 def test_the_weights_of_decoding_of_format_3(tmp_path):

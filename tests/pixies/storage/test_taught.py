@@ -4,7 +4,7 @@ from PIL import Image, PngImagePlugin
 from pixies import load_board, recognize
 from scoring.cards import twin_of
 from tests.helpers import SAMPLE, SAMPLE_LABEL, SHARED, encoded, needs_shared, photo_bytes, sample_image
-from tests.pixies.stored import entry, lessons, target
+from tests.pixies.stored import lessons, result, target
 from training.generate import make_studio
 
 A, B = "giant-column-red-validated", "giant-column-red-no-spirals"
@@ -57,12 +57,13 @@ def test_the_sample_never_teaches(visitor):
     assert lessons() == []
 
 
-def test_naming_one_of_two_twins_teaches_both(visitor):
+def test_naming_one_of_two_twins_settles_both_and_teaches_that_one(visitor):
     both = load_board(SAMPLE_LABEL).place("top1", A)
     board_id = visitor.upload(make_studio(None, None, for_training=False).scene(2, both).jpeg)
-    assert {"top1", "top2"} <= {question.space for question in entry(board_id).sheet.questions}
+    assert {"top1", "top2"} <= {question.space for question in result(board_id).questions}
     name(visitor, board_id, B)
-    assert lessons() == [B, A]
+    asked = [question.space for question in result(board_id).questions]
+    assert (lessons(), result(board_id).board["top1"], "top1" in asked) == ([B], A, False)
 
 
 @needs_shared

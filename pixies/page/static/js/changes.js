@@ -20,7 +20,7 @@ async function send(change, how = deliver) {
   const { status, reply } = await how(change);
   if (status === 200) return done(change, reply);
   const text = reply.error ?? (status === 403 ? word("shutOut") : word("failed", { status }));
-  refused(Object.assign(change, { refusal: { status, text } }));
+  refused(Object.assign(change, { refusal: { status, text, labels: { theirs: reply.theirs, mine: reply.mine } } }));
 }
 
 function done(change, reply) {
@@ -35,7 +35,7 @@ function done(change, reply) {
 
 // It stays on the phone until the player has chosen, through a reload too.
 function refused(change) {
-  const { status, text } = change.refusal;
+  const { status, text, labels } = change.refusal;
   const drop = () => (forget(change), refreshAfter(change));
   const again = (overrule) => () => send({ ...change, overrule, refusal: undefined });
   if (status === CONFLICT) {
@@ -44,7 +44,7 @@ function refused(change) {
       if (change.from === here()) go(root.querySelector("[data-closes]")?.href ?? here());
     };
     keep(change);
-    tell(text, { theirs, mine: again(true) });
+    tell(text, { theirs, mine: again(true) }, "", labels);
   } else if (!FINAL.includes(status)) {
     keep(change);
     tell(text, { discard: drop, retry: again(change.overrule) });

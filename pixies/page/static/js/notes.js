@@ -18,8 +18,8 @@ export function setStatus(source, text, share) {
   status.style.setProperty("--share", Number(shown?.share ?? 0));
 }
 
-// `choices` maps the names of words to what they do. A message with none goes away by itself.
-export function tell(text, choices = {}, kind = "") {
+// `choices` maps the names of words to what they do, and `labels` to other words. A message with none goes away by itself.
+export function tell(text, choices = {}, kind = "", labels = {}) {
   const message = Object.assign(document.createElement("div"), { className: `message ${kind}` });
   message.append(Object.assign(document.createElement("p"), { textContent: text }));
   for (const [name, chosen] of Object.entries(choices)) {
@@ -27,7 +27,7 @@ export function tell(text, choices = {}, kind = "") {
       message.remove();
       chosen();
     };
-    message.append(Object.assign(document.createElement("button"), { textContent: word(name), onclick }));
+    message.append(Object.assign(document.createElement("button"), { textContent: labels[name] ?? word(name), onclick }));
   }
   if (message.children.length === 1) {
     message.classList.add("passing");

@@ -3,11 +3,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from pixies import score
-from pixies.play.sheet import Sheet
 from tests.helpers import board, board_bytes, photo_bytes, table_photo
 from tests.pixies.page.browser.test_one_tableau import LABEL, TWIN
 from tests.pixies.page.routes.test_games import finish, place, start
-from tests.pixies.stored import new_entry, target
+from tests.pixies.stored import target, written
 from vision.reading import Question
 
 _BROKEN_WORDS = """(captions) => captions.flatMap(({ lastChild: text }) =>
@@ -60,8 +59,8 @@ def test_every_screen_fits_and_has_no_serious_finding(server, addresses, new_pho
 @pytest.mark.parametrize("locale", ["en", "fr"])
 def test_the_options_of_a_question_keep_their_words_whole(server, new_phone, locale):
     giants = ("giant-row-blue-color", "giant-row-blue-cancel-crosses", "giant-row-multi-not-validated")
-    asked = Sheet(board("red-5").place("left1", giants[0]), questions=(Question("left1", "card", giants),))
-    phone = new_phone(f"{server.url}?board={new_entry(asked)}", locale=locale)
+    asked = written(board("red-5").place("left1", giants[0]), (Question("left1", "card", giants),))
+    phone = new_phone(f"{server.url}?board={asked}", locale=locale)
     captions = phone.page.locator(".question .options small")
     expect(captions).to_have_count(len(giants))
     phone.settle()

@@ -24,7 +24,7 @@ def test_a_photo_that_returns_before_the_connection_does(phone, relay):
     assert "internet" not in phone.page.locator("body").inner_text()
     relay.restore()
     phone.sees("which Giant?")
-    assert game(game_id).round(1)["A"].sheet.board == UNANSWERED
+    assert game(game_id).round(1)["A"].result.board == UNANSWERED
 
 
 def test_a_photo_outlives_its_tab(phone, relay):
@@ -45,7 +45,7 @@ def test_a_reload_while_the_camera_is_open_is_owned_up_to(phone):
     phone.page.reload()
     phone.sees("so it did not arrive")
     phone.photograph(SAMPLE, "Try again")
-    assert game(game_id).round(1)["A"].sheet.board == UNANSWERED
+    assert game(game_id).round(1)["A"].result.board == UNANSWERED
 
 
 def test_leaving_the_screen_during_the_upload(phone, relay):
@@ -72,8 +72,11 @@ def test_another_phone_changes_the_round_while_the_chooser_is_open(phone, server
     phone.sees("Another phone gave A 33 points")
     phone.tap(choice)
     phone.sees("which Giant?" if choice == "Use mine" else "Photograph B")
-    sheets = [entry.sheet for entry in game(game_id).round(1).values()]
-    assert [sheet.board or sheet.total for sheet in sheets] == [UNANSWERED if choice == "Use mine" else 33, None]
+    results = [seat.result for seat in game(game_id).round(1).values()]
+    assert [own.board if own.contents else own.total for own in results] == [
+        UNANSWERED if choice == "Use mine" else 33,
+        None,
+    ]
 
 
 def test_taps_during_a_cut_are_applied_once_even_if_the_answer_was_lost(phone, relay):
@@ -88,7 +91,7 @@ def test_taps_during_a_cut_are_applied_once_even_if_the_answer_was_lost(phone, r
     phone.sees_total(score(LABEL.validate("1").validate("9")).total, provisional=True)
     relay.deaf = True
     phone.tap("Undo", wait=False)
-    while "9" in singles()[0].sheet.board.validated:
+    while "9" in singles()[0].result.board.validated:
         phone.page.wait_for_timeout(50)
     relay.cut()
     relay.restore()
@@ -130,9 +133,9 @@ def test_a_double_tap_does_one_thing(phone, relay, tmp_path, gap_ms):
     double_tap(phone, phone.label("9"), gap_ms)
     double_tap(phone, phone.button("Blue 9, 6 crosses"), gap_ms)
     expect(phone.page.get_by_role("dialog")).to_have_count(0)
-    assert (singles()[0].sheet.board, lessons()) == (LABEL.validate("1").place("9", "blue-9-x6"), [LABEL["top2"]])
+    assert (singles()[0].result.board, lessons()) == (LABEL.validate("1").place("9", "blue-9-x6"), [LABEL["top2"]])
     double_tap(phone, phone.button("Undo"), gap_ms)
-    assert singles()[0].sheet.board == LABEL.validate("1")
+    assert singles()[0].result.board == LABEL.validate("1")
 
 
 def test_input_begun_before_another_phones_save_is_a_conflict(phone, server, new_phone):

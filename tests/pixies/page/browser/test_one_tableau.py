@@ -139,7 +139,7 @@ def test_a_large_photo_is_shrunk_and_a_bad_file_gets_a_way_to_retry(phone, relay
     relay.sent_bytes = 0
     phone.photograph(tmp_path / "whole.jpg")
     assert relay.sent_bytes < len(whole) * 0.7
-    assert [single.sheet.board for single in singles()] == [UNANSWERED] * 2
+    assert [single.result.board for single in singles()] == [UNANSWERED] * 2
 
 
 def test_it_works_with_what_ios_17_has(server, new_phone):

@@ -33,21 +33,19 @@ def photos(tmp_path_factory):
 def answer(phone, say, game_id, number, truths):
     """Answers whatever the screen asks as a player who sees the cards would, and counts none of those taps."""
     taps, asks = phone.taps, phone.page.locator(".question, .stacks, .notice[id^=notice-] .options")
-    labels = {entry.id: truths[player] for player, entry in game(game_id).round(number).items()}
+    labels = {seat.id: truths[player] for player, seat in game(game_id).round(number).items()}
     while asks.count():
-        kind, entry_id, *space = (asks.first.get_attribute("id") or "notice-").split("-")
+        kind, seat_id, *space = (asks.first.get_attribute("id") or "notice-").split("-")
         if kind == "question":
             phone.tap(
-                asks.first.get_by_role(
-                    "button", name=say.capitalized(card_name(labels[entry_id][space[0]])), exact=True
-                )
+                asks.first.get_by_role("button", name=say.capitalized(card_name(labels[seat_id][space[0]])), exact=True)
             )
         elif kind == "stacks":
-            for space in labels[entry_id].faceup:
-                box = phone.page.locator(f"#stack-{entry_id}-{space}")
-                if box.is_checked() != (space in labels[entry_id].validated):
+            for space in labels[seat_id].faceup:
+                box = phone.page.locator(f"#stack-{seat_id}-{space}")
+                if box.is_checked() != (space in labels[seat_id].validated):
                     phone.tap(box)
-            phone.tap(phone.page.locator(f"#confirm-{entry_id}"))
+            phone.tap(phone.page.locator(f"#confirm-{seat_id}"))
         else:
             phone.tap(asks.first.get_by_role("button").last)
     phone.taps = taps
@@ -98,7 +96,7 @@ def test_an_evening(relay, new_phone, photos, language):
 
     played = game(game_id)
     for number, labels in ((1, dict(zip(NAMES, boards, strict=True))), (3, truths)):
-        assert {player: entry.sheet.board for player, entry in played.round(number).items()} == labels
+        assert {player: seat.result.board for player, seat in played.round(number).items()} == labels
     assert not played.provisional
     phone.sees(say(Plural("{players} wins", "{players} share the win", n=1, players=played.winners[0])))
     poster = Image.open(phone.download(_("Share the result")))

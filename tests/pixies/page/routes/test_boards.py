@@ -8,12 +8,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from pixies import load_board
-from pixies.play.sheet import Sheet
+from pixies import load_board, score
 from scoring.cards import CARDS, DECK
 from scoring.spaces import SPACES, contents_for
 from tests.helpers import SAMPLE_LABEL, STAND_INS, board, board_bytes, dealt_boards, encoded, photo_bytes, sample_image
-from tests.pixies.stored import entry, new_entry, photographed, singles, target
+from tests.pixies.stored import photographed, result, singles, target, written
 from tests.vision.factories import MUG, fanned, seen, seen_board
 
 A, B = "giant-column-red-validated", "giant-column-red-no-spirals"
@@ -30,50 +29,50 @@ def test_a_request_that_arrives_twice_is_done_once(visitor):
         visitor.do("tick", **target(single.id), space=space, checked=True)
     for _ in range(2):
         visitor.do("undo", id="twice", board=single.id)
-    assert entry(single.id).sheet.board.validated == LABEL.validated | {"1"}
+    assert result(single.id).board.validated == LABEL.validated | {"1"}
 
 
 def test_two_phones_on_one_board(visitor, new_visitor):
-    other, looked = new_visitor(), target(new_entry(Sheet(PLAYED)))
+    other, looked = new_visitor(), target(written(PLAYED))
     visitor.do("set_card", **looked, space="5", content="red-5")
     other.do("tick", **looked, space="9", checked=True)
-    assert entry(looked["board"]).sheet.board == PLAYED.place("5", "red-5").validate("9")
+    assert result(looked["board"]).board == PLAYED.place("5", "red-5").validate("9")
     assert other.send("set_card", **looked, space="5", content="red-5").status_code == 200
     other.do("undo", board=looked["board"])
 
     conflict = other.send("set_card", **looked, space="5", content="blue-5")
     assert (conflict.status_code, "space 5: red 5" in conflict.json()["error"]) == (409, True)
     other.do("set_card", **looked, space="5", content="blue-5", overrule=True)
-    assert entry(looked["board"]).sheet.board["5"] == "blue-5"
+    assert result(looked["board"]).board["5"] == "blue-5"
 
 
 def test_undo_and_redo_take_only_this_phones_changes(visitor, new_visitor):
-    other, board_id = new_visitor(), new_entry(Sheet(PLAYED))
+    other, board_id = new_visitor(), written(PLAYED)
     visitor.do("set_card", **target(board_id), space="5", content="red-5")
     other.do("tick", **target(board_id), space="9", checked=True)
     for _ in range(2):
         visitor.do("undo", board=board_id)
-        assert entry(board_id).sheet.board == PLAYED.validate("9")
+        assert result(board_id).board == PLAYED.validate("9")
     visitor.do("redo", board=board_id)
-    assert entry(board_id).sheet.board == PLAYED.validate("9").place("5", "red-5")
+    assert result(board_id).board == PLAYED.validate("9").place("5", "red-5")
     other.upload(photo_bytes(), **target(board_id))
     visitor.do("undo", board=board_id)
-    assert entry(board_id).sheet.board.faceup == LABEL.faceup
+    assert result(board_id).board.faceup == LABEL.faceup
 
 
 def test_a_twin_that_is_moved_on_a_photo_leaves_its_place_empty(visitor):
     board_id = photographed(seen_board(PLAYED.place("top1", A)))
-    visitor.do("set_card", **target(board_id), space="top3", content=entry(board_id).sheet.board["top1"])
-    assert (entry(board_id).sheet.board.giants.keys(), entry(board_id).sheet.questions) == ({"top3"}, ())
+    visitor.do("set_card", **target(board_id), space="top3", content=result(board_id).board["top1"])
+    assert (result(board_id).board.giants.keys(), result(board_id).questions) == ({"top3"}, ())
 
 
 def test_picking_the_numbered_card_keeps_its_stack(visitor):
     doubtful = seen("red-5", "5", looks={"back": 0.9999, "numbered": 0.0001}, beneath=fanned())
     board_id = photographed([*seen_board(PLAYED), doubtful])
-    assert entry(board_id).sheet.board["5"] == "facedown"
+    assert result(board_id).board["5"] == "facedown"
     visitor.do("set_card", **target(board_id), space="5", content="red-5")
-    sheet = entry(board_id).sheet
-    assert (sheet.board, sheet.questions) == (PLAYED.place("5", "red-5").validate("5"), ())
+    shown = result(board_id)
+    assert (shown.board, shown.questions) == (PLAYED.place("5", "red-5").validate("5"), ())
 
 
 @settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -85,10 +84,10 @@ def test_what_a_player_said_stands_whatever_the_photo_showed(visitor, cards, ste
         said = {s: c for s, c in said.items() if c != content or c not in DECK} | {space: content}
         if content in CARDS:
             visitor.do("set_validated", **target(board_id), space=space, validated=validated)
-        sheet = entry(board_id).sheet
-        assert (space in sheet.board.validated) == (validated and content in CARDS)
-        assert {space: sheet.board[space] for space in said} == said
-        assert not said.keys() & {question.space for question in sheet.questions}
+        shown = result(board_id)
+        assert (space in shown.board.validated) == (validated and content in CARDS)
+        assert {space: shown.board[space] for space in said} == said
+        assert not said.keys() & {question.space for question in shown.questions}
     assert 'class="board' in visitor.screen(f"?board={board_id}")
 
 
@@ -97,7 +96,7 @@ def test_a_downloaded_board_loads_with_the_same_total(visitor):
     visitor.do("set_round", **target(board_id), number=3)
     visitor.do("set_board_expansion", **target(board_id), expansion="flower_power", on=True)
     again = visitor.upload(visitor.client.get(f"/files/board/{board_id}.json").content, "pixies-board.json")
-    assert entry(again).sheet.score == entry(board_id).sheet.score != Sheet(PLAYED).score
+    assert result(again).score == result(board_id).score != score(PLAYED)
 
 
 def test_the_picture_has_no_metadata_and_an_example_follows_corrections(visitor, new_visitor, home, cli):
@@ -118,10 +117,10 @@ def test_the_picture_has_no_metadata_and_an_example_follows_corrections(visitor,
 
 
 def test_deleting_a_board_deletes_its_picture_and_gives_the_space_back(visitor, home):
-    new_entry(Sheet(PLAYED))
+    written(PLAYED)
     before = (home / "games.sqlite3").stat().st_size
     board_id = visitor.upload(photo_bytes())
-    picture = f"/pictures/{entry(board_id).sheet.photo_id}/whole.jpg"
+    picture = f"/pictures/{result(board_id).photo}/whole.jpg"
     assert "immutable" in visitor.client.get(picture).headers["cache-control"]
     visitor.do("delete_board", board=board_id)
     assert visitor.client.get(picture).status_code == 404
@@ -144,21 +143,23 @@ def test_a_photo_for_a_board_that_has_gone_is_kept(visitor):
         ("set_card", {"space": "0", "content": "red-5"}),
         ("set_card", {"space": "4", "content": "red-5"}),
         ("set_round", {"number": 4}),
+        ("set_round", {"number": True}),
+        ("set_board_expansion", {"expansion": "flowerpower", "on": False}),
         ("type_total", {"total": "4.5"}),
         ("type_total", {"total": "10", "subtotals": {"zone": "4"}}),
     ],
 )
 def test_a_request_that_makes_no_sense_is_refused_and_changes_nothing(visitor, action, arguments):
-    board_id = new_entry(Sheet(PLAYED))
+    board_id = written(PLAYED)
     response = visitor.send(action, **target(board_id), **arguments)
-    assert (response.status_code, entry(board_id).sheet) == (400, Sheet(PLAYED))
+    assert (response.status_code, result(board_id).board) == (400, PLAYED)
     assert response.json()["error"].endswith(".")
 
 
 def test_a_damaged_database_is_explained(visitor, home):
-    new_entry(Sheet(PLAYED))
+    written(PLAYED)
     with closing(sqlite3.connect(home / "games.sqlite3", isolation_level=None)) as db:
-        db.execute("UPDATE entries SET sheet = '{'")
+        db.execute("UPDATE seats SET seat = '{'")
     assert "is damaged and was left as it is" in visitor.screen()
     (home / "games.sqlite3").write_bytes(b"junk" * 999)
     assert "is damaged and was left as it is" in visitor.screen()
@@ -179,16 +180,16 @@ def test_a_second_photo_keeps_the_answers_and_what_the_first_showed(visitor):
     board_id = photographed([*seen_board(PLAYED), doubtful, seen(A, "top1")])
     visitor.do("set_card", **target(board_id), space="top1", content=B)
     closer = [*seen_board(PLAYED.place("9", "empty")), seen("red-5", "5", beneath=fanned()), seen(A, "top1")]
-    sheet = entry(photographed(closer, board_id, spaces={"9": MUG})).sheet
-    assert (sheet.board, sheet.questions) == (PLAYED.place("5", "red-5").validate("5").place("top1", B), ())
+    shown = result(photographed(closer, board_id, spaces={"9": MUG}))
+    assert (shown.board, shown.questions) == (PLAYED.place("5", "red-5").validate("5").place("top1", B), ())
 
 
 def test_an_uploaded_retake_keeps_the_answers_and_another_tableau_starts_afresh(visitor):
     board_id = visitor.upload(photo_bytes())
     visitor.do("set_validated", **target(board_id), space="5", validated=True)
     visitor.upload(photo_bytes(90), **target(board_id))
-    assert entry(board_id).sheet.board.validated == LABEL.validated | {"5"}
+    assert result(board_id).board.validated == LABEL.validated | {"5"}
     visitor.upload(min(STAND_INS.glob("*.jpg")).read_bytes(), **target(board_id))
-    assert entry(board_id).sheet.confirmed_stacks == ()
+    assert result(board_id).answered_stacks == ()
     visitor.do("undo", board=board_id)
-    assert entry(board_id).sheet.board.validated == LABEL.validated | {"5"}
+    assert result(board_id).board.validated == LABEL.validated | {"5"}

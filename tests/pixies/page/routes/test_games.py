@@ -1,40 +1,14 @@
 import csv
-import html
 import json
 import re
 from urllib.parse import unquote
 
 import pytest
 
-from pixies.play.sheet import Sheet
 from tests.helpers import board, board_bytes
-from tests.pixies.stored import entry, game, new_entry, photographed, singles, target
+from tests.pixies.page.routes.playing import ELEVEN, TEN, finish, move, place, start, tap
+from tests.pixies.stored import game, photographed, result, singles, target, written
 from tests.vision.factories import SINGLE, dropped, seen_board
-
-TEN = board("red-1-s3*", "red-5", "red-9", facedown="234678")
-ELEVEN = board("blue-1-s6*", "blue-5*", facedown="2346789")
-
-
-def start(visitor, *names, flower_power=False, little_giants=False):
-    names = dict(enumerate(names))
-    return visitor.do("start_game", names=names, flower_power=flower_power, little_giants=little_giants)
-
-
-def place(game_id, player, number=1):
-    return target(game(game_id).round(number)[player].id)
-
-
-def finish(visitor, game_id, **totals):
-    for player, rounds in totals.items():
-        for number, total in zip((3, 2, 1), rounds, strict=False):
-            visitor.do("type_total", **place(game_id, player, number), total=str(total))
-
-
-def tap(visitor, address, label):
-    """Sends what the button with these words would."""
-    buttons = re.findall(r'<button[^>]*data-action="([^"]*)"[^>]*>(.*?)</button>', visitor.screen(address), re.DOTALL)
-    asked = next(json.loads(html.unescape(action)) for action, words in buttons if label in words)
-    visitor.do(asked["action"], **asked["arguments"])
 
 
 def test_a_winner_is_provisional_while_a_check_is_open_in_the_exports_too(visitor):
@@ -74,12 +48,12 @@ def test_the_last_board_settles_an_earlier_doubt_and_says_so_but_never_overrules
     game_id = start(visitor, "A", "B")
     stacks = {"1": dropped(), "8": dropped(), "5": dropped(-2.5)}
     first = photographed(seen_board(mine, beneath=stacks), place(game_id, "A")["board"])
-    assert (entry(first).sheet.board.validated, entry(first).sheet.provisional) == ({"1", "8"}, True)
+    assert (result(first).board.validated, result(first).provisional) == ({"1", "8"}, True)
     photographed(seen_board(theirs), place(game_id, "B")["board"])
-    assert entry(first).sheet.board == mine
+    assert result(first).board == mine
     assert "now that the other players" in visitor.screen(f"?game={game_id}")
     visitor.do("confirm_stacks", **target(first), validated={"1": True, "4": False, "5": False, "8": True})
-    assert entry(first).sheet.board.validated == {"1", "8"}
+    assert result(first).board.validated == {"1", "8"}
     assert "a card fewer than B" in visitor.screen(f"?game={game_id}")
 
 
@@ -87,9 +61,9 @@ def test_squared_stacks_are_one_question(visitor):
     board_id = photographed(seen_board(TEN, beneath={"1": SINGLE}))
     assert visitor.screen(f"?board={board_id}").count("Which cards lie on another?") == 1
     visitor.do("tick", **target(board_id), space="1", checked=True)
-    assert entry(board_id).sheet.asks_about_stacks
+    assert result(board_id).asks_about_stacks
     visitor.do("confirm_stacks", **target(board_id), validated={"1": True, "5": False, "9": False})
-    assert (entry(board_id).sheet.board, entry(board_id).sheet.asks_about_stacks) == (TEN, False)
+    assert (result(board_id).board, result(board_id).asks_about_stacks) == (TEN, False)
 
 
 def test_an_emptied_board_is_no_round_of_nought(visitor):
@@ -114,15 +88,12 @@ def test_boards_are_moved_swapped_cleared_and_brought_in(visitor):
     def totals():
         return {row.player: row.rounds for row in game(game_id).standings}
 
-    def move(origin, to):
-        visitor.do("swap_boards", **origin, other=to["board"], other_seen=to["seen"])
-
     game_id = start(visitor, "A", "B")
-    move(target(new_entry(Sheet(board("red-4", "red-5")))), place(game_id, "A"))
+    move(visitor, target(written(board("red-4", "red-5"))), place(game_id, "A"))
     visitor.do("type_total", **place(game_id, "B"), subtotals={"validated": "20", "crosses": "3"})
     assert (totals(), singles()) == ({"A": (4, None, None), "B": (17, None, None)}, [])
-    move(place(game_id, "A"), place(game_id, "A", 3))
-    move(place(game_id, "A", 3), place(game_id, "B"))
+    move(visitor, place(game_id, "A"), place(game_id, "A", 3))
+    move(visitor, place(game_id, "A", 3), place(game_id, "B"))
     assert totals() == {"A": (None, None, 17), "B": (4, None, None)}
     visitor.do("undo", board=place(game_id, "B")["board"])
     visitor.do("clear_board", **place(game_id, "B"))

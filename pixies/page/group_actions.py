@@ -4,8 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from pixies.hosting.group_admission import GroupAdmission
-from pixies.page.actions.registry import Actions, Reply
-from pixies.page.markup import address
+from pixies.service.actions import Actions, Reply
 from scoring.errors import PixiesError
 from scoring.text import Text
 
@@ -26,8 +25,8 @@ def join_group(asked: Asked, invitation: str) -> Reply:
     if not asked.admission.join(invitation):
         return Reply()
     if asked.admission.other_groups():
-        return Reply(address(), Text("You are in. Your other groups are under Group."))
-    return Reply(address(), Text("You are in."))
+        return Reply({}, Text("You are in. Your other groups are under Group."))
+    return Reply({}, Text("You are in."))
 
 
 @actions.add
@@ -41,25 +40,25 @@ def come_home(asked: Asked, invitation: str) -> None:
 def open_group(asked: Asked, group: str) -> Reply:
     asked.admission.keep_to(group)
     asked.admission.open(group)
-    return Reply(address())
+    return Reply({})
 
 
 @actions.add
 def invite(asked: Asked) -> Reply:
     asked.admission.keep_to(asked.group)
     asked.admission.before_storing(adds=False)
-    return Reply(address(view="invite"))
+    return Reply({"view": "invite"})
 
 
 @actions.add
 def renew_link(asked: Asked) -> Reply:
     asked.admission.keep_to(asked.group)
     asked.admission.renew(asked.id)
-    return Reply(address(view="invite"), Text("The old link no longer works."))
+    return Reply({"view": "invite"}, Text("The old link no longer works."))
 
 
 @actions.add
 def delete_group(asked: Asked) -> Reply:
     asked.admission.keep_to(asked.group)
     asked.admission.delete()
-    return Reply(address(), Text("The group was deleted."))
+    return Reply({}, Text("The group was deleted."))

@@ -7,7 +7,7 @@ from pixies.play.game import Game
 
 
 @dataclass(frozen=True)
-class Result:
+class Placing:
     name: str
     total: int
     place: int
@@ -19,11 +19,9 @@ class Summary:
 
     id: str
     created: str
-    ended: bool
+    finished: bool
     provisional: bool
-    flower_power: bool
-    little_giants: bool
-    results: list[Result]
+    results: list[Placing]
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ def record(db: Connection, game_id: str, game: Game | None) -> None:
     """None for a game that is being deleted."""
     keys = {row["key"] for row in db.execute("SELECT key FROM results WHERE game_id = ?", (game_id,))}
     db.execute("DELETE FROM results WHERE game_id = ?", (game_id,))
-    final = game is not None and not game.current_round and not game.provisional
+    final = game is not None and game.is_final
     for row in game.standings if game else ():
         best = max((points for points in row.rounds if points is not None), default=None)
         keys.add(key := row.player.casefold())
@@ -63,14 +61,18 @@ def record(db: Connection, game_id: str, game: Game | None) -> None:
 def summaries(db: Connection, limit: int, offset: int = 0) -> list[Summary]:
     """Newest first."""
     query = "SELECT name, total, place FROM results WHERE game_id = ? ORDER BY rowid"
+    games = "SELECT id, json_extract(game, '$.created'), finished, provisional FROM games"
     return [
         Summary(
-            game["id"],
-            game["created"],
-            **{flag: bool(game[flag]) for flag in ("ended", "provisional", "flower_power", "little_giants")},
-            results=[Result(*row) for row in db.execute(query, (game["id"],))],
+            game_id,
+            created,
+            bool(finished),
+            bool(provisional),
+            [Placing(*row) for row in db.execute(query, (game_id,))],
         )
-        for game in db.execute("SELECT * FROM games ORDER BY rowid DESC LIMIT ? OFFSET ?", (limit, offset))
+        for game_id, created, finished, provisional in db.execute(
+            f"{games} ORDER BY created DESC, rowid DESC LIMIT ? OFFSET ?", (limit, offset)
+        )
     ]
 
 

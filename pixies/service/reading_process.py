@@ -17,15 +17,22 @@ from typing import Literal
 
 from pixies.pictures.photographed import Photographed, PhotographedTable
 from pixies.recognition import load_networks, look_at
-from pixies.storage.taught import Taught
+from pixies.storage import taught
 from scoring.errors import PixiesError
 from scoring.text import Text
 from vision.errors import PhotoError
 from vision.load import photo_size
 
 Subject = Literal["tableau", "table", "either"]
-#: The central tableau, and the whole table where that was asked for.
-Read = tuple[Photographed, PhotographedTable | None]
+
+
+@dataclass(frozen=True)
+class Read:
+    """The whole `table` is there where it was asked for. `warnings` are the codes that the evidence cannot give."""
+
+    central: Photographed
+    table: PhotographedTable | None
+    warnings: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ class Job:
     subject: Subject
 
 
-class Reader:
+class ReadingProcess:
     """It takes one photo at a time, which bounds the memory."""
 
     def __init__(self, models: Path | None) -> None:
@@ -46,7 +53,7 @@ class Reader:
         self._child = self._started()
 
     def _started(self) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-P", "-m", __name__, str(self._models or "")]
+        command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()", str(self._models or "")]
         env = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
 
@@ -70,24 +77,26 @@ class Reader:
 
 
 @cache
-def reader_for(models: Path | None) -> Reader:
-    return Reader(models and models.resolve())
+def reading_process(models: Path | None) -> ReadingProcess:
+    return ReadingProcess(models and models.resolve())
 
 
 def _read(job: Job, models: Path | None) -> Read | PixiesError:
     try:
         photo_size(job.photo, job.max_pixels)
-        lessons, problems = Taught(job.home).lessons()
+        lessons, problems = taught.lessons(job.home)
         shot = look_at(job.photo, models, lessons)
     except PixiesError as error:
         return error
     is_table = job.subject == "table" or (job.subject == "either" and len(shot.sightings) > 1)
-    central = Photographed.of(shot, shot.sightings[0], shot.central(), problems)
-    return central, PhotographedTable.of(shot, problems) if is_table else None
+    central = Photographed.of(shot, shot.sightings[0])
+    warnings = ["several_tableaux"] * (len(shot.sightings) > 1) + [problem.code for problem in problems[:1]]
+    return Read(central, PhotographedTable.of(shot, central) if is_table else None, tuple(warnings))
 
 
-def _serve(models: Path | None) -> None:
+def serve() -> None:
     """Until the server is gone."""
+    models = Path(sys.argv[1]) if sys.argv[1] else None
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a library prints stays out of the answers
@@ -97,7 +106,3 @@ def _serve(models: Path | None) -> None:
         while True:
             pickle.dump(_read(pickle.load(sys.stdin.buffer), models), answers)
             answers.flush()
-
-
-if __name__ == "__main__":
-    _serve(Path(sys.argv[1]) if sys.argv[1] else None)

@@ -1,0 +1,82 @@
+"""What happened, in order. Nothing in it is ever changed: an Undo is one more entry."""
+
+from collections.abc import Callable, Iterable
+from math import inf
+from typing import NamedTuple, TypeVar
+
+from pixies.play.facts import Fact, Redo, Seated, Source, Undo
+
+#: Authors that are no phone. Any phone may undo what version 1 stored.
+NOBODY, ANY_PHONE = "", "*"
+_Kind = TypeVar("_Kind", bound=Fact)
+
+
+class Entry(NamedTuple):
+    """The entries of one tap share a `step`. `author` is "phone.tab", and `seen` the revision that it was showing."""
+
+    number: int
+    step: int
+    revision: int
+    author: str
+    seen: int
+    subject: str
+    fact: Fact
+
+    def is_by(self, author: str) -> bool:
+        """A phone undoes its own changes, from any tab."""
+        return self.author == ANY_PHONE or self.author.partition(".")[0] == author.partition(".")[0]
+
+
+class Journal:
+    """`read` gives a subject's entries, oldest first, and is asked once for each."""
+
+    def __init__(self, read: Callable[[str], list[Entry]]) -> None:
+        self._read = read
+        self._entries: dict[str, list[Entry]] = {}
+
+    def of(self, subject: str) -> list[Entry]:
+        if subject not in self._entries:
+            self._entries[subject] = self._read(subject)
+        return self._entries[subject]
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        """Those that `read` would now give too."""
+        for entry in entries:
+            self._entries.get(entry.subject, []).append(entry)
+
+    def standing(self, subject: str, revision: float = inf) -> list[Entry]:
+        """Those that no Undo has taken back, now or as of a revision."""
+        entries = [entry for entry in self.of(subject) if entry.revision <= revision]
+        undone = {entry.fact.step for entry in entries if type(entry.fact) is Undo}
+        return [entry for entry in entries if entry.step not in undone]
+
+    def facts(self, subject: str, kind: type[_Kind], revision: float = inf) -> list[_Kind]:
+        return [entry.fact for entry in self.standing(subject, revision) if isinstance(entry.fact, kind)]
+
+    def tableau_at(self, seat: str, revision: float = inf) -> str:
+        return self.facts(seat, Seated, max(revision, self.of(seat)[0].revision))[-1].tableau
+
+    def opens(self, entry: Entry) -> bool:
+        """Whether it is part of how its seat or tableau began, which cannot be undone."""
+        first = self.of(entry.subject)[0]
+        return first.step == entry.step and isinstance(first.fact, Seated | Source)
+
+    def to_undo(self, seat: str, author: str) -> Entry | None:
+        """This phone's last change that shows on a seat's board."""
+        entries = sorted(self.standing(seat) + self.standing(self.tableau_at(seat)), reverse=True)
+        undoing = {entry.step for entry in entries if type(entry.fact) is Undo}
+        replaced = {entry.step for entry in [entry for entry in entries if type(entry.fact) is Seated][1:]}
+        own = (entry for entry in entries if entry.step not in undoing and entry.is_by(author))
+        return next((entry for entry in own if entry.step not in replaced and not self.opens(entry)), None)
+
+    def to_redo(self, seat: str, author: str) -> Entry | None:
+        """This phone's last Undo there, unless it has made a change since."""
+        redone, steps = set(), {e.step: e for e in sorted(self.of(seat) + self.of(self.tableau_at(seat)), reverse=True)}
+        for entry in (first for first in steps.values() if first.is_by(author)):
+            if isinstance(entry.fact, Redo):
+                redone.add(entry.fact.step)
+            elif not isinstance(entry.fact, Undo):
+                break
+            elif entry.fact.step not in redone:
+                return entry
+        return None

@@ -1,0 +1,135 @@
+"""What a tableau comes to, as `derive` last gave it. Its fields are part of the database's schema version."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pixies.play.facts import Face, Rule, Setting, Typed
+from scoring.board import Board
+from scoring.checks import Notice, check_expansions, check_tableau
+from scoring.round_score import Score, score
+from scoring.spaces import contents_for
+from scoring.text import Text
+from vision.decode.notices import PHOTO_WARNINGS
+from vision.reading import Question
+
+_WARNINGS = {
+    **PHOTO_WARNINGS,
+    "unchecked": Text("This board was still provisional when its game was exported; check it."),
+    "taught_card_unreadable": Text("A taught Giant could not be read; see Taught Giants."),
+}
+#: Warnings whose doubt is already in the questions.
+_ADVICE = ("dark", "blurred", "taught_card_unreadable")
+
+
+class Rules(Struct, frozen=True):
+    """How a seat is scored. `dismissed` are its game's warnings about the expansions."""
+
+    round_number: int = 1
+    flower_power: bool | None = None
+    little_giants: bool = True
+    dismissed: tuple[str, ...] = ()
+
+    @property
+    def settings(self) -> list[Setting]:
+        return [Setting(name, getattr(self, name)) for name in get_args(Rule)]
+
+
+class Result(Struct, frozen=True, dict=True, omit_defaults=True):
+    """Holds cards, a typed score, or neither yet."""
+
+    tableau: str
+    rules: Rules = Rules()
+    contents: dict[str, str] = {}
+    validated: tuple[str, ...] = ()
+    questions: tuple[Question, ...] = ()
+    #: The spaces of each warning, by its code.
+    warnings: dict[str, tuple[str, ...]] = {}
+    dismissed: tuple[str, ...] = ()
+    #: The contents and validated spaces as they read without the other players' cards, where that differs.
+    alone: tuple[dict[str, str], tuple[str, ...]] | None = None
+    #: What was typed, and what counts of it.
+    typed: Typed | None = None
+    counted: Typed | None = None
+    #: Oldest first. The last is shown, and `cards` says which of its cards lies on each space.
+    photos: tuple[str, ...] = ()
+    cards: dict[str, int] = {}
+    #: By space: the contents, likeliest first, and the chance of a stack where no player has said.
+    ranking: dict[str, list[str]] = {}
+    stack_chances: dict[str, float] = {}
+    answered_stacks: tuple[str, ...] = ()
+    #: The spaces whose Giant a lesson named, the lessons that its photos matched, and those that its answers give.
+    taught: tuple[str, ...] = ()
+    relies_on: tuple[str, ...] = ()
+    teaches: tuple[tuple[Face, str, int], ...] = ()
+
+    def under(self, rules: Rules) -> "Result":
+        counted = None if self.contents else self.typed
+        if counted and "facedown" in counted.parts and not rules.flower_power:
+            parts = {part: points for part, points in counted.parts.items() if part != "facedown"}
+            counted = Typed(sum(parts.values()), parts)
+        return replace(self, rules=rules, counted=counted)
+
+    @cached_property
+    def board(self) -> Board:
+        return Board(self.contents, self.validated)
+
+    @property
+    def photo(self) -> str | None:
+        return self.photos[-1] if self.photos else None
+
+    @cached_property
+    def score(self) -> Score | None:
+        return score(self.board, self.rules.round_number, self.rules.flower_power) if self.contents else None
+
+    @property
+    def total(self) -> int | None:
+        return self.score.total if self.score else self.counted.total if self.counted else None
+
+    @property
+    def total_alone(self) -> int | None:
+        """Where the other players' cards changed it."""
+        alone = self.alone and score(Board(*self.alone), self.rules.round_number, self.rules.flower_power)
+        return alone.total if alone and alone.total != self.total else None
+
+    @property
+    def card_questions(self) -> list[Question]:
+        return [question for question in self.questions if question.kind == "card"]
+
+    @property
+    def asks_about_stacks(self) -> bool:
+        return any(question.kind == "validated" for question in self.questions)
+
+    @property
+    def most_at_stake(self) -> float:
+        return max((question.worth for question in self.questions), default=0)
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        if not self.contents:
+            return []
+        notices = [Notice(code, _WARNINGS[code], spaces) for code, spaces in self.warnings.items()]
+        notices += [] if self.asks_about_stacks else check_tableau(self.board)
+        notices += check_expansions(self.board, self.rules.flower_power, self.rules.little_giants)
+        return [notice for notice in notices if notice.code not in (*self.dismissed, *self.rules.dismissed)]
+
+    @property
+    def provisional(self) -> bool:
+        return bool(self.questions) or any(notice.code not in _ADVICE for notice in self.notices)
+
+    @property
+    def cards_in_doubt(self) -> bool:
+        """Whether it would be provisional whatever the expansions."""
+        return self.under(Rules(flower_power=True)).provisional
+
+    def choices(self, space: str) -> list[str]:
+        """What may lie on a space, likeliest first."""
+        return self.ranking.get(space) or contents_for(space)
+
+    def likeliest_flips(self, spaces: Iterable[str]) -> list[str]:
+        """By how likely each card's stack is the other way round. What a player has said comes last."""
+        doubt = {space: abs((space in self.validated) - self.stack_chances.get(space, 0.5)) for space in spaces}
+        return sorted(doubt, key=lambda space: (space in self.answered_stacks, -doubt[space]))

@@ -1,0 +1,35 @@
+"""A tap on a board as an answer, with what the player saw. Each raises `BoardError` where it does not fit."""
+
+from collections.abc import Mapping
+
+from pixies.play.facts import CardAnswer, Face, StackAnswer
+from pixies.play.result import Result
+from scoring.board import Board
+from scoring.cards import GIANTS
+from scoring.errors import BoardError
+from scoring.text import Text
+
+
+def card_answer(result: Result, space: str, content: str) -> CardAnswer:
+    Board({space: content})
+    if content not in GIANTS:
+        return CardAnswer(space, content)
+    face, card = None, result.cards.get(space)
+    if result.photo and (card is not None or not result.cards):
+        others = {other for at, other in result.cards.items() if at in result.contents and other != card}
+        face = Face(result.photo, space if card is None else str(card), tuple(sorted(others)))
+    came_from = next((at for at, held in result.contents.items() if held == content and at != space), None)
+    in_question = any(question.space == space for question in result.questions)
+    over = result.board[space] if came_from and (in_question or space in result.contents) else None
+    return CardAnswer(space, content, face, came_from, over)
+
+
+def stack_answer(result: Result, space: str, validated: bool, is_tick: bool) -> StackAnswer:
+    """A tick leaves an open question about the stacks open."""
+    if space not in result.board.faceup:
+        raise BoardError(Text("That space no longer holds a faceup card; check the board."))
+    return StackAnswer({space: validated}, result.validated if is_tick and result.asks_about_stacks else None)
+
+
+def confirmation(result: Result, validated: Mapping[str, bool]) -> StackAnswer:
+    return StackAnswer({space: validated[space] for space in result.board.faceup if space in validated}, confirms=True)

@@ -1,0 +1,72 @@
+"""What the standing entries about one tableau come to. It holds no conclusion."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from pixies.play.facts import CardAnswer, Dismissed, Face, Photo, StackAnswer, Typed, Written
+from pixies.play.journal import Entry
+from scoring.cards import CARDS, GIANTS
+
+
+@dataclass
+class Told:
+    """The answers go by space. `drafts` are ticks that wait for Confirm, on the stacks that were `shown`."""
+
+    photos: list[Photo] = field(default_factory=list)
+    written: Written = field(default_factory=Written)
+    typed: Typed | None = None
+    cards: dict[str, tuple[CardAnswer, int]] = field(default_factory=dict)
+    stacks: dict[str, bool] = field(default_factory=dict)
+    drafts: dict[str, bool] = field(default_factory=dict)
+    shown: tuple[str, ...] = ()
+    dismissed: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, entries: Iterable[Entry]) -> "Told":
+        told = cls()
+        for entry in entries:
+            match fact := entry.fact:
+                case CardAnswer():
+                    told._name(fact, entry.revision)
+                case StackAnswer():
+                    told._stack(fact)
+                case Photo():
+                    told.photos.append(fact)
+                    told.dismissed.clear()
+                case Written():
+                    told.written = fact
+                case Typed():
+                    told.typed = fact
+                case Dismissed():
+                    told.dismissed.add(fact.key)
+        return told
+
+    def _name(self, answer: CardAnswer, revision: int) -> None:
+        if answer.content in GIANTS:  # each exists once
+            self.cards = {at: said for at, said in self.cards.items() if said[0].content != answer.content}
+        if answer.content not in CARDS:
+            self.stacks.pop(answer.space, None)
+            self.drafts.pop(answer.space, None)
+        self.cards[answer.space] = answer, revision
+
+    def _stack(self, answer: StackAnswer) -> None:
+        if answer.shown is not None:
+            self.shown = self.shown if self.drafts else answer.shown
+            self.drafts |= answer.validated
+        else:
+            self.stacks |= (self.drafts if answer.confirms else {}) | answer.validated
+            self.drafts = {} if answer.confirms else {s: answer.validated.get(s, on) for s, on in self.drafts.items()}
+
+    @property
+    def contents(self) -> dict[str, str]:
+        return {space: answer.content for space, (answer, _) in self.cards.items()}
+
+    @property
+    def left_behind(self) -> dict[str, CardAnswer]:
+        """The spaces that a Giant was taken from, and of which nothing has been said since."""
+        return {a.came_from: a for a, _ in self.cards.values() if a.came_from and a.came_from not in self.cards}
+
+    @property
+    def teaches(self) -> tuple[tuple[Face, str, int], ...]:
+        """Each face that was named, its Giant, and the answer's revision."""
+        return tuple((answer.face, answer.content, revision) for answer, revision in self.cards.values() if answer.face)

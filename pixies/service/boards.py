@@ -1,0 +1,155 @@
+"""Taps on a board. `board` is its seat's id."""
+
+import re
+from collections.abc import Callable, Sequence
+from sqlite3 import Connection
+from typing import Literal
+
+from pixies.play.conflicts import check_answer, check_setting, replaced, unseen
+from pixies.play.facts import Answer, Dismissed, Expansion, Fact, Seated, Setting, Statements
+from pixies.play.game import Seat
+from pixies.play.journal import Journal
+from pixies.play.result import Result
+from pixies.play.taps import card_answer, confirmation, stack_answer
+from pixies.play.typed import typed_score
+from pixies.service.actions import Actions, Key, Reply, Seen, new_id, now
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.storage import seats, unreachable
+from pixies.storage.files import GoneError
+from scoring.spaces import EMPTY
+from scoring.text import Text
+
+actions = Actions()
+
+
+def new_single(keeper: Scorekeeper, seat_id: str, tableau: str, said: Statements) -> None:
+    seats.save(keeper.db, Seat(seat_id, now(), Result(tableau)))
+    keeper.record([(seat_id, Seated(tableau)), *said])
+
+
+def start_afresh(keeper: Scorekeeper, seat: Seat, seen: int, tableau: str, said: Sequence[tuple[str, Fact]]) -> None:
+    keeper.check_unchanged(seat, seen)
+    keeper.record([(seat.id, Seated(tableau, instead_of=seat.result.tableau)), *said], seen)
+
+
+def _answer(keeper: Scorekeeper, board: str, seen: int, answer_to: Callable[[Result], Answer]) -> None:
+    seat, journal = seats.get(keeper.db, board), keeper.journal
+    if (
+        unseen(journal.of(board), keeper.author, seen)
+        and (meant := journal.tableau_at(board, seen)) != seat.result.tableau
+    ):
+        moved_to = [other for other in seats.concerned(keeper.db, [meant]) if other.result.contents]
+        if not (moved_to or keeper.overrule):
+            raise replaced(seat)
+        seat = next(iter(moved_to), seat)  # an answer belongs to the cards that the player was looking at
+    answer = answer_to(seat.result)
+    if not keeper.overrule:
+        check_answer(journal, seat, answer, keeper.author, seen)
+    keeper.record([(seat.result.tableau, answer)], seen)
+
+
+@actions.add
+def set_card(keeper: Scorekeeper, board: str, seen: Seen, space: str, content: str, is_new: bool = False) -> None:
+    """A board entered by hand `is_new` until its first card, and only stored then."""
+    if is_new and re.fullmatch("[0-9a-f]{12}", board) and not keeper.journal.of(board):
+        if content == EMPTY:
+            return
+        new_single(keeper, board, new_id(), [])
+    _answer(keeper, board, seen, lambda result: card_answer(result, space, content))
+
+
+@actions.add
+def tick(keeper: Scorekeeper, board: str, seen: Seen, space: str, checked: bool) -> None:
+    _answer(keeper, board, seen, lambda result: stack_answer(result, space, checked, is_tick=True))
+
+
+@actions.add
+def set_validated(keeper: Scorekeeper, board: str, seen: Seen, space: str, validated: bool) -> None:
+    _answer(keeper, board, seen, lambda result: stack_answer(result, space, validated, is_tick=False))
+
+
+@actions.add
+def confirm_stacks(keeper: Scorekeeper, board: str, seen: Seen, validated: dict[str, bool] | None = None) -> None:
+    _answer(keeper, board, seen, lambda result: confirmation(result, validated or {}))
+
+
+@actions.add
+def dismiss_notice(keeper: Scorekeeper, board: str, seen: Seen, code: Key) -> None:
+    _answer(keeper, board, seen, lambda _result: Dismissed(code))
+
+
+@actions.add
+def set_round(keeper: Scorekeeper, board: str, seen: Seen, number: Literal[1, 2, 3]) -> None:
+    _set(keeper, board, seen, Setting("round_number", number))
+
+
+@actions.add
+def set_board_expansion(keeper: Scorekeeper, board: str, seen: Seen, expansion: Expansion, on: bool) -> None:
+    _set(keeper, board, seen, Setting(expansion, on))
+
+
+def _set(keeper: Scorekeeper, board: str, seen: int, setting: Setting) -> None:
+    seat = seats.get(keeper.db, board)
+    if not keeper.overrule:
+        check_setting(keeper.journal, seat, setting, keeper.author, seen)
+    if not seat.game_id:
+        keeper.record([(board, setting)], seen)
+
+
+@actions.add
+def type_total(
+    keeper: Scorekeeper, board: str, seen: Seen, total: str = "", subtotals: dict[str, str] | None = None
+) -> Reply:
+    seat, typed, tableau = seats.get(keeper.db, board), typed_score(total, subtotals or {}), new_id()
+    if seat.result.contents or typed != seat.result.typed:
+        start_afresh(keeper, seat, seen, tableau, [(tableau, typed)])
+    return Reply({"game": seat.game_id})
+
+
+@actions.add
+def clear_board(keeper: Scorekeeper, board: str, seen: Seen) -> Reply:
+    keeper.check_unchanged(seats.get(keeper.db, board), seen)
+    keeper.record([(board, Seated(new_id()))], seen)
+    return Reply({"board": board})
+
+
+@actions.add
+def bring_back(keeper: Scorekeeper, board: str, seen: Seen, tableau: str) -> Reply:
+    """A tableau that this seat once had, whichever phone replaced it."""
+    seat = seats.get(keeper.db, board)
+    if tableau not in earlier_tableaux(keeper.db, keeper.journal, seat):
+        raise GoneError
+    keeper.check_unchanged(seat, seen)
+    keeper.record([(board, Seated(tableau))], seen)
+    return Reply({"board": board})
+
+
+def earlier_tableaux(db: Connection, journal: Journal, seat: Seat) -> list[str]:
+    """Those that no seat holds now, the latest first."""
+    held = [entry.fact.tableau for entry in journal.of(seat.id)[::-1] if isinstance(entry.fact, Seated)]
+    seated = {other.result.tableau for other in seats.concerned(db, held)}
+    return [tableau for tableau in dict.fromkeys(held) if tableau not in seated and journal.of(tableau)]
+
+
+@actions.add
+def swap_boards(keeper: Scorekeeper, board: str, seen: Seen, other: str, other_seen: Seen) -> Reply:
+    """Moves a board, and what lay in its new place takes its old one. Either may be a single board."""
+    first, second = seats.get(keeper.db, board), seats.get(keeper.db, other)
+    keeper.check_unchanged(first, seen, tableau_stays=True)
+    keeper.check_unchanged(second, other_seen, tableau_stays=True)
+    said = keeper.seating({board: second.result.tableau, other: first.result.tableau})
+    for seat, coming in ((first, second), (second, first)):
+        said += [(seat.id, setting) for setting in coming.result.rules.settings if not seat.game_id]
+    keeper.record(said, seen)
+    displaced = not first.game_id and second.result.total is not None
+    return Reply(
+        {"game": second.game_id}, Text("The board that was there is now a single board.") if displaced else None
+    )
+
+
+@actions.add
+def delete_board(keeper: Scorekeeper, board: str) -> Reply:
+    if (seat := seats.find(keeper.db, board)) and not seat.game_id:
+        seats.delete(keeper.db, board)
+        unreachable.delete_rows(keeper.db)
+    return Reply({})

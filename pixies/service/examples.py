@@ -1,0 +1,38 @@
+"""Keeps each labelled example in step with its board."""
+
+from contextlib import suppress
+from pathlib import Path
+from sqlite3 import Connection
+
+from msgspec import json
+
+from pixies.play.derive import unanswered
+from pixies.play.result import Result
+from pixies.storage import files_due, photos
+from pixies.storage.examples import FOLDER, label_for
+
+
+def follow(db: Connection, home: Path, result: Result) -> None:
+    """While its board is in doubt, an example's files are withdrawn."""
+    for photo in result.photos:
+        if not (name := photos.example(db, photo)):
+            continue
+        label, picture = f"{FOLDER}/{name}.json", photos.picture(db, photo)
+        if result.cards_in_doubt or not result.contents:
+            if picture:  # those of version 1 could not be made again
+                withdraw(db, name)
+        elif picture:
+            cards = result.cards if photo == result.photo else unanswered(photos.sighting(db, photo)).cards
+            corners = {space: picture.outlines_xy[card].round(1).tolist() for space, card in cards.items()}
+            # The label goes first: a photo left without one would count as showing no tableau.
+            files_due.put(db, label, label_for(result.board, corners))
+            files_due.put(db, f"{FOLDER}/{name}.jpg", picture.jpeg)
+        else:  # only its label knows the corners
+            with suppress(OSError, ValueError, LookupError, TypeError):
+                corners = {card["space"]: card["corners"] for card in json.decode((home / label).read_bytes())["cards"]}
+                files_due.put(db, label, label_for(result.board, corners))
+
+
+def withdraw(db: Connection, name: str) -> None:
+    for suffix in ("jpg", "json"):
+        files_due.put(db, f"{FOLDER}/{name}.{suffix}", None)

@@ -1,0 +1,127 @@
+"""Taps on a game."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from pixies.play.conflicts import ConflictError
+from pixies.play.facts import Clockwise, Expansion, Fact, Seated, Setting, Statements
+from pixies.play.game import Game, Seat
+from pixies.play.result import Result, Rules
+from pixies.service.actions import Actions, Key, Reply, new_id, now
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.service.tables import seat_players
+from pixies.storage import entries, games, seats, tables, unreachable
+from pixies.storage.files import GoneError
+from scoring.errors import GameError
+from scoring.game import check_players, tidy_name
+from scoring.round_score import ROUNDS
+from scoring.text import Text
+
+actions = Actions()
+#: What a file says of each tableau, by round and player.
+Given = Mapping[tuple[int, str], Sequence[Fact]]
+
+
+def begin(keeper: Scorekeeper, game: Game, given: Given | None = None, rematch_of: str | None = None) -> Game:
+    if last := games.latest(keeper.db, loaded_too=False):
+        keeper.delete_pictures(last)
+    games.add(keeper.db, game, given is not None, rematch_of)
+    said = _new_seats(keeper, game, game.players, given or {})
+    first = games.get(keeper.db, game.id).first_seats
+    order = Clockwise(tuple(first[player] for player in game.clockwise))
+    facts: list[Fact] = [
+        Setting("flower_power", game.flower_power),
+        Setting("little_giants", game.little_giants),
+        order,
+    ]
+    keeper.record(said + [(game.id, fact) for fact in facts])
+    return games.get(keeper.db, game.id)
+
+
+def _new_seats(keeper: Scorekeeper, game: Game, players: Iterable[str], given: Given) -> Statements:
+    said: Statements = []
+    for number, player in ((number, player) for number in ROUNDS for player in players):
+        seat_id, tableau = new_id(), new_id()
+        seats.save(keeper.db, Seat(seat_id, game.created, Result(tableau, Rules(number)), game.id, player))
+        said += [(seat_id, Seated(tableau)), *((tableau, fact) for fact in given.get((number, player), ()))]
+    return said
+
+
+@actions.add
+def start_game(
+    keeper: Scorekeeper, names: dict[str, str], flower_power: bool, little_giants: bool, table: str | None = None
+) -> Reply:
+    """With a `table` photo, the names go with its tableaux, and it is the first round."""
+    game = begin(keeper, Game(new_id(), now(), check_players([*names.values()]), flower_power, little_giants))
+    if table is None:
+        return Reply({"game": game.id})
+    photo, first_round = tables.get(keeper.db, table), game.first_seats
+    if photo.game_id:  # another phone has started its game
+        raise GoneError
+    seated = [first_round[name] if name else None for name in map(tidy_name, names.values())]
+    return seat_players(keeper, photo, game, seated, {})
+
+
+@actions.add
+def rematch(keeper: Scorekeeper, game: str) -> Reply:
+    """A second phone joins the one that has begun."""
+    last = games.get(keeper.db, game)
+    again = Game(new_id(), now(), last.players, last.flower_power, last.little_giants, clockwise=last.clockwise)
+    return Reply({"game": games.rematch_under_way(keeper.db, game) or begin(keeper, again, rematch_of=game).id})
+
+
+@actions.add
+def set_game_expansion(keeper: Scorekeeper, game: str, expansion: Expansion, on: bool) -> None:
+    keeper.record([(games.get(keeper.db, game).id, Setting(expansion, on))])
+
+
+@actions.add
+def dismiss_check(keeper: Scorekeeper, game: str, key: Key) -> None:
+    keeper.record([(game, fact) for fact in games.get(keeper.db, game).dismissing(key)])
+
+
+@actions.add
+def rename_players(
+    keeper: Scorekeeper, game: str, names: dict[str, str], added: str = "", seats_of: dict[str, str] | None = None
+) -> Reply:
+    """`names` maps those that the player saw to what they typed, and `seats_of` to a seat of each."""
+    stored = games.get(keeper.db, game)
+    renamed, now_called = {player: player for player in stored.players}, {seat.id: seat.player for seat in stored.seats}
+    for old, new in ((old, tidy_name(new)) for old, new in names.items() if tidy_name(new) != old):
+        player = now_called.get((seats_of or {}).get(old, ""), old)
+        if not new:
+            raise GameError(Text("A player needs a name."))
+        if player not in renamed:
+            raise GameError(Text("Another phone renamed or removed {player} meanwhile.", player=old))
+        if player not in (old, new) and not keeper.overrule:
+            raise ConflictError(Text("Another phone renamed {player} to {name} meanwhile.", player=old, name=player))
+        renamed[player] = new
+    players = check_players([*renamed.values(), added])
+    for own in stored.seats:
+        seats.save(keeper.db, replace(own, player=renamed[own.player]))
+    said = _new_seats(keeper, stored, players[len(renamed) :], {})
+    games.set_players(keeper.db, stored, players)
+    keeper.derive([], [game], keeper.note(said))
+    return Reply({"game": game})
+
+
+@actions.add
+def delete_player(keeper: Scorekeeper, game: str, name: str) -> Reply:
+    stored = games.get(keeper.db, game)
+    if name not in stored.players:
+        raise GameError(Text("Another phone renamed or removed {player} meanwhile.", player=name))
+    games.set_players(keeper.db, stored, check_players([player for player in stored.players if player != name]))
+    leaving = [own for own in stored.seats if own.player == name]
+    for own in leaving:
+        seats.delete(keeper.db, own.id)
+    keeper.derive([own for own in leaving if own.result.contents], [game], entries.next_revision(keeper.db))
+    unreachable.delete_rows(keeper.db)
+    return Reply({"game": game})
+
+
+@actions.add
+def delete_game(keeper: Scorekeeper, game: str) -> Reply:
+    games.delete(keeper.db, game)
+    unreachable.delete_rows(keeper.db)
+    return Reply({})

@@ -1,0 +1,101 @@
+"""A photo of the whole table: who sits where in it, and in which round."""
+
+from collections.abc import Mapping, Sequence
+from sqlite3 import Connection
+
+from pixies.play.derive import unanswered
+from pixies.play.derive_game import successors
+from pixies.play.facts import Dismissed, Photo, Seated, Statements, TableSeated
+from pixies.play.game import Game
+from pixies.play.journal import Journal
+from pixies.service.actions import Actions, Reply, Seen, new_id
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.storage import games, photos, seats, tables, unreachable
+from pixies.storage.files import GoneError
+from pixies.storage.tables import TablePhoto
+from scoring.errors import GameError
+from scoring.text import Text
+from vision.decode.retakes import same_tableau
+
+actions = Actions()
+
+
+def is_retake(db: Connection, photo: str, earlier: Sequence[str]) -> bool:
+    """Whether a photo shows the same cards as any of a tableau's."""
+    board = unanswered(photos.sighting(db, photo)).board
+    seen = (photos.sighting(db, other) for other in earlier if photos.has_evidence(db, other))
+    return any(same_tableau(board, unanswered(sighting).board) for sighting in seen)
+
+
+def _seatings(journal: Journal, table: TablePhoto, game: Game) -> list[tuple[int, TableSeated]]:
+    """With their revisions."""
+    said = [(entry.revision, entry.fact) for entry in journal.standing(game.id)]
+    return [(revision, fact) for revision, fact in said if isinstance(fact, TableSeated) and fact.table == table.id]
+
+
+def tableaux_in(db: Connection, journal: Journal, table: TablePhoto, game: Game, round_number: int | None) -> list[str]:
+    """For each outline: the tableau that it has been, one of the round that it shows again, or a new one."""
+    earlier = _seatings(journal, table, game)
+    found = list(earlier[-1][1].tableaux if earlier else table.photo_ids)
+    for index, photo in enumerate(table.photo_ids if round_number else ()):
+        if not (earlier and journal.of(found[index])):
+            others = [s.result for s in game.seats if s.round_number == round_number and s.result.tableau not in found]
+            found[index] = next((own.tableau for own in others if is_retake(db, photo, own.photos)), found[index])
+    return found
+
+
+@actions.add
+def seat_table(keeper: Scorekeeper, table: str, seated: dict[str, str | None], seen: dict[str, Seen]) -> Reply:
+    """`seated` gives each outline's seat, in order, all of one round. With none, the photo is taken back."""
+    photo = tables.get(keeper.db, table)
+    return seat_players(keeper, photo, games.get(keeper.db, photo.game_id), list(seated.values()), seen)
+
+
+def seat_players(
+    keeper: Scorekeeper, table: TablePhoto, game: Game, seated: Sequence[str | None], seen: Mapping[str, int]
+) -> Reply:
+    journal, number = keeper.journal, _round_of(seated, table, game)
+    tableaux = tableaux_in(keeper.db, journal, table, game, number)
+    latest = successors(journal, game, number, tableaux)
+    wanted = {seat: tableau for seat, tableau in zip(seated, latest, strict=False) if seat}
+    said: Statements = [
+        (tableau, Photo(photo))
+        for seat, tableau, photo in zip(seated, tableaux, table.photo_ids, strict=False)
+        if seat and photo not in [own.id for own in journal.facts(tableau, Photo)]
+    ]
+    earlier = _seatings(journal, table, game)
+    for seat in seats.concerned(keeper.db, latest):
+        if "several_tableaux" in [notice.code for notice in seat.result.notices]:  # the player is saying which
+            said.append((seat.result.tableau, Dismissed("several_tableaux")))
+        if seat.id not in wanted and (earlier or seat.result.tableau in wanted.values()):
+            # A seat that the photo leaves gets back what it had before.
+            had = journal.tableau_at(seat.id, earlier[0][0] - 1) if earlier else new_id()
+            is_free = had not in wanted.values() and seats.concerned(keeper.db, [had]) in ([], [seat])
+            wanted[seat.id] = had if is_free else new_id()
+    for seat in seats.concerned(keeper.db, wanted):
+        if wanted[seat.id] != seat.result.tableau:
+            keeper.check_unchanged(seat, seen.get(seat.id, seat.revision), seat.result.tableau in wanted.values())
+            said.append((seat.id, Seated(wanted[seat.id])))
+    now_seated = TableSeated(table.id, number, tuple(tableaux))
+    if said or (earlier and earlier[-1][1] != now_seated):
+        tables.give_to(keeper.db, table.id, game.id)
+        keeper.record([*said, (game.id, now_seated)], max(seen.values(), default=0))
+    return Reply({"game": game.id, "round": number} if number else {"table": table.id})
+
+
+def _round_of(seated: Sequence[str | None], table: TablePhoto, game: Game) -> int | None:
+    chosen = [seat for seat in seated if seat]
+    rounds = [seat.round_number for seat in game.seats if seat.id in chosen]
+    if len({*chosen}) > len(rounds):
+        raise GoneError
+    if len(chosen) > len(rounds) or len({*rounds}) > 1 or len(seated) > len(table.photo_ids):
+        raise GameError(Text("Each tableau needs a player of its own; choose the seats again."))
+    return rounds[0] if rounds else None
+
+
+@actions.add
+def delete_table(keeper: Scorekeeper, table: str) -> Reply:
+    photo = tables.get(keeper.db, table)
+    tables.delete(keeper.db, table)
+    unreachable.delete_rows(keeper.db)
+    return Reply({"game": photo.game_id, "board": photo.seat_id})

@@ -1,0 +1,70 @@
+"""Undo and Redo, of this phone's last change to a board. A step that touched several seats goes as a whole."""
+
+from pixies.play.conflicts import ConflictError, check_answer, unseen, would_go
+from pixies.play.facts import Answer, Photo, Redo, Seated, Statements, Undo
+from pixies.play.journal import NOBODY, Entry
+from pixies.service.actions import Actions, new_id
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.storage import entries, seats
+from scoring.text import Text
+
+actions = Actions()
+
+
+@actions.add
+def undo(keeper: Scorekeeper, board: str) -> None:
+    journal = keeper.journal
+    if not (last := journal.to_undo(seats.get(keeper.db, board).id, keeper.author)):
+        return
+    step, wanted, by_itself = _step(keeper, last.step), dict[str, str](), set[str]()
+    moved = {entry.subject: entry.fact.tableau for entry in step if isinstance(entry.fact, Seated)}
+    for seat in moved:
+        seatings = [(e.step, e.fact.tableau) for e in journal.standing(seat) if isinstance(e.fact, Seated)]
+        earlier = seatings[seatings.index((last.step, moved[seat])) - 1][1]
+        wanted[seat] = new_id() if earlier in wanted.values() else earlier
+        if seatings[-1][0] == last.step and wanted[seat] == earlier:
+            by_itself.add(seat)
+    forced = [(seat, fact) for seat, fact in keeper.seating(wanted) if seat not in by_itself]
+    if not keeper.overrule:
+        _check_nothing_goes(keeper, forced)
+        for tableau in {*moved.values()} - {*wanted.values()}:
+            since = unseen(journal.standing(tableau), keeper.author, last.revision)
+            if any(isinstance(entry.fact, Answer | Photo) and not entry.is_by(keeper.author) for entry in since):
+                raise ConflictError(Text("Another phone has corrected this board since, and that would go too."))
+    keeper.record(_marked(Undo(last.step), [(entry.subject, entry.fact) for entry in step] + forced) + forced)
+
+
+@actions.add
+def redo(keeper: Scorekeeper, board: str) -> None:
+    seat, journal = seats.get(keeper.db, board), keeper.journal
+    undone = journal.to_redo(board, keeper.author)
+    if not undone or not isinstance(undone.fact, Undo):
+        return
+    step = [entry for entry in _step(keeper, undone.fact.step) if not isinstance(entry.fact, Redo)]
+    said: Statements = [(entry.subject, entry.fact) for entry in step]
+    wanted = {subject: fact.tableau for subject, fact in said if isinstance(fact, Seated)}
+    emptied = [(other, fact) for other, fact in keeper.seating(wanted) if other not in wanted]
+    if not keeper.overrule:
+        _check_nothing_goes(keeper, emptied)
+        for other in (seats.get(keeper.db, seat_id) for seat_id in wanted):
+            subjects = [other.id] + [other.result.tableau] * (other.result.tableau not in wanted.values())
+            if any(unseen(journal.standing(subject), NOBODY, undone.revision) for subject in subjects):
+                _check_nothing_goes(keeper, [(other.id, undone.fact)])
+        for _, fact in said:
+            if isinstance(fact, Answer):
+                check_answer(journal, seat, fact, keeper.author, undone.revision)
+    keeper.record(_marked(Redo(undone.fact.step), said) + said + emptied)
+
+
+def _step(keeper: Scorekeeper, step: int) -> list[Entry]:
+    return [entry for entry in entries.of_step(keeper.db, step) if not keeper.journal.opens(entry)]
+
+
+def _marked(mark: Undo | Redo, said: Statements) -> Statements:
+    return [(subject, mark) for subject in dict(said)]
+
+
+def _check_nothing_goes(keeper: Scorekeeper, said: Statements) -> None:
+    for seat in seats.concerned(keeper.db, dict(said)):
+        if seat.result.total is not None:
+            raise would_go(seat)

@@ -1,0 +1,146 @@
+"""Photos and files. Each is read first, which is slow, and gives the action that stores it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.resources import files
+from pathlib import Path
+from typing import IO, Any, Literal
+
+from msgspec.structs import replace
+
+from pixies.play.board_files import written_from_dict
+from pixies.play.conflicts import ConflictError
+from pixies.play.facts import Fact, Photo, Setting, Statements
+from pixies.play.game_export import game_to_json
+from pixies.play.game_import import GameFile, game_from_dict, is_game
+from pixies.service.actions import Actions, Reply, Seen, new_id
+from pixies.service.boards import new_single, start_afresh
+from pixies.service.games import begin, delete_game, dismiss_check
+from pixies.service.reading_process import Job, Read, Subject, reading_process
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.service.tables import is_retake
+from pixies.storage import entries, games, photos, seats, tables
+from pixies.storage.inputs import HEAD_BYTES, is_board_file
+from scoring.board_file import parse_json, scored_as_from_dict
+from scoring.errors import PixiesError
+from scoring.round_score import ROUNDS
+from scoring.text import Text
+from vision.load import photo_bytes
+
+actions = Actions()
+Storing = Callable[[Scorekeeper], Reply]
+_KEPT_ALONE = Text("Its game or board is no longer here, so this is kept as a single board.")
+
+
+@dataclass(frozen=True)
+class Upload:
+    body: IO[bytes]
+    home: Path
+    max_pixels: int
+    models: Path | None
+
+
+@dataclass(frozen=True)
+class Target:
+    """A seat with the revision that was seen, or a game's round for a whole table, or neither."""
+
+    board: str | None = None
+    seen: int = 0
+    game: str | None = None
+    round_number: int = 1
+
+
+@cache
+def _sample() -> bytes:
+    return files("pixies").joinpath("sample.jpg").read_bytes()
+
+
+@actions.add
+def try_sample(upload: Upload) -> Storing:
+    return _read_photo(upload, _sample(), Target())
+
+
+@actions.add
+def receive(
+    upload: Upload,
+    name: str,
+    board: str | None = None,
+    seen: Seen = 0,
+    game: str | None = None,
+    round: Literal[1, 2, 3] = 1,
+) -> Storing:
+    target = Target(board, seen, game, round)
+    try:
+        data = upload.body.read()
+        if not is_board_file(name, data[:HEAD_BYTES]):
+            return _read_photo(upload, photo_bytes(data), target)
+        value = parse_json(data)
+        return partial(store_game, game_from_dict(value)) if is_game(value) else _read_board(value, target)
+    except PixiesError as error:
+        raise PixiesError(Text("{file}: {problem}", file=name[:80], problem=error.args[0])) from error
+
+
+def _read_photo(upload: Upload, data: bytes, target: Target) -> Storing:
+    subject: Subject = "table" if target.game else "tableau" if target.board else "either"
+    read = reading_process(upload.models).read(Job(data, upload.max_pixels, upload.home, subject))
+    # The sample's Giants are cartoons, and must not be taken for the real ones.
+    return partial(store_photo, read, data != _sample(), target)
+
+
+def store_photo(read: Read, teaches: bool, to: Target, keeper: Scorekeeper) -> Reply:
+    db, photo, table = keeper.db, read.central, read.table
+    if table and games.exists(db, to.game):
+        tables.add(db, table, teaches, to.game, to.round_number)
+        return Reply({"table": table.id})
+    if table and table.is_whole:
+        tables.add(db, table, teaches, None, 1)
+    else:
+        photos.add(db, photo, teaches)
+    seat = seats.find(db, to.board) if to.board else None
+    if seat and is_retake(db, photo.id, seat.result.photos):
+        keeper.record([(seat.result.tableau, Photo(photo.id, read.warnings))], to.seen)
+        return Reply({"board": seat.id})
+    seat_id, reply = _place(photo.id, Photo(photo.id, read.warnings), [], to, keeper)
+    if table:
+        tables.give_to(db, table.id, None, seat_id)
+    return reply
+
+
+def _read_board(value: Any, to: Target) -> Storing:
+    written, asked = written_from_dict(value), scored_as_from_dict(value)
+    if to.game:
+        raise PixiesError(Text("A board file holds one player's cards; load it on that player's round."))
+    settings = [Setting("round_number", asked.round_number), Setting("flower_power", asked.flower_power)]
+    return lambda keeper: _place(new_id(), written, [own for own in settings if own.value is not None], to, keeper)[1]
+
+
+def _place(tableau: str, source: Fact, settings: list[Setting], to: Target, keeper: Scorekeeper) -> tuple[str, Reply]:
+    seat = seats.find(keeper.db, to.board) if to.board else None
+    seat_id = seat.id if seat else new_id()
+    said: Statements = [(tableau, source), *((seat_id, own) for own in settings if not (seat and seat.game_id))]
+    start_afresh(keeper, seat, to.seen, tableau, said) if seat else new_single(keeper, seat_id, tableau, said)
+    return seat_id, Reply({"board": seat_id}, _KEPT_ALONE if not seat and (to.board or to.game) else None)
+
+
+def store_game(file: GameFile, keeper: Scorekeeper) -> Reply:
+    game = file.game
+    if here := games.find(keeper.db, game.id):
+        if game_from_dict(parse_json(game_to_json(here))).scores == file.scores:
+            return Reply({"game": game.id}, Text("That game is already here."))
+        if not keeper.overrule:
+            message = Text(
+                "This game is here already, with other scores or players. The file would replace it and its photos."
+            )
+            raise ConflictError(message, Text("Keep the one here"), Text("Use the file"))
+        delete_game(keeper, game.id)
+    elif not re.fullmatch("[0-9a-f]{12}", game.id) or entries.about(keeper.db, game.id):
+        game = replace(game, id=new_id())
+    is_complete = all(file.tableaux.get((number, player)) for number in ROUNDS for player in game.players)
+    begin(
+        keeper, replace(game, dismissed=(), ended=game.ended or (game.created if is_complete else None)), file.tableaux
+    )
+    for key in game.dismissed:
+        dismiss_check(keeper, game.id, key)
+    return Reply({"game": game.id})

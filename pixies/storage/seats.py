@@ -1,0 +1,66 @@
+"""The rows of seats, each with its result."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from sqlite3 import Connection
+
+from msgspec import json
+
+from pixies.play.game import Seat
+from pixies.storage.files import GoneError
+
+_AMONG = "(SELECT value FROM json_each(?))"
+
+
+def find(db: Connection, seat_id: str) -> Seat | None:
+    return next(iter(_select(db, "id = ?", seat_id)), None)
+
+
+def get(db: Connection, seat_id: str) -> Seat:
+    if seat := find(db, seat_id):
+        return seat
+    raise GoneError
+
+
+def of_game(db: Connection, game_id: str) -> list[Seat]:
+    return _select(db, "game_id = ? ORDER BY rowid", game_id)
+
+
+def singles(db: Connection, limit: int = -1, offset: int = 0) -> list[Seat]:
+    """The scored boards outside any game, newest first."""
+    return _select(db, "game_id IS NULL AND scored ORDER BY rowid DESC LIMIT ? OFFSET ?", limit, offset)
+
+
+def concerned(db: Connection, subjects: Iterable[str]) -> list[Seat]:
+    """Those that are among the subjects, or hold a tableau that is."""
+    listed = json.encode([*subjects]).decode()
+    return _select(db, f"id IN {_AMONG} OR tableau IN {_AMONG}", listed, listed)
+
+
+def relying_on(db: Connection, lessons: Iterable[str]) -> list[Seat]:
+    listed = json.encode([*lessons]).decode()
+    return _select(db, f"id IN (SELECT seat_id FROM relied_on WHERE lesson IN {_AMONG})", listed)
+
+
+def save(db: Connection, seat: Seat) -> None:
+    result = seat.result
+    db.execute(
+        "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET (seat, tableau, photo, scored) = "
+        "(excluded.seat, excluded.tableau, excluded.photo, excluded.scored)",
+        (seat.id, seat.game_id, json.encode(seat).decode(), result.tableau, result.photo, result.total is not None),
+    )
+    db.execute("DELETE FROM relied_on WHERE seat_id = ?", (seat.id,))
+    db.executemany("INSERT INTO relied_on VALUES (?, ?)", [(seat.id, lesson) for lesson in result.relies_on])
+
+
+def delete(db: Connection, seat_id: str) -> None:
+    db.execute("DELETE FROM seats WHERE id = ?", (seat_id,))
+
+
+def _select(db: Connection, condition: str, *values: object) -> list[Seat]:
+    return [_seat(text) for (text,) in db.execute(f"SELECT seat FROM seats WHERE {condition}", values)]
+
+
+@lru_cache(maxsize=512)  # a result keeps its score
+def _seat(text: str) -> Seat:
+    return json.decode(text, type=Seat)

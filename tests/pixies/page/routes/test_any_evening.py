@@ -1,0 +1,238 @@
+"""Two phones do anything in any order, each from what it last looked at."""
+
+import shutil
+from collections import Counter
+from functools import cache, partial
+from unittest.mock import patch
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from msgspec import json
+
+from pixies.play.derive_game import derive_game, derive_single
+from pixies.play.journal import Journal
+from pixies.service import uploads
+from pixies.service.actions import new_id
+from pixies.service.reading_process import Read
+from pixies.service.scorekeeper import sources_of
+from pixies.storage import entries, replies, tables, taught
+from pixies.storage.files import StorageError, home
+from scoring.cards import CARDS, GIANTS, twin_of
+from tests.helpers import board
+from tests.pixies.page.routes.playing import start
+from tests.pixies.stored import game, made_up_photo, photographed_table, read, seat, written
+from tests.vision.factories import SINGLE, dropped, seen_board
+
+A, B = "giant-column-red-validated", "giant-column-red-no-spirals"
+BLUE = "giant-column-blue-validated"
+#: What lies on the table, with what its photo shows of the stacks.
+DEALT = [
+    (board("red-1-s3*", "red-5", "red-9", facedown="234678", top1=A), {"1": SINGLE}),
+    (board("blue-1-s6*", "blue-4", "blue-5", facedown="23678", top1=B, top3=BLUE), {"4": dropped(-1)}),
+    (board("green-1-s5*", "green-5*", "green-6-x1", facedown="234789"), {}),
+]
+ANSWERS = [("5", "yellow-5"), ("5", "facedown"), ("9", "blue-9-x6"), ("9", "empty")]
+ANSWERS += [(space, giant) for space in ("top1", "top3") for giant in (A, B, BLUE, "empty")]
+#: Two rounds of two players, and a single board.
+SEATS = st.integers(0, 4)
+#: Which phone, whether it looks first, what it says to a conflict, and what happens on the way and afterwards.
+WAYS = st.tuples(
+    st.integers(0, 1), st.booleans(), st.booleans(), st.sampled_from(["", "", "undo", "undo", "twice", "fails"])
+)
+
+
+@cache
+def cards_of(dealt):
+    return seen_board(DEALT[dealt][0], beneath=DEALT[dealt][1])
+
+
+def journal(db):
+    return Journal(partial(entries.about, db))
+
+
+class Evening(RuleBasedStateMachine):
+    def __init__(self, new_visitor):
+        super().__init__()
+        shutil.rmtree(home(), ignore_errors=True)
+        self.phones = [new_visitor(), new_visitor()]
+        self.game_id = start(self.phones[0], "A", "B", little_giants=True)
+        self.ids = [own.id for own in game(self.game_id).seats[:4]] + [written(board("yellow-6"))]
+        self.seen = [self.revisions(), self.revisions()]
+        self.tables, self.shown_in, self.undone = [], {}, set()
+        #: Each as its step, phone, tableau, space and what was said.
+        self.answers = []
+
+    def revisions(self):
+        return {own: seat(own).revision for own in self.ids}
+
+    def results(self):
+        return [seat(own).result for own in self.ids]
+
+    def state(self):
+        stored, views = game(self.game_id), taught.views(home())[0]
+        lessons = sorted((own.id, own.sure) for own in views)
+        return self.results(), stored.tables, stored.clockwise, stored.flower_power, lessons
+
+    def send(self, way, action, **arguments):
+        """Returns the step, if it stands."""
+        number, looks, insists, then = way
+        phone, before, last = self.phones[number], self.state(), max(self.revisions().values())
+        self.seen[number] = seen = self.revisions() if looks else self.seen[number]
+        given = {name: value(seen) if callable(value) else value for name, value in arguments.items()}
+        request = partial(phone.send, action, id=new_id(), **given)
+        if then == "fails":
+            with patch.object(replies, "add", side_effect=StorageError("The disk is full.")):
+                assert request().status_code != 200
+            assert self.state() == before
+        status = request().status_code
+        if status == 409 and insists:
+            assert self.state() == before
+            status = request(overrule=True).status_code
+        elif status == 200:
+            self.check_nothing_unseen_went(number, seen, before[0], action)
+        after, step = self.state(), max(self.revisions().values())
+        assert status == 200 or (status in (400, 409) and after == before)
+        if then == "twice" and status == 200:
+            assert (request().status_code, self.state()) == (200, after)
+        if then == "undo" and step > last and action not in ("undo", "redo", "set_game_expansion"):
+            changed = [own for own, revision in self.revisions().items() if revision == step]
+            (at, *_) = [own for own in changed if self.to_undo(number, own) == step] or [None]
+            assert at or after[0] == before[0]
+            if at:
+                phone.do("undo", board=at)
+                assert self.state() == before
+                return None
+        return step if step > last else None
+
+    def to_undo(self, number, seat_id):
+        author = self.phones[number].client.headers["Pixies-Author"]
+        entry = read(lambda db: journal(db).to_undo(seat_id, author))
+        return entry and entry.step
+
+    def check_nothing_unseen_went(self, number, seen, before, action):
+        held = {own.tableau for own in self.results()}
+        for seat_id, own in zip(self.ids, before, strict=True):
+            theirs = [
+                step for step, phone, tableau, *_ in self.standing() if (tableau, phone) == (own.tableau, 1 - number)
+            ]
+            if own.tableau not in held and own.total is not None and action not in ("undo", "redo"):
+                assert max(theirs, default=0) <= seen[seat_id]
+
+    def standing(self):
+        return [answer for answer in self.answers if answer[0] not in self.undone]
+
+    def on_seat(self, way, action, at, **arguments):
+        seat_id = self.ids[at]
+        return self.send(way, action, board=seat_id, seen=lambda seen: seen[seat_id], **arguments)
+
+    def answered(self, step, way, space, said):
+        if step:
+            (entry,) = read(entries.of_step, step)
+            self.answers.append((step, way[0], entry.subject, space, said))
+
+    @initialize(first=st.integers(0, 2))
+    def begin(self, first):
+        self.photograph_the_table(first)
+        self.seat_the_table((0, True, False, ""), 0, [0, 1], 0)
+
+    @rule(way=WAYS, at=SEATS, dealt=st.integers(0, 2))
+    def photograph(self, way, at, dealt):
+        photo = made_up_photo(cards_of(dealt))
+        self.shown_in[photo.id] = DEALT[dealt][0]
+        with patch.object(uploads, "reading_process") as process:
+            process().read.return_value = Read(photo, None, ())
+            self.on_seat(way, "receive", at, body=b"\xff\xd8\xff", name="photo.jpg")
+
+    @rule(first=st.integers(0, 2))
+    def photograph_the_table(self, first):
+        dealt = [first, (first + 1) % 3]
+        self.tables.append(table := photographed_table(self.game_id, 1, map(cards_of, dealt)))
+        self.shown_in |= {photo: DEALT[n][0] for photo, n in zip(read(tables.get, table).photo_ids, dealt, strict=True)}
+
+    @rule(
+        way=WAYS, table=st.integers(0, 1), order=st.sampled_from([[0, 1], [1, 0], [None, 0], []]), later=st.booleans()
+    )
+    def seat_the_table(self, way, table, order, later):
+        seated = {n: None if player is None else self.ids[2 * later + player] for n, player in enumerate(order)}
+        self.send(way, "seat_table", table=self.tables[-table], seated=seated, seen=lambda seen: seen)
+
+    @rule(way=WAYS, at=SEATS, answer=st.sampled_from(ANSWERS))
+    def name_a_card(self, way, at, answer):
+        self.answered(self.on_seat(way, "set_card", at, space=answer[0], content=answer[1]), way, *answer)
+
+    @rule(way=WAYS, at=SEATS, space=st.sampled_from("159"), checked=st.booleans())
+    def tick(self, way, at, space, checked):
+        self.answered(self.on_seat(way, "tick", at, space=space, checked=checked), way, space, checked)
+
+    @rule(way=WAYS, at=SEATS)
+    def confirm(self, way, at):
+        self.on_seat(way, "confirm_stacks", at)
+
+    @rule(way=WAYS, at=SEATS, total=st.sampled_from(["7", "20", None]))
+    def type_or_clear(self, way, at, total):
+        self.on_seat(way, "type_total", at, total=total) if total else self.on_seat(way, "clear_board", at)
+
+    @rule(way=WAYS, at=SEATS, to=SEATS)
+    def move(self, way, at, to):
+        self.on_seat(way, "swap_boards", at, other=self.ids[to], other_seen=lambda seen: seen[self.ids[to]])
+
+    @rule(way=WAYS, on=st.booleans())
+    def switch_flower_power(self, way, on):
+        self.send(way, "set_game_expansion", game=self.game_id, expansion="flower_power", on=on)
+
+    @rule(way=WAYS, at=SEATS, again=st.booleans())
+    def undo(self, way, at, again):
+        step = self.to_undo(way[0], self.ids[at])
+        if self.send(way, "undo", board=self.ids[at]):
+            assert all(phone == way[0] for own, phone, *_ in self.answers if own == step)
+            self.undone.add(step)
+            if again:
+                self.redo((way[0], False, False, ""), at)
+
+    @rule(way=WAYS, at=SEATS)
+    def redo(self, way, at):
+        if step := self.send(way, "redo", board=self.ids[at]):
+            redone = read(entries.of_step, step)[0].fact.step
+            self.answers += [(step, *answer) for own, *answer in self.answers if own == redone]
+
+    @invariant()
+    def the_stored_results_equal_a_fresh_derivation(self):
+        def fresh(db):
+            sources = sources_of(db, home(), journal(db))
+            return derive_game(sources, game(self.game_id)), derive_single(sources, seat(self.ids[-1]))
+
+        assert json.encode(read(fresh)) == json.encode((game(self.game_id), seat(self.ids[-1])))
+        assert max(Counter(own.tableau for own in self.results()).values()) == 1
+
+    @invariant()
+    def each_answer_stands(self):
+        for own in self.results():
+            cards, stacks = {}, {}
+            for space, said in (answer[3:] for answer in self.standing() if answer[2] == own.tableau):
+                if isinstance(said, bool):
+                    stacks[space] = said
+                else:
+                    cards = {at: held for at, held in cards.items() if held != said or held not in GIANTS} | {
+                        space: said
+                    }
+                    stacks = {at: on for at, on in stacks.items() if at != space or said in CARDS}
+            assert {space: own.board[space] for space in cards} == cards
+            assert all((space in own.validated) == on for space, on in stacks.items() if space in own.board.faceup)
+
+    @invariant()
+    def nothing_is_invented(self):
+        for own in self.results():
+            said = {answer[3:] for answer in self.standing() if answer[2] == own.tableau}
+            shown = {item for photo in own.photos for item in self.shown_in[photo].contents.items()} | {
+                ("6", "yellow-6")
+            }
+            shown |= {(space, twin_of(card)) for space, card in shown}  # no photo tells twins apart
+            swapped = {(space, twin_of(card)) for space in own.contents for _, card in said if not own.photos}
+            assert own.contents.items() <= said | shown | swapped
+        named = Counter(said for *_, said in self.standing())
+        assert not Counter(view.card.giant for view in taught.views(home())[0]) - named
+
+
+def test_two_phones_lose_nothing_and_invent_nothing(new_visitor):
+    run_state_machine_as_test(lambda: Evening(new_visitor), settings=settings(max_examples=20, stateful_step_count=25))
