@@ -194,5 +194,6 @@ def _to_srgb(image: Image.Image, icc_profile: bytes | None) -> Image.Image:
 
 def encode_jpeg(pixels: Pixels, quality: int = 90) -> bytes:
     """A JPEG with no metadata at all."""
-    _, encoded = cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])
+    options = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
+    _, encoded = cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), options)
     return encoded.tobytes()

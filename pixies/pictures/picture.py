@@ -13,12 +13,15 @@ from vision.lessons import giant_face
 from vision.load import encode_jpeg, load_photo
 from vision.rectify import TILE_WINDOW, Photo
 
-#: A card's side in pixels, as if it were square, beyond which recognition sees nothing more.
-_ENOUGH = 260
+#: A card's side in pixels, as if it were square, beyond which a tile or a lesson shows nothing more.
+_ENOUGH = 220
 #: In card sides: room for a fanned card, and for what recognition looks at round a card.
 _MARGIN = 0.7
 _GRID = slice(9)
-_OVERVIEW_SIDE, _THUMBNAIL_SIDE = 1400, 160
+_OVERVIEW_SIDE, _THUMBNAIL_SIDE = 1100, 160
+#: Twelve pictures and three overviews, with their evidence, keep a game of four under 2.5 MB.
+_PICTURE_BYTES, _OVERVIEW_BYTES = 145_000, 110_000
+_QUALITIES = range(90, 30, -8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +40,9 @@ class Picture:
         high = np.clip(points_xy.max(0) + _MARGIN * side, low + 1, photo.size_wh).astype(int)
         pixels = _shrunk(photo.pixels[low[1] : high[1], low[0] : high[0]], _ENOUGH / side)
         scale = pixels.shape[1::-1] / (high - low)
-        return cls(encode_jpeg(pixels), ((outlines_xy - low + 0.5) * scale - 0.5).round(2), photo.gains)
+        return cls(
+            _jpeg_within(pixels, _PICTURE_BYTES), ((outlines_xy - low + 0.5) * scale - 0.5).round(2), photo.gains
+        )
 
     @cached_property
     def pixels(self) -> Pixels:
@@ -65,7 +70,15 @@ def extent_of(sighting: Sighting, tableau: Tableau) -> Floats:
 
 def overview(photo: Photo) -> bytes:
     """The whole table, large enough for a screen."""
-    return encode_jpeg(_shrunk(photo.pixels, _OVERVIEW_SIDE / max(photo.size_wh)), 75)
+    return _jpeg_within(_shrunk(photo.pixels, _OVERVIEW_SIDE / max(photo.size_wh)), _OVERVIEW_BYTES)
+
+
+def _jpeg_within(pixels: Pixels, size: int) -> bytes:
+    """Of the best quality that fits, or else of the worst."""
+    for quality in _QUALITIES:
+        if len(jpeg := encode_jpeg(pixels, quality)) <= size:
+            break
+    return jpeg
 
 
 def _shrunk(pixels: Pixels, scale: float) -> Pixels:

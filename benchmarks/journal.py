@@ -1,0 +1,104 @@
+"""What a long evening costs in time and space: `python -m benchmarks.journal`."""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+from statistics import median
+
+import cv2
+import httpx2 as httpx
+import numpy as np
+
+from benchmarks.rig.server import ROOT, Server
+from benchmarks.rig.visitor import Visitor
+from pixies.play.game import Game
+from pixies.play.lessons import Origin, links_for
+from pixies.storage import games, tables, taught
+from pixies.storage.files import write_safely
+from pixies.storage.folder import DataFolder
+from scoring.cards import GIANTS
+from scoring.round_score import ROUNDS
+from training.generate import make_studio
+from training.scenes.unseen_giants import UnseenGiantsDeck
+from vision.rectify import LESSON_WINDOW
+
+_REPEATS = 15
+
+
+def _milliseconds(*actions: Callable[[], object]) -> list[float]:
+    """The median of each, taken in turn."""
+    times: list[list[float]] = [[] for _ in actions]
+    for _ in range(_REPEATS):
+        for action, own in zip(actions, times, strict=True):
+            began = time.perf_counter()
+            action()
+            own.append(time.perf_counter() - began)
+    return [1000 * median(own) for own in times]
+
+
+def _photographed_game(visitor: Visitor, folder: DataFolder) -> Game:
+    studio = replace(make_studio(None, None, for_training=False, long_side=3200), subject="table")
+    scenes = (scene for scene in map(studio.scene, range(100)) if len(scene.label["tableaux"]) == 4)
+    game_id = visitor.do("start_game", names=dict(enumerate("ABCD")), flower_power=True, little_giants=True)
+    for number, scene in zip(ROUNDS, scenes, strict=False):
+        table = visitor.upload(scene.jpeg, game=game_id, round=number)
+        with folder.database.transaction() as db:
+            places = zip(tables.get(db, table).photo_ids, games.get(db, game_id).round(number).values(), strict=False)
+        visitor.do("seat_table", table=table, seated={photo: seat.id for photo, seat in places}, seen={})
+    with folder.database.transaction() as db:
+        return games.get(db, game_id)
+
+
+def _taps(visitor: Visitor, game: Game) -> None:
+    seat = game.seats[0]
+    spaces = cycle(seat.result.board.faceup)
+
+    def do(action: str, **arguments: object) -> None:
+        visitor.do(action, b"", board=seat.id, **arguments)
+        visitor.screen(f"?board={seat.id}")
+
+    def tap() -> None:
+        do("tick", seen=seat.revision, space=next(spaces), checked=True)
+
+    for changes, more in ((5, 5), (500, 500 - 5 - 2 * _REPEATS)):
+        for _ in range(more):
+            tap()
+        tapping, undoing = _milliseconds(tap, partial(do, "undo"))
+        print(f"{f'After {changes} changes':<34}a tap {tapping:.0f} ms, an Undo {undoing:.0f} ms, each with its screen")
+
+
+def _photos(visitor: Visitor, home: Path) -> None:
+    rng, giants, photo = np.random.default_rng(0), cycle(GIANTS), (ROOT / "pixies" / "sample.jpg").read_bytes()
+    for stored in (range(50), range(50, 200)):
+        for order, giant in zip(stored, giants, strict=False):
+            picture = cv2.resize(UnseenGiantsDeck().face(rng, giant), LESSON_WINDOW.size_wh)
+            grainy = np.clip(picture + rng.normal(0, 4, picture.shape), 0, 255).astype(np.uint8)
+            face = cv2.cvtColor(grainy, cv2.COLOR_RGB2RGBA)
+            links = links_for(giant, face, Origin(str(order), "0"), order + 1, [])
+            write_safely(home / taught.FOLDER / f"{giant}.{order}.png", taught.encoded(face, links))
+        (reading,) = _milliseconds(partial(visitor.upload, photo))
+        print(f"{f'With {stored.stop} views of Giants':<34}a photo {reading:.0f} ms")
+
+
+def main() -> None:
+    argparse.ArgumentParser(description="Measure taps after many changes, photos after many lessons.").parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        server = Server(Path(scratch, "home"))
+        try:
+            visitor, folder = Visitor(httpx.Client(base_url=server.url, timeout=60)), DataFolder(server.home)
+            game = _photographed_game(visitor, folder)
+            count = sum(bool(seat.result.photo) for seat in game.seats)
+            print(f"{f'A game with {count} photographed boards':<34}{folder.size() / 1e6:.2f} MB")
+            _taps(visitor, game)
+            _photos(visitor, server.home)
+        finally:
+            server.kill()
+
+
+if __name__ == "__main__":
+    main()
