@@ -1,6 +1,7 @@
 """What a long evening costs in time and space: `python -m benchmarks.journal`."""
 
 import argparse
+import os
 import tempfile
 import time
 from collections.abc import Callable
@@ -11,14 +12,16 @@ from pathlib import Path
 from statistics import median
 
 import cv2
-import httpx2 as httpx
 import numpy as np
+from starlette.applications import Starlette
+from starlette.testclient import TestClient
 
-from benchmarks.rig.server import ROOT, Server
+from benchmarks.rig.server import ROOT
 from benchmarks.rig.visitor import Visitor
-from pixies.play.game import Game
+from pixies.page.app import app_options
+from pixies.play.game import Game, Seat
 from pixies.play.lessons import Origin, links_for
-from pixies.storage import games, tables, taught
+from pixies.storage import games, seats, tables, taught
 from pixies.storage.files import write_safely
 from pixies.storage.folder import DataFolder
 from scoring.cards import GIANTS
@@ -54,8 +57,7 @@ def _photographed_game(visitor: Visitor, folder: DataFolder) -> Game:
         return games.get(db, game_id)
 
 
-def _taps(visitor: Visitor, game: Game) -> None:
-    seat = game.seats[0]
+def _taps(visitor: Visitor, name: str, seat: Seat) -> None:
     spaces = cycle(seat.result.board.faceup)
 
     def do(action: str, **arguments: object) -> None:
@@ -69,7 +71,7 @@ def _taps(visitor: Visitor, game: Game) -> None:
         for _ in range(more):
             tap()
         tapping, undoing = _milliseconds(tap, partial(do, "undo"))
-        print(f"{f'After {changes} changes':<34}a tap {tapping:.0f} ms, an Undo {undoing:.0f} ms, each with its screen")
+        print(f"{f'{name}, after {changes} changes':<40}a tap {tapping:.1f} ms, an Undo {undoing:.1f} ms")
 
 
 def _photos(visitor: Visitor, home: Path) -> None:
@@ -82,22 +84,25 @@ def _photos(visitor: Visitor, home: Path) -> None:
             links = links_for(giant, face, Origin(str(order), "0"), order + 1, [])
             write_safely(home / taught.FOLDER / f"{giant}.{order}.png", taught.encoded(face, links))
         (reading,) = _milliseconds(partial(visitor.upload, photo))
-        print(f"{f'With {stored.stop} views of Giants':<34}a photo {reading:.0f} ms")
+        print(f"{f'With {stored.stop} views of Giants':<40}a photo {reading:.0f} ms")
 
 
 def main() -> None:
     argparse.ArgumentParser(description="Measure taps after many changes, photos after many lessons.").parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        server = Server(Path(scratch, "home"))
-        try:
-            visitor, folder = Visitor(httpx.Client(base_url=server.url, timeout=60)), DataFolder(server.home)
+        os.environ["PIXIES_HOME"] = scratch
+        app = Starlette(**{name: value for name, value in app_options(None).items() if name != "lifespan"})
+        with TestClient(app, "http://127.0.0.1") as client:
+            visitor, folder = Visitor(client), DataFolder(Path(scratch))
             game = _photographed_game(visitor, folder)
             count = sum(bool(seat.result.photo) for seat in game.seats)
-            print(f"{f'A game with {count} photographed boards':<34}{folder.size() / 1e6:.2f} MB")
-            _taps(visitor, game)
-            _photos(visitor, server.home)
-        finally:
-            server.kill()
+            print(f"{f'A game with {count} photographed boards':<40}{folder.size() / 1e6:.2f} MB")
+            single = visitor.do("try_sample")
+            with folder.database.transaction() as db:
+                boards = {"A round of four": game.seats[0], "A single board": seats.get(db, single)}
+            for name, seat in boards.items():
+                _taps(visitor, name, seat)
+            _photos(visitor, folder.path)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ Expansion = Literal["flower_power", "little_giants"]
 Rule = Literal["round_number", "flower_power", "little_giants"]
 
 
-class _Fact(Struct, frozen=True, tag=True, omit_defaults=True):
+class _Fact(Struct, frozen=True, tag=True, omit_defaults=True, gc=False):
     pass
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from math import inf
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+from msgspec import Struct
 
 from pixies.play.facts import Fact, Redo, Seated, Source, Undo
 
@@ -11,7 +13,7 @@ NOBODY, ANY_PHONE = "", "*"
 _Kind = TypeVar("_Kind", bound=Fact)
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, order=True, array_like=True, gc=False):
     """The entries of one tap share a `step`. `author` is "phone.tab", and `seen` the revision that it was showing."""
 
     number: int

@@ -8,8 +8,10 @@ from msgspec import json
 from pixies.play.facts import Fact, Photo, Seated, Statements, Written
 from pixies.play.journal import Entry
 
-_FACT: json.Decoder[Fact] = json.Decoder(Fact)
-_ENTRIES = "SELECT number, step, revision, author, seen, subject, fact FROM journal"
+_ENTRIES = json.Decoder(list[Entry])
+#: One text for all the rows, since a long journal would spend more on fetching them than on all the rest.
+_AS_JSON = """'[' || coalesce(group_concat(printf('[%d,%d,%d,%s,%d,%s,%s]',
+    number, step, revision, json_quote(author), seen, json_quote(subject), fact)), '') || ']'"""
 
 
 def about(db: Connection, subject: str) -> list[Entry]:
@@ -21,8 +23,8 @@ def of_step(db: Connection, step: int) -> list[Entry]:
 
 
 def _select(db: Connection, column: str, value: str | int) -> list[Entry]:
-    rows = db.execute(f"{_ENTRIES} WHERE {column} = ? ORDER BY number", (value,))
-    return [Entry._make((*row[:-1], _FACT.decode(row[-1]))) for row in rows]
+    (text,) = db.execute(f"SELECT {_AS_JSON} FROM journal WHERE {column} = ?", (value,)).fetchone()
+    return sorted(_ENTRIES.decode(text))
 
 
 def next_revision(db: Connection) -> int:

@@ -1,8 +1,9 @@
 """The rows of games."""
 
+from contextlib import suppress
 from sqlite3 import Connection
 
-from msgspec import json
+from msgspec import DecodeError, json
 from msgspec.structs import replace
 
 from pixies.play.game import Game
@@ -29,7 +30,9 @@ def all_ids(db: Connection) -> list[str]:
 def latest(db: Connection, loaded_too: bool) -> Game | None:
     query = "SELECT id FROM games WHERE loaded <= ? ORDER BY created DESC, rowid DESC LIMIT 1"
     row = db.execute(query, (loaded_too,)).fetchone()
-    return row and get(db, row["id"])
+    with suppress(DecodeError):  # opening that game will say so
+        return row and get(db, row["id"])
+    return None
 
 
 def rematch_under_way(db: Connection, game_id: str) -> str | None:

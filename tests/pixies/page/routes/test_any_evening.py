@@ -8,7 +8,7 @@ from unittest.mock import patch
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
-from msgspec import json
+from msgspec import to_builtins
 
 from pixies.play.derive_game import derive_game, derive_single
 from pixies.play.journal import Journal
@@ -173,8 +173,9 @@ class Evening(RuleBasedStateMachine):
     def type_or_clear(self, way, at, total):
         self.on_seat(way, "type_total", at, total=total) if total else self.on_seat(way, "clear_board", at)
 
-    @rule(way=WAYS, at=SEATS, to=SEATS)
-    def move(self, way, at, to):
+    @rule(way=WAYS, at=SEATS, by=st.integers(1, 4))
+    def move(self, way, at, by):
+        to = (at + by) % len(self.ids)
         self.on_seat(way, "swap_boards", at, other=self.ids[to], other_seen=lambda seen: seen[self.ids[to]])
 
     @rule(way=WAYS, on=st.booleans())
@@ -202,7 +203,7 @@ class Evening(RuleBasedStateMachine):
             sources = sources_of(db, home(), journal(db))
             return derive_game(sources, game(self.game_id)), derive_single(sources, seat(self.ids[-1]))
 
-        assert json.encode(read(fresh)) == json.encode((game(self.game_id), seat(self.ids[-1])))
+        assert to_builtins(read(fresh)) == to_builtins((game(self.game_id), seat(self.ids[-1])))
         assert max(Counter(own.tableau for own in self.results()).values()) == 1
 
     @invariant()
