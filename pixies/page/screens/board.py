@@ -7,7 +7,7 @@ from pixies.page.screens.remedies import flips
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.page.screens.shown_board import ShownBoard
 from pixies.play.derive import derive_round
-from pixies.play.game import Seat
+from pixies.play.game import Game, Seat, counts_key
 from pixies.play.result import Result
 from pixies.play.typed import PARTS
 from pixies.service.boards import earlier_tableaux
@@ -48,16 +48,18 @@ def board(request: ScreenRequest) -> Screen:
         "destinations": destinations,
         "is_example": any(photos.example(db, photo) for photo in seat.result.photos),
         "can_be_example": photos.teaches(db, seat.result.photo),
-        "earlier": _earlier(request, seat) if stored and show in ("menu", "earlier") else [],
+        "earlier": _earlier(request, seat, game) if stored and show in ("menu", "earlier") else [],
         "flips": flips,
         "PARTS": PARTS,
     }
     return "no_board.html" if game and not (seat.result.score or by_hand) else "board.html", values
 
 
-def _earlier(request: ScreenRequest, seat: Seat) -> list[Result]:
-    """Each as it reads by itself."""
+def _earlier(request: ScreenRequest, seat: Seat, game: Game | None) -> list[Result]:
+    """Each as it would read if it were back."""
     sources = sources_of(request.db, request.visitor.admission.folder.path, request.journal)
+    others = [own.result.tableau for own in game.round(seat.round_number).values() if own.id != seat.id] if game else []
+    equal_counts = not game or counts_key(seat.round_number) not in game.dismissed
     tableaux = earlier_tableaux(request.db, request.journal, seat)[:_EARLIER_VERSIONS]
-    results = (derive_round(sources, [tableau])[0].under(seat.result.rules) for tableau in tableaux)
+    results = (derive_round(sources, [own, *others], equal_counts)[0].under(seat.result.rules) for own in tableaux)
     return [result for result in results if result.total is not None]
