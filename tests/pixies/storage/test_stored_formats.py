@@ -16,7 +16,7 @@ from pixies.play.game_export import game_to_json
 from pixies.storage import games, seats, taught
 from pixies.storage.folder import DataFolder
 from tests.helpers import FIXTURES, board
-from tests.pixies.stored import game, read, singles
+from tests.pixies.stored import game, lessons, read, singles
 from vision.decode.weights import RETIRED
 from vision.networks import SHIPPED, Networks
 
@@ -118,3 +118,16 @@ def test_the_weights_of_decoding_of_format_3(tmp_path):
     folder = shutil.copytree(SHIPPED, tmp_path / "models")
     stored = json.loads(Path(shutil.copy(FIXTURES / "release-0.3" / "decoding.json", folder)).read_bytes())
     assert asdict(Networks.load(folder).weights).items() >= stored["weights"].items()
+
+
+def test_a_journal_of_version_4(home, visitor):
+    shutil.rmtree(home)
+    shutil.copytree(FIXTURES / "release-0.3" / "journal", home)
+    stored, (single,) = game(*read(games.all_ids)), singles()
+    assert json.loads(game_to_json(stored)) == json.loads((home / "game.json").read_bytes())
+    assert (single.round_number, lessons()) == (2, [single.result.board["top1"]])
+    visitor.client.headers["Pixies-Author"] = "first.tab"
+    for board_id in (north().id, single.id, single.id):
+        visitor.do("undo", board=board_id)
+    assert (list(north().result.board.giants), north().result.asks_about_stacks, lessons()) == (["top1"], True, [])
+    assert game(stored.id).dismissed == stored.dismissed != ()

@@ -30,11 +30,16 @@ def addresses(server, request):
     seated = {name: place(playing, name)["board"] for name in "ABCD"}
     visitor.do("seat_table", table=table, seated=seated, seen={})
     visitor.upload(board_bytes(board("red-5", facedown="1")), "a.json", **place(playing, "A", 2))
+    visitor.do("set_card", **target(single), space="top2", content=LABEL["top2"])
+    visitor.do("save_example", board=single)
+    visitor.do("type_total", **place(playing, "D"), total="5")
+    replaced = f"{place(playing, 'D')['board']}&show=earlier"
     empty = place(playing, "B", 2)["board"]
     return [
-        *(f"?view={view}" for view in ("", "&show=menu", "new-game", "all", "boards", "giants", "invite")),
+        *(f"?view={view}" for view in ("", "&show=menu", "new-game", "all", "boards", "giants", "examples", "invite")),
         *(f"?board={single}{dialog}" for dialog in ("", "&pick=5", "&pick=top1", "&show=menu", "&show=move")),
         *(f"?board={board_id}" for board_id in (empty, f"{empty}&show=total", place(playing, "A", 2)["board"], "gone")),
+        f"?board={replaced}",
         *(f"?game={game}" for game in (ended, playing, f"{playing}&round=1", f"{playing}&show=players")),
         *(f"?table={table}{seats}" for seats in ("", "&seats=1")),
     ]

@@ -143,3 +143,18 @@ def test_names_stay_text_and_can_be_mended(phone):
     phone.page.reload()
     phone.tap("Supprimer la partie")
     phone.sees("Nouvelle partie")
+
+
+@pytest.mark.parametrize(("choice", "total"), [("Keep the one here", "12"), ("Use the file", "11")])
+def test_loading_an_export_that_differs_asks_which_to_keep(phone, choice, total):
+    phone.start_game("A", "B")
+    phone.type_total("A", 1, 11)
+    phone.tap("Menu")
+    export, address = phone.download("Export as JSON"), phone.page.url.partition("&")[0]
+    phone.tap("Close")
+    phone.type_total("A", 1, 12)
+    phone.tap("Home")
+    phone.upload(export, phone.page.locator("#gallery"))
+    phone.tap(choice)
+    phone.page.goto(address)
+    expect(phone.button("A, round 1")).to_have_text(total)
