@@ -106,18 +106,18 @@ class Evening(RuleBasedStateMachine):
         return step if step > last else None
 
     def to_undo(self, number, seat_id):
-        author = self.phones[number].client.headers["Pixies-Author"]
-        entry = read(lambda db: journal(db).to_undo(seat_id, author))
+        entry = read(lambda db: journal(db).to_undo(seat_id, self.author(number)))
         return entry and entry.step
 
     def check_nothing_unseen_went(self, number, seen, before, action):
-        held = {own.tableau for own in self.results()}
+        held, other = {own.tableau for own in self.results()}, self.author(1 - number)
         for seat_id, own in zip(self.ids, before, strict=True):
-            theirs = [
-                step for step, phone, tableau, *_ in self.standing() if (tableau, phone) == (own.tableau, 1 - number)
-            ]
             if own.tableau not in held and own.total is not None and action not in ("undo", "redo"):
-                assert max(theirs, default=0) <= seen[seat_id]
+                said = read(entries.about, seat_id) + read(entries.about, own.tableau)
+                assert all(entry.revision <= seen[seat_id] for entry in said if entry.author == other)
+
+    def author(self, number):
+        return self.phones[number].client.headers["Pixies-Author"]
 
     def standing(self):
         return [answer for answer in self.answers if answer[0] not in self.undone]
