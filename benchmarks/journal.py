@@ -5,7 +5,8 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -31,10 +32,20 @@ from training.scenes.unseen_giants import UnseenGiantsDeck
 from vision.rectify import LESSON_WINDOW
 
 _REPEATS = 15
+_CHANGES, _VIEWS = (5, 500), (50, 200)
+
+
+@dataclass(frozen=True)
+class _Evening:
+    """A server of its own, with a photographed game and a single board."""
+
+    visitor: Visitor
+    folder: DataFolder
+    boards: dict[str, Seat]
 
 
 def _milliseconds(*actions: Callable[[], object]) -> list[float]:
-    """The median of each, taken in turn."""
+    """The median of each. They take turns, so that a machine whose speed drifts treats them alike."""
     times: list[list[float]] = [[] for _ in actions]
     for _ in range(_REPEATS):
         for action, own in zip(actions, times, strict=True):
@@ -57,7 +68,19 @@ def _photographed_game(visitor: Visitor, folder: DataFolder) -> Game:
         return games.get(db, game_id)
 
 
-def _taps(visitor: Visitor, name: str, seat: Seat) -> None:
+def _evening(stack: ExitStack) -> _Evening:
+    os.environ["PIXIES_HOME"] = scratch = stack.enter_context(tempfile.TemporaryDirectory())
+    app = Starlette(**{name: value for name, value in app_options(None).items() if name != "lifespan"})
+    visitor, folder = Visitor(stack.enter_context(TestClient(app, "http://127.0.0.1"))), DataFolder(Path(scratch))
+    game = _photographed_game(visitor, folder)
+    count = sum(bool(seat.result.photo) for seat in game.seats)
+    print(f"{f'A game with {count} photographed boards':<40}{folder.size() / 1e6:.2f} MB")
+    single = visitor.do("try_sample")
+    with folder.database.transaction() as db:
+        return _Evening(visitor, folder, {"A round of four": game.seats[0], "A single board": seats.get(db, single)})
+
+
+def _tap_and_undo(visitor: Visitor, seat: Seat, changes_before: int) -> list[Callable[[], None]]:
     spaces = cycle(seat.result.board.faceup)
 
     def do(action: str, **arguments: object) -> None:
@@ -67,42 +90,36 @@ def _taps(visitor: Visitor, name: str, seat: Seat) -> None:
     def tap() -> None:
         do("tick", seen=seat.revision, space=next(spaces), checked=True)
 
-    for changes, more in ((5, 5), (500, 500 - 5 - 2 * _REPEATS)):
-        for _ in range(more):
-            tap()
-        tapping, undoing = _milliseconds(tap, partial(do, "undo"))
-        print(f"{f'{name}, after {changes} changes':<40}a tap {tapping:.1f} ms, an Undo {undoing:.1f} ms")
+    for _ in range(changes_before):
+        tap()
+    return [tap, partial(do, "undo")]
 
 
-def _photos(visitor: Visitor, home: Path) -> None:
-    rng, giants, photo = np.random.default_rng(0), cycle(GIANTS), (ROOT / "pixies" / "sample.jpg").read_bytes()
-    for stored in (range(50), range(50, 200)):
-        for order, giant in zip(stored, giants, strict=False):
-            picture = cv2.resize(UnseenGiantsDeck().face(rng, giant), LESSON_WINDOW.size_wh)
-            grainy = np.clip(picture + rng.normal(0, 4, picture.shape), 0, 255).astype(np.uint8)
-            face = cv2.cvtColor(grainy, cv2.COLOR_RGB2RGBA)
-            links = links_for(giant, face, Origin(str(order), "0"), order + 1, [])
-            write_safely(home / taught.FOLDER / f"{giant}.{order}.png", taught.encoded(face, links))
-        (reading,) = _milliseconds(partial(visitor.upload, photo))
-        print(f"{f'With {stored.stop} views of Giants':<40}a photo {reading:.0f} ms")
+def _teach(home: Path, views: int) -> None:
+    rng = np.random.default_rng(0)
+    for order, giant in zip(range(views), cycle(GIANTS)):
+        picture = cv2.resize(UnseenGiantsDeck().face(rng, giant), LESSON_WINDOW.size_wh)
+        grainy = np.clip(picture + rng.normal(0, 4, picture.shape), 0, 255).astype(np.uint8)
+        face = cv2.cvtColor(grainy, cv2.COLOR_RGB2RGBA)
+        links = links_for(giant, face, Origin(str(order), "0"), order + 1, [])
+        write_safely(home / taught.FOLDER / f"{giant}.{order}.png", taught.encoded(face, links))
 
 
 def main() -> None:
     argparse.ArgumentParser(description="Measure taps after many changes, photos after many lessons.").parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["PIXIES_HOME"] = scratch
-        app = Starlette(**{name: value for name, value in app_options(None).items() if name != "lifespan"})
-        with TestClient(app, "http://127.0.0.1") as client:
-            visitor, folder = Visitor(client), DataFolder(Path(scratch))
-            game = _photographed_game(visitor, folder)
-            count = sum(bool(seat.result.photo) for seat in game.seats)
-            print(f"{f'A game with {count} photographed boards':<40}{folder.size() / 1e6:.2f} MB")
-            single = visitor.do("try_sample")
-            with folder.database.transaction() as db:
-                boards = {"A round of four": game.seats[0], "A single board": seats.get(db, single)}
-            for name, seat in boards.items():
-                _taps(visitor, name, seat)
-            _photos(visitor, folder.path)
+    with ExitStack() as stack:
+        evenings = [_evening(stack), _evening(stack)]
+        for name in evenings[0].boards:
+            pairs = [_tap_and_undo(own.visitor, own.boards[name], n) for own, n in zip(evenings, _CHANGES, strict=True)]
+            times = _milliseconds(*pairs[0], *pairs[1])
+            for changes, tapping, undoing in zip(_CHANGES, times[::2], times[1::2], strict=True):
+                print(f"{f'{name}, after {changes} changes':<40}a tap {tapping:.1f} ms, an Undo {undoing:.1f} ms")
+        for own, views in zip(evenings, _VIEWS, strict=True):
+            _teach(own.folder.path, views)
+        photo = (ROOT / "pixies" / "sample.jpg").read_bytes()
+        times = _milliseconds(*(partial(own.visitor.upload, photo) for own in evenings))
+        for views, reading in zip(_VIEWS, times, strict=True):
+            print(f"{f'With {views} views of Giants':<40}a photo {reading:.0f} ms")
 
 
 if __name__ == "__main__":
