@@ -1,11 +1,12 @@
 """Draws readings on their photos."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from textwrap import wrap
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from scoring.board import Board
 from scoring.cards import GIANTS
 from scoring.names import card_traits, short_effect
 from scoring.round_score import score, shows_flower_power
@@ -28,31 +29,41 @@ def annotate(
     for reading, spaces in zip(readings, wrong or [()] * len(readings), strict=True):
         if id(reading.photo) not in images:
             images[id(reading.photo)] = Image.fromarray(reading.photo)
-        draw = ImageDraw.Draw(images[id(reading.photo)], "RGBA")
-        _draw(draw, reading, spaces, score(reading.board, round_number, flower_power).total)
+        outlines = {space: found.corners_xy for space, found in reading.spaces.items() if found.corners_xy is not None}
+        doubted = {question.space for question in reading.questions}
+        total = score(reading.board, round_number, flower_power).total
+        draw_board(images[id(reading.photo)], reading.board, outlines, doubted, total, spaces)
     height = max(image.height for image in images.values())
     padded = [np.asarray(ImageOps.expand(own, (0, 0, 0, height - own.height))) for own in images.values()]
     return Image.fromarray(np.hstack(padded))
 
 
-def _draw(draw: ImageDraw.ImageDraw, reading: Reading, wrong: Collection[str], total: int) -> None:
-    doubted = {question.space for question in reading.questions}
-    outlines = {space: found.corners_xy for space, found in reading.spaces.items() if found.corners_xy is not None}
+def draw_board(
+    image: Image.Image,
+    board: Board,
+    outlines: Mapping[str, Floats],
+    doubted: Collection[str],
+    total: int | None,
+    wrong: Collection[str] = (),
+) -> None:
+    """`outlines` gives the 4×2 corners of the card on each space."""
+    draw = ImageDraw.Draw(image, "RGBA")
     if not outlines:
         return
     size = max(12, round(float(np.median([area(corners_xy) for corners_xy in outlines.values()])) ** 0.5 / 11))
     for space, corners_xy in outlines.items():
         color = _WRONG if space in wrong else _DOUBTED if space in doubted else _SURE
         draw.polygon(corners_xy.ravel().tolist(), outline=color, width=max(2, size // 5))
-        content = reading.board[space]
+        content = board[space]
         name, *traits = card_traits(content)
         traits = [short_effect(GIANTS[content])] if content in GIANTS else traits
         lines = [name, *(line for trait in traits for line in wrap(trait, _LINE_LETTERS))]
-        lines += ["VALIDATED"] * (space in reading.board.validated) + ["?"] * (space in doubted)
+        lines += ["VALIDATED"] * (space in board.validated) + ["?"] * (space in doubted)
         _label(draw, corners_xy.mean(0), "\n".join(lines), size, "white")
     points_xy = np.concatenate(list(outlines.values()))
     above_xy = np.array([points_xy[:, 0].mean(), max(0, points_xy[:, 1].min() - 4 * size)])
-    _label(draw, above_xy, f"Total {total}{'?' * bool(doubted)}", 3 * size, _DOUBTED if doubted else _SURE)
+    if total is not None:
+        _label(draw, above_xy, f"Total {total}{'?' * bool(doubted)}", 3 * size, _DOUBTED if doubted else _SURE)
 
 
 def _label(draw: ImageDraw.ImageDraw, top_xy: Floats, text: str, size: int, color: str | tuple[int, ...]) -> None:

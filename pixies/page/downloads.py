@@ -1,7 +1,6 @@
 """Files to download: a board, a game, the examples, everything, and the program's own source."""
 
 import io
-import json
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -15,7 +14,7 @@ from starlette.responses import Response, StreamingResponse
 
 from pixies.hosting.admission import admission_of
 from pixies.page.visitor import NOT_STORED
-from pixies.play.board_files import with_questions
+from pixies.play.board_files import board_file
 from pixies.play.game import Game
 from pixies.play.game_export import game_to_csv, game_to_json
 from pixies.storage import archive, games, seats
@@ -35,8 +34,7 @@ def _board(request: Request) -> Response:
         result = seats.get(db, request.path_params["id"]).result
     if not result.score:
         raise GoneError
-    scored_as = {"round": result.score.round_number, "flower_power": result.score.flower_power}
-    content = json.dumps({**with_questions(result.board, result.questions), "scored_as": scored_as}, indent=1)
+    content = board_file(result.board, result.questions, result.score)
     return Response(content, media_type="application/json", headers=_saved_as("pixies-board.json"))
 
 

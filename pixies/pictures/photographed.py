@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pixies.pictures.picture import Picture, extent_of, overview
+from pixies.pictures.picture import Picture, extent_of, for_a_screen
 from vision.decode.lattice import WHOLE
 from vision.decode.seats import clockwise
 from vision.decode.sighting import Sighting
@@ -47,7 +47,7 @@ class PhotographedTable:
         tableaux = [
             central if own is central.sighting else Photographed.of(shot, own) for own in clockwise(shot.sightings)
         ]
-        return cls(secrets.token_hex(6), overview(shot.photo), shot.photo.size_wh, tableaux, shot.left_over)
+        return cls(secrets.token_hex(6), for_a_screen(shot.photo.pixels), shot.photo.size_wh, tableaux, shot.left_over)
 
     @property
     def is_whole(self) -> bool:

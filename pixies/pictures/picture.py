@@ -68,9 +68,9 @@ def extent_of(sighting: Sighting, tableau: Tableau) -> Floats:
     return np.concatenate([*sighting.places_xy[_GRID], *cards_xy])
 
 
-def overview(photo: Photo) -> bytes:
-    """The whole table, large enough for a screen."""
-    return _jpeg_within(_shrunk(photo.pixels, _OVERVIEW_SIDE / max(photo.size_wh)), _OVERVIEW_BYTES)
+def for_a_screen(pixels: Pixels) -> bytes:
+    """A whole photo, as a small JPEG."""
+    return _jpeg_within(_shrunk(pixels, _OVERVIEW_SIDE / max(pixels.shape[:2])), _OVERVIEW_BYTES)
 
 
 def _jpeg_within(pixels: Pixels, size: int) -> bytes:

@@ -1,5 +1,6 @@
 """A board file with its open questions."""
 
+import json
 from typing import Any, Literal
 
 from msgspec import Struct, ValidationError, convert
@@ -8,6 +9,7 @@ from pixies.play.facts import Written
 from scoring.board import Board
 from scoring.board_file import board_from_dict, board_to_dict
 from scoring.errors import BoardError
+from scoring.round_score import Score
 from scoring.spaces import GRID_SPACES, SPACES, contents_for
 from scoring.text import Text
 from vision.reading import Question
@@ -24,6 +26,12 @@ class _Question(Struct):
 
 def with_questions(board: Board, questions: tuple[Question, ...]) -> dict[str, Any]:
     return board_to_dict(board) | ({"questions": [question.to_dict() for question in questions]} if questions else {})
+
+
+def board_file(board: Board, questions: tuple[Question, ...], score: Score) -> str:
+    """To download, with how it was scored."""
+    scored_as = {"round": score.round_number, "flower_power": score.flower_power}
+    return json.dumps({**with_questions(board, questions), "scored_as": scored_as}, indent=1)
 
 
 def written_from_dict(value: Any) -> Written:

@@ -110,6 +110,12 @@ class Forgotten(_Fact, frozen=True):
     card: str
 
 
+class FromFile(_Fact, frozen=True):
+    """Of a single board's seat, or of a game: the name of the file that it was read from, on the workbench."""
+
+    name: str
+
+
 class Undo(_Fact, frozen=True):
     """Of each thing that a step spoke of."""
 
@@ -124,6 +130,6 @@ class Redo(_Fact, frozen=True):
 
 Answer = CardAnswer | StackAnswer | Dismissed
 Source = Photo | Written | Typed
-Fact = Seated | Source | Answer | Setting | TableSeated | Clockwise | Forgotten | Undo | Redo
+Fact = Seated | Source | Answer | Setting | TableSeated | Clockwise | Forgotten | FromFile | Undo | Redo
 #: Facts, each with the id of what it is about.
 Statements = list[tuple[str, Fact]]

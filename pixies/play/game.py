@@ -1,5 +1,6 @@
 """Games and their seats, with what is still open in them. Their fields are part of the database's schema version."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,7 @@ from msgspec import Struct
 
 from pixies.play.facts import Dismissed, TableSeated
 from pixies.play.result import Result
+from scoring.board import Board
 from scoring.checks import Notice, TableNotice, check_table
 from scoring.game import Standing, standings, winners
 from scoring.round_score import ROUNDS, shows_flower_power
@@ -44,6 +46,11 @@ class Check:
     key: str
     round_number: int
     notices: list[TableNotice]
+
+
+def expansions_shown(boards: Collection[Board]) -> dict[str, bool]:
+    """A first guess at a game's settings."""
+    return {"flower_power": any(map(shows_flower_power, boards)), "little_giants": any(own.giants for own in boards)}
 
 
 def counts_key(round_number: int) -> str:

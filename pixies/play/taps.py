@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
-from pixies.play.facts import CardAnswer, Face, StackAnswer
+from pixies.play.facts import Answer, CardAnswer, Dismissed, Face, StackAnswer
 from pixies.play.result import Result
 from scoring.board import Board
 from scoring.cards import GIANTS
+from scoring.checks import check_tableau
 from scoring.errors import BoardError
+from scoring.spaces import SPACES
 from scoring.text import Text
 
 
@@ -33,3 +35,10 @@ def stack_answer(result: Result, space: str, validated: bool, is_tick: bool) -> 
 
 def confirmation(result: Result, validated: Mapping[str, bool]) -> StackAnswer:
     return StackAnswer({space: validated[space] for space in result.board.faceup if space in validated}, confirms=True)
+
+
+def whole_board(result: Result, board: Board) -> list[Answer]:
+    """All that a player says by vouching for a board. It leaves no question or warning open."""
+    stacks = StackAnswer({space: space in board.validated for space in board.faceup}, confirms=True)
+    warnings = [*result.warnings, *(notice.code for notice in check_tableau(board))]
+    return [*(card_answer(result, space, board[space]) for space in SPACES), stacks, *map(Dismissed, warnings)]

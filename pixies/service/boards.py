@@ -10,12 +10,13 @@ from pixies.play.facts import Answer, Dismissed, Expansion, Fact, Seated, Settin
 from pixies.play.game import Seat
 from pixies.play.journal import Journal
 from pixies.play.result import Result
-from pixies.play.taps import card_answer, confirmation, stack_answer
+from pixies.play.taps import card_answer, confirmation, stack_answer, whole_board
 from pixies.play.typed import typed_score
 from pixies.service.actions import Actions, Key, Reply, Seen, new_id, now
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage import seats, unreachable
 from pixies.storage.files import GoneError
+from scoring.board import Board
 from scoring.spaces import EMPTY
 from scoring.text import Text
 
@@ -76,6 +77,10 @@ def confirm_stacks(keeper: Scorekeeper, board: str, seen: Seen, validated: dict[
 @actions.add
 def dismiss_notice(keeper: Scorekeeper, board: str, seen: Seen, code: Key) -> None:
     _answer(keeper, board, seen, lambda _result: Dismissed(code))
+
+
+def set_board(keeper: Scorekeeper, seat: Seat, board: Board) -> None:
+    keeper.record([(seat.result.tableau, answer) for answer in whole_board(seat.result, board)], seat.revision)
 
 
 @actions.add

@@ -1,13 +1,17 @@
 """What outlives its board: labelled examples and taught Giants."""
 
+from collections.abc import Sequence
+
 from pixies.play.facts import Forgotten
 from pixies.play.journal import NOBODY
 from pixies.play.lessons import standing_ids
 from pixies.service import examples, teaching
 from pixies.service.actions import Actions, Reply
+from pixies.service.boards import set_board
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage import files_due, photos, seats, taught
 from pixies.storage.examples import names, photo_of
+from scoring.board import Board
 from scoring.errors import PixiesError
 from scoring.text import Text
 
@@ -25,6 +29,18 @@ def save_example(keeper: Scorekeeper, board: str) -> Reply:
     photos.set_example(keeper.db, photo, photos.example(keeper.db, photo) or f"{seat.created[:10]}-{photo}")
     examples.follow(keeper.db, keeper.home, seat.result)
     return Reply({"board": board}, Text("Saved as a labelled example. It follows later corrections."))
+
+
+def correct_example(keeper: Scorekeeper, name: str, boards: Sequence[Board]) -> bool:
+    """Corrects the board that an example follows, and so its label. Says False, and cuts it loose, if there is none."""
+    photo = photo_of(name)
+    if photos.example(keeper.db, photo) != name:
+        return False
+    if len(boards) == 1 and (seat := seats.showing(keeper.db, photo)):
+        set_board(keeper, seat, boards[0])
+        return True
+    photos.set_example(keeper.db, photo, None)
+    return False
 
 
 @actions.add

@@ -12,12 +12,13 @@ from msgspec.structs import replace
 
 from pixies.play.board_files import written_from_dict
 from pixies.play.conflicts import ConflictError
-from pixies.play.facts import Fact, Photo, Setting, Statements
+from pixies.play.facts import Fact, FromFile, Photo, Setting, Statements
 from pixies.play.game_export import game_to_json
 from pixies.play.game_import import GameFile, game_from_dict, is_game
+from pixies.play.journal import NOBODY
 from pixies.service.actions import Actions, Reply, Seen, new_id
 from pixies.service.boards import new_single, start_afresh
-from pixies.service.games import begin, delete_game, dismiss_check
+from pixies.service.games import begin, delete_game, dismiss_check, score_table
 from pixies.service.reading_process import Job, Read, Subject, reading_process
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.tables import is_retake
@@ -122,6 +123,16 @@ def _place(tableau: str, source: Fact, settings: list[Setting], to: Target, keep
     said: Statements = [(tableau, source), *((seat_id, own) for own in settings if not (seat and seat.game_id))]
     start_afresh(keeper, seat, to.seen, tableau, said) if seat else new_single(keeper, seat_id, tableau, said)
     return seat_id, Reply({"board": seat_id}, _KEPT_ALONE if not seat and (to.board or to.game) else None)
+
+
+def store_and_seat(keeper: Scorekeeper, storing: Storing, name: str) -> Reply:
+    """For a page that asks no names first: a whole table is seated at once. What is new keeps its file's name."""
+    reply = storing(keeper)
+    if table := tables.behind(keeper.db, str((reply.go or {}).get("board"))):
+        reply = score_table(keeper, table.id)
+    if reply.go and not reply.say:
+        keeper.note([(str(reply.go.get("game") or reply.go["board"]), FromFile(name))], author=NOBODY)
+    return reply
 
 
 def store_game(file: GameFile, keeper: Scorekeeper) -> Reply:

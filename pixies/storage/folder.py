@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -37,3 +38,9 @@ class DataFolder:
             with suppress(OSError):  # a journal comes and goes
                 size += path.stat().st_size
         return size
+
+
+@cache
+def data_folder(path: Path) -> DataFolder:
+    """One for each path, so that its writers queue up, and its database is checked once."""
+    return DataFolder(path)

@@ -1,14 +1,16 @@
 """Tells photos from board files, by content where the name may mislead."""
 
+import hashlib
 import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from pixies.play.board_files import written_from_dict
 from scoring.board import Board
-from scoring.board_file import ScoredAs, board_from_dict, load_json, scored_as_from_dict
+from scoring.board_file import MAX_BYTES, ScoredAs, board_from_dict, load_json, scored_as_from_dict
 from scoring.errors import PixiesError
 from vision.reading import Question
 
@@ -46,6 +48,21 @@ def head_of(path: Path) -> bytes:
             with path.open("rb") as file:
                 return file.read(HEAD_BYTES)
     return b""
+
+
+def fingerprint(path: Path) -> str:
+    """Changes with a label's content, or with a photo's size or first part. Empty where there is no file."""
+    try:
+        status = path.stat()
+        return _fingerprint(path, status.st_size, status.st_ino, status.st_ctime_ns, status.st_mtime_ns)
+    except OSError as error:
+        return "" if isinstance(error, FileNotFoundError) else "unreadable"
+
+
+@lru_cache(maxsize=20_000)
+def _fingerprint(path: Path, size: int, *_last_change: int) -> str:
+    with path.open("rb") as file:
+        return f"{size}-{hashlib.sha256(file.read(MAX_BYTES)).hexdigest()[:16]}"
 
 
 def photos_in(folder: Path) -> list[Path]:

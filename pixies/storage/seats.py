@@ -37,6 +37,12 @@ def concerned(db: Connection, subjects: Iterable[str]) -> list[Seat]:
     return _select(db, f"id IN {_AMONG} OR tableau IN {_AMONG}", listed, listed)
 
 
+def showing(db: Connection, photo_id: str) -> Seat | None:
+    """The one whose tableau has this photo, or had it before a closer one."""
+    holding = _select(db, "tableau IN (SELECT subject FROM journal WHERE refers_to = ?)", photo_id)
+    return next((seat for seat in holding if photo_id in seat.result.photos), None)
+
+
 def relying_on(db: Connection, lessons: Iterable[str]) -> list[Seat]:
     listed = json.encode([*lessons]).decode()
     return _select(db, f"id IN (SELECT seat_id FROM relied_on WHERE lesson IN {_AMONG})", listed)

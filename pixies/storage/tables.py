@@ -50,6 +50,11 @@ def behind(db: Connection, seat_id: str) -> TablePhoto | None:
     return next(iter(_select(db, "seat_id", seat_id)), None)
 
 
+def with_photo(db: Connection, photo_id: str | None) -> TablePhoto | None:
+    row = db.execute("SELECT table_id FROM photos WHERE id = ?", (photo_id,)).fetchone()
+    return get(db, row[0]) if row and row[0] else None
+
+
 def jpeg(db: Connection, table_id: str) -> bytes | None:
     row = db.execute("SELECT jpeg FROM tables WHERE id = ?", (table_id,)).fetchone()
     return row and bytes(row[0])
