@@ -1,1 +1,1 @@
-"""Measures recognition against labels."""
+"""Labels photos, and measures recognition against the labels."""

@@ -1,0 +1,98 @@
+"""A folder's photos in the order in which to label them."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from pixies.measuring.drafts import read_for_label
+from pixies.measuring.evaluation import compare, pair_up
+from pixies.measuring.labels import Label, label_path, load_label
+from pixies.pictures.photographed import Photographed
+from pixies.storage import label_progress
+from pixies.storage.inputs import fingerprint, photos_in
+from pixies.storage.label_progress import PhotoProgress
+from scoring.errors import BoardError
+from scoring.spaces import GRID_SPACES
+from vision.errors import PhotoError
+
+_LAID_OUT = "Its label lists cards laid out side by side, not a tableau."
+_ALL_WRONG = len(GRID_SPACES)
+
+
+@dataclass(frozen=True)
+class Queued:
+    """`label` is its label's fingerprint, or "" if it has none."""
+
+    photo: Path
+    label: str
+    progress: PhotoProgress
+
+    @property
+    def is_done(self) -> bool:
+        return self.progress.checked == self.label
+
+
+class LabelQueue:
+    """As the folder is now. A photo is `unread` until `survey` has found how doubtful it is."""
+
+    def __init__(self, home: Path, folder: Path) -> None:
+        self.home, self.folder = home, folder
+        progress = label_progress.load(home, folder)
+        self.left_at = progress.current
+        self.unread: list[Path] = []
+        self._read: list[Queued] = []
+        for photo in photos_in(folder):
+            own = progress.photos.get(photo.name)
+            if own and own.fingerprint == fingerprint(photo):
+                self._read.append(Queued(photo, fingerprint(label_path(photo)), own))
+            else:
+                self.unread.append(photo)
+
+    @cached_property
+    def photos(self) -> list[Queued]:
+        """The most doubtful first, whether done or not, so that the order holds still."""
+        return sorted((own for own in self._read if not own.progress.problem), key=lambda own: -own.progress.doubt)
+
+    @property
+    def passed_over(self) -> list[Queued]:
+        return [own for own in self._read if own.progress.problem]
+
+    def after(self, name: str | None) -> Queued | None:
+        """The next one that is not done, going round to the start."""
+        start = next((index + 1 for index, own in enumerate(self.photos) if own.photo.name == name), 0)
+        waiting = (own for own in self.photos[start:] + self.photos[:start] if not own.is_done)
+        return next((own for own in waiting if own.photo.name != name), None)
+
+
+def leave_at(home: Path, folder: Path, name: str | None) -> None:
+    with label_progress.changing(home, folder) as progress:
+        progress.current = name
+
+
+def survey(home: Path, photo: Path, models: Path | None) -> None:
+    own, label = PhotoProgress(fingerprint(photo), _ALL_WRONG), None
+    with suppress(BoardError):  # opening the photo will say so
+        label = load_label(photo)
+    try:
+        if label and not label.boards:
+            own.problem = _LAID_OUT
+        elif tableaux := read_for_label(home, photo, label, models)[0]:
+            own.doubt = round(_doubt(tableaux, label), 3)
+    except PhotoError as error:
+        own.problem = str(error)
+    with label_progress.changing(home, photo.parent) as progress:
+        progress.photos[photo.name] = own
+
+
+def _doubt(tableaux: list[Photographed], label: Label | None) -> float:
+    """Each question counts by its chance of a wrong answer. A warning, or a space that the label denies, counts one."""
+    read = [own.tableau for own in tableaux]
+    doubt = sum(len(own.warnings) + sum(1 - question.chances[0] for question in own.questions) for own in read)
+    labelled = label.boards if label else []
+    for own, found in pair_up(labelled, [own.board for own in read]) if label else ():
+        if own is None or found is None:
+            doubt += _ALL_WRONG
+        else:
+            doubt += len(compare(labelled[own], read[found].board, read[found].questions).wrong)
+    return doubt

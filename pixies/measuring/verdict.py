@@ -1,0 +1,141 @@
+"""How recognition did on one photo, as `pixies eval` and the workbench report it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from pixies.measuring.evaluation import Measure, Outcome, WrongSpace, judge, measures, pair_up, tableaux_of
+from pixies.measuring.labels import load_label
+from pixies.recognition import Models, recognize, recognize_table
+from scoring.board import Board
+from scoring.cards import twin_of
+from scoring.errors import BoardError
+from vision.annotate import annotate
+from vision.arrays import Pixels
+from vision.errors import NoTableauError, PhotoError
+from vision.load import load_photo
+from vision.reading import Reading, TableReading
+
+TITLES = {
+    "right_in_the_end": "Total right in the end",
+    "answers": "Answers a board",
+    "twin_answers": "Of those, between twins",
+    "exact": "Exact boards",
+    "silently_wrong": "Silently wrong boards",
+    "questions": "Questions a board",
+    "total_right": "First total right",
+    "all_questions": "Questions a board, twins included",
+    "cards": "Numbered cards identified",
+    "giants": "Giants' place and colour right",
+    "giants_by_question": "Giants right only by a twin question",
+    "refused": "Unlabelled photos refused",
+    "players": "Tables with every player found",
+}
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One tableau. Either board is None where only the other side has it. `index` is its place in the reading."""
+
+    expected: Board | None
+    read: Board | None
+    index: int | None
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`error` is about a file that cannot be read. The last two are None where they do not apply."""
+
+    photo: Path
+    tableaux: list[Judged] = field(default_factory=list)
+    problem: str | None = None
+    error: str | None = None
+    unlabelled_refused: bool | None = None
+    players_right: bool | None = None
+
+    @property
+    def wrong(self) -> list[WrongSpace]:
+        """In the order of the reading's tableaux."""
+        read = sorted((own for own in self.tableaux if own.index is not None), key=lambda own: own.index or 0)
+        return [space for own in read for space in own.outcome.wrong]
+
+    @property
+    def right_in_the_end(self) -> bool:
+        return bool(self.tableaux) and all(own.outcome.right_in_the_end for own in self.tableaux)
+
+    @property
+    def is_failure(self) -> bool:
+        return bool(self.problem or self.wrong or (self.tableaux and not self.right_in_the_end))
+
+    @property
+    def headline(self) -> str | None:
+        return self.problem or (None if self.right_in_the_end else "The total is still wrong after the answers.")
+
+
+def evaluate(photo: Path, models: Models, taught: bool, pictured: bool) -> tuple[Verdict, Pixels | None]:
+    """With `pictured`, a failure comes with its photo, the wrong spaces outlined in red."""
+    try:
+        label = load_label(photo)
+    except BoardError as error:
+        return Verdict(photo, error=str(error)), None
+    if label and not label.boards:
+        return Verdict(photo), None
+    reading: Reading | TableReading | None = None
+    problem = unreadable = None
+    try:
+        reading = (recognize_table if label and label.is_table else recognize)(photo, models=models, taught=taught)
+    except PhotoError as error:
+        problem, unreadable = str(error), None if isinstance(error, NoTableauError) else f"{photo}: {error}"
+    readings = tableaux_of(reading)
+    wrong: list[list[str]] = [[] for _ in readings]
+    if label is None:
+        problem = "It has no label, and was not refused." if readings else None
+        verdict = Verdict(photo, [], problem, unreadable, unlabelled_refused=not readings)
+    else:
+        boards, judged = [own.board for own in readings], list[Judged]()
+        outcomes = [outcome for _, outcome in judge(label.boards, reading, label.scored_as)]
+        for (own, found), outcome in zip(pair_up(label.boards, boards), outcomes, strict=True):
+            expected, read = None if own is None else label.boards[own], None if found is None else boards[found]
+            judged.append(Judged(expected, read, found, outcome))
+            if found is not None:
+                wrong[found] = [space.space for space in outcome.wrong]
+        if readings and len(readings) != len(label.boards):
+            problem = f"Tableaux labelled: {len(label.boards)}, read: {len(readings)}."
+        players_right = len(readings) == len(label.boards) if label.is_table else None
+        verdict = Verdict(photo, judged, problem, unreadable, players_right=players_right)
+    if pictured and verdict.is_failure:
+        with suppress(PhotoError):  # an unreadable file has no picture to show
+            return verdict, np.asarray(annotate(readings, wrong)) if readings else load_photo(photo)
+    return verdict, None
+
+
+def measures_of(verdicts: Sequence[Verdict]) -> dict[str, Measure]:
+    return measures(
+        [own.outcome for verdict in verdicts for own in verdict.tableaux],
+        [own.unlabelled_refused for own in verdicts if own.unlabelled_refused is not None],
+        [own.players_right for own in verdicts if own.players_right is not None],
+    )
+
+
+def rate_text(name: str, measure: Measure) -> str:
+    return format(measure.rate, ".2f" if name.endswith(("questions", "answers")) else ".1%")
+
+
+def confusions(verdicts: Sequence[Verdict]) -> Counter[tuple[str | bool, str | bool]]:
+    """How often each content was read as another. A bool is a card's stack. Twins that were asked about are right."""
+    confused: Counter[tuple[str | bool, str | bool]] = Counter()
+    for own in (own for verdict in verdicts for own in verdict.tableaux):
+        if own.expected is None or own.read is None:
+            continue
+        for wrong in own.outcome.wrong:
+            expected, read = own.expected[wrong.space], own.read[wrong.space]
+            if expected != read and not (wrong.asked and twin_of(expected) == read):
+                confused[expected, read] += 1
+            elif expected == read:
+                confused[wrong.space in own.expected.validated, wrong.space in own.read.validated] += 1
+    return confused
