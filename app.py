@@ -1,9 +1,20 @@
-"""The page, for `streamlit run app.py` in a checkout. It is the app that `pixies serve` runs."""
+"""For `streamlit run app.py` in a checkout: the app that `pixies serve` runs.
+
+The Streamlit page is in `pixies/workbench`, one file for each screen. The phone page is in `pixies/page`.
+"""
 
 import streamlit as st
+from starlette.applications import Starlette
 
+from pixies.commands.both_pages import both_pages
+from pixies.commands.serve import announce
 from pixies.hosting.gates import public_site
-from pixies.page.app import app_options
-from pixies.page.frame import show_page
 
-app = st.App(show_page, **app_options(public_site(None), base_path=st.get_option("server.baseUrlPath")))
+site, base_path = public_site(None), st.get_option("server.baseUrlPath")
+
+
+def started() -> None:
+    announce(st.get_option("server.address"), st.get_option("server.port"), site, base_path=base_path)
+
+
+app = Starlette(**both_pages(site, started, base_path=base_path))

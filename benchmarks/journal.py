@@ -14,12 +14,11 @@ from statistics import median
 
 import cv2
 import numpy as np
-from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from benchmarks.rig.server import ROOT
 from benchmarks.rig.visitor import Visitor
-from pixies.page.app import app_options
+from pixies.page.app import phone_page
 from pixies.play.game import Game, Seat
 from pixies.play.lessons import Origin, links_for
 from pixies.storage import games, seats, tables, taught
@@ -70,7 +69,7 @@ def _photographed_game(visitor: Visitor, folder: DataFolder) -> Game:
 
 def _evening(stack: ExitStack) -> _Evening:
     os.environ["PIXIES_HOME"] = scratch = stack.enter_context(tempfile.TemporaryDirectory())
-    app = Starlette(**{name: value for name, value in app_options(None).items() if name != "lifespan"})
+    app = phone_page(None)
     visitor, folder = Visitor(stack.enter_context(TestClient(app, "http://127.0.0.1"))), DataFolder(Path(scratch))
     game = _photographed_game(visitor, folder)
     count = sum(bool(seat.result.photo) for seat in game.seats)

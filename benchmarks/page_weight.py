@@ -30,9 +30,9 @@ def _in_a_browser(server: Server) -> None:
     with sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport={"width": 360, "height": 740})
         page.goto(relay.url)
-        page.locator("[data-testid=stApp] .screen").wait_for()
+        page.locator(".screen").wait_for()
         page.wait_for_timeout(3000)
-        print(f"First visit                   {relay.received_bytes / 1e6:6.2f} MB")
+        print(f"First visit                   {relay.received_bytes / 1e3:6.0f} KB")
         page.get_by_text("Try the sample").click()
         page.locator(".tile").first.wait_for()
         page.wait_for_timeout(2000)

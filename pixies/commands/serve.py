@@ -8,32 +8,19 @@ import webbrowser
 from argparse import Namespace
 from functools import partial
 
-import streamlit as st
+import uvicorn
+from starlette.applications import Starlette
 
+from pixies.commands.both_pages import both_pages
 from pixies.commands.qr_code import print_qr_code
 from pixies.hosting.gates import public_site
+from pixies.hosting.group_admission import Site
 from pixies.hosting.lan import lan_addresses
 from pixies.hosting.lan_secret import lan_secret
-from pixies.page.app import app_options
-from pixies.page.frame import show_page
 from scoring.errors import PixiesError
 from vision.networks import Networks
 
 LOOPBACK = "127.0.0.1"
-STREAMLIT_OPTIONS = {
-    "server.address": LOOPBACK,
-    "server.showEmailPrompt": False,
-    "server.fileWatcherType": "none",
-    # No photo or change travels by Streamlit's own routes, and the gate checks the origin of ours.
-    "server.enableXsrfProtection": False,
-    "server.maxUploadSize": 1,
-    "server.maxMessageSize": 1,
-    "browser.serverAddress": LOOPBACK,
-    "browser.gatherUsageStats": False,
-    "client.toolbarMode": "minimal",
-    "client.showErrorLinks": False,
-    "client.showErrorDetails": "none",
-}
 
 
 def run(args: Namespace) -> int:
@@ -49,19 +36,13 @@ def run(args: Namespace) -> int:
     def invite_link() -> str | None:
         return next(iter(_phone_links(args.port, secret)), None)
 
-    announce = partial(_announce, args.port, secret)
-    if site:
-        announce = partial(print, f"Listening on http://{address}:{args.port}/ for {site.origin}", flush=True)
-    options = {
-        **STREAMLIT_OPTIONS,
-        "server.address": address,
-        "server.port": args.port,
-        "server.baseUrlPath": "",
-        "server.headless": True,
-        "logger.hideWelcomeMessage": True,
-        "logger.level": "warning",
-    }
-    st.App(show_page, **app_options(site, args.models, secret, invite_link, announce)).run(config=options)
+    started = partial(_started, address, args.port, site, secret)
+    if not site:
+        from pixies.workbench.options import use_own_options
+
+        use_own_options()
+    app = Starlette(**both_pages(site, started, args.models, secret, invite_link))
+    uvicorn.run(app, host=address, port=args.port, access_log=False, log_level="warning", use_colors=False)
     return 0
 
 
@@ -77,9 +58,21 @@ def _phone_links(port: int, secret: str | None) -> list[str]:
     return [f"http://{address}:{port}/?key={secret}" for address in lan_addresses()] if secret else []
 
 
-def _announce(port: int, secret: str | None) -> None:
-    local = f"http://{LOOPBACK}:{port}/" + (f"?key={secret}" if secret else "")
-    print(f"On this computer: {local}")
+def announce(address: str, port: int, site: Site | None, secret: str | None = None, base_path: str = "") -> str:
+    """Prints where the pages are. Returns the phone page's address on this computer."""
+    root = "/".join((f"http://{LOOPBACK}:{port}", *filter(None, base_path.split("/")), ""))
+    local = root + (f"?key={secret}" if secret else "")
+    if site:
+        print(f"Listening on http://{address}:{port}/ for {site.origin}", flush=True)
+    else:
+        print(f"On this computer: {local}\nThe workbench:    {root}workbench", flush=True)
+    return local
+
+
+def _started(address: str, port: int, site: Site | None, secret: str | None) -> None:
+    local = announce(address, port, site, secret)
+    if site:
+        return
     if not secret:
         print("To let phones in, stop this and start it again with --lan at the end.")
     elif links := _phone_links(port, secret):

@@ -14,7 +14,7 @@ from pixies.hosting.private_gate import PrivateGate
 from pixies.hosting.public_gate import PublicGate
 from pixies.hosting.public_url import origin_of
 from pixies.storage.files import home
-from pixies.storage.folder import DataFolder
+from pixies.storage.folder import data_folder
 from scoring.errors import PixiesError
 
 
@@ -29,4 +29,4 @@ def public_site(url: str | None) -> Site | None:
 def gate_for(site: Site | None, secret: str | None, invite_link: Callable[[], str | None]) -> Middleware:
     if site:
         return Middleware(PublicGate, site=site)
-    return Middleware(PrivateGate, admission=Admission(DataFolder(home()), invite_link), secret=secret)
+    return Middleware(PrivateGate, admission=Admission(data_folder(home()), invite_link), secret=secret)

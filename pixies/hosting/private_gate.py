@@ -1,4 +1,4 @@
-"""Stands before every request to a server for one table: pages, photos and the websocket alike."""
+"""Stands before every request for the phone page of a server for one table."""
 
 import secrets
 
@@ -26,6 +26,16 @@ def turned_away(request: HTTPConnection, why: Text) -> ASGIApp:
     return page if request.scope["type"] == "http" else WebSocketClose(1008)
 
 
+def names_loopback(request: HTTPConnection) -> bool:
+    """This stops another site from reaching a loopback server under its own name."""
+    return request.headers.get("host", "").split(":")[0] in LOOPBACK_NAMES
+
+
+def is_from_own_page(request: HTTPConnection) -> bool:
+    origin = request.headers.get("origin")
+    return origin is None or origin.partition("://")[2] == request.headers.get("host")
+
+
 class PrivateGate:
     """With a secret, lets in those who know it. Without one, lets in only this computer's own browser."""
 
@@ -42,10 +52,8 @@ class PrivateGate:
             response = RedirectResponse("/?" + request.url.remove_query_params("key").query, 303)
             response.set_cookie(cookie, self._secret, max_age=30 * 24 * 3600, httponly=True, samesite="lax")
             return response
-        host, origin = request.headers.get("host", ""), request.headers.get("origin")
-        # The host check stops another site from reaching a loopback server under its own name.
-        known = self._knows(request.cookies.get(cookie)) if self._secret else host.split(":")[0] in LOOPBACK_NAMES
-        if known and (origin is None or origin.partition("://")[2] == host):
+        known = self._knows(request.cookies.get(cookie)) if self._secret else names_loopback(request)
+        if known and is_from_own_page(request):
             hand_over(request, self._admission)
             return self._app
         return turned_away(request, _PRIVATE)

@@ -15,8 +15,6 @@ from pixies.hosting.keyring import Keyring
 from pixies.hosting.private_gate import turned_away
 from scoring.text import Text
 
-#: All that the page uses of Streamlit's own routes. The others take uploads or report on the server.
-_STREAMLIT_ROUTES = ("stream", "health", "host-config")
 _OTHER_SITE = Text("This request did not come from the scorer's own page.")
 _HEADERS = {"Referrer-Policy": "same-origin", "X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY"}
 _ONE_SUBSCRIBER = 64  # bits of an IPv6 address
@@ -33,11 +31,8 @@ class PublicGate:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         request = HTTPConnection(scope)
-        unused = "/_stcore/" in scope["path"] and scope["path"].rpartition("/_stcore/")[2] not in _STREAMLIT_ROUTES
-        if unused or request.headers.get("origin", self._site.origin) != self._site.origin:
+        if request.headers.get("origin", self._site.origin) != self._site.origin:
             return await turned_away(request, _OTHER_SITE)(scope, receive, send)
-        # Whatever name a proxy gave, so that Streamlit's own check of the origin agrees.
-        MutableHeaders(scope=scope)["host"] = self._site.origin.partition("://")[2]
         sent = Keyring.from_cookie(request.cookies.get(self._cookie, ""))
         # Only the page itself starts a cookie: its many requests would each start their own.
         is_page = scope.get("method") == "GET" and scope["path"] == "/"

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from pixies.hosting.admission import admission_of
-from pixies.page.frame import FOR_EVER
+from pixies.page.shell import FOR_EVER
 from pixies.page.visitor import NOT_STORED
 from pixies.pictures.picture import Picture, thumbnail
 from pixies.storage import examples, photos, tables, taught

@@ -4,10 +4,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from pixies.hosting.group_admission import LEFT_BEHIND, GroupAdmission
-from pixies.page.frame import ASSETS
 from pixies.page.markup import render
 from pixies.page.screens import screen_for
 from pixies.page.screens.request import ScreenRequest
+from pixies.page.shell import ASSETS
 from pixies.page.visitor import NOT_STORED, Visitor
 from pixies.storage.files import GoneError, StorageError
 
@@ -26,7 +26,7 @@ def screen(request: Request) -> Response:
         html = render(visitor, "problem.html", {"problem": error.args[0]})
     reply = {
         "html": html,
-        "words": render(visitor, "frame/words.html", {}),
+        "words": render(visitor, "parts/words.html", {}),
         "version": version,
         "assets": ASSETS,
         "language": visitor.say.language.replace("_", "-"),

@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse, Response
 
 from pixies.hosting.admission import Admission, admission_of
 from pixies.hosting.limits import LimitError
+from pixies.hosting.own_browser import is_on_this_computer
 from pixies.play.conflicts import ConflictError
 from pixies.storage.files import GoneError, StorageError
 from pixies.words.translator import Translator, language_for
@@ -24,6 +25,7 @@ class Visitor:
     author: str
     say: Translator
     zone: tzinfo
+    has_workbench: bool
 
     @classmethod
     def of(cls, request: Request) -> "Visitor":
@@ -36,6 +38,7 @@ class Visitor:
             author[0] if author else "unknown.unknown",
             Translator(language, admission.is_public),
             timezone(timedelta(minutes=int(minutes[0]) if minutes else 0)),
+            not admission.is_public and is_on_this_computer(request),
         )
 
 

@@ -1,23 +1,18 @@
-"""Phones with no browser, on the page's routes and gates, without Streamlit's frame or a socket."""
+"""Phones with no browser, on the page's routes and gates, without a socket."""
 
 import pytest
-from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from benchmarks.rig.visitor import Visitor
 from pixies.hosting.gates import public_site
-from pixies.page.app import app_options
+from pixies.page.app import phone_page
 
 PUBLIC = "https://pixies.example"
 
 
-def _app(site):
-    return Starlette(**{name: value for name, value in app_options(site).items() if name != "lifespan"})
-
-
 @pytest.fixture
 def new_visitor(home):
-    app = _app(None)
+    app = phone_page(None)
     return lambda: Visitor(TestClient(app, "http://127.0.0.1"))
 
 
@@ -33,5 +28,5 @@ def site(home):
 
 @pytest.fixture
 def public(site):
-    app = _app(site)
+    app = phone_page(site)
     return lambda address="192.0.2.7": Visitor(TestClient(app, PUBLIC, client=(address, 1))).arrive()

@@ -7,11 +7,11 @@ from statistics import fmean
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.play.derive_game import successors
 from pixies.play.facts import TableSeated
-from pixies.play.game import Game
+from pixies.play.game import Game, expansions_shown
 from pixies.service.tables import tableaux_in
 from pixies.storage import games, history, photos, tables
 from pixies.storage.tables import TablePhoto
-from scoring.round_score import ROUNDS, score, shows_flower_power
+from scoring.round_score import ROUNDS, score
 from vision.decode.tableaux import decode
 
 KNOWN_PLAYERS = 12
@@ -56,12 +56,11 @@ def seating(request: ScreenRequest) -> Screen:
     db, table = request.db, tables.get(request.db, request.address["table"])
     read, game = decode([photos.sighting(db, photo) for photo in table.photo_ids]), games.find(db, table.game_id)
     if game is None:
-        flower_power = any(shows_flower_power(own.board) for own in read)
+        expansions = expansions_shown([own.board for own in read])
         marks = [
-            Mark(outline, score(own.board, table.round, flower_power).total, bool(own.questions), None, n)
+            Mark(outline, score(own.board, table.round, expansions["flower_power"]).total, bool(own.questions), None, n)
             for n, (own, outline) in enumerate(zip(read, table.outlines, strict=True))
         ]
-        expansions = {"flower_power": flower_power, "little_giants": any(own.board.giants for own in read)}
         return "new_game.html", {
             "table": table,
             "marks": marks,

@@ -11,7 +11,7 @@ const SLOW_MS = 1500;
 // The other fields of an address only open a dialog on the same screen, or fill it in.
 const SCREEN_FIELDS = ["board", "game", "round", "table", "view", "page"];
 
-export const root = Object.assign(document.createElement("div"), { id: "pixies", className: "pixies" });
+export const root = document.getElementById("pixies");
 export const server = { group: "", maxBytes: Infinity };
 const words = document.getElementById("words");
 
@@ -132,8 +132,7 @@ function morph(html) {
 }
 
 export function watch() {
-  // Streamlit would answer a step back with a rerun.
-  addEventListener("popstate", (event) => (event.stopImmediatePropagation(), refresh()), true);
+  addEventListener("popstate", refresh);
   addEventListener("online", () => (tryNow(), load()));
   document.addEventListener("visibilitychange", () => (tryNow(), poll()));
   refresh();

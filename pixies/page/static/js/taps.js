@@ -76,12 +76,8 @@ export function listenForTaps() {
   shield.addEventListener("mousedown", (event) => event.preventDefault()); // leaves the focus where it is
   root.addEventListener("click", tapped);
   root.addEventListener("shown", ({ detail }) => light(detail.isNewScreen ? undefined : lit));
-  for (const kind of ["keydown", "keyup", "keypress"]) {
-    root.addEventListener(kind, (event) => {
-      event.stopPropagation(); // Streamlit has shortcuts of its own
-      if (kind !== "keydown") return;
-      if (event.key === "Escape") root.querySelector("[data-closes]")?.click();
-      if (event.repeat && ["Enter", " "].includes(event.key) && event.target.matches(TAPPABLE)) event.preventDefault();
-    });
-  }
+  root.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") root.querySelector("[data-closes]")?.click();
+    if (event.repeat && ["Enter", " "].includes(event.key) && event.target.matches(TAPPABLE)) event.preventDefault();
+  });
 }

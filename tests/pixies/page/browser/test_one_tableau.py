@@ -27,9 +27,8 @@ const lacking = [
 for (const [owner, names] of lacking) for (const name of names.split(" ")) delete owner[name];
 """
 IOS_16 = """
-window.RegExp = new Proxy(RegExp, {
-  construct(real, given) { if (given[1]?.includes("v")) throw new SyntaxError("flags"); return new real(...given); },
-});
+const supports = CSS.supports;
+CSS.supports = (...asked) => !asked.join().includes("color-mix") && supports(...asked);
 """
 
 
@@ -147,11 +146,9 @@ def test_it_works_with_what_ios_17_has(server, new_phone):
     phone.photograph(SAMPLE)
     phone.tap(TWIN)
     phone.sees_total(score(LABEL).total)
-    assert phone.page.locator("[data-testid=stApp] #pixies").count() == 1
 
 
 @pytest.mark.parametrize(("locale", "words"), [("en", "too old"), ("fr", "trop ancien")])
 def test_an_older_browser_is_told(server, new_phone, locale, words):
     phone = new_phone(server.url, script=IOS_16, locale=locale)
     phone.sees(words)
-    assert phone.errors.pop() == "flags"  # Streamlit's bundle

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import httpx2 as httpx
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.rig.server import Server, free_port, wait_for
 from benchmarks.rig.visitor import Visitor
@@ -75,7 +76,7 @@ def test_phones_alone_behind_caddy(hosted, new_phone, tmp_path):
         httpx.get(f"http://127.0.0.1:{server.port}/health").raise_for_status()
     host, guest = (new_phone(url, ignore_https_errors=True) for _ in range(2))
     host.sees("is deleted")
-    assert host.page.locator("[data-testid=stApp] #pixies").count() == 1  # so the websocket came through
+    expect(host.page.get_by_text("Workbench")).to_have_count(0)
     assert not server.home.exists()
     host.photograph(SAMPLE)
     board = host.page.url
@@ -115,4 +116,5 @@ def test_phones_alone_behind_caddy(hosted, new_phone, tmp_path):
             client.headers["Cookie"] = client.get("/").headers["set-cookie"].partition(";")[0]
             refusal = Visitor(client).arrive().send("invite")
         assert refusal.status_code == 429
-    assert httpx.put(f"{url}/_stcore/upload_file/a/b", verify=trusting).status_code == 403
+    for path in ("", "/", "/_stcore/stream", "/media/a.jpg"):
+        assert httpx.get(f"{url}/workbench{path}", verify=trusting).status_code == 404

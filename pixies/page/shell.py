@@ -1,11 +1,8 @@
-"""Streamlit's frame: its index page with our additions, the script that mounts the component, and the static files."""
+"""What a phone loads before any screen: the index page, the static files and the manifest."""
 
 import hashlib
-import re
-from functools import cache
 from pathlib import Path
 
-import streamlit as st
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
 
@@ -18,30 +15,14 @@ _FILES = {path.relative_to(_STATIC).as_posix(): path for path in sorted(_STATIC.
 #: Windows may have told Python that scripts are plain text.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _FOREST = "#1d4231"
+ICON = _FILES["icon.svg"]
 FOR_EVER = {"Cache-Control": "private, max-age=31536000, immutable"}
 #: The static files' address changes with their content, so that phones may keep them.
 ASSETS = "assets/" + hashlib.sha256(b"".join(path.read_bytes() for path in _FILES.values())).hexdigest()[:10]
 
 
-def show_page() -> None:
-    st.set_page_config("Pixies Scorer", _FILES["icon.svg"].read_text(encoding="utf-8"))
-    script = "export default ({ parentElement }) => { window.pixies.mount(parentElement); };"
-    st.components.v2.component("pixies_scorer", js=script, isolate_styles=False)(key="pixies")
-
-
-@cache
-def _streamlit_index() -> str:
-    index = (Path(st.__file__).with_name("static") / "index.html").read_text(encoding="utf-8")
-    return re.sub(r'<title>.*?</title>|<link\s+rel="(?:preload|shortcut icon)".*?>', "", index, flags=re.DOTALL)
-
-
 def index(request: Request) -> Response:
-    visitor = Visitor.of(request)
-    head, body = (
-        render(visitor, f"frame/{part}.html", {"assets": ASSETS, "color": _FOREST}) for part in ("head", "body")
-    )
-    page = re.sub("<script", lambda _: head + "<script", _streamlit_index(), count=1)
-    page = page.replace("<body>", f"<body>{body}").replace('<html lang="en"', f'<html lang="{visitor.say.language}"')
+    page = render(Visitor.of(request), "index.html", {"assets": ASSETS, "color": _FOREST})
     return HTMLResponse(page, headers={"Cache-Control": "private, no-cache"})
 
 

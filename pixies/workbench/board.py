@@ -1,0 +1,94 @@
+"""A board as it lies on the table, with a menu and a tick for each space, and its Undo."""
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+
+import streamlit as st
+
+from pixies.play.game import Seat
+from pixies.service import boards, undo
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.workbench import pictures
+from pixies.workbench.desk import Desk, showing
+from pixies.workbench.text import capitalized, plain, short_name
+from scoring.cards import CARDS
+from scoring.names import space_name
+from scoring.spaces import EMPTY, GRID_SPACES, LEFT_SPACES, POSITION
+
+_CROP_WIDTH = 86
+_AT = {position: space for space, position in POSITION.items()}
+#: Of a column of cards: the width of the Giants' while it is empty.
+_BARE_SIDE = 0.45
+
+
+def stack_key(seat: Seat, space: str) -> str:
+    return f"stack-{seat.id}-{space}"
+
+
+def show_board(desk: Desk, seat: Seat) -> None:
+    result = seat.result
+    lines = range(-1 if result.rules.little_giants or result.board.giants else 0, 3)
+    has_left = any(space in result.contents for space in LEFT_SPACES)
+    widths = [1 if line >= 0 or has_left else _BARE_SIDE for line in lines]
+    crops = pictures.crops(desk.folder, result)
+    for row in lines:
+        for column, cell in zip(lines, st.columns(widths, gap="xsmall", wrap=False), strict=True):
+            if space := _AT.get((row, column)):
+                with cell, st.container(key=f"space-{space}", gap="xxsmall", horizontal_alignment="center"):
+                    _show_space(desk, seat, space, crops.get(space))
+
+
+def _show_space(desk: Desk, seat: Seat, space: str, crop: bytes | None) -> None:
+    result, where = seat.result, capitalized(space_name(space))
+    content, doubts = result.board[space], {own.kind for own in result.questions if own.space == space}
+    is_bare = content == EMPTY and "card" not in doubts
+    if space in GRID_SPACES or not is_bare:
+        st.image(crop if crop and not is_bare else pictures.drawn_face(content), width=_CROP_WIDTH, alt=where)
+    name = "Giant" if is_bare and space not in GRID_SPACES else short_name(content)
+    st.menu_button(
+        f":orange[**? {name}**]" if "card" in doubts else name,
+        result.choices(space),
+        key=(key := f"card-{seat.id}-{space}"),
+        on_click=desk.on_change(key, boards.set_card, seat.id, seat.revision, space),
+        format_func=short_name,
+        type="tertiary" if is_bare else "secondary",
+        icon=":material/add:" if is_bare and space not in GRID_SPACES else None,
+        width="stretch",
+        wrap=True,
+        size="small",
+    )
+    if content in CARDS:
+        st.checkbox(
+            ":orange[**Validated?**]" if "validated" in doubts else "Validated",
+            key=(key := showing(stack_key(seat, space), space in result.validated)),
+            on_change=desk.on_change(key, boards.tick, seat.id, seat.revision, space),
+        )
+
+
+def show_photo(desk: Desk, seat: Seat, with_total: bool) -> bool:
+    """Says whether the board has one."""
+    photo = pictures.annotated(desk.folder, seat.result, with_total)
+    if photo:
+        st.image(photo, width="stretch", alt="The photo, with each card outlined")
+    return bool(photo)
+
+
+def show_place_at_table(desk: Desk, seat: Seat) -> None:
+    if seat.result.photos and (table := pictures.at_the_table(desk.folder, seat.result.photos[0])):
+        st.image(table, "Its place at the table", width="stretch")
+
+
+def undo_buttons(desk: Desk, seat: Seat) -> None:
+    with desk.folder.database.transaction() as db:
+        journal = Scorekeeper(db, desk.folder.path, desk.tab.author).journal
+        can_undo, can_redo = journal.to_undo(seat.id, desk.tab.author), journal.to_redo(seat.id, desk.tab.author)
+    st.button("Undo", icon=":material/undo:", disabled=not can_undo, on_click=desk.on_click(undo.undo, seat.id))
+    st.button("Redo", icon=":material/redo:", disabled=not can_redo, on_click=desk.on_click(undo.redo, seat.id))
+
+
+def seat_tabs(names: Mapping[str, str], current: str, on_open: Callable[[str], None]) -> AbstractContextManager[object]:
+    """A tab for each seat, by its id. Returns the `current` one, which alone is drawn."""
+    labels = {plain(name): seat for seat, name in names.items()}
+    index = [*names].index(current)
+    key = showing(f"seats-{hash((*labels.items(),))}", [*labels][index])
+    return st.tabs([*labels], key=key, on_change=lambda: on_open(labels[st.session_state[key]]))[index]

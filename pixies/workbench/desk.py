@@ -1,0 +1,105 @@
+"""Carries a click to `service`, and shows what came of it."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pixies.play.conflicts import ConflictError
+from pixies.service.actions import Reply
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.storage.folder import DataFolder
+from pixies.workbench.text import plain
+from scoring.errors import PixiesError
+
+Action = Callable[..., Reply | None]
+
+
+@dataclass
+class Tab:
+    """One browser tab's. Its author's first half is the same in all, so that Undo outlives a reload.
+
+    Streamlit may end a run wherever session state is touched, so a change writes to this plain object instead.
+    """
+
+    author: str = field(default_factory=lambda: f"workbench.{secrets.token_hex(6)}")
+    errors: list[str] = field(default_factory=list)
+    news: list[str] = field(default_factory=list)
+    conflicts: list[tuple[ConflictError, Callable[[], object]]] = field(default_factory=list)
+
+
+def this_tab() -> Tab:
+    tab: Tab = st.session_state.setdefault("tab", Tab())
+    return tab
+
+
+@dataclass(frozen=True)
+class Desk:
+    folder: DataFolder
+    tab: Tab = field(default_factory=this_tab)
+
+    def do(self, action: Action, *arguments: Any, overrule: bool = False) -> Reply | None:
+        """None where it was refused."""
+        try:
+            with self.folder.change() as db:
+                reply = action(Scorekeeper(db, self.folder.path, self.tab.author, overrule), *arguments) or Reply()
+        except ConflictError as conflict:
+            self.tab.conflicts.append((conflict, partial(self.do, action, *arguments, overrule=True)))
+        except PixiesError as error:
+            self.tab.errors.append(str(error))
+        else:
+            self.tab.news += [reply.say] if reply.say else []
+            return reply
+        return None
+
+    def on_click(self, action: Action, *arguments: Any) -> Callable[[], None]:
+        """Does it once, though both halves of a double click arrive."""
+        unused = [action]
+
+        def clicked() -> None:
+            if unused:
+                self.do(unused.pop(), *arguments)
+
+        return clicked
+
+    def on_change(self, key: str, action: Action, *arguments: Any) -> Callable[[], None]:
+        """The widget's value is the action's last argument."""
+
+        def changed() -> None:
+            self.do(action, *arguments, st.session_state[key])
+
+        return changed
+
+
+def showing(key: str, value: object) -> str:
+    """The key of a widget that shows what is stored, whoever changed that."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return key
+
+
+def show_messages(tab: Tab) -> None:
+    """An error or a conflict stays until it is answered."""
+    with st.container():
+        if tab.errors:
+            for error in tab.errors:
+                st.error(plain(error), icon=":material/error:")
+            st.button("Dismiss", on_click=tab.errors.clear, size="small")
+        for conflict, overrule in tab.conflicts[:1]:
+            message, theirs, mine = (*conflict.args, "Keep theirs", "Use mine")[:3]
+            st.warning(plain(message), icon=":material/sync_problem:")
+            with st.container(horizontal=True):
+                st.button(theirs, key=f"theirs-{id(conflict)}", on_click=_settle, args=(tab, conflict, None))
+                st.button(mine, key=f"mine-{id(conflict)}", on_click=_settle, args=(tab, conflict, overrule))
+        while tab.news:
+            st.toast(plain(tab.news.pop(0)))
+
+
+def _settle(tab: Tab, conflict: ConflictError, overrule: Callable[[], object] | None) -> None:
+    if tab.conflicts and tab.conflicts[0][0] is conflict:
+        del tab.conflicts[0]
+        if overrule:
+            overrule()

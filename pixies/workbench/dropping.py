@@ -1,0 +1,71 @@
+"""Takes photos and files in: dropped, from the camera, or the sample."""
+
+import io
+from collections import deque
+from typing import IO
+
+import streamlit as st
+
+from pixies.service import uploads
+from pixies.workbench.app import served_models
+from pixies.workbench.desk import Desk
+from pixies.workbench.text import plain
+from scoring.errors import PixiesError
+from vision.load import MAX_PIXELS
+
+
+def _waiting() -> deque[tuple[str, IO[bytes] | None]]:
+    """Each file with its name. None is the sample."""
+    waiting: deque[tuple[str, IO[bytes] | None]] = st.session_state.setdefault("waiting", deque())
+    return waiting
+
+
+def is_reading() -> bool:
+    return bool(_waiting())
+
+
+def ask_for_photos() -> None:
+    # A new key empties a widget, so that the same file can be dropped again.
+    turn = st.session_state.setdefault("drops", 0)
+    dropped, taken = f"dropped-{turn}", f"taken-{turn}"
+
+    def take(files: list[tuple[str, IO[bytes] | None]]) -> None:
+        _waiting().extend(files)
+        st.session_state["drops"] = turn + 1
+
+    st.file_uploader(
+        "Photos or board files",
+        accept_multiple_files=True,
+        key=dropped,
+        on_change=lambda: take([(file.name, file) for file in st.session_state[dropped]]),
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Try the sample", on_click=take, args=([("The sample", None)],))
+        is_camera_on = st.toggle("Camera", key=f"camera-{turn}")
+    if is_camera_on:
+        st.camera_input(
+            "Hold the camera above the cards",
+            key=taken,
+            on_change=lambda: take([("From the camera", photo) for photo in [st.session_state[taken]] if photo]),
+            resolution="1080p",
+        )
+
+
+def read_waiting(desk: Desk) -> None:
+    """Opens the first that could be read. A click meanwhile only pauses this."""
+    waiting, models, is_first = _waiting(), served_models(), True
+    count, bar = len(waiting), st.empty()
+    while waiting:
+        done = count - len(waiting)
+        bar.progress(done / count, f"Reading {plain(waiting[0][0])} ({done + 1} of {count})")
+        name, file = waiting.popleft()
+        upload = uploads.Upload(file or io.BytesIO(), desk.folder.path, MAX_PIXELS, models)
+        try:
+            storing = uploads.receive(upload, name) if file else uploads.try_sample(upload)
+        except PixiesError as error:
+            desk.tab.errors.append(str(error))
+            continue
+        if (reply := desk.do(uploads.store_and_seat, storing, name)) and reply.go and is_first:
+            st.query_params.from_dict({key: str(value) for key, value in reply.go.items()})
+            is_first = False
+    bar.empty()

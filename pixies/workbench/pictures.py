@@ -1,0 +1,85 @@
+"""The pictures that go with a board: its photo with the outlines, each card's crop, and its place at the table."""
+
+import io
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from pixies.pictures.picture import Picture, for_a_screen
+from pixies.play.result import Result
+from pixies.storage import photos, tables
+from pixies.storage.folder import DataFolder
+from scoring.cards import CARDS, DECK
+from scoring.spaces import EMPTY
+from vision.annotate import draw_board
+from vision.load import encode_jpeg, load_photo
+
+_INKS = {"blue": "#5b9bd1", "green": "#62a653", "yellow": "#e6c13f", "red": "#d5604a"}
+_BACK, _GOLD = "#3f5d4b", (244, 220, 138)
+_FACE_WH = (100, 120)
+
+
+@lru_cache(maxsize=8)
+def _picture(folder: DataFolder, photo: str) -> tuple[Picture, list[bytes]]:
+    """With the crop of each of its cards. A photo's picture never changes."""
+    with folder.database.transaction() as db:
+        picture = photos.picture(db, photo)
+    if picture is None:
+        raise LookupError(photo)
+    return picture, [picture.tile(card) for card in range(len(picture.outlines_xy))]
+
+
+def crops(folder: DataFolder, result: Result) -> dict[str, bytes]:
+    """By space."""
+    if result.photo and result.cards:
+        return {space: _picture(folder, result.photo)[1][card] for space, card in result.cards.items()}
+    with folder.database.transaction() as db:
+        old = {name: photos.old_crop(db, result.photo, name) for name in photos.old_crop_names(db, result.photo)}
+    return {name: crop for name, crop in old.items() if crop}
+
+
+def annotated(folder: DataFolder, result: Result, with_total: bool) -> bytes | None:
+    if not (result.photo and result.cards):
+        return None
+    picture = _picture(folder, result.photo)[0]
+    image, doubted = Image.fromarray(picture.pixels), {question.space for question in result.questions}
+    outlines = {
+        s: picture.outlines_xy[card] for s, card in result.cards.items() if s in result.contents or s in doubted
+    }
+    draw_board(image, result.board, outlines, doubted, result.total if with_total else None)
+    return encode_jpeg(np.asarray(image), 85)
+
+
+@lru_cache(maxsize=12)
+def at_the_table(folder: DataFolder, photo: str) -> bytes | None:
+    """The whole table with this photo's tableau outlined, if it came from one."""
+    with folder.database.transaction() as db:
+        table = tables.with_photo(db, photo)
+        jpeg = table and tables.jpeg(db, table.id)
+    if not (table and jpeg):
+        return None
+    image = Image.open(io.BytesIO(jpeg))
+    outline_xy = np.multiply(table.outlines[table.photo_ids.index(photo)], image.size)
+    ImageDraw.Draw(image).polygon(outline_xy.ravel().tolist(), outline=_GOLD, width=max(image.size) // 120)
+    return encode_jpeg(np.asarray(image), 80)
+
+
+@lru_cache(maxsize=4)
+def whole_photo(path: Path, _fingerprint: str) -> bytes:
+    return for_a_screen(load_photo(path))
+
+
+def drawn_face(content: str) -> str:
+    """SVG, for a space with no crop: the card's colours and number."""
+    width, height = _FACE_WH
+    inks = [_INKS[color] for color in DECK[content].colors] if content in DECK else [_BACK] * (content != EMPTY)
+    shapes = [
+        f'<rect x="{n * width / len(inks)}" width="100%" height="100%" fill="{ink}"/>' for n, ink in enumerate(inks)
+    ]
+    shapes.append('<rect width="100%" height="100%" rx="12" fill="none" stroke="#8f8a70" stroke-width="2"/>')
+    if content in CARDS:
+        style = 'text-anchor="middle" font-size="48" font-family="serif" fill="#22301f"'
+        shapes.append(f'<text x="50%" y="62%" {style}>{CARDS[content].number}</text>')
+    return f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">{"".join(shapes)}</svg>'

@@ -1,0 +1,88 @@
+"""All that keeps a board provisional, each with what settles it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from pixies.play.game import EXPANSION_REMEDIES, Game, Seat
+from pixies.service import boards, games
+from pixies.workbench import pictures
+from pixies.workbench.board import stack_key
+from pixies.workbench.desk import Desk
+from pixies.workbench.text import plain, short_name
+from scoring.checks import Notice
+from scoring.spaces import EMPTY
+
+EXPANSIONS = {"flower_power": "Flower Power", "little_giants": "Little Giants"}
+_CROP_WIDTH = 56
+
+
+def ask_questions(desk: Desk, seat: Seat) -> None:
+    result, about = seat.result, (seat.id, seat.revision)
+    for question in result.card_questions:
+        space = question.space
+        with st.container(border=True, horizontal=True, wrap=False, key=f"question-{space}"):
+            crop = pictures.crops(desk.folder, result).get(space)
+            st.image(crop or pictures.drawn_face(EMPTY), width=_CROP_WIDTH, alt="The card in question")
+            with st.container(gap="xsmall"):
+                st.markdown(f":orange[**{question.text}**]")
+                with st.container(horizontal=True, gap="xsmall"):
+                    for option in map(str, question.options):
+                        answer = desk.on_click(boards.set_card, *about, space, option)
+                        st.button(
+                            short_name(option), f"answer-{seat.id}-{space}-{option}", on_click=answer, size="small"
+                        )
+
+    def confirm() -> None:
+        # As they are now: a tick just before this click may not have been drawn yet.
+        ticks = {s: st.session_state.get(stack_key(seat, s), s in result.validated) for s in result.board.faceup}
+        desk.do(boards.confirm_stacks, *about, ticks)
+
+    if result.asks_about_stacks:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown(":orange[**Which cards lie on another?**] Tick just those below.")
+            st.button("Confirm the validated cards", f"confirm-{seat.id}", on_click=confirm, size="small")
+
+
+def show_notices(desk: Desk, seat: Seat) -> None:
+    about = (seat.id, seat.revision)
+    for notice in seat.result.notices:
+        key = f"notice-{seat.id}-{notice.code}"
+        if notice.code == "flower_power_guessed":
+            with _warning("Are you playing with Flower Power? With it, each facedown card gives 5 points."):
+                for word, on in (("Yes", True), ("No", False)):
+                    answer = desk.on_click(boards.set_board_expansion, *about, "flower_power", on)
+                    st.button(word, f"{key}-{word}", on_click=answer, size="small")
+        elif not (seat.game_id and notice.code in EXPANSION_REMEDIES):
+            with _warning(notice.message):
+                if remedy := EXPANSION_REMEDIES.get(notice.code):
+                    turn = desk.on_click(boards.set_board_expansion, *about, *remedy)
+                    st.button(_turning(notice), f"{key}-turn", on_click=turn, size="small")
+                dismiss = desk.on_click(boards.dismiss_notice, *about, notice.code)
+                st.button("The board is right", key, on_click=dismiss, size="small")
+
+
+def show_checks(desk: Desk, game: Game, round_number: int) -> None:
+    for notice in game.expansion_notices:
+        with _warning(notice.message):
+            turn = desk.on_click(games.set_game_expansion, game.id, *EXPANSION_REMEDIES[notice.code])
+            st.button(_turning(notice), f"turn-{notice.code}", on_click=turn, size="small")
+            leave = desk.on_click(games.dismiss_check, game.id, notice.code)
+            st.button("Leave it", f"leave-{notice.code}", on_click=leave, size="small")
+    for check in (check for check in game.checks if check.round_number == round_number):
+        with _warning(" ".join(notice.message for notice in check.notices)):
+            dismiss = desk.on_click(games.dismiss_check, game.id, check.key)
+            st.button("It was a misplay", f"check-{check.key}", on_click=dismiss, size="small")
+
+
+def _turning(notice: Notice) -> str:
+    expansion, on = EXPANSION_REMEDIES[notice.code]
+    return f"Turn {EXPANSIONS[expansion]} {'on' if on else 'off'}"
+
+
+@contextmanager
+def _warning(message: str) -> Iterator[None]:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f":orange[:material/warning:] {plain(message)}")
+        yield

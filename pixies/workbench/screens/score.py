@@ -1,0 +1,224 @@
+"""Score: photos in, and the board of `?board=`, or a round of `?game=`, to correct."""
+
+from contextlib import AbstractContextManager
+from pathlib import PurePath
+
+import streamlit as st
+
+from pixies.play.board_files import board_file
+from pixies.play.game import Game, Seat
+from pixies.service import boards, learnt
+from pixies.service import games as game_actions
+from pixies.storage import games, photos, seats, tables
+from pixies.storage.files import GoneError, home
+from pixies.storage.folder import data_folder
+from pixies.words.breakdown import TITLES, breakdown
+from pixies.workbench.app import phone_address
+from pixies.workbench.board import seat_tabs, show_board, show_photo, show_place_at_table, undo_buttons
+from pixies.workbench.desk import Desk, show_messages, showing
+from pixies.workbench.dropping import ask_for_photos, is_reading, read_waiting
+from pixies.workbench.questions import EXPANSIONS, ask_questions, show_checks, show_notices
+from pixies.workbench.stored_list import file_name, show_stored, when
+from pixies.workbench.text import capitalized, plain
+from scoring.game import MAX_NAME_LENGTH
+from scoring.round_score import ROUNDS
+
+_POLL_SECONDS = 2
+_WELCOME_WIDTH = 680
+
+
+def open_board(seat_id: str) -> None:
+    st.query_params.from_dict({"board": seat_id})
+
+
+def scored_rounds(game: Game) -> list[int]:
+    return [number for number in ROUNDS if len(game.unscored(number)) < len(game.players)]
+
+
+def addressed(desk: Desk) -> tuple[Seat | None, Game | None]:
+    with desk.folder.database.transaction() as db:
+        seat = seats.find(db, st.query_params.get("board", ""))
+        game = games.find(db, seat.game_id if seat else st.query_params.get("game"))
+    # A round that was moved, or moved back by an Undo, is followed.
+    if game and (rounds := scored_rounds(game) or [ROUNDS[0]]) and not (seat and seat.round_number in rounds):
+        seat = game.round(rounds[-1])[seat.player if seat else game.players[0]]
+    return seat, game
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def follow_other_pages(desk: Desk, shown: int) -> None:
+    if desk.folder.database.change_count() != shown:
+        st.rerun()
+
+
+def choose_round(desk: Desk, seat: Seat, game: Game | None) -> None:
+    key, rounds = showing(f"round-{seat.id}", seat.round_number), scored_rounds(game) if game else []
+
+    def chosen() -> None:
+        number = st.session_state[key]
+        if not game:
+            desk.do(boards.set_round, seat.id, seat.revision, number)
+        elif len(rounds) > 1:
+            open_board(game.round(number)[seat.player].id)
+        else:
+            desk.do(game_actions.move_round, game.id, seat.round_number, number, game.revisions)
+
+    st.segmented_control(
+        "Round",
+        rounds if len(rounds) > 1 else ROUNDS,
+        required=True,
+        format_func="Round {}".format,
+        key=key,
+        on_change=chosen,
+        label_visibility="collapsed",
+    )
+
+
+def choose_expansions(desk: Desk, seat: Seat, game: Game | None) -> None:
+    result = seat.result
+    flower_power = result.score.flower_power if result.score else bool(result.rules.flower_power)
+    for expansion, on in (("flower_power", flower_power), ("little_giants", result.rules.little_giants)):
+        key = showing(f"{expansion}-{seat.id}", on)
+        if game:
+            changed = desk.on_change(key, game_actions.set_game_expansion, game.id, expansion)
+        else:
+            changed = desk.on_change(key, boards.set_board_expansion, seat.id, seat.revision, expansion)
+        st.toggle(EXPANSIONS[expansion], key=key, on_change=changed)
+
+
+def name_players(desk: Desk, game: Game) -> None:
+    keys = {player: f"name-{seat}-{player}" for player, seat in game.first_seats.items()}
+
+    def rename() -> None:
+        names = {player: st.session_state[key] for player, key in keys.items()}
+        desk.do(game_actions.rename_players, game.id, names, "", game.first_seats)
+
+    with st.popover("Names", icon=":material/group:"), st.form("names", border=False):
+        for number, (player, key) in enumerate(keys.items(), 1):
+            st.text_input(f"Name {number}", player, MAX_NAME_LENGTH, key)
+        st.form_submit_button("Rename", on_click=rename)
+
+
+def show_breakdown(seat: Seat) -> None:
+    result = seat.result
+    if result.score:
+        rows = [
+            (f"**{TITLES[line.part]}**", f"**{line.points}**", plain(capitalized("; ".join(line.details))))
+            for line in breakdown(result.board, result.score)
+        ]
+        st.table(rows, border="horizontal", hide_header=True, hide_index=True, alt="Why that score")
+    elif result.counted:
+        st.caption("This score was typed. Choosing a card replaces it.")
+
+
+def keep_buttons(desk: Desk, seat: Seat, name: str) -> None:
+    result = seat.result
+    with desk.folder.database.transaction() as db:
+        is_example = any(photos.example(db, photo) for photo in result.photos)
+    if result.score:
+        saved_as = f"{PurePath(name).stem}.json" if "." in name and not seat.game_id else "pixies-board.json"
+        content = board_file(result.board, result.questions, result.score)
+        st.download_button("Board file", content, saved_as, on_click="ignore", icon=":material/download:")
+    if is_example:
+        st.button("Delete the example", on_click=desk.on_click(learnt.delete_example, seat.id))
+    elif result.cards:
+        save = desk.on_click(learnt.save_example, seat.id)
+        st.button("Save as an example", icon=":material/bookmark_add:", on_click=save)
+
+
+def more_buttons(desk: Desk, seat: Seat, game: Game | None) -> None:
+    def delete() -> None:
+        if desk.do(game_actions.delete_game, game.id) if game else desk.do(boards.delete_board, seat.id):
+            st.query_params.clear()
+
+    with st.popover("More", key=f"more-{seat.id}"):
+        st.link_button("Open on the phone page", phone_address(f"board={seat.id}"), icon=":material/smartphone:")
+        what = "this game, with every round and photo" if game else "this board and its photo"
+        is_sure = st.checkbox(f"Delete {what}, for good", key=f"sure-{seat.id}")
+        st.button("Delete", icon=":material/delete:", disabled=not is_sure, on_click=delete)
+
+
+def offer_table(desk: Desk, seat: Seat) -> None:
+    with desk.folder.database.transaction() as db:
+        table = tables.behind(db, seat.id)
+
+    def seat_all() -> None:
+        if table and (reply := desk.do(game_actions.score_table, table.id)) and reply.go:
+            st.query_params.from_dict({"game": str(reply.go["game"])})
+
+    if table:
+        st.button(f"Score all {len(table.photo_ids)} players", type="primary", on_click=seat_all)
+
+
+def total_of(seat: Seat) -> str:
+    return "No score" if seat.result.total is None else str(seat.result.total) + " ?" * seat.result.provisional
+
+
+def show_seat(desk: Desk, seat: Seat, game: Game | None) -> None:
+    with desk.folder.database.transaction() as db:
+        name = file_name(db, game.id if game else seat.id) or f"{'Game' if game else 'Board'} of {when(seat.created)}"
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.subheader(plain(name), anchor=False)
+        choose_round(desk, seat, game)
+        choose_expansions(desk, seat, game)
+        if game:
+            name_players(desk, game)
+        else:
+            offer_table(desk, seat)
+    place: AbstractContextManager[object] = st.container()
+    if game:
+        in_round = game.round(seat.round_number).values()
+        with place:
+            # Not in the tabs' names: a tab that is renamed is drawn anew, and drops a click that is under way.
+            st.markdown(" · ".join(f"{plain(own.player)}: **{total_of(own)}**" for own in in_round))
+            with st.container():
+                show_checks(desk, game, seat.round_number)
+            place = seat_tabs({own.id: own.player for own in in_round}, seat.id, open_board)
+    with place:
+        photo_side, board_side = st.columns([2, 3], gap="medium")
+    with photo_side:
+        show_photo(desk, seat, with_total=True)
+        show_breakdown(seat)
+        show_place_at_table(desk, seat)
+    with board_side:
+        with st.container(gap="xsmall"):
+            ask_questions(desk, seat)
+            show_notices(desk, seat)
+        show_board(desk, seat)
+    with st.bottom, st.container(horizontal=True, vertical_alignment="center"):
+        total = "No score yet" if seat.result.total is None else f"Total {seat.result.total}"
+        st.subheader(total + " :orange-badge[provisional]" * seat.result.provisional, anchor=False)
+        undo_buttons(desk, seat)
+        keep_buttons(desk, seat, name)
+        more_buttons(desk, seat, game)
+
+
+def welcome() -> None:
+    st.title("Score a photo", anchor=False)
+    st.markdown("It can show one finished tableau or the whole table. What you score shows on the phone page too.")
+    with st.container(width=_WELCOME_WIDTH):
+        ask_for_photos()
+
+
+def show_screen() -> None:
+    desk = Desk(data_folder(home()))
+    with st.container():
+        if st.query_params or is_reading():
+            with st.sidebar:
+                ask_for_photos()
+        else:
+            welcome()
+    read_waiting(desk)
+    changes = desk.folder.database.change_count()
+    seat, game = addressed(desk)
+    with st.sidebar:
+        show_stored(desk.folder, game.id if game else seat.id if seat else None)
+        follow_other_pages(desk, changes)
+    show_messages(desk.tab)
+    if seat:
+        show_seat(desk, seat, game)
+    elif "board" in st.query_params or "game" in st.query_params:
+        st.warning(str(GoneError()))
+
+
+show_screen()
