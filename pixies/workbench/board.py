@@ -9,7 +9,7 @@ from pixies.play.game import Seat
 from pixies.service import boards, undo
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.workbench import pictures
-from pixies.workbench.desk import Desk, showing
+from pixies.workbench.desk import Action, Desk, showing
 from pixies.workbench.text import capitalized, plain, short_name
 from scoring.cards import CARDS
 from scoring.names import space_name
@@ -17,8 +17,8 @@ from scoring.spaces import EMPTY, GRID_SPACES, LEFT_SPACES, POSITION
 
 _CROP_WIDTH = 86
 _AT = {position: space for space, position in POSITION.items()}
-#: Of a column of cards: the width of the Giants' while it is empty.
-_BARE_SIDE = 0.45
+#: Of the Giants' column while it is empty.
+_BARE_WIDTH = 84
 
 
 def stack_key(seat: Seat, space: str) -> str:
@@ -29,13 +29,21 @@ def show_board(desk: Desk, seat: Seat) -> None:
     result = seat.result
     lines = range(-1 if result.rules.little_giants or result.board.giants else 0, 3)
     has_left = any(space in result.contents for space in LEFT_SPACES)
-    widths = [1 if line >= 0 or has_left else _BARE_SIDE for line in lines]
     crops = pictures.crops(desk.folder, result)
     for row in lines:
-        for column, cell in zip(lines, st.columns(widths, gap="xsmall", wrap=False), strict=True):
-            if space := _AT.get((row, column)):
-                with cell, st.container(key=f"space-{space}", gap="xxsmall", horizontal_alignment="center"):
+        line = st.container(horizontal=True, wrap=False, gap="xsmall")  # columns would not shrink in a small window
+        for column in lines:
+            space = _AT.get((row, column))
+            with line.container(
+                key=f"space-{space or 'corner'}",
+                width="stretch" if column >= 0 or has_left else _BARE_WIDTH,
+                gap="xxsmall",
+                horizontal_alignment="center",
+            ):
+                if space:
                     _show_space(desk, seat, space, crops.get(space))
+                else:
+                    st.space()
 
 
 def _show_space(desk: Desk, seat: Seat, space: str, crop: bytes | None) -> None:
@@ -65,9 +73,9 @@ def _show_space(desk: Desk, seat: Seat, space: str, crop: bytes | None) -> None:
         )
 
 
-def show_photo(desk: Desk, seat: Seat, with_total: bool) -> bool:
+def show_photo(desk: Desk, seat: Seat) -> bool:
     """Says whether the board has one."""
-    photo = pictures.annotated(desk.folder, seat.result, with_total)
+    photo = pictures.annotated(desk.folder, seat.result)
     if photo:
         st.image(photo, width="stretch", alt="The photo, with each card outlined")
     return bool(photo)
@@ -82,8 +90,12 @@ def undo_buttons(desk: Desk, seat: Seat) -> None:
     with desk.folder.database.transaction() as db:
         journal = Scorekeeper(db, desk.folder.path, desk.tab.author).journal
         can_undo, can_redo = journal.to_undo(seat.id, desk.tab.author), journal.to_redo(seat.id, desk.tab.author)
-    st.button("Undo", icon=":material/undo:", disabled=not can_undo, on_click=desk.on_click(undo.undo, seat.id))
-    st.button("Redo", icon=":material/redo:", disabled=not can_redo, on_click=desk.on_click(undo.redo, seat.id))
+
+    def step(action: Action) -> None:
+        desk.do(action, seat.id)
+
+    st.button("Undo", icon=":material/undo:", disabled=not can_undo, on_click=step, args=(undo.undo,))
+    st.button("Redo", icon=":material/redo:", disabled=not can_redo, on_click=step, args=(undo.redo,))
 
 
 def seat_tabs(names: Mapping[str, str], current: str, on_open: Callable[[str], None]) -> AbstractContextManager[object]:

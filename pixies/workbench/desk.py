@@ -1,6 +1,7 @@
 """Carries a click to `service`, and shows what came of it."""
 
 import secrets
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,6 +17,7 @@ from pixies.workbench.text import plain
 from scoring.errors import PixiesError
 
 Action = Callable[..., Reply | None]
+DOUBLE_CLICK_SECONDS = 0.5
 
 
 @dataclass
@@ -29,6 +31,18 @@ class Tab:
     errors: list[str] = field(default_factory=list)
     news: list[str] = field(default_factory=list)
     conflicts: list[tuple[ConflictError, Callable[[], object]]] = field(default_factory=list)
+    last_click: float = -DOUBLE_CLICK_SECONDS
+
+    def once(self, act: Callable[[], object]) -> Callable[[], None]:
+        """For a button that goes away. A double click's second half may land on it, or on the one that moves in."""
+        unused = [act]
+
+        def clicked() -> None:
+            if unused and (now := time.monotonic()) - self.last_click >= DOUBLE_CLICK_SECONDS:
+                self.last_click = now
+                unused.pop()()
+
+        return clicked
 
 
 def this_tab() -> Tab:
@@ -56,14 +70,7 @@ class Desk:
         return None
 
     def on_click(self, action: Action, *arguments: Any) -> Callable[[], None]:
-        """Does it once, though both halves of a double click arrive."""
-        unused = [action]
-
-        def clicked() -> None:
-            if unused:
-                self.do(unused.pop(), *arguments)
-
-        return clicked
+        return self.tab.once(partial(self.do, action, *arguments))
 
     def on_change(self, key: str, action: Action, *arguments: Any) -> Callable[[], None]:
         """The widget's value is the action's last argument."""

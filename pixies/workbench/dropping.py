@@ -8,7 +8,7 @@ import streamlit as st
 
 from pixies.service import uploads
 from pixies.workbench.app import served_models
-from pixies.workbench.desk import Desk
+from pixies.workbench.desk import Desk, this_tab
 from pixies.workbench.text import plain
 from scoring.errors import PixiesError
 from vision.load import MAX_PIXELS
@@ -30,6 +30,8 @@ def ask_for_photos() -> None:
     dropped, taken = f"dropped-{turn}", f"taken-{turn}"
 
     def take(files: list[tuple[str, IO[bytes] | None]]) -> None:
+        if not is_reading():
+            this_tab().errors.clear()  # those of earlier files would seem to be about these
         _waiting().extend(files)
         st.session_state["drops"] = turn + 1
 
@@ -40,7 +42,7 @@ def ask_for_photos() -> None:
         on_change=lambda: take([(file.name, file) for file in st.session_state[dropped]]),
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Try the sample", on_click=take, args=([("The sample", None)],))
+        st.button("Try the sample", on_click=this_tab().once(lambda: take([("The sample", None)])))
         is_camera_on = st.toggle("Camera", key=f"camera-{turn}")
     if is_camera_on:
         st.camera_input(

@@ -24,7 +24,7 @@ def _changes_to(label: Label, corrected: dict[int, Board]) -> list[str]:
         for space in differing_spaces(label.boards[old], new[found]):
             where = f"Tableau {numbers[found]}, " * (len(new) > 1) + space_name(space)
             before, after = space_state(label.boards[old], space), space_state(new[found], space)
-            changes.append(f"{capitalized(where)}: **{after}**, where it says {before}")
+            changes.append(f"{capitalized(where)}: {before} → **{after}**")
     return changes
 
 
@@ -45,9 +45,9 @@ def say_what_saving_does(queued: Queued, corrected: dict[int, Board]) -> str:
         st.caption(f"This is what {file} says." + " You have confirmed it." * queued.is_done)
         return "The label is right"
     is_example = drafts.is_example(home(), queued.photo)
-    board_too = " and the board that it was saved from, if that is still stored" * is_example
+    board_too = " The board that it was saved from changes too." * is_example
     listed = "".join(f"\n- {change}" for change in changes)
-    st.warning(f"Saving {'replaces' if corrected else 'deletes'} {file}{board_too}. A copy is kept.\n{listed}")
+    st.warning(f"Saving {'replaces' if corrected else 'deletes'} {file}, and keeps a copy.{board_too}\n{listed}")
     return "Replace the label" if corrected else "Delete the label"
 
 

@@ -40,7 +40,7 @@ def crops(folder: DataFolder, result: Result) -> dict[str, bytes]:
     return {name: crop for name, crop in old.items() if crop}
 
 
-def annotated(folder: DataFolder, result: Result, with_total: bool) -> bytes | None:
+def annotated(folder: DataFolder, result: Result) -> bytes | None:
     if not (result.photo and result.cards):
         return None
     picture = _picture(folder, result.photo)[0]
@@ -48,7 +48,7 @@ def annotated(folder: DataFolder, result: Result, with_total: bool) -> bytes | N
     outlines = {
         s: picture.outlines_xy[card] for s, card in result.cards.items() if s in result.contents or s in doubted
     }
-    draw_board(image, result.board, outlines, doubted, result.total if with_total else None)
+    draw_board(image, result.board, outlines, doubted, None)
     return encode_jpeg(np.asarray(image), 85)
 
 

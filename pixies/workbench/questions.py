@@ -42,7 +42,9 @@ def ask_questions(desk: Desk, seat: Seat) -> None:
     if result.asks_about_stacks:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(":orange[**Which cards lie on another?**] Tick just those below.")
-            st.button("Confirm the validated cards", f"confirm-{seat.id}", on_click=confirm, size="small")
+            st.button(
+                "Confirm the validated cards", f"confirm-{seat.id}", on_click=desk.tab.once(confirm), size="small"
+            )
 
 
 def show_notices(desk: Desk, seat: Seat) -> None:

@@ -68,7 +68,7 @@ def show_progress(queue: LabelQueue, current: Queued | None) -> None:
 
 
 def choose_tableau(draft: Game) -> tuple[Seat, AbstractContextManager[object]]:
-    """One tab more than it has tableaux, for one that was not found."""
+    """One tab more than it has tableaux, for one that was not found. It opens on the first in doubt."""
     seats, key = [*draft.round(1).values()], f"tableau-{draft.id}"
     spare = next((seat for seat in seats if not seat.result.contents), None)
     is_blank = not any(seat.result.contents for seat in seats)
@@ -79,7 +79,10 @@ def choose_tableau(draft: Game) -> tuple[Seat, AbstractContextManager[object]]:
         for number, seat in enumerate(seats, 1)
         if seat.result.contents or seat is spare
     }
-    current = st.session_state[key] if st.session_state.get(key) in names else next(iter(names))
+    if st.session_state.get(key) not in names:
+        doubted = (seat.id for seat in seats if seat.result.questions or drafts.misread(home(), seat.result)[1])
+        st.session_state[key] = next((own for own in doubted if own in names), next(iter(names)))
+    current = st.session_state[key]
     tab = seat_tabs(names, current, lambda seat: st.session_state.update({key: seat}))
     return next(seat for seat in seats if seat.id == current), tab
 
@@ -94,12 +97,12 @@ def show_draft(desk: Desk, queue: LabelQueue, queued: Queued) -> None:
     with tab:
         photo_side, board_side = st.columns([2, 3], gap="medium")
     with photo_side:
-        has_photo = show_photo(desk, seat, with_total=False)
         with st.container():
             saving = label_notes.say_what_saving_does(queued, corrected)
             if queued.label:
                 label_notes.say_where_recognition_differs(seat.result)
             label_notes.say_what_breaks_the_rules(seat.result, corrected)
+        has_photo = show_photo(desk, seat)
         show_place_at_table(desk, seat)
         with st.expander("The whole photo", expanded=not has_photo, key=f"whole-{has_photo}"):
             st.image(whole_photo(photo, queued.progress.fingerprint), width="stretch", alt="The whole photo")
@@ -121,12 +124,10 @@ def finishing_buttons(
     desk: Desk, queue: LabelQueue, queued: Queued, saving: str, corrected: list[Board], is_asking: bool
 ) -> None:
     photo, tab, following = queued.photo, desk.tab, name_of(queue.after(queued.photo.name))
-    is_example, unused = drafts.is_example(queue.home, photo), [True]
+    is_example = drafts.is_example(queue.home, photo)
 
     def finish(removes: bool) -> None:
         try:
-            if not (unused and unused.pop()):  # the second half of a double click
-                return
             if removes:
                 drafts.remove_example(queue.home, photo, tab.author)
                 tab.news.append(f"{photo.name} was removed.")
@@ -138,12 +139,12 @@ def finishing_buttons(
 
     key = queued.progress.fingerprint + readable(photo.name)  # a late click must not land on the next photo
     is_barred = is_asking or (is_example and not corrected)
-    st.button(saving, f"save-{key}", on_click=finish, args=(False,), type="primary", disabled=is_barred)
+    st.button(saving, f"save-{key}", on_click=tab.once(lambda: finish(False)), type="primary", disabled=is_barred)
     st.button("Skip", f"skip-{key}", on_click=go_to, args=(queue, following), disabled=not following)
     if is_example:
         with st.popover("Remove", icon=":material/delete:", key=f"removing-{key}"):
             st.markdown("This deletes the example's photo and label. The board that it came from stays.")
-            st.button("Remove this example", f"remove-{key}", on_click=finish, args=(True,))
+            st.button("Remove this example", f"remove-{key}", on_click=tab.once(lambda: finish(True)))
 
 
 def show_screen() -> None:

@@ -77,7 +77,7 @@ def show_headlines(verdicts: dict[str, list[Verdict]]) -> None:
         column.metric(
             TITLES[name],
             rate_text(name, last[name]) if last[name].out_of else None,
-            f"{more:+} {'answers' if name == 'answers' else 'boards'}" if more else None,
+            f"{more:+} {'answer' if name == 'answers' else 'board'}{'s' * (abs(more) > 1)}" if more else None,
             "inverse" if name in ("answers", "silently_wrong") else "normal",
             border=True,
         )

@@ -115,13 +115,14 @@ def keep_buttons(desk: Desk, seat: Seat, name: str) -> None:
     result = seat.result
     with desk.folder.database.transaction() as db:
         is_example = any(photos.example(db, photo) for photo in result.photos)
+        can_be_example = result.cards and photos.teaches(db, result.photo)
     if result.score:
         saved_as = f"{PurePath(name).stem}.json" if "." in name and not seat.game_id else "pixies-board.json"
         content = board_file(result.board, result.questions, result.score)
         st.download_button("Board file", content, saved_as, on_click="ignore", icon=":material/download:")
     if is_example:
         st.button("Delete the example", on_click=desk.on_click(learnt.delete_example, seat.id))
-    elif result.cards:
+    elif can_be_example:
         save = desk.on_click(learnt.save_example, seat.id)
         st.button("Save as an example", icon=":material/bookmark_add:", on_click=save)
 
@@ -177,7 +178,7 @@ def show_seat(desk: Desk, seat: Seat, game: Game | None) -> None:
     with place:
         photo_side, board_side = st.columns([2, 3], gap="medium")
     with photo_side:
-        show_photo(desk, seat, with_total=True)
+        show_photo(desk, seat)
         show_breakdown(seat)
         show_place_at_table(desk, seat)
     with board_side:
