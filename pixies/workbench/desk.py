@@ -1,5 +1,6 @@
 """Carries a click to `service`, and shows what came of it."""
 
+import math
 import secrets
 import time
 from collections.abc import Callable
@@ -31,7 +32,7 @@ class Tab:
     errors: list[str] = field(default_factory=list)
     news: list[str] = field(default_factory=list)
     conflicts: list[tuple[ConflictError, Callable[[], object]]] = field(default_factory=list)
-    last_click: float = -DOUBLE_CLICK_SECONDS
+    last_click: float = -math.inf
 
     def once(self, act: Callable[[], object]) -> Callable[[], None]:
         """For a button that goes away. A double click's second half may land on it, or on the one that moves in."""

@@ -1,10 +1,17 @@
 import socket
 import sys
 from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port={port}", "--server.headless=true")
+WEBSOCKET = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
+}
 
 
 def status(server, path, headers=(), method="GET"):
@@ -46,8 +53,31 @@ def test_without_lan_only_this_computer_gets_in(serve, new_phone, how):
     phone = new_phone(server.url)
     phone.tap("Try the sample")
     phone.sees("Largest zone")
+    assert f"On this computer: {server.url}\nThe workbench:    {server.url}workbench\n" in server.log.read_text()
     assert status(server, "/") == 200
     assert status(server, "/", {"Host": "elsewhere.invalid"}) == 403
     assert status(server, "/api/change", {"Origin": "http://elsewhere.invalid"}, "POST") == 403
     with pytest.raises((ConnectionError, TimeoutError)):  # a server on every interface would answer here
         socket.create_connection(("127.0.0.2", server.port), timeout=2)
+
+
+@pytest.mark.parametrize("how", [{}, {"command": STREAMLIT_RUN}], ids=["pixies serve", "streamlit run"])
+def test_the_pages_link_to_each_other_and_no_other_site_reaches_the_workbench(serve, new_phone, how):
+    server = serve(**how)
+    laptop = new_phone(server.url, size=(1440, 900))
+    for name in ("Try the sample", "Menu"):
+        laptop.tap(name)
+    laptop.button("Open in the workbench").click()
+    picture = urlsplit(laptop.page.get_by_alt_text("The photo, with each card outlined").get_attribute("src")).path
+    assert laptop.page.get_by_role("link", name="The phone page").get_attribute("href") == "/"
+    assert (status(server, picture), status(server, "/workbench/_stcore/stream", WEBSOCKET)) == (200, 101)
+    for stranger in (
+        {"Origin": "http://elsewhere.invalid"},
+        {"Origin": f"http://127.0.0.1:{server.port + 1}"},
+        {"Host": "elsewhere.invalid"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"},
+        {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "iframe"},
+        {"X-Forwarded-For": "192.0.2.7"},
+    ):
+        assert status(server, "/workbench/", stranger) == status(server, picture, stranger) == 403
+        assert status(server, "/workbench/_stcore/stream", WEBSOCKET | stranger) == 403

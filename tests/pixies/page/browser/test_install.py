@@ -6,8 +6,11 @@ import subprocess
 import sys
 
 import pytest
+from playwright.sync_api import expect
 
-from tests.helpers import ROOT, SAMPLE, SAMPLE_LABEL
+from pixies import load_board, score
+from pixies.workbench.desk import DOUBLE_CLICK_SECONDS
+from tests.helpers import ROOT, SAMPLE, SAMPLE_LABEL, photo_bytes
 
 
 def from_git(folder):
@@ -48,3 +51,44 @@ def test_serve_works_installed(installed, tmp_path, serve, new_phone):
     phone = new_phone(serve(cwd=tmp_path).url, locale="fr")
     phone.tap("Essayer l\N{RIGHT SINGLE QUOTATION MARK}exemple")
     phone.sees("Plus grande zone")
+
+
+@pytest.mark.parametrize("installed", [from_wheel], indirect=True)
+def test_the_workbench_works_installed(installed, tmp_path, serve, new_phone):
+    name, label = "*a* :smile: $b$ www.c.invalid <i> [d](e) -> `f`.jpg", load_board(SAMPLE_LABEL)
+    (tmp_path / "photos").mkdir()
+    (photo := tmp_path / "photos" / name).write_bytes(photo_bytes())
+    server = serve(cwd=tmp_path)
+    page = new_phone(f"{server.url}workbench", size=(1440, 900)).page
+
+    def click(words):
+        page.get_by_role("button", name=words).first.click(delay=DOUBLE_CLICK_SECONDS * 1000)
+
+    def correct():
+        page.locator(".st-key-question-top2").get_by_role("button", name="no spiral").click()
+        expect(page.locator(".st-key-question-top2")).to_have_count(0)
+        click("Red 8")
+        page.get_by_role("menuitem", name="Facedown", exact=True).click()
+        expect(page.locator(".st-key-space-8")).to_contain_text("Facedown")
+
+    page.locator("input[type=file]").set_input_files(photo)
+    expect(page.get_by_role("heading").first).to_have_text(name)
+    expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(246, 240, 225)")
+    correct()
+    page.reload()
+    corrected = label.place("8", "facedown")
+    expect(page.get_by_role("heading", name="Total")).to_have_text(f"Total {score(corrected).total}")
+    with page.expect_download() as download:
+        click("Board file")
+    assert load_board(download.value.path()) == corrected
+    new_phone(server.url + "?" + page.url.partition("?")[2]).sees_total(score(corrected).total)
+
+    page.get_by_role("link", name="Label").click()
+    page.get_by_text("A folder", exact=True).click()
+    page.get_by_role("textbox", name="Folder").fill(str(photo.parent))
+    page.keyboard.press("Enter")
+    correct()
+    click("Save the label")
+    expect(page.get_by_text("1 of 1 done")).to_be_visible()
+    assert load_board(photo.with_suffix(".json")) == corrected
+    assert "Traceback" not in server.log.read_text()

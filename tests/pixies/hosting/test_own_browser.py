@@ -1,0 +1,41 @@
+import pytest
+from starlette.applications import Starlette
+from starlette.testclient import TestClient
+from starlette.websockets import WebSocketDisconnect
+
+from benchmarks.rig.visitor import Visitor
+from pixies.commands.both_pages import both_pages
+
+SECRET = "0123456789abcdef"
+WAYS_IN = [("GET", "/"), ("GET", "/label"), ("GET", "/media/a.jpg"), ("PUT", "/_stcore/upload_file/a/b")]
+
+
+def client(address, host, site=None):
+    app = Starlette(routes=both_pages(site, lambda: None, secret=None if site else SECRET)["routes"])
+    return TestClient(app, host, client=(address, 1))
+
+
+@pytest.mark.parametrize(
+    ("address", "host"),
+    [("192.0.2.7", "http://192.0.2.1"), ("192.0.2.7", "http://127.0.0.1"), ("127.0.0.1", "http://192.0.2.1")],
+)
+def test_a_phone_that_knows_the_secret_stays_out_of_the_workbench(address, host):
+    phone = client(address, host)
+    assert phone.get(f"/?key={SECRET}").status_code == 200
+    assert "workbench" not in Visitor(phone).screen("")
+    for method, path in WAYS_IN:
+        refusal = phone.request(method, f"/workbench{path}")
+        assert (refusal.status_code, "only on the computer" in refusal.text) == (403, True)
+    with (
+        pytest.raises(WebSocketDisconnect) as closed,
+        phone.websocket_connect(f"ws{host[4:]}/workbench/_stcore/stream"),
+    ):
+        pass
+    assert closed.value.code == 1008
+
+
+def test_a_public_server_has_no_workbench_even_for_its_own_computer(site):
+    own = Visitor(client("127.0.0.1", site.origin, site)).arrive()
+    own.client.headers["Origin"] = site.origin
+    assert "workbench" not in own.screen("")
+    assert {own.client.request(method, f"/workbench{path}").status_code for method, path in WAYS_IN} == {404}

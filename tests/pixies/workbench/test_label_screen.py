@@ -1,0 +1,98 @@
+import json
+import os
+
+from PIL import Image
+
+from pixies import board_from_dict, board_to_dict, load_board
+from tests.helpers import photo_bytes, table_photo, write_board
+from tests.pixies.stored import lessons, singles
+from tests.pixies.workbench.bench import LABEL, TWIN, Bench
+
+WRONG = LABEL.place("5", "facedown")
+
+
+def put(folder, name, label=None):
+    (folder / f"{name}.jpg").write_bytes(photo_bytes())
+    if label:
+        write_board(folder / f"{name}.json", label)
+    return folder / f"{name}.json"
+
+
+def done(bench):
+    return bench.app.progress[0].proto.text.strip("*")
+
+
+def test_the_most_doubtful_comes_first_and_the_work_goes_on_where_it_was_left(folder):
+    unlabelled, wrong = put(folder, "a"), put(folder, "b", WRONG)
+    Image.new("RGB", (900, 700), "tan").save(folder / "c.jpg")
+    (folder / "d.jpg").write_bytes(photo_bytes()[:9000])
+    bench = Bench("label", folder)
+    assert (bench.title, done(bench)) == ("c.jpg", "0 of 3 done")
+    assert bench.said("warning") == ["d.jpg: The photo is cut off or damaged; send or copy it again."]
+    assert bench.click("It shows no tableau").title == "b.jpg"
+    assert "Space 5: Red 5, 1 cross" in bench.said("info")[0]
+    assert bench.click("Skip").button("Save the label").disabled
+    bench.click(TWIN).choose("8", "empty")
+
+    reloaded = Bench("label")
+    assert (reloaded.title, done(reloaded)) == ("a.jpg", "1 of 3 done")
+    assert reloaded.click("Save the label").click("The label is right").said("success")
+    assert (load_board(unlabelled), load_board(wrong)) == (LABEL.place("8", "empty"), WRONG)
+    assert not (folder / "c.json").exists()
+    assert (singles(), lessons()) == ([], [])
+
+
+def test_a_label_is_replaced_only_after_saying_so_and_a_copy_is_kept(folder, home):
+    label = put(folder, "a")
+    label.write_text(earlier := json.dumps(board_to_dict(WRONG) | {"by": "me", "scored_as": {"round": 2}}))
+    bench = Bench("label", folder).choose("5", LABEL["5"])
+    assert bench.said("warning") == [
+        "Saving replaces a.json, and keeps a copy.\n\n- Space 5: Facedown → **Red 5, 1 cross**"
+    ]
+    bench.click("Replace the label")
+    assert json.loads(label.read_text()) == json.loads(earlier) | board_to_dict(LABEL)
+    assert [copy.read_text() for copy in home.glob("labelling/replaced/*/a.json")] == [earlier]
+
+
+def test_a_label_that_appears_meanwhile_is_left_alone(folder):
+    label = put(folder, "a")
+    bench = Bench("label", folder).click(TWIN)
+    write_board(label, WRONG)
+    assert "changed meanwhile" in bench.click("Save the label").said("error")[0]
+    assert load_board(label) == WRONG
+    bench.click("Replace the label")
+    assert load_board(label) == LABEL
+
+
+def test_a_damaged_label_and_a_name_that_is_no_text(folder):
+    label = put(folder, os.fsdecode(b"caf\xe9"))
+    label.write_text("{")
+    bench = Bench("label", folder)
+    assert "caf?.json: This is not valid JSON" in bench.said("warning")[0]
+    bench.click(TWIN).click("Replace the label")
+    assert load_board(label) == LABEL
+
+
+def test_a_table_opens_on_the_tableau_in_doubt(folder):
+    jpeg, true = table_photo()
+    (folder / "t.jpg").write_bytes(jpeg)
+    space = next(space for space in true[2].faceup if space not in true[2].validated)
+    wrong = [*true[:2], true[2].place(space, "empty"), true[3]]
+    (folder / "t.json").write_text(json.dumps({"format": 1, "tableaux": [*map(board_to_dict, wrong)]}))
+    bench = Bench("label", folder)
+    assert [tab.label for tab in bench.app.tabs] == [*(f"Tableau {n}" for n in "1234"), "Add a tableau"]
+    bench.choose(space, true[2][space]).click("Replace the label")
+    assert [*map(board_from_dict, json.loads((folder / "t.json").read_text())["tableaux"])] == true
+
+
+def test_an_example_is_corrected_with_its_board_and_can_be_removed(home):
+    assert "no saved example yet" in Bench("label").said("markdown")[0]
+    Bench().drop({"mine.jpg": photo_bytes()}).click(TWIN).click("Save as an example")
+    bench = Bench("label").choose("5", "facedown").click("Replace the label")
+    assert [load_board(label) for label in home.glob("examples/*.json")] == [singles()[0].result.board] == [WRONG]
+    bench.run(bench.app.selectbox[0].set_value(0)).click("Remove this example")
+    assert (list(home.glob("examples/*")), len(singles())) == ([], 1)
+
+
+def test_a_folder_that_is_not_there(folder):
+    assert Bench("label", f'"{folder}/no"').said("error")[0].startswith(f"{folder}/no: The folder cannot be read")

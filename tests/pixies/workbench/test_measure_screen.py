@@ -1,0 +1,48 @@
+import shutil
+
+import pytest
+
+from pixies.measuring.verdict import TITLES
+from tests.helpers import FIXTURES, SAMPLE, write_board
+from tests.pixies.workbench.bench import LABEL, Bench, shown
+
+
+@pytest.fixture(autouse=True)
+def labelled(folder):
+    for name, label in (("right", LABEL), ("wrong", LABEL.place("5", "blue-5"))):
+        shutil.copy(SAMPLE, folder / f"{name}.jpg")
+        write_board(folder / f"{name}.json", label)
+
+
+def test_the_measures_are_the_commands_and_a_failure_is_a_click_from_its_label(cli, folder):
+    shutil.copy(SAMPLE, folder / "damaged.jpg")
+    (folder / "damaged.json").write_text("{")
+    command, bench = cli("eval", folder, "--json"), Bench("measure", folder).click("Measure")
+    measures, confused, expected, read = (table.value.values.tolist() for table in bench.app.table)
+    assert {title: counts.partition(" ")[2] for title, counts in measures} == {
+        TITLES[name]: f"({own['count']} / {own['out_of']})"
+        for name, own in command.lines[0]["measures"].items()
+        if own["out_of"]
+    }
+    assert bench.said("error") == command.err.splitlines()
+    assert confused == [["Blue 5", "Red 5, 1 cross", 1]]
+    assert (expected[2][2], read[2][2]) == (":green-background[**Blue 5**]", ":red-background[**Red 5, 1 cross**]")
+
+    assert bench.click("Mend its label").title == "wrong.jpg"
+    bench.app.switch_page("screens/label.py")  # `AppTest` does not follow the script's own switch
+    bench.choose("5", LABEL["5"]).click("Replace the label")
+    assert Bench("measure").said("subheader")[-1] == "Failures: 0"
+
+
+def test_two_folders_of_models(folder):
+    bench = Bench("measure", folder)
+    bench.app.text_input("measure-other").set_value(str(folder))
+    assert "detector.onnx is missing" in bench.click("Measure").said("error")[0]
+    bench.app.text_input("measure-other").set_value(str(FIXTURES / "release-0.2" / "models"))
+    measures = bench.click("Measure").app.table[0].value.set_index("The measure")
+    assert [*map(shown, measures.columns)] == ["Shipped models", "models"]
+    assert [*measures.loc["Exact boards"]] == ["**50.0%** (1 / 2)"] * 2
+
+
+def test_with_no_example_it_says_so():
+    assert "no saved example yet" in Bench("measure").click("Measure").said("error")[0]
