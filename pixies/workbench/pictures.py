@@ -12,8 +12,9 @@ from pixies.play.result import Result
 from pixies.storage import photos, tables
 from pixies.storage.folder import DataFolder
 from scoring.cards import CARDS, DECK
-from scoring.spaces import EMPTY
+from scoring.spaces import EMPTY, POSITION
 from vision.annotate import draw_board
+from vision.arrays import Floats, Pixels
 from vision.load import encode_jpeg, load_photo
 
 _INKS = {"blue": "#5b9bd1", "green": "#62a653", "yellow": "#e6c13f", "red": "#d5604a"}
@@ -44,12 +45,24 @@ def annotated(folder: DataFolder, result: Result) -> bytes | None:
     if not (result.photo and result.cards):
         return None
     picture = _picture(folder, result.photo)[0]
-    image, doubted = Image.fromarray(picture.pixels), {question.space for question in result.questions}
-    outlines = {
-        s: picture.outlines_xy[card] for s, card in result.cards.items() if s in result.contents or s in doubted
-    }
-    draw_board(image, result.board, outlines, doubted, None)
+    pixels, outlines = as_its_player_sees_it(
+        picture.pixels, {space: picture.outlines_xy[card] for space, card in result.cards.items()}
+    )
+    image, doubted = Image.fromarray(pixels), {question.space for question in result.questions}
+    drawn = {space: own for space, own in outlines.items() if space in result.contents or space in doubted}
+    draw_board(image, result.board, drawn, doubted, None)
     return encode_jpeg(np.asarray(image), 85)
+
+
+def as_its_player_sees_it(pixels: Pixels, outlines: dict[str, Floats]) -> tuple[Pixels, dict[str, Floats]]:
+    """Turned by quarters until it lies like the board beside it: half of a table's tableaux face away."""
+    places = np.array([complex(*POSITION[space][::-1]) for space in outlines])
+    middles = np.array([complex(*corners_xy.mean(0)) for corners_xy in outlines.values()])
+    heading = np.angle(np.vdot(places - places.mean(), middles - middles.mean()))
+    for _ in range(round(heading / (np.pi / 2)) % 4):
+        pixels = np.rot90(pixels)
+        outlines = {space: xy[:, ::-1] * (1, -1) + (0, len(pixels) - 1) for space, xy in outlines.items()}
+    return pixels, outlines
 
 
 @lru_cache(maxsize=12)

@@ -1,0 +1,23 @@
+import numpy as np
+import pytest
+
+from pixies.workbench.pictures import as_its_player_sees_it
+from scoring.spaces import POSITION
+
+SPACES = ("top1", "1", "3", "8")
+
+
+def outlines_in(pixels):
+    """Each space is one pixel, of its own brightness."""
+    return {space: np.tile(np.argwhere(pixels == n)[0][::-1], (4, 1)) for n, space in enumerate(SPACES, 1)}
+
+
+@pytest.mark.parametrize("quarters", range(4))
+def test_the_photo_is_turned_to_lie_like_the_board(quarters):
+    upright = np.zeros((60, 45), np.uint8)
+    for number, space in enumerate(SPACES, 1):
+        row, column = POSITION[space]
+        upright[14 * row + 20, 10 * column + 12] = number
+    taken = np.rot90(upright, quarters)
+    pixels, outlines = as_its_player_sees_it(taken, outlines_in(taken))
+    np.testing.assert_equal((pixels, outlines), (upright, outlines_in(upright)))
