@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
+from functools import partial
 
 import streamlit as st
 
@@ -9,7 +10,7 @@ from pixies.play.game import Seat
 from pixies.service import boards, undo
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.workbench import pictures
-from pixies.workbench.desk import Action, Desk, showing
+from pixies.workbench.desk import Action, Desk, showing, value_now
 from pixies.workbench.text import capitalized, plain, short_name
 from scoring.cards import CARDS
 from scoring.names import space_name
@@ -21,8 +22,8 @@ _AT = {position: space for space, position in POSITION.items()}
 _BARE_WIDTH = 84
 
 
-def stack_key(seat: Seat, space: str) -> str:
-    return f"stack-{seat.id}-{space}"
+def is_ticked(seat: Seat, space: str) -> bool:
+    return bool(value_now("stack", f"{seat.id}-{space}", space in seat.result.validated))
 
 
 def show_board(desk: Desk, seat: Seat) -> None:
@@ -53,11 +54,16 @@ def _show_space(desk: Desk, seat: Seat, space: str, crop: bytes | None) -> None:
     if space in GRID_SPACES or not is_bare:
         st.image(crop if crop and not is_bare else pictures.drawn_face(content), width=_CROP_WIDTH, alt=where)
     name = "Giant" if is_bare and space not in GRID_SPACES else short_name(content)
+    key = f"card-{seat.id}-{space}"
+
+    def choose() -> None:
+        desk.do(boards.set_card, seat.id, seat.revision, space, st.session_state[key])
+
     st.menu_button(
         f":orange[**? {name}**]" if "card" in doubts else name,
         result.choices(space),
-        key=(key := f"card-{seat.id}-{space}"),
-        on_click=desk.on_change(key, boards.set_card, seat.id, seat.revision, space),
+        key=key,
+        on_click=choose,
         format_func=short_name,
         type="tertiary" if is_bare else "secondary",
         icon=":material/add:" if is_bare and space not in GRID_SPACES else None,
@@ -66,10 +72,10 @@ def _show_space(desk: Desk, seat: Seat, space: str, crop: bytes | None) -> None:
         size="small",
     )
     if content in CARDS:
+        tick = partial(desk.do, boards.tick, seat.id, seat.revision, space)
         st.checkbox(
             ":orange[**Validated?**]" if "validated" in doubts else "Validated",
-            key=(key := showing(stack_key(seat, space), space in result.validated)),
-            on_change=desk.on_change(key, boards.tick, seat.id, seat.revision, space),
+            **showing("stack", f"{seat.id}-{space}", space in result.validated, tick),
         )
 
 
@@ -102,5 +108,5 @@ def seat_tabs(names: Mapping[str, str], current: str, on_open: Callable[[str], N
     """A tab for each seat, by its id. Returns the `current` one, which alone is drawn."""
     labels = {plain(name): seat for seat, name in names.items()}
     index = [*names].index(current)
-    key = showing(f"seats-{hash((*labels.items(),))}", [*labels][index])
-    return st.tabs([*labels], key=key, on_change=lambda: on_open(labels[st.session_state[key]]))[index]
+    open_one = showing("seats", str(hash((*labels.items(),))), [*labels][index], lambda label: on_open(labels[label]))
+    return st.tabs([*labels], **open_one)[index]

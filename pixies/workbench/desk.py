@@ -22,6 +22,14 @@ DOUBLE_CLICK_SECONDS = 0.5
 
 
 @dataclass
+class _Shown:
+    """A widget's key, and the last value that its browser is known to have."""
+
+    key: str
+    value: object
+
+
+@dataclass
 class Tab:
     """One browser tab's. Its author's first half is the same in all, so that Undo outlives a reload.
 
@@ -33,6 +41,7 @@ class Tab:
     news: list[str] = field(default_factory=list)
     conflicts: list[tuple[ConflictError, Callable[[], object]]] = field(default_factory=list)
     last_click: float = -math.inf
+    shown: dict[tuple[str, str], _Shown] = field(default_factory=dict)
 
     def once(self, act: Callable[[], object]) -> Callable[[], None]:
         """For a button that goes away. A double click's second half may land on it, or on the one that moves in."""
@@ -73,20 +82,31 @@ class Desk:
     def on_click(self, action: Action, *arguments: Any) -> Callable[[], None]:
         return self.tab.once(partial(self.do, action, *arguments))
 
-    def on_change(self, key: str, action: Action, *arguments: Any) -> Callable[[], None]:
-        """The widget's value is the action's last argument."""
 
-        def changed() -> None:
-            self.do(action, *arguments, st.session_state[key])
+def showing(kind: str, subject: str, value: object, act: Callable[[Any], object]) -> dict[str, Any]:
+    """The `key` and `on_change` of a widget that shows what is stored, whoever changed that.
 
-        return changed
+    A browser sends all its values with every click, even those of widgets that have just changed or gone, and
+    Streamlit takes an outdated one for a change. So a value from elsewhere gets a new widget, and none acts twice.
+    """
+    known = this_tab().shown
+    if not (shown := known.get((kind, subject))) or shown.value != value:
+        shown = known[kind, subject] = _Shown(f"{kind}-{secrets.token_hex(4)}-{subject}", value)
+    if shown.key not in st.session_state:
+        st.session_state[shown.key] = value
+
+    def changed() -> None:
+        if (chosen := st.session_state[shown.key]) != shown.value:
+            shown.value = chosen
+            act(chosen)
+
+    return {"key": shown.key, "on_change": changed}
 
 
-def showing(key: str, value: object) -> str:
-    """The key of a widget that shows what is stored, whoever changed that."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return key
+def value_now(kind: str, subject: str, stored: object) -> object:
+    """Of such a widget, even if its `on_change` is still to come."""
+    shown = this_tab().shown.get((kind, subject))
+    return st.session_state.get(shown.key, stored) if shown else stored
 
 
 def show_messages(tab: Tab) -> None:

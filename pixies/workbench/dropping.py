@@ -2,7 +2,7 @@
 
 import io
 from collections import deque
-from typing import IO
+from typing import IO, Any
 
 import streamlit as st
 
@@ -28,8 +28,17 @@ def ask_for_photos() -> None:
     # A new key empties a widget, so that the same file can be dropped again.
     turn = st.session_state.setdefault("drops", 0)
     dropped, taken = f"dropped-{turn}", f"taken-{turn}"
+    seen = set[str]()
+
+    def unseen(files: list[Any]) -> list[Any]:
+        """A browser may send the files of a widget that has gone once more, with the next click."""
+        new = [file for file in files if file and file.file_id not in seen]
+        seen.update(file.file_id for file in new)
+        return new
 
     def take(files: list[tuple[str, IO[bytes] | None]]) -> None:
+        if not files:
+            return
         if not is_reading():
             this_tab().errors.clear()  # those of earlier files would seem to be about these
         _waiting().extend(files)
@@ -39,7 +48,7 @@ def ask_for_photos() -> None:
         "Photos or board files",
         accept_multiple_files=True,
         key=dropped,
-        on_change=lambda: take([(file.name, file) for file in st.session_state[dropped]]),
+        on_change=lambda: take([(file.name, file) for file in unseen(st.session_state[dropped])]),
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Try the sample", on_click=this_tab().once(lambda: take([("The sample", None)])))
@@ -48,7 +57,7 @@ def ask_for_photos() -> None:
         st.camera_input(
             "Hold the camera above the cards",
             key=taken,
-            on_change=lambda: take([("From the camera", photo) for photo in [st.session_state[taken]] if photo]),
+            on_change=lambda: take([("From the camera", photo) for photo in unseen([st.session_state[taken]])]),
             resolution="1080p",
         )
 

@@ -8,7 +8,7 @@ import streamlit as st
 from pixies.play.game import EXPANSION_REMEDIES, Game, Seat
 from pixies.service import boards, games
 from pixies.workbench import pictures
-from pixies.workbench.board import stack_key
+from pixies.workbench.board import is_ticked
 from pixies.workbench.desk import Desk
 from pixies.workbench.text import plain, short_name
 from scoring.checks import Notice
@@ -36,7 +36,7 @@ def ask_questions(desk: Desk, seat: Seat) -> None:
 
     def confirm() -> None:
         # As they are now: a tick just before this click may not have been drawn yet.
-        ticks = {s: st.session_state.get(stack_key(seat, s), s in result.validated) for s in result.board.faceup}
+        ticks = {space: is_ticked(seat, space) for space in result.board.faceup}
         desk.do(boards.confirm_stacks, *about, ticks)
 
     if result.asks_about_stacks:

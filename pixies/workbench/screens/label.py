@@ -1,6 +1,7 @@
 """Label: go through a folder's photos, the most doubtful first, and write the board file of each."""
 
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -14,7 +15,7 @@ from pixies.storage.files import home
 from pixies.workbench import label_notes
 from pixies.workbench.app import served_models
 from pixies.workbench.board import seat_tabs, show_board, show_photo, show_place_at_table, undo_buttons
-from pixies.workbench.desk import Desk, show_messages
+from pixies.workbench.desk import Desk, show_messages, showing
 from pixies.workbench.folders import NO_EXAMPLES, choose_folder, examples_folder
 from pixies.workbench.pictures import whole_photo
 from pixies.workbench.questions import ask_questions
@@ -53,14 +54,13 @@ def show_progress(queue: LabelQueue, current: Queued | None) -> None:
     st.progress(done / max(count, 1), f"**{done} of {count} done**")
     if unchecked := sum(bool(own.label) and not own.is_done for own in queue.photos):
         st.caption(f"Labelled, but not checked here: {unchecked}")
-    key = f"photo-{id(queue)}"
+    shown = {own.photo.name: readable(own.photo.name) + " ✓" * own.is_done for own in queue.photos}
     st.selectbox(
         "Go to, the most doubtful first",
-        range(len(queue.photos)),
-        queue.photos.index(current) if current else None,
-        lambda index: readable(queue.photos[index].photo.name) + " ✓" * queue.photos[index].is_done,
-        key,
-        on_change=lambda: go_to(queue, name_of(None if (at := st.session_state[key]) is None else queue.photos[at])),
+        shown,
+        None,
+        shown.__getitem__,
+        **showing("photo", str(hash((queue.folder, *shown.values()))), name_of(current), partial(go_to, queue)),
     )
     if queue.passed_over:
         with st.expander(f"{len(queue.passed_over)} passed over", expanded=True):

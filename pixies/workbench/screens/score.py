@@ -1,6 +1,7 @@
 """Score: photos in, and the board of `?board=`, or a round of `?game=`, to correct."""
 
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
@@ -52,10 +53,9 @@ def follow_other_pages(desk: Desk, shown: int) -> None:
 
 
 def choose_round(desk: Desk, seat: Seat, game: Game | None) -> None:
-    key, rounds = showing(f"round-{seat.id}", seat.round_number), scored_rounds(game) if game else []
+    rounds = scored_rounds(game) if game else []
 
-    def chosen() -> None:
-        number = st.session_state[key]
+    def chosen(number: int) -> None:
         if not game:
             desk.do(boards.set_round, seat.id, seat.revision, number)
         elif len(rounds) > 1:
@@ -68,9 +68,8 @@ def choose_round(desk: Desk, seat: Seat, game: Game | None) -> None:
         rounds if len(rounds) > 1 else ROUNDS,
         required=True,
         format_func="Round {}".format,
-        key=key,
-        on_change=chosen,
         label_visibility="collapsed",
+        **showing("round", seat.id, seat.round_number, chosen),
     )
 
 
@@ -78,12 +77,11 @@ def choose_expansions(desk: Desk, seat: Seat, game: Game | None) -> None:
     result = seat.result
     flower_power = result.score.flower_power if result.score else bool(result.rules.flower_power)
     for expansion, on in (("flower_power", flower_power), ("little_giants", result.rules.little_giants)):
-        key = showing(f"{expansion}-{seat.id}", on)
         if game:
-            changed = desk.on_change(key, game_actions.set_game_expansion, game.id, expansion)
+            changed = partial(desk.do, game_actions.set_game_expansion, game.id, expansion)
         else:
-            changed = desk.on_change(key, boards.set_board_expansion, seat.id, seat.revision, expansion)
-        st.toggle(EXPANSIONS[expansion], key=key, on_change=changed)
+            changed = partial(desk.do, boards.set_board_expansion, seat.id, seat.revision, expansion)
+        st.toggle(EXPANSIONS[expansion], **showing(expansion, seat.id, on, changed))
 
 
 def name_players(desk: Desk, game: Game) -> None:

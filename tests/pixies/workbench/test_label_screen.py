@@ -90,7 +90,8 @@ def test_an_example_is_corrected_with_its_board_and_can_be_removed(home):
     Bench().drop({"mine.jpg": photo_bytes()}).click(TWIN).click("Save as an example")
     bench = Bench("label").choose("5", "facedown").click("Replace the label")
     assert [load_board(label) for label in home.glob("examples/*.json")] == [singles()[0].result.board] == [WRONG]
-    bench.run(bench.app.selectbox[0].set_value(0)).click("Remove this example")
+    (photo,) = home.glob("examples/*.jpg")
+    bench.run(bench.app.selectbox[0].set_value(photo.name)).click("Remove this example")
     assert (list(home.glob("examples/*")), len(singles())) == ([], 1)
 
 
