@@ -12,9 +12,11 @@ import pytest
 from msgspec.structs import replace
 
 from pixies import load_board, recognize
+from pixies.measuring import drafts
 from pixies.play.game_export import game_to_json
-from pixies.storage import games, seats, taught
+from pixies.storage import games, label_progress, seats, taught
 from pixies.storage.folder import DataFolder
+from pixies.workbench.stored_list import file_name
 from tests.helpers import FIXTURES, board
 from tests.pixies.stored import game, lessons, read, singles
 from vision.decode.weights import RETIRED
@@ -131,3 +133,18 @@ def test_a_journal_of_version_4(home, visitor):
         visitor.do("undo", board=board_id)
     assert (list(north().result.board.giants), north().result.asks_about_stacks, lessons()) == (["top1"], True, [])
     assert game(stored.id).dismissed == stored.dismissed != ()
+
+
+def test_labelling_of_format_1_goes_on_where_it_was_left(home):
+    shutil.rmtree(home)
+    shutil.copytree(FIXTURES / "release-0.3" / "workbench", home)
+    (single,), progress = singles(), label_progress.load(home, Path("/photos"))
+    assert read(file_name, single.id) == "mine.json"
+    assert (label_progress.last_folder(home), progress.current) == (Path("/photos"), "open.jpg")
+    assert [(name, bool(own.checked), bool(own.problem)) for name, own in progress.photos.items()] == [
+        ("done.jpg", True, False),
+        ("open.jpg", False, False),
+        ("torn.jpg", False, True),
+    ]
+    first, *_ = drafts.draft_of(home, Path("/photos/open.jpg"), None).round(1).values()
+    assert (first.result.board, first.result.questions) == (single.result.board.place("8", "facedown"), ())
