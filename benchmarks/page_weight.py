@@ -2,6 +2,7 @@
 
 import argparse
 import tempfile
+import time
 from pathlib import Path
 
 import httpx2 as httpx
@@ -22,7 +23,7 @@ from scoring.board_file import load_board
 from scoring.round_score import ROUNDS
 
 _SAMPLE = ROOT / "pixies" / "sample.jpg"
-_IDLE_SECONDS, _OPENINGS = 30, 100
+_IDLE_SECONDS, _SPAN_SECONDS, _OPENINGS = 90, 30, 100
 
 
 def _in_a_browser(server: Server) -> None:
@@ -40,9 +41,12 @@ def _in_a_browser(server: Server) -> None:
         page.locator(".tile input").first.click()
         page.wait_for_timeout(1500)
         print(f"One tap, both ways            {(relay.received_bytes + relay.sent_bytes) / 1e3:6.1f} KB")
-        before = server.cpu_seconds()
+        before, asked_at = server.cpu_seconds(), []
+        page.on("request", lambda _request: asked_at.append(time.monotonic()))
         page.wait_for_timeout(_IDLE_SECONDS * 1000)
-        print(f"An idle tab                   {(server.cpu_seconds() - before) / _IDLE_SECONDS:6.1%} of a core")
+        most = max((sum(0 <= later - own < _SPAN_SECONDS for later in asked_at) for own in asked_at), default=0)
+        print(f"An idle tab                   {(server.cpu_seconds() - before) / _IDLE_SECONDS:6.2%} of a core")
+        print(f"Its most requests in {_SPAN_SECONDS} s     {most:6}")
 
 
 def _add_games(home: Path, count: int) -> None:

@@ -50,7 +50,7 @@ def main() -> None:
             relay, database = Relay(server.port), DataFolder(server.home).database
             page = launch(playwright).new_page(viewport={"width": 360, "height": 740})
             for index in range(count):
-                if index == 0 or not page.locator("#shutter").count():  # a question has its place
+                if index == 0 or page.locator(".ask").count():  # its camera would be for a closer photo
                     page.get_by_role("link", name="Home").click() if index else page.goto(relay.url)
                     page.get_by_text("New game").wait_for()
                 photo = STAND_INS[index % len(STAND_INS)]

@@ -10,7 +10,7 @@ from scoring.cards import DECK
 from scoring.names import card_name
 from scoring.round_score import shows_flower_power
 from scoring.spaces import GRID_SPACES, LEFT_SPACES, TOP_SPACES
-from scoring.text import Plural, Text
+from scoring.text import Plural, Text, listed
 
 MIN_CARDS = 9
 
@@ -110,7 +110,7 @@ def _unequal_counts(boards: Mapping[str, Board]) -> list[TableNotice]:
                 "{player} holds {n} cards fewer than {others}; a lower card may be hidden.",
                 n=missing,
                 player=name,
-                others=holders[max(usual)],
+                others=listed(holders[max(usual)]),
             )
             notices.append(TableNotice("fewer_cards", message, {name: _unvalidated(board)}))
         if (extra := board.card_count - min(usual)) > 0:
@@ -119,7 +119,7 @@ def _unequal_counts(boards: Mapping[str, Board]) -> list[TableNotice]:
                 "{player} holds {n} cards more than {others}; there may be a stack too many.",
                 n=extra,
                 player=name,
-                others=holders[min(usual)],
+                others=listed(holders[min(usual)]),
             )
             notices.append(TableNotice("more_cards", message, {name: tuple(sorted(board.validated))}))
     return notices
@@ -135,7 +135,9 @@ def _cards_twice(boards: Mapping[str, Board]) -> list[TableNotice]:
         TableNotice(
             "same_card",
             Text(
-                "{players} show the same card ({card}), and the deck has only one.", players=(*at,), card=card_name(id_)
+                "{players} show the same card ({card}), and the deck has only one.",
+                players=listed(at),
+                card=card_name(id_),
             ),
             at,
         )

@@ -15,6 +15,7 @@ from pixies.hosting import limits
 from pixies.hosting.group_admission import Site
 from pixies.hosting.own_browser import OwnBrowserGate
 from pixies.page.app import phone_page
+from pixies.page.news_route import letting_the_server_stop
 from pixies.page.shell import ICON
 from pixies.service.reading_process import reading_process
 
@@ -48,6 +49,7 @@ def both_pages(
         async with AsyncExitStack() as running:
             if workbench:
                 await running.enter_async_context(workbench.lifespan()(app))
+            running.enter_context(letting_the_server_stop())
             if site:
                 running.callback(asyncio.create_task(_sweep_daily(site)).cancel)
             started()

@@ -14,6 +14,8 @@ from pixies.hosting.gates import gate_for
 from pixies.hosting.group_admission import Site
 from pixies.page import downloads, picture_routes, shell
 from pixies.page.change_route import ChangeRoute
+from pixies.page.news_route import wait_for_news
+from pixies.page.own_replies import OwnReplies, failed
 from pixies.page.screen_route import screen
 from pixies.page.visitor import explained
 from scoring.errors import PixiesError
@@ -30,18 +32,25 @@ def phone_page(
 ) -> Starlette:
     """With a `site`, the server is public."""
     pages: dict[str, Callable[..., Any]] = {
-        "": shell.index,
+        # The service worker keeps the second, which leaves a public server's cookie alone.
+        **dict.fromkeys(("", "offline.html"), shell.index),
         "assets/{version}/{name:path}": shell.asset,
         "manifest.webmanifest": shell.manifest,
         # Hosts of Streamlit apps ask for the second.
         **dict.fromkeys(("health", "_stcore/health"), lambda _request: PlainTextResponse("ok")),
+        "service-worker.js": shell.service_worker,
         "api/screen": screen,
+        "api/news": wait_for_news,
         **picture_routes.ROUTES,
         **downloads.ROUTES,
     }
     routes = [Route(base + path, endpoint) for path, endpoint in pages.items()]
     return Starlette(
         routes=[*routes, Route(f"{base}api/change", ChangeRoute(models).answer, methods=["POST"])],
-        middleware=[gate_for(site, secret, invite_link), Middleware(GZipMiddleware, compresslevel=_GZIP_LEVEL)],
-        exception_handlers={PixiesError: explained},
+        middleware=[
+            Middleware(OwnReplies),
+            gate_for(site, secret, invite_link),
+            Middleware(GZipMiddleware, compresslevel=_GZIP_LEVEL),
+        ],
+        exception_handlers={PixiesError: explained, 500: failed},
     )

@@ -20,7 +20,7 @@ from pixies.hosting.group_admission import GroupAdmission
 from pixies.page import group_actions as groups
 from pixies.page.markup import address
 from pixies.page.visitor import NOT_STORED, Visitor
-from pixies.service import boards, games, learnt, tables, undo, uploads
+from pixies.service import boards, camera, games, learnt, tables, undo, uploads
 from pixies.service.actions import Reply
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage import files_due, replies
@@ -30,7 +30,8 @@ from scoring.errors import PixiesError
 from scoring.text import Text
 from vision.load import check_size
 
-_ACTIONS = boards.actions | games.actions | learnt.actions | tables.actions | undo.actions
+_ACTIONS = boards.actions | camera.actions | games.actions | learnt.actions | tables.actions | undo.actions
+_UPLOADS = uploads.actions | camera.upload_actions
 _NOT_UNDERSTOOD = Text("The scorer did not understand that; reload the page and try again.")
 #: An upload that stays silent for so long is dropped, and the phone sends it again.
 _SILENT_SECONDS = 30
@@ -73,9 +74,9 @@ class ChangeRoute:
     ) -> Callable[[Scorekeeper], Reply | None]:
         if change.action in _ACTIONS:
             return _bound(_ACTIONS[change.action], change.arguments)
-        if change.action not in uploads.actions:
+        if change.action not in _UPLOADS:
             raise PixiesError(_NOT_UNDERSTOOD)
-        read, admission = _bound(uploads.actions[change.action], change.arguments), visitor.admission
+        read, admission = _bound(_UPLOADS[change.action], change.arguments), visitor.admission
         with admission.photo_waiting(), tempfile.SpooledTemporaryFile(_IN_MEMORY) as body:
             await _receive(request, body, admission.max_bytes)
             upload = uploads.Upload(body, admission.folder.path, admission.max_pixels, self._models)

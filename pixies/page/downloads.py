@@ -3,6 +3,7 @@
 import io
 import tempfile
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from functools import cache, partial
 from importlib.metadata import files
 from pathlib import Path
@@ -13,9 +14,8 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from pixies.hosting.admission import admission_of
-from pixies.page.visitor import NOT_STORED
+from pixies.page.visitor import NOT_STORED, Visitor
 from pixies.play.board_files import board_file
-from pixies.play.game import Game
 from pixies.play.game_export import game_to_csv, game_to_json
 from pixies.storage import archive, games, seats
 from pixies.storage.files import GoneError, not_saved
@@ -38,10 +38,13 @@ def _board(request: Request) -> Response:
     return Response(content, media_type="application/json", headers=_saved_as("pixies-board.json"))
 
 
-def _game(export: Callable[[Game], bytes], suffix: str, media_type: str, request: Request) -> Response:
-    with admission_of(request).folder.database.transaction() as db:
+def _game(suffix: str, media_type: str, request: Request) -> Response:
+    visitor = Visitor.of(request)
+    with visitor.admission.folder.database.transaction() as db:
         game = games.get(db, request.path_params["id"])
-    return Response(export(game), media_type=media_type, headers=_saved_as(f"pixies-{game.created[:10]}.{suffix}"))
+    content = game_to_csv(game, visitor.say) if suffix == "csv" else game_to_json(game)
+    day = datetime.fromisoformat(game.created).astimezone(visitor.zone).date()
+    return Response(content, media_type=media_type, headers=_saved_as(f"pixies-{day}.{suffix}"))
 
 
 def _archive(write: Callable[[DataFolder, IO[bytes]], None], name: str, request: Request) -> Response:
@@ -77,8 +80,8 @@ def _source() -> bytes:
 
 ROUTES: dict[str, Callable[[Request], Response]] = {
     "files/board/{id}.json": _board,
-    "files/game/{id}.json": partial(_game, game_to_json, "json", "application/json"),
-    "files/game/{id}.csv": partial(_game, game_to_csv, "csv", "text/csv"),
+    "files/game/{id}.json": partial(_game, "json", "application/json"),
+    "files/game/{id}.csv": partial(_game, "csv", "text/csv"),
     "files/examples.zip": partial(_archive, archive.write_examples, "pixies-examples.zip"),
     "files/everything.zip": partial(_archive, archive.write_everything, "pixies-everything.zip"),
     "files/source.zip": lambda _request: Response(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pixies.hosting.group_admission import GroupAdmission
 from pixies.service.actions import Actions, Reply
+from pixies.storage import news
 from scoring.errors import PixiesError
 from scoring.text import Text
 
@@ -54,11 +55,14 @@ def invite(asked: Asked) -> Reply:
 def renew_link(asked: Asked) -> Reply:
     asked.admission.keep_to(asked.group)
     asked.admission.renew(asked.id)
+    news.announce(asked.admission.folder.database.path)
     return Reply({"view": "invite"}, Text("The old link no longer works."))
 
 
 @actions.add
 def delete_group(asked: Asked) -> Reply:
     asked.admission.keep_to(asked.group)
+    database = asked.admission.folder.database.path
     asked.admission.delete()
+    news.announce(database)
     return Reply({}, Text("The group was deleted."))

@@ -9,15 +9,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from pixies.page.visitor import Visitor
+from pixies.play import looks
 from pixies.play.game import EXPANSION_REMEDIES
 from pixies.words import breakdown
+from pixies.words.short_names import short_names
 from pixies.words.translator import LANGUAGES, Translator, own_name
 from scoring import cards, names, spaces
 from scoring.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from scoring.round_score import ROUNDS
-from scoring.text import Plural, Text
-from vision.decode.notices import PHOTO_WARNINGS
-from vision.reading import CAUSES
+from scoring.text import Plural, Text, listed
 
 
 def address(**fields: object) -> str:
@@ -31,9 +31,9 @@ def _does(action: str, **arguments: Any) -> Markup:
     return Markup(f'data-action="{escape(asked)}"')
 
 
-def _picks(source: str, **target: Any) -> Markup:
+def _picks(source: str, action: str = "receive", **target: Any) -> Markup:
     """`source` is "camera", "gallery" or "file"."""
-    return Markup('data-source="{}" {}').format(source, _does("receive", **target))
+    return Markup('data-source="{}" {}').format(source, _does(action, **target))
 
 
 @cache
@@ -55,7 +55,7 @@ def _environment(say: Translator) -> Environment:
     environment.filters.update(
         say=say,
         cap=say.capitalized,
-        listed=say.listed,
+        listed=listed,
         decimal=say.decimal,
         day=say.day,
         time=say.time,
@@ -64,6 +64,9 @@ def _environment(say: Translator) -> Environment:
         color_name=names.color_name,
         space_name=names.space_name,
         short_effect=names.short_effect,
+        describe_effect=names.describe_effect,
+        color_of=looks.color_of,
+        picture_of=looks.picture_of,
     )
     environment.globals.update(
         _=Text,
@@ -72,12 +75,11 @@ def _environment(say: Translator) -> Environment:
         picks=_picks,
         icon=_icon,
         address=address,
+        short_names=short_names,
         giant_remark=breakdown.giant_remark,
         language=say.language,
         LANGUAGES={language: own_name(language) for language in LANGUAGES},
         EXPANSION_REMEDIES=EXPANSION_REMEDIES,
-        CAUSES=CAUSES,
-        PHOTO_WARNINGS=PHOTO_WARNINGS,
         TITLES=breakdown.TITLES,
         CARDS=cards.CARDS,
         GIANTS=cards.GIANTS,

@@ -15,6 +15,7 @@ from pixies.page.visitor import NOT_STORED
 from pixies.pictures.picture import Picture, thumbnail
 from pixies.storage import examples, photos, tables, taught
 from pixies.storage.files import GoneError
+from scoring.spaces import SPACES
 from vision.load import encode_jpeg, load_photo
 
 #: A board's tiles are asked for together, and should share one decoding of its picture.
@@ -38,6 +39,15 @@ def _from_picture(request: Request, cut: Callable[[Picture], bytes | None]) -> R
 def _tile(request: Request) -> Response:
     card = request.path_params["card"]
     return _from_picture(request, lambda picture: picture.tile(card) if card < len(picture.outlines_xy) else None)
+
+
+def _space(request: Request) -> Response:
+    photo, space = request.path_params["photo"], request.path_params["space"]
+    with admission_of(request).folder.database.transaction() as db:
+        if space not in SPACES or not photos.has_evidence(db, photo):
+            raise GoneError
+        sighting = photos.sighting(db, photo)
+    return _from_picture(request, lambda picture: picture.tile_of_space(sighting, space))
 
 
 def _old_crop(request: Request) -> Response:
@@ -77,6 +87,7 @@ ROUTES: dict[str, Callable[[Request], Response]] = {
     "pictures/{photo}/whole.jpg": lambda request: _from_picture(request, lambda picture: picture.jpeg),
     "pictures/{photo}/thumbnail.jpg": lambda request: _from_picture(request, lambda picture: thumbnail(picture.pixels)),
     "pictures/{photo}/card/{card:int}.jpg": _tile,
+    "pictures/{photo}/space/{space}.jpg": _space,
     "pictures/{photo}/crop/{space}.jpg": _old_crop,
     "tables/{table}.jpg": _table,
     "lessons/{name}.jpg": _lesson,

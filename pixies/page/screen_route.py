@@ -3,6 +3,7 @@
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from pixies.hosting.admission import Admission
 from pixies.hosting.group_admission import LEFT_BEHIND, GroupAdmission
 from pixies.page.markup import render
 from pixies.page.screens import screen_for
@@ -12,14 +13,22 @@ from pixies.page.visitor import NOT_STORED, Visitor
 from pixies.storage.files import GoneError, StorageError
 
 
+def version_of(admission: Admission) -> str:
+    """It differs whenever a screen may."""
+    try:
+        return f"{ASSETS}/{admission.group}/{admission.folder.database.change_count()}"
+    except StorageError:
+        return ""
+
+
 def screen(request: Request) -> Response:
     visitor = Visitor.of(request)
-    admission, version = visitor.admission, ""
+    admission = visitor.admission
     left_behind = isinstance(admission, GroupAdmission) and admission.arrive()
+    version = version_of(admission)
+    if version and version == request.headers.get("pixies-version") and not left_behind:
+        return Response(status_code=204, headers=NOT_STORED)
     try:
-        version = f"{ASSETS}/{admission.group}/{admission.folder.database.change_count()}"
-        if version == request.headers.get("pixies-version") and not left_behind:
-            return Response(status_code=204, headers=NOT_STORED)
         with admission.folder.database.transaction() as db:
             html = render(visitor, *screen_for(ScreenRequest(db, visitor, request.query_params)))
     except (GoneError, StorageError) as error:

@@ -1,6 +1,8 @@
-"""What a phone loads before any screen: the index page, the static files and the manifest."""
+"""What a phone loads before any screen: the index page, the static files, the service worker and the manifest."""
 
 import hashlib
+import json
+import re
 from pathlib import Path
 
 from starlette.requests import Request
@@ -14,6 +16,8 @@ _STATIC = Path(__file__).with_name("static")
 _FILES = {path.relative_to(_STATIC).as_posix(): path for path in sorted(_STATIC.rglob("*.*"))}
 #: Windows may have told Python that scripts are plain text.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_WORKER = "service-worker.js"
+_NEEDED_OFFLINE = re.compile(r"\w+/.*(\.js|\.css|latin-700-normal\.woff2)|icon\.svg")
 _FOREST = "#1d4231"
 ICON = _FILES["icon.svg"]
 FOR_EVER = {"Cache-Control": "private, max-age=31536000, immutable"}
@@ -27,9 +31,19 @@ def index(request: Request) -> Response:
 
 
 def asset(request: Request) -> Response:
-    if path := _FILES.get(request.path_params["name"]):
+    # Another version's address must not give these files, or a kept page would mix the two.
+    if ASSETS.endswith(f"/{request.path_params['version']}") and (path := _FILES.get(request.path_params["name"])):
         return FileResponse(path, headers=FOR_EVER, media_type=_MEDIA_TYPES.get(path.suffix))
     return Response(status_code=404)
+
+
+def service_worker(_request: Request) -> Response:
+    """Its text changes with the files that it keeps, which is how a browser knows to renew it."""
+    kept = [f"{ASSETS}/{name}" for name in _FILES if _NEEDED_OFFLINE.fullmatch(name)]
+    script = (
+        f"const ASSETS = {json.dumps(ASSETS)}, FILES = {json.dumps(kept)};\n".encode() + _FILES[_WORKER].read_bytes()
+    )
+    return Response(script, media_type=_MEDIA_TYPES[".js"], headers={"Cache-Control": "no-cache"})
 
 
 def manifest(request: Request) -> Response:

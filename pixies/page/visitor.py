@@ -31,8 +31,10 @@ class Visitor:
     def of(cls, request: Request) -> "Visitor":
         admission, headers = admission_of(request), request.headers
         author = re.fullmatch(r"\w{1,40}\.\w{1,40}", headers.get("pixies-author", ""))
-        minutes = re.fullmatch(r"-?[0-9]{1,3}", headers.get("pixies-zone", ""))
-        language = language_for(headers.get("pixies-language"), headers.get("accept-language", ""))
+        # A link to a file can set no header, so it says these two in its address.
+        zone, chosen = (headers.get(f"pixies-{name}", request.query_params.get(name)) for name in ("zone", "language"))
+        minutes = re.fullmatch(r"-?[0-9]{1,3}", zone or "")
+        language = language_for(chosen, headers.get("accept-language", ""))
         return cls(
             admission,
             author[0] if author else "unknown.unknown",

@@ -6,6 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from scoring.spaces import SPACES
 from vision.arrays import Floats, Pixels, area
 from vision.decode.sighting import Sighting
 from vision.decode.tableaux import Tableau
@@ -36,6 +37,8 @@ class Picture:
     def cut(cls, photo: Photo, sighting: Sighting, tableau: Tableau) -> "Picture":
         outlines_xy = np.array([card.corners_xy for card in sighting.evidence.cards])
         points_xy, side = extent_of(sighting, tableau), np.sqrt(area(sighting.places_xy[4]))
+        asked_xy = [sighting.places_xy[SPACES.index(question.space)] for question in tableau.questions]
+        points_xy = np.concatenate([points_xy, *asked_xy])
         low = np.clip(points_xy.min(0) - _MARGIN * side, 0, np.subtract(photo.size_wh, 1)).astype(int)
         high = np.clip(points_xy.max(0) + _MARGIN * side, low + 1, photo.size_wh).astype(int)
         pixels = _shrunk(photo.pixels[low[1] : high[1], low[0] : high[0]], _ENOUGH / side)
@@ -49,9 +52,19 @@ class Picture:
         return load_photo(self.jpeg, working_side=10**6, min_side=1, need_color=False)
 
     def tile(self, card: int) -> bytes:
+        return self._tile(self.outlines_xy[card])
+
+    def tile_of_space(self, sighting: Sighting, space: str) -> bytes:
+        """Where no card was found. The cards' outlines tell how this picture lies in the photo."""
+        in_photo_xy = np.concatenate([card.corners_xy for card in sighting.evidence.cards])
+        here_xy = self.outlines_xy.reshape(-1, 2)
+        scale = here_xy.std(0) / in_photo_xy.std(0)
+        return self._tile((sighting.places_xy[SPACES.index(space)] - in_photo_xy.mean(0)) * scale + here_xy.mean(0))
+
+    def _tile(self, corners_xy: Floats) -> bytes:
         photo = Photo(self.pixels)
         photo.gains = self.gains
-        return encode_jpeg(photo.crop(self.outlines_xy[card], TILE_WINDOW), 80)
+        return encode_jpeg(photo.crop(corners_xy, TILE_WINDOW), 80)
 
     def face(self, card: int, neighbors: list[int]) -> Pixels:
         """A Giant's, in the form that can be taught."""

@@ -86,6 +86,7 @@ def _photographed(tableau: str, told: Told, sighting: Sighting, read: Tableau, s
         cards=cards if sources.has_picture(told.photos[-1].id) else {},
         ranking={space: list(chances) for space, chances in first.contents.items()},
         stack_chances={space: round(chance, 6) for space, chance in read.validated.items()},
+        stack_count=read.stack_count,
         taught=tuple(space for space in read.taught if space not in told.cards),
         relies_on=tuple(sorted({lesson for photo in told.photos for lesson in sources.sighting(photo.id).relies_on})),
     )
@@ -125,6 +126,7 @@ def _finished(result: Result, told: Told) -> Result:
         warnings={code: spaces for code, spaces in result.warnings.items() if not spaces or spaces - told.cards.keys()},
         dismissed=tuple(sorted(told.dismissed)),
         answered_stacks=tuple(sorted(told.stacks)),
+        drafted_stacks=tuple(sorted(drafts)),
         teaches=told.teaches,
     )
 

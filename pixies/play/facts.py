@@ -116,6 +116,12 @@ class FromFile(_Fact, frozen=True):
     name: str
 
 
+class TakenFor(_Fact, frozen=True):
+    """Of a single board's seat: the game whose camera took it, with no telling for whom. None takes that back."""
+
+    game: str | None
+
+
 class Undo(_Fact, frozen=True):
     """Of each thing that a step spoke of."""
 
@@ -130,6 +136,6 @@ class Redo(_Fact, frozen=True):
 
 Answer = CardAnswer | StackAnswer | Dismissed
 Source = Photo | Written | Typed
-Fact = Seated | Source | Answer | Setting | TableSeated | Clockwise | Forgotten | FromFile | Undo | Redo
+Fact = Seated | Source | Answer | Setting | TableSeated | Clockwise | Forgotten | FromFile | TakenFor | Undo | Redo
 #: Facts, each with the id of what it is about.
 Statements = list[tuple[str, Fact]]

@@ -1,6 +1,6 @@
 """Games and their seats, with what is still open in them. Their fields are part of the database's schema version."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +12,8 @@ from scoring.board import Board
 from scoring.checks import Notice, TableNotice, check_table
 from scoring.game import Standing, standings, winners
 from scoring.round_score import ROUNDS, shows_flower_power
-from scoring.text import Text
+from scoring.text import Text, listed
+from vision.decode.retakes import same_tableau
 
 #: The warnings about a setting of the whole game, each with the expansion and the setting that mends it.
 EXPANSION_REMEDIES = {
@@ -22,6 +23,8 @@ EXPANSION_REMEDIES = {
 }
 #: With Flower Power, so many faceup cards show none of its own less than once in a hundred times.
 _TOO_MANY_PLAIN_CARDS = 26
+#: Two tableaux may share so many cards by mistakes of reading.
+_MAY_BE_MISREAD = 2
 
 
 class Seat(Struct, frozen=True):
@@ -57,6 +60,28 @@ def counts_key(round_number: int) -> str:
     return f"{round_number}:counts"
 
 
+def _tableaux_twice(round_number: int, boards: Mapping[str, Board]) -> list[Check]:
+    """Each has the key of one of its cards that show twice, which is how release 0.2 dismissed it."""
+    checks, left = [], dict(boards)
+    while left:
+        player = next(iter(left))
+        board = left.pop(player)
+        shared = {other: cards for other in left if (cards := _shared_as_one_tableau(board, left[other]))}
+        if shared:
+            holders = [player, *shared]
+            message = Text("{players} were given the same tableau.", players=listed(holders))
+            notice = TableNotice("same_tableau", message, dict.fromkeys(holders, ()))
+            checks.append(Check(f"{round_number}:same_card:{min(shared[holders[1]])}", round_number, [notice]))
+        left = {other: own for other, own in left.items() if other not in shared}
+    return checks
+
+
+def _shared_as_one_tableau(board: Board, other: Board) -> set[str]:
+    own, others = ({card.id for card in seen.faceup.values()} for seen in (board, other))
+    is_one = same_tableau(board, other) and (own == others or len(own & others) > _MAY_BE_MISREAD)
+    return own & others if is_one else set()
+
+
 class Game(Struct, frozen=True, dict=True):
     """`ended` is when every round was first in. `tables` are the photos of the table that are seated, latest last."""
 
@@ -70,6 +95,8 @@ class Game(Struct, frozen=True, dict=True):
     dismissed: tuple[str, ...] = ()
     tables: tuple[TableSeated, ...] = ()
     ended: str | None = None
+    #: By player. Like the seats, they are stored apart.
+    looks: dict[str, int] = {}
 
     def round(self, number: int) -> dict[str, Seat]:
         seats = {seat.player: seat for seat in self.seats if seat.round_number == number}
@@ -117,10 +144,13 @@ class Game(Struct, frozen=True, dict=True):
 
     @cached_property
     def checks(self) -> list[Check]:
-        """Those of the rounds that every player has in."""
+        """Those of the rounds that every player has in. One tableau at two seats shows at once."""
         checks: dict[str, Check] = {}
         for number in ROUNDS:
             boards = {p: seat.result.board for p, seat in self.round(number).items() if seat.result.contents}
+            for check in _tableaux_twice(number, boards):
+                boards = {p: board for p, board in boards.items() if p not in [*check.notices[0].spaces][1:]}
+                checks |= {} if check.key in self.dismissed else {check.key: check}
             found = check_table(boards, len(self.players), self.flower_power, self.little_giants)
             # An open question about the stacks is the same doubt as unequal counts.
             asking = any(seat.result.asks_about_stacks for seat in self.round(number).values())
@@ -148,6 +178,9 @@ class Game(Struct, frozen=True, dict=True):
             message = Text("Flower Power is on, but none of its cards has shown in this game.")
             notices["flower_power_unseen"] = Notice("flower_power_unseen", message)
         return [notice for code, notice in notices.items() if code not in self.dismissed]
+
+    def total_after(self, player: str, round_number: int) -> int:
+        return sum(self.round(number)[player].result.total or 0 for number in ROUNDS[:round_number])
 
     def parts(self, player: str, round_number: int) -> dict[str, int]:
         """A round's points by category, with crosses negative. A bare total is all "other"."""

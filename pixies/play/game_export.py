@@ -4,12 +4,14 @@ import csv
 import hashlib
 import io
 import json
+from collections.abc import Callable
 from datetime import datetime, tzinfo
 from urllib.parse import quote
 
 from pixies.play.board_files import with_questions
 from pixies.play.game import Game
 from scoring.round_score import ROUNDS
+from scoring.text import Text
 
 FORMAT = 1
 _BG_STATS = "https://app.bgstatsapp.com/createPlay.html?data="
@@ -47,14 +49,17 @@ def game_to_json(game: Game) -> bytes:
     return json.dumps(value, indent=1, ensure_ascii=False).encode()
 
 
-def game_to_csv(game: Game) -> bytes:
+def game_to_csv(game: Game, say: Callable[[Text], str]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["place", "player", "round 1", "round 2", "round 3", "total"] + ["status"] * game.provisional)
+    rounds = (Text("round {number}", number=number) for number in ROUNDS)
+    header = [Text("place"), Text("player"), *rounds, Text("total"), *[Text("status")] * game.provisional]
+    writer.writerow(map(say, header))
+    status = [say(Text("provisional"))] * game.provisional
     for standing in game.standings:
         # A spreadsheet would run such a name as a formula; the apostrophe marks it as text.
         name = "'" + standing.player if standing.player.startswith(("=", "+", "-", "@")) else standing.player
-        writer.writerow([standing.place, name, *standing.rounds, standing.total] + ["provisional"] * game.provisional)
+        writer.writerow([standing.place, name, *standing.rounds, standing.total, *status])
     return text.getvalue().encode("utf-8-sig")  # the mark makes Excel read accents
 
 

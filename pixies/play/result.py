@@ -1,6 +1,5 @@
 """What a tableau comes to, as `derive` last gave it. Its fields are part of the database's schema version."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import get_args
 
@@ -11,7 +10,7 @@ from pixies.play.facts import Face, Rule, Setting, Typed
 from scoring.board import Board
 from scoring.checks import Notice, check_expansions, check_tableau
 from scoring.round_score import Score, score
-from scoring.spaces import contents_for
+from scoring.spaces import SPACES, contents_for
 from scoring.text import Text
 from vision.decode.notices import PHOTO_WARNINGS
 from vision.reading import Question
@@ -22,7 +21,7 @@ _WARNINGS = {
     "taught_card_unreadable": Text("A taught Giant could not be read; see Taught Giants."),
 }
 #: Warnings whose doubt is already in the questions.
-_ADVICE = ("dark", "blurred", "taught_card_unreadable")
+ADVICE = ("dark", "blurred", "taught_card_unreadable")
 
 
 class Rules(Struct, frozen=True):
@@ -61,6 +60,10 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     ranking: dict[str, list[str]] = {}
     stack_chances: dict[str, float] = {}
     answered_stacks: tuple[str, ...] = ()
+    #: The spaces whose tick waits for the rest of its question.
+    drafted_stacks: tuple[str, ...] = ()
+    #: How many cards are validated, where only which ones is in question.
+    stack_count: int | None = None
     #: The spaces whose Giant a lesson named, the lessons that its photos matched, and those that its answers give.
     taught: tuple[str, ...] = ()
     relies_on: tuple[str, ...] = ()
@@ -90,10 +93,11 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
         return self.score.total if self.score else self.counted.total if self.counted else None
 
     @property
-    def total_alone(self) -> int | None:
-        """Where the other players' cards changed it."""
-        alone = self.alone and score(Board(*self.alone), self.rules.round_number, self.rules.flower_power)
-        return alone.total if alone and alone.total != self.total else None
+    def changed_by_the_others(self) -> list[str]:
+        """The spaces that read otherwise without the other players' cards, and are not in question."""
+        alone, board = Board(*self.alone) if self.alone else self.board, self.board
+        differing = (s for s in SPACES if alone[s] != board[s] or s in alone.validated ^ board.validated)
+        return [space for space in differing if space not in [question.space for question in self.questions]]
 
     @property
     def card_questions(self) -> list[Question]:
@@ -102,10 +106,6 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     @property
     def asks_about_stacks(self) -> bool:
         return any(question.kind == "validated" for question in self.questions)
-
-    @property
-    def most_at_stake(self) -> float:
-        return max((question.worth for question in self.questions), default=0)
 
     @cached_property
     def notices(self) -> list[Notice]:
@@ -118,7 +118,7 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
 
     @property
     def provisional(self) -> bool:
-        return bool(self.questions) or any(notice.code not in _ADVICE for notice in self.notices)
+        return bool(self.questions) or any(notice.code not in ADVICE for notice in self.notices)
 
     @property
     def cards_in_doubt(self) -> bool:
@@ -128,8 +128,3 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     def choices(self, space: str) -> list[str]:
         """What may lie on a space, likeliest first."""
         return self.ranking.get(space) or contents_for(space)
-
-    def likeliest_flips(self, spaces: Iterable[str]) -> list[str]:
-        """By how likely each card's stack is the other way round. What a player has said comes last."""
-        doubt = {space: abs((space in self.validated) - self.stack_chances.get(space, 0.5)) for space in spaces}
-        return sorted(doubt, key=lambda space: (space in self.answered_stacks, -doubt[space]))

@@ -14,7 +14,7 @@ from pixies.play.taps import card_answer, confirmation, stack_answer, whole_boar
 from pixies.play.typed import typed_score
 from pixies.service.actions import Actions, Key, Reply, Seen, new_id, now
 from pixies.service.scorekeeper import Scorekeeper
-from pixies.storage import seats, unreachable
+from pixies.storage import games, seats, unreachable
 from pixies.storage.files import GoneError
 from scoring.board import Board
 from scoring.spaces import EMPTY
@@ -79,6 +79,17 @@ def dismiss_notice(keeper: Scorekeeper, board: str, seen: Seen, code: Key) -> No
     _answer(keeper, board, seen, lambda _result: Dismissed(code))
 
 
+@actions.add
+def vouch_for(keeper: Scorekeeper, board: str, seen: Seen, codes: list[Key], check: Key | None = None) -> None:
+    """Dismisses a board's warnings and its round's `check` in one step."""
+    seat = seats.get(keeper.db, board)
+    keeper.check_unchanged(seat, seen, tableau_stays=True)
+    said: Statements = [(seat.result.tableau, Dismissed(code)) for code in codes]
+    if check and (game := games.find(keeper.db, seat.game_id)):
+        said += [(game.id, fact) for fact in game.dismissing(check)]
+    keeper.record(said, seen)
+
+
 def set_board(keeper: Scorekeeper, seat: Seat, board: Board) -> None:
     keeper.record([(seat.result.tableau, answer) for answer in whole_board(seat.result, board)], seat.revision)
 
@@ -113,9 +124,16 @@ def type_total(
 
 @actions.add
 def clear_board(keeper: Scorekeeper, board: str, seen: Seen) -> Reply:
-    keeper.check_unchanged(seats.get(keeper.db, board), seen)
-    keeper.record([(board, Seated(new_id()))], seen)
+    clear_boards(keeper, {board: seen})
     return Reply({"board": board})
+
+
+@actions.add
+def clear_boards(keeper: Scorekeeper, seen: dict[str, Seen]) -> None:
+    """`seen` has each seat's revision."""
+    for board, revision in seen.items():
+        keeper.check_unchanged(seats.get(keeper.db, board), revision)
+    keeper.record([(board, Seated(new_id())) for board in seen], max(seen.values(), default=0))
 
 
 @actions.add

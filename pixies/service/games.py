@@ -11,8 +11,9 @@ from pixies.play.game import Game, Seat, expansions_shown
 from pixies.play.journal import NOBODY
 from pixies.play.result import Result, Rules
 from pixies.service.actions import Actions, Key, Reply, Seen, new_id, now
+from pixies.service.boards import swap_boards
 from pixies.service.scorekeeper import Scorekeeper
-from pixies.service.tables import seat_players
+from pixies.service.tables import has_been_seated, seat_players
 from pixies.storage import entries, games, photos, seats, tables, unreachable
 from pixies.storage.files import GoneError
 from scoring.errors import GameError
@@ -52,14 +53,24 @@ def _new_seats(keeper: Scorekeeper, game: Game, players: Iterable[str], given: G
 
 @actions.add
 def start_game(
-    keeper: Scorekeeper, names: dict[str, str], flower_power: bool, little_giants: bool, table: str | None = None
+    keeper: Scorekeeper,
+    names: dict[str, str],
+    flower_power: bool,
+    little_giants: bool,
+    table: str | None = None,
+    board: str | None = None,
 ) -> Reply:
-    """With a `table` photo, the names go with its tableaux, and it is the first round."""
+    """With a `table` photo, the names go with its tableaux, and it is round 1. A single `board` is the first name's."""
     game = begin(keeper, Game(new_id(), now(), check_players([*names.values()]), flower_power, little_giants))
+    single = seats.find(keeper.db, board) if board else None
+    if single and single.result.contents and not single.game_id:
+        first = game.round(ROUNDS[0])[game.players[0]]
+        swap_boards(keeper, single.id, single.revision, first.id, first.revision)
     if table is None:
         return Reply({"game": game.id})
     photo, first_round = tables.get(keeper.db, table), game.first_seats
-    if photo.game_id:  # another phone has started its game
+    earlier = games.find(keeper.db, photo.game_id)
+    if earlier and has_been_seated(keeper.journal, photo, earlier):  # by another phone
         raise GoneError
     seated = [first_round[name] if name else None for name in map(tidy_name, names.values())]
     return seat_players(keeper, photo, game, seated, {})

@@ -12,7 +12,7 @@ from pixies.service.actions import Actions, Reply, Seen, new_id
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage import games, photos, seats, tables, unreachable
 from pixies.storage.files import GoneError
-from pixies.storage.tables import TablePhoto
+from pixies.storage.tables import NEXT_ROUND, TablePhoto
 from scoring.errors import GameError
 from scoring.text import Text
 from vision.decode.retakes import same_tableau
@@ -31,6 +31,20 @@ def _seatings(journal: Journal, table: TablePhoto, game: Game) -> list[tuple[int
     """With their revisions."""
     said = [(entry.revision, entry.fact) for entry in journal.standing(game.id)]
     return [(revision, fact) for revision, fact in said if isinstance(fact, TableSeated) and fact.table == table.id]
+
+
+def has_been_seated(journal: Journal, table: TablePhoto, game: Game) -> bool:
+    return bool(_seatings(journal, table, game))
+
+
+def waiting_table(db: Connection, journal: Journal, game: Game) -> TablePhoto | None:
+    """The oldest that was never seated, as several can come at once after an outage, or the newest if taken back."""
+    newest_first = tables.of_game(db, game.id)
+    unused = [table for table in newest_first if table.id not in [own.table for own in game.tables]]
+    for table in unused[::-1] if game.current_round else ():
+        if table.round == NEXT_ROUND and not has_been_seated(journal, table, game):
+            return table
+    return next((table for table in newest_first[:1] if table in unused), None)
 
 
 def tableaux_in(db: Connection, journal: Journal, table: TablePhoto, game: Game, round_number: int | None) -> list[str]:

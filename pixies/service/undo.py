@@ -1,11 +1,15 @@
 """Undo and Redo, of this phone's last change to a board. A step that touched several seats goes as a whole."""
 
+from math import inf
+from typing import Literal
+
 from pixies.play.conflicts import ConflictError, check_answer, unseen, would_go
-from pixies.play.facts import Answer, Photo, Redo, Seated, Statements, Undo
-from pixies.play.journal import NOBODY, Entry
+from pixies.play.facts import Answer, Dismissed, Photo, Redo, Seated, Setting, Statements, Undo
+from pixies.play.game import EXPANSION_REMEDIES, Game
+from pixies.play.journal import NOBODY, Entry, Journal
 from pixies.service.actions import Actions, new_id
 from pixies.service.scorekeeper import Scorekeeper
-from pixies.storage import entries, seats
+from pixies.storage import entries, games, seats
 from scoring.text import Text
 
 actions = Actions()
@@ -13,9 +17,35 @@ actions = Actions()
 
 @actions.add
 def undo(keeper: Scorekeeper, board: str) -> None:
+    if last := keeper.journal.to_undo(seats.get(keeper.db, board).id, keeper.author):
+        _take_back(keeper, last)
+
+
+@actions.add
+def undo_in_round(keeper: Scorekeeper, game: str, number: Literal[1, 2, 3]) -> None:
+    if last := last_in_round(keeper.journal, games.get(keeper.db, game), number, keeper.author):
+        _take_back(keeper, last)
+
+
+def last_in_round(journal: Journal, game: Game, number: int, author: str) -> Entry | None:
+    """This phone's last change at any of its seats, or its last answer since about the game as a whole."""
+    at_seats = [entry for seat in game.round(number).values() if (entry := journal.to_undo(seat.id, author))]
+    began = min((own.number for seat in game.round(number).values() for own in journal.of(seat.id)[1:]), default=inf)
+    of_the_game = [
+        entry
+        for entry in journal.standing(game.id)
+        if entry.is_by(author) and entry.number > began
+        if isinstance(entry.fact, Setting) or (isinstance(entry.fact, Dismissed) and _is_of(entry.fact, number))
+    ]
+    return max([*at_seats, *of_the_game], default=None)
+
+
+def _is_of(dismissed: Dismissed, number: int) -> bool:
+    return dismissed.key.startswith(f"{number}:") or dismissed.key in EXPANSION_REMEDIES
+
+
+def _take_back(keeper: Scorekeeper, last: Entry) -> None:
     journal = keeper.journal
-    if not (last := journal.to_undo(seats.get(keeper.db, board).id, keeper.author)):
-        return
     step, wanted, by_itself = _step(keeper, last.step), dict[str, str](), set[str]()
     moved = {entry.subject: entry.fact.tableau for entry in step if isinstance(entry.fact, Seated)}
     for seat in moved:

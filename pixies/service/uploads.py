@@ -60,7 +60,7 @@ def _sample() -> bytes:
 
 @actions.add
 def try_sample(upload: Upload) -> Storing:
-    return _read_photo(upload, _sample(), Target())
+    return partial(store_photo, _read_photo(upload, _sample(), "either"), False, Target())
 
 
 @actions.add
@@ -72,22 +72,29 @@ def receive(
     game: str | None = None,
     round: Literal[1, 2, 3] = 1,
 ) -> Storing:
-    target = Target(board, seen, game, round)
+    """For one place, whatever it shows."""
+    to = Target(board, seen, game, round)
+    subject: Subject = "table" if game else "tableau" if board else "either"
+    return read_file(upload, name, to, subject, lambda read, teaches, keeper: store_photo(read, teaches, to, keeper))
+
+
+def read_file(
+    upload: Upload, name: str, to: Target, subject: Subject, store: Callable[[Read, bool, Scorekeeper], Reply]
+) -> Storing:
+    """A board file goes `to` its place. A photo goes to `store`, with whether it teaches."""
     try:
         data = upload.body.read()
         if not is_board_file(name, data[:HEAD_BYTES]):
-            return _read_photo(upload, photo_bytes(data), target)
+            # The sample's Giants are cartoons, and must not be taken for the real ones.
+            return partial(store, _read_photo(upload, photo_bytes(data), subject), data != _sample())
         value = parse_json(data)
-        return partial(store_game, game_from_dict(value)) if is_game(value) else _read_board(value, target)
+        return partial(store_game, game_from_dict(value)) if is_game(value) else _read_board(value, to)
     except PixiesError as error:
         raise PixiesError(Text("{file}: {problem}", file=name[:80], problem=error.args[0])) from error
 
 
-def _read_photo(upload: Upload, data: bytes, target: Target) -> Storing:
-    subject: Subject = "table" if target.game else "tableau" if target.board else "either"
-    read = reading_process(upload.models).read(Job(data, upload.max_pixels, upload.home, subject))
-    # The sample's Giants are cartoons, and must not be taken for the real ones.
-    return partial(store_photo, read, data != _sample(), target)
+def _read_photo(upload: Upload, data: bytes, subject: Subject) -> Read:
+    return reading_process(upload.models).read(Job(data, upload.max_pixels, upload.home, subject))
 
 
 def store_photo(read: Read, teaches: bool, to: Target, keeper: Scorekeeper) -> Reply:

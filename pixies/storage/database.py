@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import DecodeError
 
-from pixies.storage import schema
+from pixies.storage import news, schema
 from pixies.storage.files import StorageError, not_saved
 from pixies.storage.migration import bring_up_to_date
 from scoring.text import Text
@@ -50,6 +50,8 @@ class Database:
             if write:
                 connection.execute("UPDATE changes SET count = count + 1")
             connection.execute("COMMIT")  # on any error, closing rolls back instead
+        if write:
+            news.announce(self.path)
 
     def change_count(self) -> int:
         """Differs after a change by anyone."""

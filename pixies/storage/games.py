@@ -7,13 +7,16 @@ from msgspec import DecodeError, json
 from msgspec.structs import replace
 
 from pixies.play.game import Game
-from pixies.storage import history, seats
+from pixies.storage import history, looks, seats
 from pixies.storage.files import GoneError
 
 
 def find(db: Connection, game_id: str | None) -> Game | None:
     row = db.execute("SELECT id, game FROM games WHERE id = ?", (game_id,)).fetchone()
-    return row and replace(json.decode(row["game"], type=Game), seats=tuple(seats.of_game(db, row["id"])))
+    if not row:
+        return None
+    game = json.decode(row["game"], type=Game)
+    return replace(game, seats=tuple(seats.of_game(db, game.id)), looks=looks.of(db, game.players))
 
 
 def get(db: Connection, game_id: str | None) -> Game:
@@ -62,7 +65,7 @@ def delete(db: Connection, game_id: str) -> None:
 
 
 def _json(game: Game) -> str:
-    return json.encode(replace(game, seats=())).decode()
+    return json.encode(replace(game, seats=(), looks={})).decode()
 
 
 def exists(db: Connection, game_id: str | None) -> bool:

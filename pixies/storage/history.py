@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from pixies.play.game import Game
+from pixies.play.records import Bests
+from pixies.storage import looks
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,15 @@ def record(db: Connection, game_id: str, game: Game | None) -> None:
             FROM results WHERE key = :key GROUP BY key""",
             {"key": key},
         )
+    looks.forget(db, keys)
+    looks.give(db, game.players if game else ())
+
+
+def bests_before(db: Connection, game_id: str) -> dict[str, Bests]:
+    """By each person's name in lower case, over the earlier games whose result is final."""
+    query = """SELECT key, max(total), max(best) FROM results JOIN games ON games.id = game_id
+        WHERE final AND (created, games.rowid) < (SELECT created, rowid FROM games WHERE id = ?) GROUP BY key"""
+    return {key: Bests(*points) for key, *points in db.execute(query, (game_id,))}
 
 
 def summaries(db: Connection, limit: int, offset: int = 0) -> list[Summary]:

@@ -1,6 +1,7 @@
 """Turns a database of an earlier version into a journal, with each board's result as it was.
 
 Version 1 kept each earlier sheet. Versions 2 and 3 kept steps: each a start with a sheet, or an edit on top of one.
+Version 4 is a journal already, and only lacks the players' looks.
 """
 
 import json
@@ -18,7 +19,7 @@ from pixies.play.game import EXPANSION_REMEDIES, Game, Seat
 from pixies.play.journal import NOBODY, Journal
 from pixies.play.result import Rules
 from pixies.play.told import Told
-from pixies.storage import entries, examples, games, photos, schema, seats
+from pixies.storage import entries, examples, games, looks, photos, schema, seats
 from pixies.storage.old_sheets import OldSheet
 
 _FROM_VERSION_1 = """
@@ -55,6 +56,9 @@ _DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 
 def bring_up_to_date(db: Connection, version: int, home: Path) -> None:
     """Within one transaction. A damaged row is kept as it is, and reported when its game or board is opened."""
+    if version == 4:
+        _run(db, f"{schema.LOOKS}; PRAGMA user_version = {schema.VERSION}")
+        return looks.give_to_all(db)
     if version == 1:
         _run(db, _FROM_VERSION_1)
     earlier = [row[0] for row in db.execute("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE TABLE%'")]

@@ -1,6 +1,9 @@
 """The database's tables. The JSON in them has the shapes of `pixies.play`."""
 
-VERSION = 4
+VERSION = 5
+
+#: Each person's colour and picture, for as long as they have a game. Version 4 had none.
+LOOKS = "CREATE TABLE looks (key TEXT PRIMARY KEY, look INTEGER NOT NULL)"
 
 TABLES = f"""
 CREATE TABLE journal (
@@ -49,6 +52,7 @@ CREATE INDEX results_of_a_player ON results (key);
 CREATE TABLE players (
     key TEXT PRIMARY KEY, name TEXT NOT NULL, latest INTEGER NOT NULL,
     games INTEGER NOT NULL, wins INTEGER NOT NULL, average REAL, best INTEGER);
+{LOOKS};
 
 -- Files to write once the change is committed. One with no content is to be deleted.
 CREATE TABLE files_due (path TEXT PRIMARY KEY, content BLOB);

@@ -8,6 +8,9 @@ from pixies.pictures.photographed import PhotographedTable
 from pixies.storage import photos
 from pixies.storage.files import GoneError
 
+#: For a photo that was taken for no round in particular.
+NEXT_ROUND = 0
+
 
 class TablePhoto(Struct, frozen=True):
     """Its tableaux go clockwise, each with a photo of its own and an outline. It was taken for `round`."""

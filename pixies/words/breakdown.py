@@ -1,11 +1,12 @@
 """The parts of a score, each with what made it up, for the command and the page."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from scoring.board import Board
-from scoring.names import color_name, space_name
-from scoring.round_score import Contribution, Score, counted_by_giant, crosses_on
+from scoring.names import space_name
+from scoring.round_score import FACEDOWN_POINTS, Contribution, Score, counted_by_giant, crosses_on
 from scoring.text import Plural, Text
 
 TITLES = {
@@ -16,30 +17,32 @@ TITLES = {
     "facedown": Text("Facedown cards"),
     "giants": Text("Giants"),
 }
+#: Whole phrases, since a colour agrees with its noun in other languages.
+_CARDS_OF: dict[str, Callable[..., Text]] = {
+    "blue": lambda n: Plural("{n} blue card", "{n} blue cards", n=n),
+    "green": lambda n: Plural("{n} green card", "{n} green cards", n=n),
+    "yellow": lambda n: Plural("{n} yellow card", "{n} yellow cards", n=n),
+    "red": lambda n: Plural("{n} red card", "{n} red cards", n=n),
+}
 
 
 @dataclass(frozen=True)
 class Line:
-    """`spaces` are those whose cards it counted. Crosses are negative."""
+    """`spaces` are those whose cards it counted, `shares` what each gave, and `terms` its sum. Crosses are negative."""
 
     part: str
     points: int
     details: list[Text]
     spaces: frozenset[str]
+    shares: dict[str, int]
+    terms: list[str]
+    remark: Text | None = None
 
 
 def breakdown(board: Board, score: Score) -> list[Line]:
     """The lines of an absent expansion are left out."""
     absent = {"facedown": not score.flower_power, "giants": not board.giants}
     return [_zone(score) if part == "zone" else _line(board, score, part) for part in TITLES if not absent.get(part)]
-
-
-def points_by_space(score: Score) -> dict[str, int]:
-    """What each card earned, its share of the zone included, so that they add up to the total."""
-    points = Counter(dict.fromkeys(score.zone_spaces, score.round_number + 1))
-    for item in score.contributions:
-        points[item.space] += item.points
-    return dict(points)
 
 
 def giant_remark(board: Board, space: str) -> Text | None:
@@ -55,7 +58,35 @@ def _line(board: Board, score: Score, part: str) -> Line:
     spaces = {item.space for item in items}
     if part == "giants":
         spaces.update(at for space in board.giants for at in counted_by_giant(board, space))
-    return Line(part, sum(item.points for item in items), [_detail(board, item) for item in items], frozenset(spaces))
+    shares = Counter[str]()
+    for item in items:
+        shares[item.space] += item.points
+    terms = [_term(board, item) for item in items if item.points]
+    if part == "facedown":
+        terms = [_times(len(items), FACEDOWN_POINTS)] * bool(items)
+    details = [_detail(board, item) for item in items]
+    saved = sum(crosses_on(board, board.faceup[own.space]) for own in items if part == "crosses" and not own.points)
+    remark = Plural("({n} cancelled by a Giant)", "({n} cancelled by a Giant)", n=saved) if saved else None
+    return Line(part, shares.total(), details, frozenset(spaces), dict(shares), terms, remark)
+
+
+def _times(count: int, each: int) -> Text:
+    return Plural("{n} card × {points}", "{n} cards × {points}", n=count, points=each)
+
+
+def _term(board: Board, item: Contribution) -> str:
+    """What one card adds to its line, as the player would count it on the table."""
+    points = abs(item.points)
+    if item.part == "giants":
+        each = board.giants[item.space].spirals_each
+        return _times(points // each, each)
+    card = board.faceup.get(item.space)
+    if not card or not isinstance(item.reason, Text):
+        return str(points)
+    if color := card.crosses_per_color if item.part == "crosses" else card.spirals_per_color:
+        return _CARDS_OF[color](n=points)
+    each = card.spirals_per_facedown
+    return Plural("{n} facedown × {points}", "{n} facedown × {points}", n=points // each, points=each)
 
 
 def _detail(board: Board, item: Contribution) -> Text:
@@ -68,8 +99,9 @@ def _detail(board: Board, item: Contribution) -> Text:
 
 
 def _zone(score: Score) -> Line:
-    detail = Text("no two cards of one colour touch")
+    detail, each = Text("no two cards of one colour touch"), score.round_number + 1
     if score.zone_color:
-        color, each = color_name((score.zone_color,)), score.round_number + 1
-        detail = Text("{count} {color} cards × {points}", count=score.zone_size, color=color, points=each)
-    return Line("zone", score.zone, [detail], frozenset(score.zone_spaces))
+        detail = Text("{cards} × {points}", cards=_CARDS_OF[score.zone_color](n=score.zone_size), points=each)
+    return Line(
+        "zone", score.zone, [detail], frozenset(score.zone_spaces), dict.fromkeys(score.zone_spaces, each), [detail]
+    )

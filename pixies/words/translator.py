@@ -1,7 +1,9 @@
 """Says `Text` in a player's language. A language is one gettext catalogue in `locales`."""
 
 import io
-from collections.abc import Iterable
+import re
+import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import cache
@@ -10,7 +12,6 @@ from pathlib import Path
 
 from babel import Locale
 from babel.dates import format_date, format_time
-from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
@@ -44,6 +45,19 @@ def _catalogue(language: str) -> NullTranslations:
     return GNUTranslations(compiled)
 
 
+def _with_elision(message: str, words: Mapping[str, str]) -> str:
+    """French drops the e of "de" and "que" before a name that begins with a vowel's sound."""
+
+    def elided(found: re.Match[str]) -> str:
+        begins_so = re.match("h?[aeiouœæ]|y[^aeiou]", unicodedata.normalize("NFD", words[found[2]]), re.IGNORECASE)
+        return f"{found[1]}\N{RIGHT SINGLE QUOTATION MARK}{{{found[2]}}}" if begins_so else found[0]
+
+    return re.sub(r"\b([Dd]|[Qq]u)e \{(\w+)\}", elided, message).format_map(words)
+
+
+_FILLS = {"fr": _with_elision}
+
+
 @dataclass(frozen=True)
 class Translator:
     """`hides_paths` keeps a public server's folders to itself."""
@@ -53,15 +67,12 @@ class Translator:
 
     def __call__(self, value: object) -> str:
         if isinstance(value, Text):
-            return value.translated(_catalogue(self.language), self)
+            return value.translated(_catalogue(self.language), self, _FILLS.get(self.language, str.format_map))
         return value.name if isinstance(value, Path) and self.hides_paths else str(value)
 
     def capitalized(self, value: object) -> str:
         words = self(value)
         return words[:1].upper() + words[1:]
-
-    def listed(self, names: Iterable[str]) -> str:
-        return format_list(list(names), locale=self.language)
 
     def decimal(self, number: float) -> str:
         return format_decimal(number, "0.0", self.language)

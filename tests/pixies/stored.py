@@ -9,6 +9,7 @@ from pixies.pictures.picture import Picture
 from pixies.play.facts import Written
 from pixies.service.actions import new_id
 from pixies.service.boards import new_single
+from pixies.service.camera import store_any_photo
 from pixies.service.reading_process import Read
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.uploads import Target, store_photo
@@ -74,6 +75,14 @@ def photographed(cards, seat_id=None, spaces=(), teaches=False):
     """Stores made-up evidence as a board's photo, and returns the board's id."""
     with keeping_score(overrule=True) as keeper:
         return store_photo(Read(made_up_photo(cards, spaces), None, ()), teaches, Target(seat_id), keeper).go["board"]
+
+
+def through_the_camera(game_id, *tableaux, turn=None, author="helper.tab"):
+    """Likewise by the one camera button, with the cards of each tableau. Returns where that leads."""
+    photos = [*map(made_up_photo, tableaux)]
+    table = PhotographedTable(new_id(), b"jpeg", (4, 3), photos, 0) if photos[1:] else None
+    with keeping_score(author) as keeper:
+        return store_any_photo(game_id, turn, Read(photos[0], table, ()), False, keeper).go
 
 
 def photographed_table(game_id, number, tableaux):

@@ -28,6 +28,8 @@ _SHOWN = 0.02
 _TAUGHT = 0.97
 #: Where more of a space is hidden than this, the photo says nothing of a stack there, unless the card shows plainly.
 _TOO_HIDDEN, _PLAINLY_NUMBERED = 0.6, 0.9
+#: A number of stacks with this chance is worth saying to a player, who has the cards in front of them.
+_COUNT_KNOWN = 0.9
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Tableau:
     """By space: the chances of its `contents`, likeliest first, and of a stack, and which of the sighting's `cards`.
 
     `taught` lists the spaces that a lesson named. `alone` is the board as it reads without the other players'.
+    `stack_count` is how many cards are validated, where that is known while which ones is in question.
     """
 
     board: Board
@@ -45,6 +48,7 @@ class Tableau:
     cards: Mapping[str, int]
     taught: tuple[str, ...]
     alone: Board
+    stack_count: int | None
 
 
 @dataclass(frozen=True)
@@ -149,8 +153,14 @@ def _holding(belief: Belief) -> Holding:
         for space, chance in zip(GRID_SPACES, numbered, strict=True)
         if space not in belief.claims.spaces
     ]
-    counts = np.bincount(belief.stacks.ways.sum(1).astype(int), belief.stacks.chances.sum(1), STACK_COUNTS)
-    return Holding(belief.chances, np.append(1 - belief.chances[:, -1], unseen_stacks).clip(0, 1), counts)
+    return Holding(belief.chances, np.append(1 - belief.chances[:, -1], unseen_stacks).clip(0, 1), _counts(belief))
+
+
+def _counts(belief: Belief) -> Floats:
+    """The chance of each number of stacks."""
+    return np.asarray(
+        np.bincount(belief.stacks.ways.sum(1).astype(int), belief.stacks.chances.sum(1), STACK_COUNTS), float
+    )
 
 
 def _tableau(sighting: Sighting, belief: Belief, questions: tuple[Question, ...], alone: Belief) -> Tableau:
@@ -161,4 +171,7 @@ def _tableau(sighting: Sighting, belief: Belief, questions: tuple[Question, ...]
     validated = {s: chance for s, chance in belief.validated.items() if s in cards or s in board.faceup}
     outlines_xy = {space: seen[index].corners_xy for space, index in cards.items() if board[space] != EMPTY}
     warnings = photo_notices(sighting, outlines_xy, belief.left_out)
-    return Tableau(board, questions, warnings, belief.contents, validated, cards, taught, alone.board)
+    counts = _counts(belief)
+    is_known = counts.max() >= _COUNT_KNOWN and any(question.kind == "validated" for question in questions)
+    stack_count = int(counts.argmax()) if is_known else None
+    return Tableau(board, questions, warnings, belief.contents, validated, cards, taught, alone.board, stack_count)

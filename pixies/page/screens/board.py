@@ -2,15 +2,18 @@
 
 from itertools import pairwise
 
-from pixies.page.screens.next_step import next_step
-from pixies.page.screens.remedies import flips
+from pixies.page.screens.asking import asking
+from pixies.page.screens.camera import camera_for
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.page.screens.shown_board import ShownBoard
+from pixies.page.screens.whose import whose
+from pixies.play.asks import asks_of_round, asks_of_single
 from pixies.play.derive import derive_round
 from pixies.play.game import Game, Seat, counts_key
 from pixies.play.result import Result
 from pixies.play.typed import PARTS
 from pixies.service.boards import earlier_tableaux
+from pixies.service.camera import waits_for
 from pixies.service.scorekeeper import sources_of
 from pixies.storage import games, history, photos, seats, tables
 from pixies.storage.files import GoneError
@@ -29,12 +32,19 @@ def board(request: ScreenRequest) -> Screen:
     seat = stored or Seat(request.address["board"], "", Result(""))
     game = games.get(db, seat.game_id) if seat.game_id else None
     journal, show = request.journal, request.address.get("show")
+    if stored and (taken_for := waits_for(db, journal, seat)):
+        return whose(request, seat, taken_for)
     picking = request.address.get("pick") if request.address.get("pick") in SPACES else None
     destinations = [game] if game else []
     if show == "move" and not game:
         destinations = [games.get(db, summary.id) for summary in history.summaries(db, _RECENT_GAMES)]
+    boards = {own.id: ShownBoard(db, own) for own in (game.round(seat.round_number).values() if game else [seat])}
+    asks = asks_of_round(game, seat.round_number, seat) if game else asks_of_single(seat)
     values = {
-        "shown": ShownBoard(db, seat),
+        "shown": boards[seat.id],
+        "boards": boards,
+        "asking": asking(request, asks),
+        "asked_in_round": game and len(asks_of_round(game, seat.round_number)),
         "game": game,
         "is_new": stored is None,
         "by_hand": by_hand,
@@ -43,13 +53,12 @@ def board(request: ScreenRequest) -> Screen:
         "then_pick": dict(pairwise(GRID_SPACES)).get(picking or "") if by_hand else None,
         "can_undo": stored and journal.to_undo(seat.id, author),
         "can_redo": stored and journal.to_redo(seat.id, author),
-        "next": game and next_step(game, seat),
+        "camera": camera_for(request, game),
         "table": tables.behind(db, seat.id),
         "destinations": destinations,
         "is_example": any(photos.example(db, photo) for photo in seat.result.photos),
         "can_be_example": photos.teaches(db, seat.result.photo),
         "earlier": _earlier(request, seat, game) if stored and show in ("menu", "earlier") else [],
-        "flips": flips,
         "PARTS": PARTS,
     }
     return "no_board.html" if game and not (seat.result.score or by_hand) else "board.html", values

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from pixies.hosting import limits
 from pixies.hosting.group_admission import GroupAdmission
-from pixies.page.screens.next_step import next_step
+from pixies.page.screens.camera import camera_for
+from pixies.page.screens.new_game import new_game
 from pixies.page.screens.request import Screen, ScreenRequest
-from pixies.page.screens.table import KNOWN_PLAYERS
 from pixies.service.actions import new_id
-from pixies.storage import examples, games, history, seats, taught
+from pixies.storage import examples, games, history, looks, seats, taught
 from pixies.storage.files import GoneError
 from scoring.cards import GIANTS
 
@@ -22,7 +22,7 @@ def home(request: ScreenRequest) -> Screen:
     recent = [own for own in history.summaries(request.db, _RECENT + 1) if not playing or own.id != playing.id]
     values = {
         "playing": playing,
-        "next": playing and next_step(playing),
+        "camera": camera_for(request, playing),
         "games": recent[:_RECENT],
         "singles": seats.singles(request.db, _RECENT + 1),
         "shown_singles": _RECENT,
@@ -39,6 +39,7 @@ def all_games(request: ScreenRequest) -> Screen:
     found = history.summaries(request.db, _PAGE + 1, page * _PAGE)
     careers = [career for career in history.careers(request.db, _CAREERS) if career.games]
     values = {"games": found[:_PAGE], "page": page, "more": len(found) > _PAGE, "view": "all"}
+    values["looks"] = looks.of(request.db, (career.name for career in careers))
     return "history.html", {**values, "careers": sorted(careers, key=lambda career: -career.wins)}
 
 
@@ -46,12 +47,6 @@ def single_boards(request: ScreenRequest) -> Screen:
     page = request.number("page")
     found = seats.singles(request.db, _PAGE + 1, page * _PAGE)
     return "single_boards.html", {"singles": found[:_PAGE], "page": page, "more": len(found) > _PAGE, "view": "boards"}
-
-
-def new_game(request: ScreenRequest) -> Screen:
-    last = games.latest(request.db, loaded_too=True)
-    expansions = {name: bool(last and getattr(last, name)) for name in ("flower_power", "little_giants")}
-    return "new_game.html", {"table": None, "known": history.careers(request.db, KNOWN_PLAYERS), **expansions}
 
 
 def giants(request: ScreenRequest) -> Screen:

@@ -5,10 +5,10 @@ from functools import cached_property
 from sqlite3 import Connection
 from typing import Any
 
-from pixies.play.game import EXPANSION_REMEDIES, Seat
-from pixies.play.result import Result
+from pixies.play.game import Seat
+from pixies.play.result import ADVICE, Result
 from pixies.storage import photos
-from pixies.words.breakdown import Line, breakdown, points_by_space
+from pixies.words.breakdown import Line, breakdown
 from scoring.board import Board
 from scoring.checks import Notice
 from scoring.spaces import POSITION
@@ -50,21 +50,16 @@ class ShownBoard:
     def lines(self) -> list[Line]:
         return breakdown(self.board, self.result.score) if self.result.score else []
 
-    @cached_property
-    def points(self) -> dict[str, int]:
-        return points_by_space(self.result.score) if self.result.score else {}
+    def crop(self, space: str) -> str | None:
+        """Also of a space where no card was found."""
+        if space in self.crops or not self.has_picture:
+            return self.crops.get(space)
+        return f"pictures/{self.result.photo}/space/{space}.jpg"
 
     @property
-    def own_notices(self) -> list[Notice]:
-        """Without those about a setting of its game."""
-        return [
-            notice for notice in self.result.notices if not (self.seat.game_id and notice.code in EXPANSION_REMEDIES)
-        ]
-
-    @property
-    def has_doubts(self) -> bool:
-        """Whether it is provisional for a reason of its own."""
-        return self.result.provisional and bool(self.result.questions or self.own_notices)
+    def advice(self) -> list[Notice]:
+        """What is worth saying about the photo once no question says it."""
+        return [notice for notice in self.result.notices if notice.code in ADVICE and not self.result.questions]
 
     def counted_in(self, space: str) -> str:
         return " ".join(line.part for line in self.lines if space in line.spaces)

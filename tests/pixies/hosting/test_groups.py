@@ -46,7 +46,7 @@ def test_nothing_of_one_group_opens_for_another(public):
     ours.do("save_example", board=board_id)
     pictures = re.findall(r'src="([^"]+)"', ours.screen(f"?board={board_id}") + ours.screen("?view=giants"))
     files = [*map(html.unescape, pictures), f"files/board/{board_id}.json", f"files/game/{game_id}.json"]
-    assert "which Giant?" in theirs.screen("?board=" + theirs.upload(photo_bytes()))
+    assert "What does this Giant do?" in theirs.screen("?board=" + theirs.upload(photo_bytes()))
     assert {(ours.client.get(path).status_code, theirs.client.get(path).status_code) for path in files} == {(200, 404)}
     assert all("is not here" in theirs.screen(address) for address in (f"?board={board_id}", f"?game={game_id}"))
     assert "Alder" not in theirs.screen("?view=new-game")

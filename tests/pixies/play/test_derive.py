@@ -63,9 +63,3 @@ def test_a_correction_never_drops_another(cards, taps):
     assert after.board[space] == content
     assert all(after.board[s] == before.board[s] for s in SPACES if s != space and before.board[s] != content)
     assert all(question.options[0] == after.board[question.space] for question in after.questions)
-
-
-def test_hidden_stacks_are_offered_likeliest_first():
-    cards, chances = board("red-4", "red-5", "red-6", "red-9"), {"4": 0.01, "5": 0.3, "6": 0.2, "9": 0.001}
-    assert derived(cards, stack_chances=chances).likeliest_flips("4569") == ["5", "6", "4", "9"]
-    assert derived(cards, ("5", False), stack_chances=chances).likeliest_flips("4569") == ["6", "4", "9", "5"]

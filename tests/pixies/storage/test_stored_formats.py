@@ -69,12 +69,12 @@ def test_taught_card_and_saved_example(home, cli):
     assert cli("eval", photo.parent, "--min-cards", 1).status == 0
 
 
-def test_a_board_of_version_1_is_corrected_in_a_database_of_version_4(home, visitor):
+def test_a_board_of_version_1_is_corrected_in_a_database_of_version_5(home, visitor):
     first = north()
     visitor.do("set_card", board=first.id, seen=first.revision, space="5", content="blue-5")
     assert north().result.board == first.result.board.place("5", "blue-5")
     with closing(sqlite3.connect(home / "games.sqlite3")) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (4,)
+        assert database.execute("PRAGMA user_version").fetchone() == (5,)
 
 
 def test_a_group_of_release_0_2_opens_whole(home, public):
@@ -127,12 +127,21 @@ def test_a_journal_of_version_4(home, visitor):
     shutil.copytree(FIXTURES / "release-0.3" / "journal", home)
     stored, (single,) = game(*read(games.all_ids)), singles()
     assert json.loads(game_to_json(stored)) == json.loads((home / "game.json").read_bytes())
+    assert sorted(stored.looks.values()) == [0, 1]
     assert (single.round_number, lessons()) == (2, [single.result.board["top1"]])
     visitor.client.headers["Pixies-Author"] = "first.tab"
     for board_id in (north().id, single.id, single.id):
         visitor.do("undo", board=board_id)
     assert (list(north().result.board.giants), north().result.asks_about_stacks, lessons()) == (["top1"], True, [])
     assert game(stored.id).dismissed == stored.dismissed != ()
+
+
+def test_a_database_of_version_5_keeps_its_looks_and_what_was_waiting(home, visitor):
+    shutil.copy(FIXTURES / "release-0.3" / "looks" / "games.sqlite3", home)
+    stored = game(*read(games.all_ids))
+    assert stored.looks == {"North": 2, "South": 1}
+    assert all(part in visitor.screen(f"?game={stored.id}") for part in ("waiting for its seats", "for its player"))
+    assert "2 more cards are validated here" in visitor.screen(f"?game={stored.id}&round=1")
 
 
 def test_labelling_of_format_1_goes_on_where_it_was_left(home):

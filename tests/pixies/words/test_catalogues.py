@@ -5,9 +5,11 @@ from babel.messages.pofile import read_po
 
 from pixies.words.catalogues import extracted
 from pixies.words.translator import LANGUAGES, LOCALES, Translator, language_for
+from scoring.checks import check_table
 from scoring.names import card_name
 from scoring.text import Plural
 from tests.helpers import SAMPLE
+from tests.pixies.page.routes.playing import TEN
 
 
 def forms(text):
@@ -43,3 +45,21 @@ def test_errors_are_said_in_french(visitor):
     visitor.client.headers["Accept-Language"] = "fr-FR"
     assert "La photo est tronquée" in visitor.send("receive", SAMPLE.read_bytes()[:9000], name="a.jpg").json()["error"]
     assert "est introuvable" in visitor.screen("?game=gone")
+
+
+@pytest.mark.parametrize(
+    ("others", "said"),
+    [
+        (["Éloïse"], "qu'Éloïse"),
+        (["Hugo", "Anne de Ohain", "{n}"], "qu'Hugo, Anne de Ohain et {n}"),
+        (["Yves"], "qu'Yves"),
+        (["Yasmine", "Éloïse"], "que Yasmine et Éloïse"),
+    ],
+)
+def test_french_lists_and_elision(others, said):
+    more = TEN.validate("5")
+    notice, *_ = check_table({"A": TEN, **dict.fromkeys(others, more)}, 6)
+    assert f"de moins {said}\N{NO-BREAK SPACE};".replace("'", "\N{RIGHT SINGLE QUOTATION MARK}") in Translator("fr")(
+        notice.message
+    )
+    assert (" and " in notice.message) == (len(others) > 1)

@@ -1,14 +1,19 @@
 // Sees each tap or photo through to its end: a new screen, or a message with a way on.
 
+import { here, isHere } from "./addresses.js";
+import { root } from "./draw.js";
 import { allKept, forget, keep } from "./kept.js";
-import { setStatus, tell, word } from "./notes.js";
-import { deliver, resume } from "./outbox.js";
+import { clearMessages, setStatus, tell, word } from "./notes.js";
+import { server } from "./offline.js";
+import { TOO_LARGE, deliver, resume } from "./outbox.js";
 import { author, newId, ofTab } from "./phone.js";
-import { go, here, isHere, refresh, refreshAfter, root, server } from "./screen.js";
+import { go, refresh, refreshAfter } from "./screen.js";
 import { shrunk } from "./shrink.js";
 
 const CONFLICT = 409;
 const FINAL = [400, 404];
+// Back does not return to the screens on which these were done.
+const ENDS_ITS_SCREEN = /^(delete_|start_game$|seat_table$|give_to_player$)/;
 let choosing;
 
 // `asked` is an action and its arguments. `then` is where to go once it is done.
@@ -19,17 +24,18 @@ const context = () => ({ id: newId(), group: server.group, author, from: here(),
 async function send(change, how = deliver) {
   const { status, reply } = await how(change);
   if (status === 200) return done(change, reply);
-  const text = reply.error ?? (status === 403 ? word("shutOut") : word("failed", { status }));
+  const text = reply.error ?? word({ 403: "shutOut", [TOO_LARGE]: "proxyLimit" }[status] ?? "failed", { status });
   refused(Object.assign(change, { refusal: { status, text, labels: { theirs: reply.theirs, mine: reply.mine } } }));
 }
 
 function done(change, reply) {
-  const isUpload = change.action === "receive" || change.action === "try_sample";
+  const isUpload = change.source || change.action === "try_sample";
   const stayed = isUpload ? isHere(change.from) : change.from === here();
   const address = reply.go ?? change.then;
-  if (address && stayed) go(address, { replace: isHere(address) || change.action.startsWith("delete_") || !isHere(change.from) });
+  if (isUpload) clearMessages(); // the refusal of an earlier photo
+  if (address && stayed) go(address, { replace: isHere(address) || ENDS_ITS_SCREEN.test(change.action) });
   else refreshAfter(change);
-  if (isUpload && !stayed && !isHere(address)) tell(reply.say ?? word("arrived"), { open: () => go(address), close() {} });
+  if (isUpload && address && !stayed && !isHere(address)) tell(reply.say ?? word("arrived"), { open: () => go(address), close() {} });
   else if (reply.say) tell(reply.say);
 }
 
@@ -44,28 +50,29 @@ function refused(change) {
       if (change.from === here()) go(root.querySelector("[data-closes]")?.href ?? here());
     };
     keep(change);
-    tell(text, { theirs, mine: again(true) }, "", labels);
+    tell(text, { theirs, mine: again(true) }, { labels });
   } else if (!FINAL.includes(status)) {
     keep(change);
     tell(text, { discard: drop, retry: again(change.overrule) });
   } else if (change.source) {
     keep({ ...change, body: undefined });
-    tell(text, { close: drop, retry: () => (drop(), choose(change, change.source)) });
+    tell(text, { close: () => forget(change), retry: () => (forget(change), choose(change, change.source)) }, { lapses: true });
   } else {
     drop();
-    tell(text, { close() {} }, "refusal");
+    tell(text, { close() {} }, { lapses: true });
   }
 }
 
 // What the photo is for is settled now, so nothing that happens while the camera is open can misplace it.
 export function choose({ action, arguments: target }, source) {
+  clearMessages();
   choosing = { action, arguments: target, source, ...context() };
   ofTab.pixiesChoosing = JSON.stringify(choosing);
   document.getElementById(`from-${source}`).click();
 }
 
 async function chosen({ target: input }) {
-  const [file, change] = [input.files[0], choosing ?? { action: "receive", arguments: {}, source: "gallery", ...context() }];
+  const [file, change] = [input.files[0], choosing ?? { action: "photograph", arguments: {}, source: "gallery", ...context() }];
   choosing = undefined;
   if (!file) return void delete ofTab.pixiesChoosing;
   change.arguments = { ...change.arguments, name: file.name.slice(0, 200) };
@@ -100,5 +107,7 @@ export async function takeUpAgain() {
   delete ofTab.pixiesChoosing;
   const kept = await allKept();
   for (const change of kept) change.refusal ? refused(change) : send(change, resume);
-  if (lost && !kept.some(({ id }) => id === lost.id)) tell(word("reloaded"), { close() {}, retry: () => choose(lost, lost.source) });
+  if (lost && !kept.some(({ id }) => id === lost.id)) {
+    tell(word("reloaded"), { close() {}, retry: () => choose(lost, lost.source) }, { lapses: true });
+  }
 }

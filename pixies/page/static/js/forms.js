@@ -1,15 +1,14 @@
-// Forms: sending their fields, Enter, and the chips of known players.
+// Forms: their fields, Enter, the chips of known players, and a total's minus sign.
 
-import { root } from "./screen.js";
-import { act } from "./taps.js";
+import { root } from "./draw.js";
 
 // A field named "a.b" goes into the argument "a", under "b".
-function fieldsOf(form) {
+export function fieldsOf(form) {
   const fields = {};
   for (const input of form.elements) {
     if (!input.name) continue;
     const [, name, key] = input.name.match(/^(\w+)(?:\.(.*))?$/s);
-    const value = input.type === "checkbox" ? input.checked : input.value;
+    const value = input.type === "checkbox" ? input.checked : input.value.trim() ? input.value : (input.dataset.otherwise ?? "");
     if (key === undefined) fields[name] = value;
     else (fields[name] ??= Object.create(null))[key] = value;
   }
@@ -22,7 +21,7 @@ function goOn(event) {
   event.preventDefault();
   const later = [...input.form.elements].slice([...input.form.elements].indexOf(input) + 1);
   // After an empty name there are no more players.
-  const isLast = input.closest(".name") && !input.value;
+  const isLast = input.closest(".name") && !input.value && !input.dataset.otherwise;
   later.find((next) => next.type === "submit" || (!isLast && next.type === "text")).focus();
 }
 
@@ -41,11 +40,17 @@ function chipTapped(event) {
   markChips();
 }
 
+// Many a phone's number pad has none.
+function minusTapped(event) {
+  const input = document.getElementById(event.target.closest("[data-negates]")?.dataset.negates);
+  if (!input) return;
+  input.value = /^\s*[-−]/.test(input.value) ? input.value.trim().slice(1) : `-${input.value.trim()}`;
+  input.focus();
+  input.setSelectionRange(input.value.length, input.value.length);
+}
+
 export function listenToForms() {
-  root.addEventListener("submit", (event) => {
-    event.preventDefault();
-    act(event.target, fieldsOf(event.target));
-  });
+  root.addEventListener("click", minusTapped);
   root.addEventListener("keydown", goOn);
   root.addEventListener("click", chipTapped);
   root.addEventListener("input", markChips);

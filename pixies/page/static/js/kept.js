@@ -1,26 +1,37 @@
 // Keeps unanswered requests across a reload. Where the browser allows no storage, they live in memory only.
 
-const answer = (request) =>
+const stored = new WeakSet();
+let opened;
+
+const open = () =>
   new Promise((resolve, reject) => {
+    const request = indexedDB.open("pixies", 1);
+    request.onupgradeneeded = () => request.result.createObjectStore("outbox", { keyPath: "id" });
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
 
-let opened;
-
-async function withStore(use) {
+async function withStore(use, triesLeft = 2) {
   try {
-    if (!opened) {
-      const request = indexedDB.open("pixies", 1);
-      request.onupgradeneeded = () => request.result.createObjectStore("outbox", { keyPath: "id" });
-      opened = answer(request);
-    }
-    return await answer(use((await opened).transaction("outbox", "readwrite").objectStore("outbox")));
+    const transaction = (await (opened ??= open())).transaction("outbox", "readwrite");
+    const request = use(transaction.objectStore("outbox"));
+    await new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: reject }));
+    return request.result;
   } catch {
     opened = undefined; // Safari drops the connection of a tab that slept
+    if (triesLeft) return withStore(use, triesLeft - 1);
   }
 }
 
-export const keep = (change) => withStore((store) => store.put(change));
+export async function keep(change) {
+  if (await withStore((store) => store.put(change))) stored.add(change);
+}
+
+export async function allKept() {
+  const changes = (await withStore((store) => store.getAll())) ?? [];
+  changes.forEach((change) => stored.add(change));
+  return changes.sort((a, b) => a.made - b.made);
+}
+
+export const isKept = (change) => stored.has(change);
 export const forget = (change) => withStore((store) => store.delete(change.id));
-export const allKept = async () => ((await withStore((store) => store.getAll())) ?? []).sort((a, b) => a.made - b.made);

@@ -2,6 +2,7 @@
 
 import { acceptInvitation, takeUpAgain } from "./changes.js";
 import { listenToForms } from "./forms.js";
+import { keepThePage } from "./offline.js";
 import { watch } from "./screen.js";
 import { listenForTaps } from "./taps.js";
 
@@ -12,4 +13,5 @@ if (!document.documentElement.classList.contains("too-old")) {
   acceptInvitation();
   addEventListener("hashchange", acceptInvitation);
   watch();
+  keepThePage();
 }

@@ -1,8 +1,9 @@
-// What the page says over any screen: one line of status, and messages that may ask for a choice.
+// What the page says on any screen: one line of status, and messages that may ask for a choice.
 
 const PASSING_MS = 5000;
 const status = document.getElementById("status");
-const messages = document.getElementById("messages");
+// Messages that stay have room of their own, and cover nothing.
+const [passing, staying] = ["passing", "messages"].map((id) => document.getElementById(id));
 const states = new Map();
 
 export function word(name, fields = {}) {
@@ -19,25 +20,27 @@ export function setStatus(source, text, share) {
 }
 
 // `choices` maps the names of words to what they do, and `labels` to other words. A message with none goes away by itself.
-export function tell(text, choices = {}, kind = "", labels = {}) {
-  const message = Object.assign(document.createElement("div"), { className: `message ${kind}` });
+// One that `lapses` is closed once the player moves on.
+export function tell(text, choices = {}, { lapses = false, labels = {} } = {}) {
+  const message = Object.assign(document.createElement("div"), { className: "message" });
   message.append(Object.assign(document.createElement("p"), { textContent: text }));
   for (const [name, chosen] of Object.entries(choices)) {
     const onclick = () => {
       message.remove();
       chosen();
     };
-    message.append(Object.assign(document.createElement("button"), { textContent: labels[name] ?? word(name), onclick }));
+    const button = Object.assign(document.createElement("button"), { textContent: labels[name] ?? word(name), onclick });
+    button.classList.toggle("lapses", lapses && name === "close");
+    message.append(button);
   }
-  if (message.children.length === 1) {
-    message.classList.add("passing");
-    setTimeout(() => message.remove(), PASSING_MS);
-  }
-  messages.append(message);
+  const isPassing = message.children.length === 1;
+  if (isPassing) setTimeout(() => message.remove(), PASSING_MS);
+  (isPassing ? passing : staying).append(message);
   message.querySelector("button")?.focus({ preventScroll: true });
 }
 
 // The player has moved on from these.
 export function clearMessages() {
-  messages.querySelectorAll(".passing, .refusal").forEach((message) => message.remove());
+  passing.replaceChildren();
+  staying.querySelectorAll(".lapses").forEach((button) => button.onclick());
 }

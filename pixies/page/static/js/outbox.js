@@ -1,23 +1,36 @@
-// Sends taps and photos one by one, in order, and keeps each until the server has answered it.
+// Sends taps and photos one by one, in order, and keeps each until the scorer itself has answered it.
 
-import { forget, keep } from "./kept.js";
+import { allKept, forget, isKept, keep } from "./kept.js";
 import { setStatus, word } from "./notes.js";
-import { headers } from "./phone.js";
+import { OWN_REPLY, UPGRADED, assets, headers, ofTab } from "./phone.js";
+import { smaller } from "./shrink.js";
 
 export const LONG_OUTAGE_MS = 8000;
+export const TOO_LARGE = 413;
 const RETRY_MS = [300, 700, 1500];
 // How long nothing may happen before a request is given up and sent again.
 const SILENT_MS = { tap: 6000, sending: 20_000, reading: 120_000 };
 const SLOW_TAP_MS = 1500;
-// These come from a proxy whose server is away, or from an upload that broke off.
-const AWAY = [0, 408, 502, 503, 504];
+// Not every browser says that a choice of photo was cancelled.
+const CHOOSING_MS = 10_000;
+const [UNANSWERED, BROKE_OFF] = [0, 408];
 
 const queue = [];
 let wake = () => {};
+let upgradedAt;
 
-export const isSending = () => queue.length > 0;
+export const lastWaiting = () => queue.at(-1);
 export const isSendingTaps = () => queue.some((change) => !change.body);
 export const tryNow = () => wake();
+
+// Loads the new version's scripts, once that loses nothing.
+export async function upgrade() {
+  upgradedAt ??= Date.now();
+  if (ofTab.pixiesChoosing && Date.now() - upgradedAt < CHOOSING_MS) return;
+  await window.caches?.delete(new URL(assets, location.href).href).catch(() => {});
+  await allKept(); // it comes after whatever is being written
+  if (queue.every(isKept)) location.reload();
+}
 
 // Resolves with the status and the reply. The caller forgets the change, once it has dealt with them.
 export function deliver(change) {
@@ -43,7 +56,14 @@ async function untilAnswered(change) {
   const began = Date.now();
   for (let tries = 0; ; tries++) {
     const answer = await post(change, tries === 0);
-    if (!AWAY.includes(answer.status)) return answer;
+    const body = answer.status === TOO_LARGE && change.body && (await smaller(change.body));
+    if (body) {
+      change.body = body;
+      continue;
+    }
+    if (answer.status === UPGRADED) await upgrade();
+    else if (![UNANSWERED, BROKE_OFF].includes(answer.status)) return answer;
+    queue.filter((waiting) => !isKept(waiting)).forEach(keep);
     const isLong = Date.now() - began > LONG_OUTAGE_MS;
     setStatus("outbox", isLong ? `${word("unreachable")} ${word("kept")}` : word("waiting"));
     await new Promise((resolve) => setTimeout((wake = resolve), RETRY_MS[tries] ?? RETRY_MS.at(-1)));
@@ -64,7 +84,10 @@ function post({ id, group, action, arguments: given, overrule, author, body }, i
   };
   request.open("POST", "api/change");
   const change = encodeURIComponent(JSON.stringify({ id, group, action, arguments: given, overrule }));
-  Object.entries({ ...headers(), "Pixies-Author": author, "Pixies-Change": change }).forEach((header) => request.setRequestHeader(...header));
+  const sent = { ...headers(), "Pixies-Author": author, "Pixies-Change": change };
+  // What a reload would lose goes first. Every version takes the requests of earlier ones.
+  if (upgradedAt && !queue.every(isKept)) delete sent["Pixies-Assets"];
+  Object.entries(sent).forEach((header) => request.setRequestHeader(...header));
   request.responseType = "json";
   expect(isPhoto ? SILENT_MS.sending : SILENT_MS.tap);
   if (body) {
@@ -80,9 +103,9 @@ function post({ id, group, action, arguments: given, overrule, author, body }, i
   return new Promise((resolve) => {
     request.onloadend = () => {
       [silence, slow].forEach(clearTimeout);
-      // A café's sign-in page answers 200 too.
-      const isOurs = request.response || request.status !== 200;
-      resolve({ status: isOurs ? request.status : 0, reply: request.response ?? {} });
+      const isWhole = request.response || request.status !== 200;
+      const counts = (request.getResponseHeader(OWN_REPLY) && isWhole) || request.status === TOO_LARGE;
+      resolve({ status: counts ? request.status : UNANSWERED, reply: request.response ?? {} });
     };
     request.send(body);
   });

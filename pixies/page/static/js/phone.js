@@ -16,9 +16,16 @@ function storage(name) {
 export const ofPhone = storage("localStorage");
 export const ofTab = storage("sessionStorage");
 export const author = `${(ofPhone.pixiesPhone ??= newId())}.${(ofTab.pixiesTab ??= newId())}`;
+export const assets = document.getElementById("words").dataset.assets;
 
 export const headers = () => ({
+  "Pixies-Assets": assets,
   "Pixies-Author": author,
   "Pixies-Language": ofPhone.pixiesLanguage ?? "",
   "Pixies-Zone": String(-new Date().getTimezoneOffset()),
 });
+
+// A proxy, or a café's sign-in page, answers too. Only the scorer's replies have this header.
+export const OWN_REPLY = "Pixies-Reply";
+// The scorer's status for the scripts of another version.
+export const UPGRADED = 426;

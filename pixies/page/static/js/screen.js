@@ -1,49 +1,44 @@
-// Shows the screen of the address bar, and keeps it up to date.
+// Fetches the screen of the address bar, and then waits for the server to say that it has changed.
 
+import { here, isGoingBack, isHere, onNewAddress, setAddress } from "./addresses.js";
+import { draw, root } from "./draw.js";
 import { clearMessages, setStatus, tell, word } from "./notes.js";
-import { LONG_OUTAGE_MS, isSending, isSendingTaps, tryNow } from "./outbox.js";
-import { headers } from "./phone.js";
+import { offlineScreen, remember } from "./offline.js";
+import { LONG_OUTAGE_MS, isSendingTaps, tryNow, upgrade } from "./outbox.js";
+import { OWN_REPLY, UPGRADED, headers } from "./phone.js";
 
-const POLL_MS = 2000;
-const RETRY_MS = 700;
-const SILENT_MS = 6000;
+// For a screen that the player is waiting for, and for one that is only kept up to date.
+const RETRY_MS = { waitedFor: 700, otherwise: 2000 };
+// The server holds a request for news for 25 seconds.
+const SILENT_MS = { screen: 6000, news: 32_000 };
 const SLOW_MS = 1500;
-// The other fields of an address only open a dialog on the same screen, or fill it in.
-const SCREEN_FIELDS = ["board", "game", "round", "table", "view", "page"];
-
-export const root = document.getElementById("pixies");
-export const server = { group: "", maxBytes: Infinity };
-const words = document.getElementById("words");
 
 let shown = { search: undefined, version: "" };
+let heard = ""; // the server's version, which a held screen lags behind
 let isStale = true; // the player is waiting for a new screen
-let request, timer, failingSince, opener;
-
-const searchOf = (address) => new URL(address, location.href).search;
-const screenOf = (address) => String(SCREEN_FIELDS.map((field) => new URLSearchParams(searchOf(address)).get(field)));
-export const isHere = (address) => screenOf(address) === screenOf(location.href);
-export const here = () => location.search || "./";
+let request, timer, failingSince;
 
 export function go(address, { replace = isHere(address) } = {}) {
-  history[replace ? "replaceState" : "pushState"](null, "", address);
+  setAddress(address, replace);
   refresh();
 }
 
 export function follow(link) {
-  if (!root.querySelector("#dialog")) opener = link.id;
   clearMessages();
   go(link.href);
 }
 
 // Input that has begun holds the screen, and so the revision that it was begun on.
-const isTyping = () => [...root.querySelectorAll("input:is([type=text], [type=number]), .tick input")].some(isEdited);
+const isTyping = () => [...root.querySelectorAll("input[type=text], .tick input")].some(isEdited);
 const isEdited = (input) => input.value !== (input.type === "checkbox" ? "on" : input.defaultValue) || input.checked !== input.defaultChecked;
 const isHeld = () => isSendingTaps() || isTyping() || root.querySelector("#dialog");
+// A screen from before a waiting tap would take that tap back for a moment.
+const mayShow = () => (isStale ? shown.search !== location.search || !isSendingTaps() : !isHeld());
 
 // After a change that leads nowhere. A dialog that it was not made in stays as it is.
 export function refreshAfter(change) {
   if (change.from === here() && !isTyping()) refresh();
-  else poll();
+  else load();
 }
 
 export function refresh() {
@@ -52,88 +47,69 @@ export function refresh() {
   load();
 }
 
-function poll() {
-  if (!request) load();
-}
-
-async function load() {
+// With `wait`, or while the screen is held, it only asks for news. After a failure the answer must come at once.
+async function load({ wait = false } = {}) {
   clearTimeout(timer);
   request?.abort();
   request = undefined;
-  const isNewAddress = shown.search !== location.search;
-  // A screen from before a waiting tap would take that tap back for a moment.
-  const mayShow = () => (isStale ? isNewAddress || !isSendingTaps() : !isHeld());
-  if (document.hidden && !isStale) return;
-  const own = (request = new AbortController());
-  const timers = [setTimeout(() => own.abort(), SILENT_MS), isStale && setTimeout(() => setStatus("screen", word("waiting")), SLOW_MS)];
-  const began = Date.now();
-  let response, reply;
-  try {
-    const options = { headers: { ...headers(), "Pixies-Version": isStale ? "" : shown.version }, signal: own.signal };
-    // A held screen only asks whether the server is there.
-    response = await fetch(mayShow() ? `api/screen${location.search}` : "health", options);
-    if (response.status === 200 && !response.url.endsWith("/health")) reply = await response.json();
-    else if (response.status === 400) reply = await response.json();
-  } catch {
-    response = undefined;
-  }
+  // Plain HTTP has six connections for all tabs, so a hidden one keeps none.
+  if (isGoingBack() || (document.hidden && !isStale)) return;
+  const forNews = wait || !mayShow();
+  const [own, began] = [(request = new AbortController()), Date.now()];
+  const address = forNews ? `api/news?${new URLSearchParams({ since: failingSince ? "none" : heard })}` : `api/screen${location.search}`;
+  const timers = [
+    setTimeout(() => own.abort(), SILENT_MS[forNews && !failingSince ? "news" : "screen"]),
+    isStale && !forNews && setTimeout(() => setStatus("screen", word("waiting")), SLOW_MS),
+  ];
+  const { status, reply } = await answerTo(address, own.signal);
   timers.forEach(clearTimeout);
   if (request !== own) return;
   request = undefined;
-  if (response?.ok) {
-    if (failingSince) tryNow();
-    failingSince = undefined;
-    setStatus("screen");
-    if (reply && mayShow()) show(reply);
-  } else {
-    failingSince ??= began;
-    const isLong = Date.now() - failingSince > LONG_OUTAGE_MS;
-    const refusal = reply?.error ?? (response?.status === 403 ? word("shutOut") : response?.status === 500 && word("failed", response));
-    setStatus("screen", refusal || (isLong ? word("unreachable") : isStale && word("waiting")));
+  if (status !== 200 && status !== 204) return failed(status, reply, forNews ? Date.now() : began);
+  if (failingSince) tryNow();
+  failingSince = undefined;
+  setStatus("screen");
+  heard = reply?.version ?? shown.version;
+  if (reply && !forNews && mayShow()) show(reply);
+  load({ wait: !(isStale || heard !== shown.version || reply?.isNews) });
+}
+
+async function answerTo(address, signal) {
+  try {
+    const response = await fetch(address, { headers: { ...headers(), "Pixies-Version": isStale ? "" : shown.version }, signal });
+    if (!response.headers.has(OWN_REPLY)) return {};
+    return { status: response.status, reply: [200, 400].includes(response.status) ? await response.json() : undefined };
+  } catch {
+    return {};
   }
-  timer = setTimeout(load, isStale ? RETRY_MS : POLL_MS);
+}
+
+function failed(status, reply, since) {
+  if (status === UPGRADED) upgrade();
+  failingSince ??= since;
+  const offline = !status && !root.firstChild && offlineScreen();
+  if (offline) root.append(offline);
+  const refusal = reply?.error ?? (status === 403 ? word("shutOut") : status === 500 && word("failed", { status }));
+  const trouble = Date.now() - failingSince > LONG_OUTAGE_MS ? word("unreachable") : isStale && word("waiting");
+  setStatus("screen", refusal || (!root.querySelector(".offline") && trouble));
+  timer = setTimeout(load, isStale ? RETRY_MS.waitedFor : RETRY_MS.otherwise);
 }
 
 function show(reply) {
-  if (reply.assets !== words.dataset.assets && !isSending()) return location.reload(); // the server was upgraded
   const isNewScreen = shown.search === undefined || !isHere(shown.search || "./");
-  const [hadDialog, isNewAddress] = [root.querySelector("#dialog"), shown.search !== location.search];
+  draw(reply.html, { isNewScreen, isNewAddress: shown.search !== location.search, isUnasked: !isStale });
+  const camera = JSON.parse(root.querySelector("#shutter")?.dataset.action ?? "null");
+  remember(reply, camera?.action === "photograph" && camera.arguments);
   shown = { search: location.search, version: reply.version };
-  Object.assign(server, { group: reply.group, maxBytes: reply.maxBytes });
-  document.documentElement.lang = reply.language;
-  words.innerHTML = reply.words;
-  if (isNewScreen) root.innerHTML = reply.html;
-  else morph(reply.html);
   isStale = false;
   root.ariaBusy = null;
-  root.dispatchEvent(new CustomEvent("shown", { detail: { isNewScreen } }));
-
-  const dialog = root.querySelector("[role=dialog]");
-  if (dialog && isNewAddress) {
-    dialog.scrollTop = 0;
-    (dialog.querySelector("[autofocus]") ?? dialog.querySelector("h2")).focus({ preventScroll: true });
-  } else if (!dialog && hadDialog && !isNewScreen) {
-    document.getElementById(opener)?.focus({ preventScroll: true });
-  }
-  if (document.activeElement === document.body || (isNewScreen && !dialog && root.contains(document.activeElement))) {
-    // What had the focus is gone, such as a question that was answered.
-    const next = !isNewScreen && root.querySelector(".question button, .notice button");
-    (dialog?.querySelector("h2") || next || root.querySelector("h1")).focus({ preventScroll: true });
-  }
   if (reply.say) tell(reply.say, { close() {} });
 }
 
-// A tile that was just tapped stays under the thumb, whatever comes or goes above it.
-function morph(html) {
-  const tile = document.activeElement?.closest(".tile");
-  const top = tile?.getBoundingClientRect().top;
-  Idiomorph.morph(root, html, { morphStyle: "innerHTML" });
-  if (tile?.isConnected) root.querySelector("main").scrollTop += tile.getBoundingClientRect().top - top;
-}
-
 export function watch() {
-  addEventListener("popstate", refresh);
+  onNewAddress(refresh);
   addEventListener("online", () => (tryNow(), load()));
-  document.addEventListener("visibilitychange", () => (tryNow(), poll()));
+  document.addEventListener("visibilitychange", () => (tryNow(), load()));
+  root.addEventListener("input", ({ target }) => !target.dataset.action && heard !== shown.version && !isHeld() && load());
   refresh();
 }

@@ -1,17 +1,26 @@
 // What a tap does, as its element says.
 
 import { change, choose } from "./changes.js";
+import { root } from "./draw.js";
+import { fieldsOf } from "./forms.js";
+import { light } from "./lights.js";
 import { clearMessages } from "./notes.js";
+import { lastWaiting } from "./outbox.js";
 import { ofPhone } from "./phone.js";
-import { follow, refresh, root } from "./screen.js";
-import { shareLink, shareResult } from "./share.js";
+import { drawnResult } from "./poster.js";
+import { follow, refresh } from "./screen.js";
+import { isHomeScreenApp, shareDownload, shareFile, shareLink } from "./share.js";
 
 // A double tap's halves are up to 400 ms apart, and a finger's width.
 const SHIELD_MS = 480;
 const SHIELD_RADIUS = 30;
-const TAPPABLE = "a, button, input[type=checkbox][data-action]";
+const TAPPABLE = "a, button, input[type=checkbox][data-action], [data-taps]";
+// Each tap on one of these is a step further.
+const STEPS = /^(undo|redo)/;
+// Doing these twice would make two, or take the first back.
+const ONCE = ["start_game", "try_sample", "swap_boards", "give_to_player"];
 const shield = Object.assign(document.createElement("div"), { id: "shield" });
-let lastTap, lowering, lit;
+let lastTap, lowering;
 
 // The second half lands on the shield. Its time is checked too, as a busy phone may deliver it late.
 function guard(event) {
@@ -29,14 +38,37 @@ function guard(event) {
   }
 }
 
-// The same thing is not asked for twice while it is on its way.
-export async function act(element, fields = {}) {
-  if (element.classList.contains("pending")) return;
-  const asked = JSON.parse(element.dataset.action);
+// Only a tap that says again what the last one is still saying is left out.
+function isRepeated(element, asked) {
+  if (ONCE.includes(asked.action)) return element.classList.contains("pending");
+  const { action, arguments: given } = lastWaiting() ?? {};
+  return !STEPS.test(asked.action) && JSON.stringify({ action, arguments: given }) === JSON.stringify(asked);
+}
+
+async function act(element, fields = {}) {
+  const { action, arguments: given } = JSON.parse(element.dataset.action);
+  const asked = { action, arguments: { ...given, ...fields } };
+  if (isRepeated(element, asked)) return;
   clearMessages();
   if (element.type !== "checkbox") element.classList.add("pending");
-  await change({ ...asked, arguments: { ...asked.arguments, ...fields } }, element.dataset.then);
+  // With no connection, no new screen comes to say that there is a step to take back.
+  for (const step of root.querySelectorAll(STEPS.test(action) ? "#undo, #redo" : "#undo")) step.ariaDisabled = "false";
+  await change(asked, element.dataset.then);
   if (!root.ariaBusy) element.classList.remove("pending"); // else the next screen does that
+}
+
+// The tick that meets the count ends the question, unless an earlier tick is only a guess.
+function ticked(box) {
+  const { form } = box;
+  const ticks = [...(form?.elements ?? [])].filter((own) => own.checked).map((own) => own.closest(".tile").dataset.space);
+  const isMet = form?.dataset.count === String(ticks.length) && !ticks.some((space) => form.dataset.unchecked.includes(space));
+  return isMet ? act(form, fieldsOf(form)) : act(box, { checked: box.checked });
+}
+
+function switched(element) {
+  const on = element.ariaChecked !== "true";
+  element.ariaChecked = String(on);
+  act(element, { on });
 }
 
 function tapped(event) {
@@ -45,13 +77,17 @@ function tapped(event) {
   const data = element.dataset;
   if (element.ariaDisabled === "true" || (data.confirm && !confirm(data.confirm))) return event.preventDefault();
   if (element.href) {
-    if (element.matches("[download], [rel]") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const isFile = element.hasAttribute("download");
+    if (element.rel || (isFile && !isHomeScreenApp) || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    follow(element);
+    isFile ? shareDownload(element.href) : follow(element);
   } else if (data.source) choose(JSON.parse(data.action), data.source);
-  else if (data.action) act(element, element.type === "checkbox" ? { checked: element.checked } : {});
-  else if (data.lights) light(lit === data.lights ? undefined : data.lights);
-  else if (data.result) shareResult(JSON.parse(data.result));
+  else if (element.type === "checkbox") ticked(element);
+  else if (element.matches(".switch")) switched(element);
+  else if (data.action) act(element);
+  else if (data.taps) document.getElementById(data.taps).click();
+  else if (data.lights) light(data.lights);
+  else if (data.result) drawnResult(JSON.parse(data.result), root.querySelector("#with-photo")?.checked).then(shareFile);
   else if (data.share) shareLink(data.share, element.parentElement.querySelector("input"));
   else if (data.language) {
     ofPhone.pixiesLanguage = data.language;
@@ -59,23 +95,14 @@ function tapped(event) {
   }
 }
 
-// Lights the cards that a line of the breakdown counted.
-function light(part) {
-  lit = root.querySelector(`[data-lights=${part}]`) ? part : undefined;
-  for (const line of root.querySelectorAll("[data-lights]")) line.ariaPressed = line.dataset.lights === lit;
-  for (const details of root.querySelectorAll("[data-details]")) details.hidden = details.dataset.details !== lit;
-  for (const tile of root.querySelectorAll(".tile")) {
-    const counted = tile.dataset.counted.split(" ").includes(lit);
-    tile.classList.toggle("lit", counted);
-    tile.classList.toggle("dim", Boolean(lit) && !counted);
-  }
-}
-
 export function listenForTaps() {
   addEventListener("click", guard, true);
   shield.addEventListener("mousedown", (event) => event.preventDefault()); // leaves the focus where it is
   root.addEventListener("click", tapped);
-  root.addEventListener("shown", ({ detail }) => light(detail.isNewScreen ? undefined : lit));
+  root.addEventListener("submit", (event) => {
+    event.preventDefault();
+    act(event.target, fieldsOf(event.target));
+  });
   root.addEventListener("keydown", (event) => {
     if (event.key === "Escape") root.querySelector("[data-closes]")?.click();
     if (event.repeat && ["Enter", " "].includes(event.key) && event.target.matches(TAPPABLE)) event.preventDefault();

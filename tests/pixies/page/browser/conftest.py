@@ -6,7 +6,9 @@ from playwright.sync_api import sync_playwright
 from benchmarks.rig.chromium import chromium_path, launch
 from benchmarks.rig.relay import Relay
 from benchmarks.rig.server import Server
+from tests.helpers import table_photo
 from tests.pixies.page.browser.phone import Phone
+from tests.pixies.page.browser.proxy import Proxy
 
 
 @pytest.fixture(scope="package")
@@ -52,6 +54,24 @@ def relay(server):
     relay = Relay(server.port)
     yield relay
     relay.close()
+
+
+@pytest.fixture
+def proxy(server):
+    proxy = Proxy(server.port)
+    yield proxy
+    proxy.shutdown()
+    proxy.server_close()
+
+
+@pytest.fixture(scope="package")
+def tables(tmp_path_factory):
+    """A game of four: each round's photo, with its boards."""
+    folder, rounds = tmp_path_factory.mktemp("tables"), []
+    for seed in (11, 1, 8):
+        (folder / f"{seed}.jpg").write_bytes(table_photo(seed)[0])
+        rounds.append((folder / f"{seed}.jpg", table_photo(seed)[1]))
+    return rounds
 
 
 @pytest.fixture

@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 
 expect.set_options(timeout=30_000)
 
-_TOO_WIDE = """() => {
+TOO_WIDE = """() => {
   const scrolls = (e) => e === document.documentElement || /auto|scroll/.test(getComputedStyle(e).overflowX);
   const all = [document.documentElement, ...document.querySelectorAll(".pixies, .pixies *")];
   return all.filter((e) => scrolls(e) && e.scrollWidth > e.clientWidth).map((e) => e.outerHTML.slice(0, 80));
 }"""
-_SETTLED = "!document.querySelector('#pixies[aria-busy], .pending, #status:not(:empty)')"
+SETTLED = "!document.querySelector('#pixies[aria-busy], .pending, #status:not(:empty)')"
 
 
 class Phone:
@@ -48,7 +48,7 @@ class Phone:
             self.settle()
 
     def settle(self):
-        self.page.wait_for_function(_SETTLED)
+        self.page.wait_for_function(SETTLED)
         self.check_fits()
 
     def tile(self, space):
@@ -90,8 +90,15 @@ class Phone:
         return download.value.path()
 
     def check_fits(self):
-        assert self.page.evaluate(_TOO_WIDE) == []
+        assert self.page.evaluate(TOO_WIDE) == []
         assert self.page.evaluate("innerWidth") == self.page.viewport_size["width"]
+
+    def go_to(self, address):
+        """With no reload."""
+        self.page.evaluate(
+            "(to) => { history.pushState(null, '', to); dispatchEvent(new Event('popstate')); }", address
+        )
+        self.settle()
 
     def start_game(self, *names, expansions=()):
         self.tap("New game")
@@ -105,7 +112,7 @@ class Phone:
     def begin_total(self, player, round_number, total):
         self.tap(f"{player}, round {round_number}")
         self.tap("Type the score")
-        self.page.get_by_role("spinbutton", name="Total").fill(str(total))
+        self.page.get_by_role("textbox", name="Total").fill(str(total))
 
     def type_total(self, player, round_number, total):
         self.begin_total(player, round_number, total)

@@ -5,10 +5,12 @@ from playwright.sync_api import expect
 from pixies import score
 from tests.helpers import board, board_bytes, photo_bytes, table_photo
 from tests.pixies.page.browser.test_one_tableau import LABEL, TWIN
-from tests.pixies.page.routes.test_games import finish, place, start
-from tests.pixies.stored import target, written
+from tests.pixies.page.routes.playing import ELEVEN, TEN, finish, place, start
+from tests.pixies.stored import photographed, target, through_the_camera, written
+from tests.vision.factories import MUG, SINGLE, seen_board
 from vision.reading import Question
 
+LONG_NAMES = ["Silver birch at the north of the wood", "Silver birch at the south of the wood"]
 _BROKEN_WORDS = """(captions) => captions.flatMap(({ lastChild: text }) =>
   [...text.data.matchAll(/\\p{L}+/gu)].filter((word) => {
     const range = new Range();
@@ -35,29 +37,38 @@ def addresses(server, request):
     visitor.do("type_total", **place(playing, "D"), total="5")
     replaced = f"{place(playing, 'D')['board']}&show=earlier"
     empty = place(playing, "B", 2)["board"]
+    finish(visitor, record := start(visitor, *LONG_NAMES), **dict.fromkeys(LONG_NAMES, (9, 9, 9)))
+    asking = start(visitor, *LONG_NAMES, little_giants=True)
+    for player, number, cards in zip(
+        LONG_NAMES * 3, (1, 1, 2, 2, 3, 3), (TEN, TEN, TEN, ELEVEN.place("9", "red-9")), strict=False
+    ):
+        visitor.upload(board_bytes(cards), "a.json", **place(asking, player, number))
+    photographed(seen_board(TEN, beneath={"1": SINGLE}), place(asking, LONG_NAMES[0], 3)["board"])
+    photographed(seen_board(ELEVEN.place("9", "empty")), place(asking, LONG_NAMES[1], 3)["board"], {"9": MUG})
+    whose = through_the_camera(playing, seen_board(ELEVEN))["board"]
+    later = visitor.upload(table_photo()[0], game=playing, round=3)
+    unnamed = visitor.do("photograph", table_photo()[0], name="a.jpg")
     return [
         *(f"?view={view}" for view in ("", "&show=menu", "new-game", "all", "boards", "giants", "examples", "invite")),
         *(f"?board={single}{dialog}" for dialog in ("", "&pick=5", "&pick=top1", "&show=menu", "&show=move")),
         *(f"?board={board_id}" for board_id in (empty, f"{empty}&show=total", place(playing, "A", 2)["board"], "gone")),
         f"?board={replaced}",
         *(f"?game={game}" for game in (ended, playing, f"{playing}&round=1", f"{playing}&show=players")),
-        *(f"?table={table}{seats}" for seats in ("", "&seats=1")),
+        *(f"?game={asking}&round={n}" for n in ("1", "2", "2&skip=1", "3", "3&skip=1")),
+        *(f"?game={record}", f"?game={asking}", f"?game={playing}&show=menu", f"?board={whose}"),
+        *(f"?table={own}" for own in (later, unnamed, f"{table}&seats=1", f"{table}&seats=0123")),
     ]
 
 
 @pytest.mark.parametrize(("scheme", "size", "locale"), [("light", (1280, 760), "en"), ("dark", (360, 740), "fr")])
-def test_every_screen_fits_and_has_no_serious_finding(server, addresses, new_phone, scheme, size, locale):
+def test_every_screen_fits_and_has_no_finding(server, addresses, new_phone, scheme, size, locale):
     phone, findings = new_phone(server.url, size=size, color_scheme=scheme, locale=locale, reduced_motion="reduce"), []
     expect(phone.page.locator(".screen")).to_be_visible()
     for address in addresses:
-        phone.page.evaluate(
-            "(to) => { history.pushState(null, '', to); dispatchEvent(new Event('popstate')); }", address
-        )
-        phone.settle()
+        phone.go_to(address)
         assert phone.page.evaluate("document.getAnimations().length") == 0
         for violation in Axe().run(phone.page).response["violations"]:
-            if violation["impact"] in ("serious", "critical"):
-                findings.append((address, violation["id"], violation["nodes"][0]["html"][:150]))
+            findings.append((address, violation["id"], violation["nodes"][0]["html"][:150]))
     assert findings == []
 
 
@@ -66,7 +77,7 @@ def test_the_options_of_a_question_keep_their_words_whole(server, new_phone, loc
     giants = ("giant-row-blue-color", "giant-row-blue-cancel-crosses", "giant-row-multi-not-validated")
     asked = written(board("red-5").place("left1", giants[0]), (Question("left1", "card", giants),))
     phone = new_phone(f"{server.url}?board={asked}", locale=locale)
-    captions = phone.page.locator(".question .options small")
+    captions = phone.page.locator(".ask .options button > :last-child")
     expect(captions).to_have_count(len(giants))
     phone.settle()
     assert captions.evaluate_all(_BROKEN_WORDS) == []

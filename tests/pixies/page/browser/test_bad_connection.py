@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from pixies import score
 from tests.helpers import SAMPLE, photo_bytes
-from tests.pixies.page.browser.test_one_tableau import LABEL, TWIN, UNANSWERED
+from tests.pixies.page.browser.test_one_tableau import LABEL, TWIN, UNANSWERED, WHICH_TWIN
 from tests.pixies.stored import game, lessons, singles
 
 
@@ -15,7 +15,9 @@ def the_game(phone):
 
 def test_a_photo_that_returns_before_the_connection_does(phone, relay):
     phone.start_game("A", "B")
-    game_id, camera = the_game(phone), phone.open_chooser("Photograph A")
+    game_id = the_game(phone)
+    phone.type_total("B", 1, 5)
+    camera = phone.open_chooser("Photograph A")
     assert camera.element.get_attribute("capture") == "environment"
     relay.cut()
     camera.set_files(SAMPLE)
@@ -23,7 +25,7 @@ def test_a_photo_that_returns_before_the_connection_does(phone, relay):
     phone.sees("cannot be reached")
     assert "internet" not in phone.page.locator("body").inner_text()
     relay.restore()
-    phone.sees("which Giant?")
+    phone.sees(WHICH_TWIN)
     assert game(game_id).round(1)["A"].result.board == UNANSWERED
 
 
@@ -41,15 +43,18 @@ def test_a_photo_outlives_its_tab(phone, relay):
 def test_a_reload_while_the_camera_is_open_is_owned_up_to(phone):
     phone.start_game("A", "B")
     game_id = the_game(phone)
+    phone.tap("A, round 1")
     phone.open_chooser("Photograph A")
     phone.page.reload()
     phone.sees("so it did not arrive")
-    phone.photograph(SAMPLE, "Try again")
+    phone.upload(SAMPLE, "Try again")
+    phone.sees(WHICH_TWIN)
     assert game(game_id).round(1)["A"].result.board == UNANSWERED
 
 
 def test_leaving_the_screen_during_the_upload(phone, relay):
     phone.start_game("A", "B")
+    phone.type_total("B", 1, 5)
     relay.cut()
     phone.upload(SAMPLE, "Photograph A")
     phone.tap("Home", wait=False)
@@ -58,20 +63,21 @@ def test_leaving_the_screen_during_the_upload(phone, relay):
     phone.sees("Game in progress")
     phone.tap("Open")
     expect(phone.page.get_by_role("heading", level=1)).to_have_text("A")
-    phone.sees("which Giant?")
+    phone.sees(WHICH_TWIN)
 
 
 @pytest.mark.parametrize("choice", ["Use mine", "Keep theirs"])
 def test_another_phone_changes_the_round_while_the_chooser_is_open(phone, server, new_phone, choice):
     phone.start_game("A", "B")
     game_id, other = the_game(phone), new_phone(f"{server.url}?game={the_game(phone)}")
+    phone.tap("A, round 1")
     camera = phone.open_chooser("Photograph A")
     other.type_total("A", 1, 33)
-    phone.sees("Photograph B")
+    phone.sees_total(33)
     camera.set_files(SAMPLE)
     phone.sees("Another phone gave A 33 points")
     phone.tap(choice)
-    phone.sees("which Giant?" if choice == "Use mine" else "Photograph B")
+    phone.sees(WHICH_TWIN if choice == "Use mine" else "Counted by hand")
     results = [seat.result for seat in game(game_id).round(1).values()]
     assert [own.board if own.contents else own.total for own in results] == [
         UNANSWERED if choice == "Use mine" else 33,
@@ -99,9 +105,31 @@ def test_taps_during_a_cut_are_applied_once_even_if_the_answer_was_lost(phone, r
     phone.sees_total(score(LABEL.validate("1")).total)
 
 
+def test_no_repeated_tap_is_dropped_during_a_cut(phone, relay):
+    phone.tap("Try the sample")
+    relay.cut()
+    for name in (TWIN, "Round 2", "Round 3", "Round 2", "Round 1", "Round 3", "Undo", "Undo", "Undo", "Redo"):
+        phone.tap(name, wait=False)
+    relay.restore()
+    phone.settle()
+    phone.sees_total(score(LABEL, 2).total)
+    phone.tap("Menu")
+    relay.cut()
+    for _ in range(3):
+        phone.tap(phone.page.get_by_role("switch", name="Little Giants"), wait=False)
+    relay.restore()
+    phone.settle()
+    phone.tap("Close")
+    phone.tap("Undo")
+    assert singles()[0].result.rules.little_giants
+    phone.tap("Undo")
+    assert not singles()[0].result.rules.little_giants
+
+
 def test_a_total_typed_during_a_cut(phone, relay):
     phone.start_game("A", "B")
-    phone.begin_total("A", 1, -4)
+    phone.begin_total("A", 1, 4)
+    phone.tap("Minus sign")
     relay.cut()
     phone.tap("Save", wait=False)
     phone.sees("Waiting for the connection")
@@ -151,7 +179,8 @@ def test_input_begun_before_another_phones_save_is_a_conflict(phone, server, new
     expect(other.button("A, round 1")).to_have_text("22")
     expect(phone.button("B, round 1")).to_have_text("5")
 
-    phone.photograph(SAMPLE, "Photograph A")
+    phone.photograph(SAMPLE, "Photograph round 2")
+    phone.tap("A")
     other.tap("A, round 2")
     for each in (phone, other):
         each.tap(each.label("9"))

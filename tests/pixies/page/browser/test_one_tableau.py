@@ -14,6 +14,7 @@ from training.generate import make_studio
 
 LABEL = load_board(SAMPLE_LABEL)
 TWIN = "Red Giant, 4 per card with no spiral in its column"
+WHICH_TWIN = "What does this Giant do?"
 UNANSWERED = LABEL.place("top2", "giant-column-red-validated")
 # What Safari 17.0 lacks.
 IOS_17 = """
@@ -26,6 +27,7 @@ const lacking = [
 ];
 for (const [owner, names] of lacking) for (const name of names.split(" ")) delete owner[name];
 """
+SHARES = "tiles => tiles.map(tile => [tile.dataset.space, tile.querySelector('.points:not([hidden])').textContent])"
 IOS_16 = """
 const supports = CSS.supports;
 CSS.supports = (...asked) => !asked.join().includes("color-mix") && supports(...asked);
@@ -70,13 +72,19 @@ def test_why_that_score(phone, tmp_path):
         "red-4*", "red-5-x1", "blue-9-x6", "red-8*", left2="giant-row-red-color", left3="giant-row-blue-cancel-crosses"
     )
     phone.photograph(write_board(tmp_path / "board.json", cards))
-    points = [int(text.replace("−", "-")) for text in phone.page.locator(".points").all_text_contents()]
+    points = [int(text.replace("−", "-")) for text in phone.page.locator(".pad b").all_text_contents()]
     assert sum(points) == score(cards).total
-    expect(phone.tile("left3")).to_contain_text("saves 6 points")
-    expect(phone.tile("left2")).to_contain_text("counts itself")
-    for line, spaces in (("validated", ["4", "8"]), ("zone", ["left2", "4", "5", "8"])):
-        phone.tap(phone.page.locator(f"#line-{line}"))
-        assert phone.page.locator(".lit").evaluate_all("tiles => tiles.map(tile => tile.dataset.space)") == spaces
+    expect(phone.page.locator(".points").filter(visible=True)).to_have_count(0)
+    for line, spelt_out, shares in (
+        ("validated", "4 + 8", {"4": "+4", "8": "+8"}),
+        ("zone", "4 red cards × 2", dict.fromkeys(["left2", "4", "5", "8"], "+2")),
+        ("crosses", "− 1 (6 cancelled by a Giant)", {"5": "−1", "9": "0"}),
+    ):
+        phone.tap(phone.page.locator(f"#line-{line}", has_text=spelt_out))
+        assert dict(phone.page.locator(".lit").evaluate_all(SHARES)) == shares
+    phone.tap(phone.page.locator("#line-giants"))
+    phone.sees("saves 6 points")
+    phone.sees("counts itself")
     said = phone.page.locator("#pixies").aria_snapshot() + phone.page.locator("#pixies").text_content()
     assert not re.search(r"(top|left)\d|giant-|red-\d", re.sub(r"/url: .*", "", said))
 
@@ -91,16 +99,18 @@ def test_squared_stacks_are_one_question_on_the_board(phone, tmp_path):
         before = phone.tile(space).bounding_box()
         phone.tap(phone.stack(space))
         assert phone.tile(space).bounding_box() == before
-    phone.tap("Confirm the validated cards")
+    phone.tap("These are all")
     phone.sees_total(score(label).total)
 
 
 def test_entry_by_hand_moves_on_and_stores_nothing_until_a_card_is_entered(phone):
+    phone.tap("Menu")
     phone.tap("Enter by hand")
     phone.tap("Empty")
     phone.tap("Close")
     phone.tap("Home")
     assert singles() == []
+    phone.tap("Menu")
     phone.tap("Enter by hand")
     for choice in ("Red 1, 3 spirals", *["Facedown"] * 8):
         phone.tap(choice)
@@ -135,10 +145,38 @@ def test_a_large_photo_is_shrunk_and_a_bad_file_gets_a_way_to_retry(phone, relay
     phone.sees("cut.jpg: The photo is cut off")
     phone.page.reload()
     phone.photograph(tmp_path / "a.HEIC", "Try again")
+    phone.tap("Home")
     relay.sent_bytes = 0
     phone.photograph(tmp_path / "whole.jpg")
     assert relay.sent_bytes < len(whole) * 0.7
     assert [single.result.board for single in singles()] == [UNANSWERED] * 2
+
+
+def test_the_refusal_of_a_photo_covers_nothing_and_goes_with_the_next(phone, tmp_path):
+    (tmp_path / "cut.jpg").write_bytes(SAMPLE.read_bytes()[:9000])
+    phone.upload(tmp_path / "cut.jpg")
+    phone.sees("cut off")
+    message, header = (phone.page.locator(own).bounding_box() for own in (".message", "header"))
+    assert message["y"] + message["height"] <= header["y"]
+    phone.photograph(SAMPLE)
+    for _ in range(2):
+        phone.sees(WHICH_TWIN)
+        expect(phone.page.locator(".message")).to_have_count(0)
+        phone.page.reload()
+
+
+def test_back_closes_the_picker_and_only_then_leaves_the_board(phone):
+    phone.tap("Try the sample")
+    board_address = phone.page.url
+    for leave in (phone.page.go_back, lambda: phone.tap("Close"), lambda: phone.tap("Blue 9, 6 crosses")):
+        phone.tap(phone.label("9"))
+        phone.page.reload()
+        expect(phone.page.get_by_role("dialog")).to_be_visible()
+        leave()
+        expect(phone.page.get_by_role("dialog")).to_have_count(0)
+        assert phone.page.url == board_address
+    phone.page.go_back()
+    phone.sees("New game")
 
 
 def test_it_works_with_what_ios_17_has(server, new_phone):

@@ -1,18 +1,20 @@
 import csv
 import json
 from dataclasses import replace
+from urllib.parse import parse_qs, urlsplit
 
-import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from pixies import score
 from pixies.words.translator import Translator
-from scoring.names import card_name
 from scoring.text import Plural, Text
 from tests.helpers import table_photo
-from tests.pixies.stored import game
+from tests.pixies.page.browser.answering import answer_all, labels_by_seat
+from tests.pixies.page.routes.playing import place, start
+from tests.pixies.page.routes.test_questions import HIDDEN, PLAIN
+from tests.pixies.stored import game, photographed, result
+from tests.vision.factories import SINGLE, seen_board
 from training.generate import make_studio
 
 MARKUP, FORMULA = "**A** <img src=x> [b](c) :red[d].{n}", "=1+1"
@@ -30,98 +32,109 @@ def photos(tmp_path_factory):
     return folder, boards
 
 
-def answer(phone, say, game_id, number, truths):
-    """Answers whatever the screen asks as a player who sees the cards would, and counts none of those taps."""
-    taps, asks = phone.taps, phone.page.locator(".question, .stacks, .notice[id^=notice-] .options")
-    labels = {seat.id: truths[player] for player, seat in game(game_id).round(number).items()}
-    while asks.count():
-        kind, seat_id, *space = (asks.first.get_attribute("id") or "notice-").split("-")
-        if kind == "question":
-            phone.tap(
-                asks.first.get_by_role("button", name=say.capitalized(card_name(labels[seat_id][space[0]])), exact=True)
-            )
-        elif kind == "stacks":
-            for space in labels[seat_id].faceup:
-                box = phone.page.locator(f"#stack-{seat_id}-{space}")
-                if box.is_checked() != (space in labels[seat_id].validated):
-                    phone.tap(box)
-            phone.tap(phone.page.locator(f"#confirm-{seat_id}"))
-        else:
-            phone.tap(asks.first.get_by_role("button").last)
-    phone.taps = taps
+def _translating(language):
+    say = Translator(language)
+    return say, lambda *message, **fields: say(Text(*message, **fields))
 
 
-@pytest.mark.parametrize("language", ["en", "fr"])
-def test_an_evening(relay, new_phone, photos, language):
-    (folder, boards), say = photos, Translator(language)
-    phone, truths = new_phone(relay.url, locale=language), dict(zip(NAMES, boards, strict=True))
+def type_names(phone, _):
+    phone.page.get_by_role("textbox", name=_("Player {number}", number=1)).tap()
+    phone.page.keyboard.type("\n".join(NAMES))
 
-    def _(*message, **fields):
-        return say(Text(*message, **fields))
 
-    phone.tap(_("New game"))
-    phone.page.get_by_label(_("Player {number}", number=1)).tap()
-    for name in NAMES:
-        phone.page.keyboard.type(name + "\n")
-    for expansion in ("Flower Power", "Little Giants"):
-        phone.page.get_by_label(expansion).check()
+def the_game(phone):
+    return parse_qs(urlsplit(phone.page.url).query)["game"][0]
+
+
+def check_round(phone, say, number, boards):
+    """Answers, and returns each player's board."""
+    labels = labels_by_seat(the_game(phone), number, boards)
+    answer_all(phone, say, labels)
+    seats = game(the_game(phone)).round(number)
+    assert [(seat.result.board, seat.result.provisional) for seat in seats.values()] == [
+        (own, False) for own in labels.values()
+    ]
+    return {player: seat.result.board for player, seat in seats.items()}
+
+
+@pytest.mark.parametrize(("language", "camera_first"), [("en", True), ("fr", False)])
+def test_a_game_of_four_by_table_photos_takes_at_most_12_taps(server, new_phone, tables, language, camera_first):
+    say, _ = _translating(language)
+    phone = new_phone(server.url, locale=language)
+    phone.photograph(tables[0][0]) if camera_first else phone.tap(_("New game"))
+    type_names(phone, _)
     phone.tap(_("Start the game"))
-    game_id = phone.page.url.partition("game=")[2]
+    for number, (photo, boards) in enumerate(tables, 1):
+        if number > 1 or not camera_first:
+            phone.photograph(photo, _("Photograph round {number}", number=number))
+            for tableau in range(3) if number == 1 else [number]:
+                phone.sees(_("{player}, tap your tableau", player=NAMES[tableau * (number == 1)]))
+                phone.tap(phone.page.locator(".mark").nth(tableau))
+            expect(phone.page.locator(".mark bdi").nth(number * (number > 1))).to_have_text(NAMES[0])
+        check_round(phone, say, number, boards)
+    phone.tap(_("See the result"))
+    assert phone.taps == (7 if camera_first else 11)
 
-    phone.taps = 0
-    for index, name in enumerate(NAMES):
-        phone.photograph(folder / f"{index}.jpg", _("Photograph {player}", player=name))
-        answer(phone, say, game_id, 1, truths)
-    phone.tap(_("See the standings"))
-    assert phone.taps == len(NAMES) + 1
-
-    phone.photograph(folder / "table.jpg", _("Photograph the table"))
-    totals = [int(text.strip("?")) for text in phone.page.locator(".mark b").all_text_contents()]
-    clockwise = [min(NAMES, key=lambda name: abs(score(truths[name], 2, True).total - total)) for total in totals]
-    for name in clockwise[:-1]:
-        phone.tap(name)
-    phone.tap(_("Score the round"))
-    answer(phone, say, game_id, 2, truths)
-    phone.tap(_("See the standings"))
-
-    # The photographer has moved round by one seat.
-    truths = {clockwise[(index + 1) % 4]: truths[name] for index, name in enumerate(clockwise)}
-    phone.taps = 0
-    phone.photograph(folder / "table.jpg", _("Photograph the table"))
-    phone.tap(_("Turn"))
-    phone.tap(_("Score the round"))
-    answer(phone, say, game_id, 3, truths)
-    assert phone.taps == 3
-    phone.tap(_("See the standings"))
-
-    played = game(game_id)
-    for number, labels in ((1, dict(zip(NAMES, boards, strict=True))), (3, truths)):
-        assert {player: seat.result.board for player, seat in played.round(number).items()} == labels
-    assert not played.provisional
+    played = game(the_game(phone))
     phone.sees(say(Plural("{players} wins", "{players} share the win", n=1, players=played.winners[0])))
-    poster = Image.open(phone.download(_("Share the result")))
-    assert (poster.width, len(np.unique(poster)) > 100) == (1080, True)
+    plain = Image.open(phone.download(_("Share the result")))
+    phone.page.get_by_label(_("Share it with the table's photo")).check()
+    with_photo = Image.open(phone.download(_("Share the result")))
+    assert (plain.width, with_photo.height > plain.height + 400) == (1080, True)
+    assert len(with_photo.crop((0, plain.height, 1080, with_photo.height)).getcolors(10**6)) > 10_000
 
-    phone.tap(_("Rematch"))
-    assert game(phone.page.url.partition("game=")[2]).players == tuple(NAMES)
-    phone.tap(_("Home"))
-    phone.sees(_("Game in progress"))
-    phone.tap(_("New game"))
+
+def test_a_round_player_by_player(phone, photos):
+    (folder, boards), say = photos, Translator("en")
+    phone.start_game(*NAMES, expansions=["Little Giants"])
+    game_id, phone.taps = the_game(phone), 0
+    for index, name in enumerate(NAMES):
+        phone.photograph(folder / f"{index}.jpg", f"Photograph {name}" if index else "Photograph round 1")
+        if not index:
+            phone.tap(name)
+        answer_all(phone, say, labels_by_seat(game_id, 1, boards))
+    assert phone.taps == len(NAMES) + 1
+    phone.tap(phone.page.locator("footer .primary"))
+    assert [*check_round(phone, say, 1, boards).values()] == boards
+
+    phone.tap("Back to the game")
+    phone.tap("Home")
+    phone.sees("Game in progress")
+    phone.tap("New game")
     phone.tap("Cedar")
-    expect(phone.page.get_by_label(_("Player {number}", number=1))).to_have_value("Cedar")
-    expect(phone.page.get_by_label("Flower Power")).to_be_checked()
+    expect(phone.page.get_by_label("Player 1")).to_have_value("Cedar")
+    expect(phone.page.get_by_label("Little Giants")).to_be_checked()
 
 
-def test_a_table_photo_from_home_offers_a_game(phone, photos):
+def test_a_table_needs_no_names(phone, photos):
     phone.photograph(photos[0] / "table.jpg")
-    phone.tap("Start a game with these 4 players")
-    for number, name in enumerate(NAMES, 1):
-        phone.page.get_by_role("textbox", name=f"Player {number}").fill(name)
+    phone.page.get_by_role("textbox", name="Player 3").fill("Cedar")
     phone.tap("Start the game")
-    expect(phone.page.locator(".mark bdi")).to_have_text(NAMES)
+    expect(phone.page.locator(".mark bdi")).to_have_text(["Player 1", "Player 2", "Cedar", "Player 4"])
     phone.tap(phone.page.locator(".mark", has_text="Cedar"))
     expect(phone.page.get_by_role("heading", level=1)).to_have_text("Cedar")
     phone.sees("Largest zone")
+    phone.go_to("?view=new-game")
+    expect(phone.page.locator("[data-name]")).to_have_text(["Cedar"])
+
+
+def test_hidden_stacks_end_by_themselves_and_the_other_phone_follows(server, new_phone, new_visitor):
+    game_id = start(new_visitor(), "A", "B")
+    mine = photographed(seen_board(HIDDEN, beneath=dict.fromkeys("145", SINGLE)), place(game_id, "A")["board"])
+    photographed(seen_board(PLAIN), place(game_id, "B")["board"])
+    phone, other = (new_phone(f"{server.url}?game={game_id}&round=1") for _ in range(2))
+    phone.sees("3 cards are validated here")
+    places = [phone.tile(space).bounding_box() for space in "189"]
+    for space in "1994":
+        phone.tap(phone.stack(space))
+    assert [phone.tile(space).bounding_box() for space in "189"] == places
+    for space in "85":  # the first is a slip
+        other.sees("1 more card is validated here")
+        phone.tap(phone.stack(space))
+        expect(other.page.locator(".ask")).to_have_count(0)
+        if space == "8":
+            phone.tap("Undo")
+    assert (result(mine).board, game(game_id).provisional) == (HIDDEN, False)
 
 
 def test_names_stay_text_and_can_be_mended(phone):
@@ -134,6 +147,11 @@ def test_names_stay_text_and_can_be_mended(phone):
         phone.type_total(MARKUP, number, 10)
         phone.type_total(FORMULA, number, 10)
     phone.sees(f"{MARKUP} and {FORMULA} share the win")
+    finished = phone.page.url
+    phone.tap("Rematch")
+    assert (phone.page.url != finished, game(the_game(phone)).players) == (True, (MARKUP, FORMULA))
+    phone.page.go_back()
+    phone.sees("share the win")
     phone.tap("Menu")
     rows = list(csv.reader(phone.download("Export as CSV").read_text("utf-8-sig").splitlines()))
     assert [row[1] for row in rows[1:]] == [MARKUP, f"'{FORMULA}"]

@@ -41,5 +41,10 @@ def button(visitor, address, label):
     return {"action": asked["action"], **asked["arguments"]}
 
 
+def words(visitor, address=""):
+    """All that a screen says, as plain text."""
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", visitor.screen(address))).split())
+
+
 def tap(visitor, address, label):
     return visitor.do(**button(visitor, address, label))

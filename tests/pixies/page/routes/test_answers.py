@@ -54,7 +54,7 @@ def test_a_twin_moved_onto_an_occupied_place_leaves_a_question_and_teaches_no_tw
     moved = result(board_id).board["top1"]
     name(visitor, board_id, moved, "top3")
     assert (result(board_id).board, asked(board_id), lessons()) == (TEN.place("top3", moved), ["top1"], [moved])
-    assert "card/" in visitor.screen(f"?board={board_id}").partition('class="question"')[2].partition("<h3>")[0]
+    assert "card/" in visitor.screen(f"?board={board_id}").partition('class="subject"')[2].partition("<h2")[0]
     name(visitor, board_id, BLUE, "top1")
     assert (result(board_id).board, asked(board_id)) == (TEN.place("top3", moved).place("top1", BLUE), [])
 
@@ -191,10 +191,10 @@ def test_dismissing_one_card_twice_leaves_another_to_be_checked(visitor):
     game_id = start(visitor, "A", "B")
     visitor.upload(board_bytes(TEN), "a.json", **place(game_id, "A"))
     visitor.upload(board_bytes(board("blue-1-s6*", "red-5", facedown="2346789")), "b.json", **place(game_id, "B"))
-    tap(visitor, f"?game={game_id}", "It was a misplay")
+    tap(visitor, f"?game={game_id}&round=1", "It was a misplay")
     assert game(game_id).checks == []
     visitor.do("set_card", **place(game_id, "B"), space="9", content="red-9")
-    assert button(visitor, f"?game={game_id}", "It was a misplay")["key"] == "1:same_card:red-9"
+    assert button(visitor, f"?game={game_id}&round=1", "It was a misplay")["key"] == "1:same_card:red-9"
     visitor.do("dismiss_check", game=game_id, key="1:same_card")  # as a phone of release 0.2 may still send it
     assert game(game_id).checks == []
 

@@ -17,16 +17,17 @@ def test_a_winner_is_provisional_while_a_check_is_open_in_the_exports_too(visito
     visitor.upload(board_bytes(TEN), "a.json", **place(game_id, "A"))
     visitor.upload(board_bytes(ELEVEN), "b.json", **place(game_id, "B"))
     screen = visitor.screen(f"?game={game_id}")
-    assert all(words in screen for words in ("A leads", "a card fewer than B", "a stack too many"))
+    assert all(words in screen for words in ("A leads", "1 question left"))
     assert visitor.client.get(f"/files/game/{game_id}.json").json()["provisional"]
     assert "provisional" in visitor.client.get(f"/files/game/{game_id}.csv").text
     assert "Average" not in visitor.screen("?view=all")
 
-    for remedy, player in (("The 9 is validated", "A"), ("The 5 is not validated", "B")):
-        tap(visitor, f"?game={game_id}", remedy)
+    for player, warning, space in (("A", "a card fewer than B", "9"), ("B", "a stack too many", "5")):
+        assert warning in visitor.screen(f"?board={place(game_id, player)['board']}")
+        visitor.do("tick", **place(game_id, player), space=space, checked=player == "A")
         assert "A wins" in visitor.screen(f"?game={game_id}")
         visitor.do("undo", board=place(game_id, player)["board"])
-    tap(visitor, f"?game={game_id}", "It was a misplay")
+    tap(visitor, f"?game={game_id}&round=1", "It was a misplay")
     assert not visitor.client.get(f"/files/game/{game_id}.json").json()["provisional"]
     assert "Average" in visitor.screen("?view=all")
 
@@ -35,31 +36,33 @@ def test_the_same_card_twice_and_a_wrong_expansion_have_their_remedies(visitor):
     game_id = start(visitor, "A", "B")
     visitor.upload(board_bytes(TEN), "a.json", **place(game_id, "A"))
     visitor.upload(board_bytes(board("red-5*", "blue-red-7", facedown="1234689")), "b.json", **place(game_id, "B"))
-    assert "show the same card (red 5)" in visitor.screen(f"?game={game_id}")
-    tap(visitor, f"?game={game_id}", "Space 5: red 5, ")
+    assert "show the same card (red 5)" in visitor.screen(f"?game={game_id}&round=1")
+    tap(visitor, f"?game={game_id}&round=1", "Space 5: red 5, ")
     assert game(game_id).provisional
-    tap(visitor, f"?game={game_id}", "Turn Flower Power on")
+    tap(visitor, f"?game={game_id}&round=1", "Turn Flower Power on")
     assert (game(game_id).flower_power, game(game_id).provisional) == (True, False)
 
 
 def test_the_last_board_settles_an_earlier_doubt_and_says_so_but_never_overrules_a_player(visitor):
     mine = board("red-1-s3*", "red-4", "red-5*", "red-8*", facedown="23679")
     theirs = board("blue-1-s6*", "blue-4*", "blue-5*", facedown="236789")
-    game_id = start(visitor, "A", "B")
-    stacks = {"1": dropped(), "8": dropped(), "5": dropped(-2.5)}
+    third = board("green-1-s5*", "green-2-s3*", "green-6-x1*", facedown="345789")
+    game_id = start(visitor, "A", "B", "C")
+    stacks = {"1": dropped(), "8": dropped(), "5": dropped(-1.8)}
     first = photographed(seen_board(mine, beneath=stacks), place(game_id, "A")["board"])
     assert (result(first).board.validated, result(first).provisional) == ({"1", "8"}, True)
     photographed(seen_board(theirs), place(game_id, "B")["board"])
+    photographed(seen_board(third), place(game_id, "C")["board"])
     assert result(first).board == mine
-    assert "now that the other players" in visitor.screen(f"?game={game_id}")
+    assert "cards settled space 5: red 5, validated." in visitor.screen(f"?board={first}")
     visitor.do("confirm_stacks", **target(first), validated={"1": True, "4": False, "5": False, "8": True})
     assert result(first).board.validated == {"1", "8"}
-    assert "a card fewer than B" in visitor.screen(f"?game={game_id}")
+    assert "a card fewer than B" in visitor.screen(f"?game={game_id}&round=1")
 
 
 def test_squared_stacks_are_one_question(visitor):
     board_id = photographed(seen_board(TEN, beneath={"1": SINGLE}))
-    assert visitor.screen(f"?board={board_id}").count("Which cards lie on another?") == 1
+    assert visitor.screen(f"?board={board_id}").count("which cards lie on another") == 1
     visitor.do("tick", **target(board_id), space="1", checked=True)
     assert result(board_id).asks_about_stacks
     visitor.do("confirm_stacks", **target(board_id), validated={"1": True, "5": False, "9": False})
@@ -141,7 +144,17 @@ def test_exports_history_and_loading_a_game_again(visitor):
 
 
 @pytest.mark.parametrize(
-    "query", ["&round=9", "&round=²", "&show=x", "&show=players", "&table=x", "&board=", "&page=-1"]
+    "query",
+    [
+        "&round=1&skip=99&pick=5&of=x",
+        "&round=9",
+        "&round=²",
+        "&show=x",
+        "&show=players",
+        "&table=x",
+        "&board=",
+        "&page=-1",
+    ],
 )
 def test_any_address_gives_a_screen(visitor, query):
     assert "<h1" in visitor.screen(f"?game={start(visitor, 'A', 'B')}{query}")

@@ -101,7 +101,9 @@ def test_seats_mended_by_a_swap_are_proposed_for_the_next_round_and_the_rematch(
     move(visitor, place(game_id, "A"), place(game_id, "B"))
     visitor.do("rename_players", game=game_id, names={"C": "D"})
     later = photographed_table(game_id, 2, map(seen_board, THREE))
-    assert re.findall(r"<bdi>(\w)</bdi>\s*<b>", visitor.screen(f"?table={later}")) == ["B", "A", "D"]
+    assert "A, tap your tableau" in visitor.screen(f"?table={later}")
+    tap(visitor, f"?table={later}", "Tableau 2")
+    assert boards(game_id, 2) == [BLUE, TEN, GREEN]
     assert game(visitor.do("rematch", game=game_id)).clockwise == ("B", "A", "D")
 
 

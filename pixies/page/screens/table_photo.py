@@ -1,0 +1,69 @@
+"""A photo of the whole table as a screen shows it: cut down to its tableaux, with a mark on each."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from sqlite3 import Connection
+from statistics import fmean
+
+from pixies.play.game import Game
+from pixies.storage import tables
+from pixies.storage.tables import TablePhoto
+
+#: In shares of the photo, on each side of the outlines.
+_MARGIN = 0.03
+#: In percent: room for a mark's label.
+_FROM_THE_EDGE = 13
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One tableau on the photo. A tap on it leads to `address`, or else seats the table as in `seats`."""
+
+    outline: list[list[float]]
+    total: int | None
+    provisional: bool
+    player: str | None = None
+    address: dict[str, object] | None = None
+    seats: dict[str, str | None] | None = None
+
+
+@dataclass(frozen=True)
+class ShownTable:
+    photo: TablePhoto
+    marks: list[Mark]
+
+    @property
+    def address(self) -> str:
+        return f"tables/{self.photo.id}.jpg"
+
+    @cached_property
+    def view(self) -> tuple[float, float, float, float]:
+        """Its left, top, width and height, in shares of the photo."""
+        axes = [*zip(*(point for outline in self.photo.outlines for point in outline), strict=True)]
+        left, top = (min(max(0, min(axis) - _MARGIN), 1 - _MARGIN) for axis in axes)
+        right, bottom = (min(1, max(axis) + _MARGIN) for axis in axes)
+        return left, top, right - left, bottom - top
+
+    @property
+    def shape(self) -> float:
+        return self.view[2] * self.photo.size_wh[0] / (self.view[3] * self.photo.size_wh[1])
+
+    def middle(self, mark: Mark) -> list[int]:
+        """In percent of the view."""
+        middles = (fmean((min(axis), max(axis))) for axis in zip(*mark.outline, strict=True))
+        shares = ((own - self.view[n]) / self.view[n + 2] for n, own in enumerate(middles))
+        return [min(100 - _FROM_THE_EDGE, max(_FROM_THE_EDGE, round(100 * share))) for share in shares]
+
+
+def shown_table(db: Connection, game: Game, number: int) -> ShownTable | None:
+    """That of a round. A board that was moved to another player takes its outline along."""
+    seated = game.table_of(number)
+    photo = next((own for own in tables.of_game(db, game.id) if seated and own.id == seated.table), None)
+    if not (seated and photo):
+        return None
+    marks = [
+        Mark(outline, seat.result.total, seat.result.provisional, seat.player, {"board": seat.id})
+        for outline, seat in zip(photo.outlines, map(game.seat_of, seated.tableaux), strict=True)
+        if seat and seat.round_number == number
+    ]
+    return ShownTable(photo, marks)

@@ -1,0 +1,39 @@
+// What the page needs to open with no connection: its files, and what the last screen knew.
+
+import { assets, ofPhone } from "./phone.js";
+
+const FORMAT = 1;
+const words = document.getElementById("words");
+
+// `game` is the one that the camera was last for.
+export const server = { group: "", maxBytes: Infinity, game: null };
+
+export function remember({ group, maxBytes, language, words: said }, camera) {
+  const game = camera ? (camera.game ?? null) : group === server.group ? server.game : null;
+  Object.assign(server, { group, maxBytes, game });
+  speak(language, said);
+  try {
+    ofPhone.pixiesLast = JSON.stringify({ format: FORMAT, assets, language, words: said, server });
+  } catch {} // a full storage only costs the next start with no connection
+}
+
+function speak(language, said) {
+  document.documentElement.lang = language;
+  words.innerHTML = said;
+}
+
+// Nothing where no screen was ever shown, since a photo needs to know its group.
+export function offlineScreen() {
+  const last = JSON.parse(ofPhone.pixiesLast ?? "null");
+  if (last?.format !== FORMAT) return;
+  Object.assign(server, last.server);
+  if (last.assets === assets) speak(last.language, last.words);
+  const screen = words.querySelector("template").content.cloneNode(true);
+  for (const button of screen.querySelectorAll("[data-source]")) {
+    button.dataset.action = JSON.stringify({ action: "photograph", arguments: { game: server.game } });
+  }
+  return screen;
+}
+
+// Only a secure address may have a service worker.
+export const keepThePage = () => navigator.serviceWorker?.register("service-worker.js").catch(() => {});

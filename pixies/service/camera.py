@@ -1,0 +1,131 @@
+"""The one camera button: where a photo belongs, as far as the photo and the game can tell."""
+
+from functools import partial
+from sqlite3 import Connection
+
+from pixies.play.conflicts import ConflictError
+from pixies.play.facts import Photo, Seated, TakenFor
+from pixies.play.game import Game, Seat
+from pixies.play.journal import NOBODY, Journal
+from pixies.service import boards
+from pixies.service.actions import Actions, Reply, Seen, new_id
+from pixies.service.reading_process import Read
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.service.tables import is_retake
+from pixies.service.uploads import Storing, Target, Upload, read_file, store_photo
+from pixies.storage import games, photos, seats, tables
+from pixies.storage.tables import NEXT_ROUND
+from scoring.text import Text
+from vision.decode.retakes import same_tableau
+
+actions = Actions()
+#: These take a file.
+upload_actions = Actions()
+#: So many of the latest single boards may still be waiting for their player.
+_MAY_WAIT = 20
+
+
+@upload_actions.add
+def photograph(upload: Upload, name: str, game: str | None = None, turn: str | None = None, seen: Seen = 0) -> Storing:
+    """Of one tableau or of the table. `turn` is the seat that the button named."""
+    return read_file(upload, name, Target(turn, seen), "either", partial(store_any_photo, game, turn))
+
+
+@upload_actions.add
+def photograph_closer(upload: Upload, name: str, board: str, seen: Seen) -> Storing:
+    to = Target(board, seen)
+    return read_file(upload, name, to, "tableau", partial(store_closer_photo, to))
+
+
+def store_any_photo(game_id: str | None, turn: str | None, read: Read, teaches: bool, keeper: Scorekeeper) -> Reply:
+    game = games.find(keeper.db, game_id)
+    table = read.table if read.table and read.table.is_whole else None
+    if game and not game.current_round:  # a phone with no connection may not have heard that it ended
+        is_again = any(same_tableau(read.central.tableau.board, seat.result.board) for seat in game.seats)
+        game = game if is_again else None
+    if game and table:
+        tables.add(keeper.db, table, teaches, game.id, NEXT_ROUND)
+        return Reply({"table": table.id})
+    if not game:
+        reply = store_photo(read, teaches, Target(), keeper)
+        return Reply({"table": table.id}) if table else reply
+    photos.add(keeper.db, read.central, teaches)
+    photo = Photo(read.central.id, read.warnings)
+    known = holder_of(keeper.db, game, photo.id)
+    if known and known.round_number == game.current_round:
+        return _added_to(keeper, known, photo)
+    seat = next((seat for seat in game.seats if seat.id == turn and seat.result.total is None), None)
+    if seat and not known:
+        boards.start_afresh(keeper, seat, seat.revision, photo.id, [(photo.id, photo)])
+        return Reply({"board": seat.id})
+    single = new_id()
+    boards.new_single(keeper, single, photo.id, [(photo.id, photo), (single, TakenFor(game.id))])
+    return Reply({"board": single})
+
+
+def store_closer_photo(to: Target, read: Read, teaches: bool, keeper: Scorekeeper) -> Reply:
+    """The player stays with the questions. Other cards replace the board only on their word."""
+    seat, photo = seats.find(keeper.db, to.board or ""), read.central
+    if seat and seat.result.contents and not same_tableau(photo.tableau.board, seat.result.board):
+        game = games.find(keeper.db, seat.game_id)
+        for other in game.round(seat.round_number).values() if game else ():
+            if other.result.photos and same_tableau(photo.tableau.board, other.result.board):
+                store_photo(read, teaches, Target(other.id, other.revision), keeper)
+                return Reply(say=_added(other))
+        if not keeper.overrule:
+            message = Text("This photo shows other cards than the board. It would replace the board and its answers.")
+            raise ConflictError(message, Text("Keep the board"), Text("Use the photo"))
+    reply = store_photo(read, teaches, to, keeper)
+    return Reply(say=Text("The closer photo has been read.")) if seat else reply
+
+
+def holder_of(db: Connection, game: Game, photo: str) -> Seat | None:
+    """The seat whose cards a photo shows again, in the latest round that has one."""
+    latest_first = sorted(game.seats, key=lambda seat: -seat.round_number)
+    return next(
+        (seat for seat in latest_first if seat.result.photos and is_retake(db, photo, seat.result.photos)), None
+    )
+
+
+def _added(seat: Seat) -> Text:
+    return Text("Those are {player}'s cards again, so the photo was added to their board.", player=seat.player)
+
+
+def _added_to(keeper: Scorekeeper, seat: Seat, photo: Photo) -> Reply:
+    keeper.record([(seat.result.tableau, photo)], seat.revision)
+    return Reply({"board": seat.id}, _added(seat))
+
+
+def waits_for(db: Connection, journal: Journal, seat: Seat) -> Game | None:
+    """The game for which a single board was photographed, until a player has said whose it is."""
+    taken = [] if seat.game_id or not seat.result.contents else journal.facts(seat.id, TakenFor)
+    is_that_board = taken and seat.result.tableau == journal.facts(seat.id, Seated)[0].tableau
+    return games.find(db, taken[-1].game) if is_that_board else None
+
+
+def waiting_singles(db: Connection, journal: Journal, game: Game) -> list[Seat]:
+    """Oldest first."""
+    marked = (
+        seat for seat in seats.singles(db, _MAY_WAIT)[::-1] if TakenFor(game.id) in journal.facts(seat.id, TakenFor)
+    )
+    return [seat for seat in marked if waits_for(db, journal, seat)]
+
+
+@actions.add
+def give_to_player(keeper: Scorekeeper, board: str, seen: Seen, other: str, other_seen: Seen) -> Reply:
+    """A single board goes to a seat. If that has the same cards already, it only gains the photo."""
+    single, seat = seats.get(keeper.db, board), seats.get(keeper.db, other)
+    if not single.result.contents:
+        return Reply({"game": seat.game_id}, Text("Those cards have been given to a player already."))
+    if single.result.photo and seat.result.photos and is_retake(keeper.db, single.result.photo, seat.result.photos):
+        taken = keeper.journal.facts(single.result.tableau, Photo)
+        keeper.record([*((seat.result.tableau, photo) for photo in taken), (board, Seated(new_id()))], other_seen)
+        return Reply({"board": other})
+    return Reply({"board": other}, boards.swap_boards(keeper, board, seen, other, other_seen).say)
+
+
+@actions.add
+def keep_apart(keeper: Scorekeeper, board: str) -> Reply:
+    """A single board is of no game after all."""
+    keeper.note([(seats.get(keeper.db, board).id, TakenFor(None))], author=NOBODY)
+    return Reply({"board": board})

@@ -1,0 +1,32 @@
+"""The rows that keep each person's look from game to game. A person is known by their name, in any case."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+
+from pixies.play.looks import new_look
+
+
+def of(db: Connection, names: Iterable[str]) -> dict[str, int]:
+    """By name, for those who have one."""
+    rows = {name: db.execute("SELECT look FROM looks WHERE key = ?", (name.casefold(),)).fetchone() for name in names}
+    return {name: row[0] for name, row in rows.items() if row}
+
+
+def give(db: Connection, players: Iterable[str]) -> None:
+    """To those of one game who have none."""
+    known = of(db, players := [*players])
+    for name in (name for name in players if name not in known):
+        worn = dict(db.execute("SELECT look, count(*) FROM looks GROUP BY look").fetchall())
+        known[name] = new_look(worn, known.values())
+        db.execute("INSERT INTO looks VALUES (?, ?)", (name.casefold(), known[name]))
+
+
+def give_to_all(db: Connection) -> None:
+    for (game_id,) in db.execute("SELECT id FROM games ORDER BY rowid").fetchall():
+        give(db, (name for (name,) in db.execute("SELECT name FROM results WHERE game_id = ?", (game_id,))))
+
+
+def forget(db: Connection, keys: Iterable[str]) -> None:
+    """Those of these people who have no game left."""
+    query = "DELETE FROM looks WHERE key = ? AND NOT EXISTS (SELECT 1 FROM players WHERE players.key = looks.key)"
+    db.executemany(query, [(key,) for key in keys])

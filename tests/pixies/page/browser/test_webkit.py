@@ -1,0 +1,126 @@
+"""A whole game in WebKitGTK, Safari's engine, by WebDriver. Its window cannot be narrower than 447 pixels."""
+
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+from selenium import webdriver
+from selenium.common import WebDriverException
+from selenium.webdriver.common.by import By
+from selenium.webdriver.remote.file_detector import UselessFileDetector
+from selenium.webdriver.support.wait import WebDriverWait
+
+from benchmarks.rig.server import free_port, wait_for
+from pixies import score
+from pixies.words.translator import Translator
+from scoring.names import card_name
+from tests.pixies.page.browser.answering import labels_by_seat
+from tests.pixies.page.browser.phone import SETTLED, TOO_WIDE
+from tests.pixies.page.browser.test_whole_game import NAMES
+from tests.pixies.stored import game
+
+pytestmark = pytest.mark.skipif(
+    not all(map(shutil.which, ("WebKitWebDriver", "xvfb-run"))), reason="needs Debian's webkit2gtk-driver and xvfb"
+)
+_NOTE_ERRORS = """
+window.errors = [];
+for (const kind of ["error", "unhandledrejection"]) addEventListener(kind, (e) => errors.push(e.message ?? e.reason));
+"""
+
+
+class WebKitPhone:
+    def __init__(self, driver):
+        self.driver = driver
+
+    def until(self, condition):
+        return WebDriverWait(self.driver, 30, 0.05, [WebDriverException]).until(lambda _: condition())
+
+    def all(self, css):
+        return self.driver.find_elements(By.CSS_SELECTOR, css)
+
+    def settle(self):
+        self.until(lambda: self.driver.execute_script(f"return {SETTLED} && !document.getElementById('shield')"))
+        assert self.driver.execute_script(f"return [({TOO_WIDE})(), errors]") == [[], []]
+
+    def tap(self, css):
+        self.until(lambda: self.all(css))[0].click()
+        self.settle()
+
+    def photograph(self, path):
+        before = self.driver.current_url
+        self.tap("#shutter")
+        self.all("#from-camera")[0].send_keys(str(path))
+        self.until(lambda: self.driver.current_url != before)
+        self.settle()
+
+    def answer_all(self, labels):
+        while asks := self.all(".ask"):
+            _, kind, about, *space = asks[0].get_attribute("id").split("-")
+            if kind == "card":
+                choice = f'button[aria-label="{Translator("en").capitalized(card_name(labels[about][space[0]]))}"]'
+                if not self.all(choice):
+                    self.tap("#another")
+                self.tap(choice)
+            elif kind == "stacks":
+                boxes = {space: f"#stack-{about}-{space}" for space in labels[about].faceup}
+                wrong = (
+                    box
+                    for s, box in boxes.items()
+                    if self.all(box + (":not(:checked)" if s in labels[about].validated else ":checked"))
+                )
+                self.tap(next(wrong, f"#confirm-{about}"))
+            else:
+                self.tap(".ask button")
+
+
+@pytest.fixture
+def webkit(tmp_path):
+    port = free_port()
+    # Its sandbox needs namespaces that a container may not give, and the page is our own.
+    env = {**os.environ, "HOME": str(tmp_path), "LANG": "C.UTF-8", "WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS": "1"}
+    command = ["xvfb-run", "--auto-servernum", "WebKitWebDriver", f"--port={port}"]
+    process = subprocess.Popen(command, env=env, start_new_session=True)
+    try:
+        wait_for(port, process)
+        driver = webdriver.Remote(
+            f"http://127.0.0.1:{port}", options=webdriver.WebKitGTKOptions(), file_detector=UselessFileDetector()
+        )
+        driver.set_window_size(450, 800)
+        yield WebKitPhone(driver)
+        driver.quit()
+    finally:
+        os.killpg(process.pid, signal.SIGTERM)
+        process.wait()
+
+
+def test_a_game_of_four(server, webkit, tables):
+    webkit.driver.get(server.url)
+    webkit.driver.execute_script(_NOTE_ERRORS)
+    expected = dict.fromkeys(NAMES, 0)
+    for number, (photo, boards) in enumerate(tables, 1):
+        webkit.photograph(photo)
+        for field, name in zip(webkit.all(".name input"), NAMES, strict=False):
+            field.send_keys(name)
+        webkit.tap("#mark-2" if number > 1 else "footer .primary")
+        game_id = webkit.driver.current_url.partition("game=")[2].partition("&")[0]
+        webkit.answer_all(labels := labels_by_seat(game_id, number, boards))
+        for player, seat in game(game_id).round(number).items():
+            assert seat.result.board == labels[seat.id]
+            expected[player] += score(labels[seat.id], number, game(game_id).flower_power).total
+    webkit.tap("footer .primary")
+    assert webkit.all(".podium h2")[0].text == f"{max(expected, key=expected.get)} wins"
+    assert [int(cell.text) for cell in webkit.all(".standings .sum")] == sorted(expected.values(), reverse=True)
+
+    webkit.tap(".cell")
+    total = webkit.all(".total b")[0].text
+    webkit.tap("#line-zone")
+    assert len(webkit.all(".tile.lit")) >= 2
+    webkit.tap(".tile input")
+    assert webkit.all(".total b")[0].text != total
+    webkit.tap("#undo")
+    webkit.tap(".tile a")
+    webkit.driver.back()
+    webkit.until(lambda: not webkit.all("#dialog"))
+    assert webkit.all(".total b")[0].text == total
