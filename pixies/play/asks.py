@@ -49,6 +49,11 @@ class WhichCard(Ask):
         return f"{super().id}-{self.question.space}"
 
     @property
+    def is_of_a_gap(self) -> bool:
+        """Whether the photo shows nothing there, and nothing in the way."""
+        return not self.question.cause and self.question.space not in self.seat.result.contents | self.seat.result.cards
+
+    @property
     def why(self) -> Text:
         question, result = self.question, self.seat.result
         if question.cause == "out_of_frame" and question.space in result.contents:
@@ -162,7 +167,9 @@ def asks_of_round(game: Game, number: int, at: Seat | None = None) -> list[Ask]:
     asked = [seat for seat in seats.values() if seat.id not in waiting]
     counts = next((check for check in checks.values() if check.notices[0].code in _OF_COUNTS), None)
     suspects = _suspects(game, counts, at) if counts else []
-    asks: list[Ask] = [*twice, *_questions(asked)]
+    # A card too few casts doubt on every empty space of that tableau, which is one cause.
+    gaps = [ask for ask in _questions(suspects[:1]) if isinstance(ask, WhichCard) and ask.is_of_a_gap]
+    asks: list[Ask] = [*twice, *(ask for ask in _questions(asked) if len(gaps) < 2 or ask not in gaps)]
     for seat in asked:
         if suspects and seat.id == suspects[0].id:
             asks.append(LookAgain(seat, _warnings(seat), counts, suspects[1:]))

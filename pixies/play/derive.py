@@ -7,6 +7,7 @@ from functools import lru_cache, reduce
 
 from msgspec.structs import replace
 
+from pixies.play.facts import Photo
 from pixies.play.journal import Journal
 from pixies.play.result import Result
 from pixies.play.told import Told
@@ -45,8 +46,19 @@ def derive_round(sources: Sources, tableaux: Sequence[str], equal_counts: bool =
     return [_finished(results[tableau], told[tableau]) for tableau in tableaux]
 
 
+def _shown(sources: Sources, told: Told) -> Photo:
+    """The latest, unless that is a close-up of only some of the cards."""
+    if len(told.photos) == 1:
+        return told.photos[0]
+    alone = [unanswered(sources.sighting(photo.id)) for photo in told.photos]
+    most = max(len(own.board.contents) for own in alone)
+    is_part = [len(own.board.contents) < most and "out_of_frame" in [n.code for n in own.warnings] for own in alone]
+    return [photo for photo, part in zip(told.photos, is_part, strict=True) if not part][-1]
+
+
 def _evidence(sources: Sources, told: Told) -> Sighting:
-    sightings = tuple(sources.sighting(photo.id) for photo in told.photos)
+    shown = _shown(sources, told)
+    sightings = tuple(sources.sighting(photo.id) for photo in sorted(told.photos, key=lambda photo: photo is shown))
     matched = {lesson for sighting in sightings for lesson in sighting.relies_on}
     return _together(sightings, frozenset(lesson for lesson in matched if lesson in sources.lessons()))
 
@@ -72,7 +84,7 @@ def _answers(told: Told, sighting: Sighting) -> Answers:
 
 
 def _photographed(tableau: str, told: Told, sighting: Sighting, read: Tableau, sources: Sources) -> Result:
-    first, alone = unanswered(sighting), read.alone
+    first, alone, shown = unanswered(sighting), read.alone, _shown(sources, told)
     cards = {space: card for space, card in first.cards.items() if card not in read.cards.values()} | dict(read.cards)
     return Result(
         tableau,
@@ -80,10 +92,11 @@ def _photographed(tableau: str, told: Told, sighting: Sighting, read: Tableau, s
         validated=tuple(read.board.validated),
         questions=read.questions,
         warnings={notice.code: notice.spaces for notice in first.warnings}
-        | dict.fromkeys(told.photos[-1].warnings, ()),
+        | dict.fromkeys(shown.warnings, ()),
         alone=None if alone == read.board else (alone.contents, tuple(sorted(alone.validated))),
         photos=tuple(photo.id for photo in told.photos),
-        cards=cards if sources.has_picture(told.photos[-1].id) else {},
+        cards=cards if sources.has_picture(shown.id) else {},
+        earlier_shown=None if shown is told.photos[-1] else shown.id,
         ranking={space: list(chances) for space, chances in first.contents.items()},
         stack_chances={space: round(chance, 6) for space, chance in read.validated.items()},
         stack_count=read.stack_count,

@@ -53,8 +53,9 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     #: What was typed, and what counts of it.
     typed: Typed | None = None
     counted: Typed | None = None
-    #: Oldest first. The last is shown, and `cards` says which of its cards lies on each space.
+    #: Oldest first. The last is shown, or else an earlier one. `cards` says which of its cards lies on each space.
     photos: tuple[str, ...] = ()
+    earlier_shown: str | None = None
     cards: dict[str, int] = {}
     #: By space: the contents, likeliest first, and the chance of a stack where no player has said.
     ranking: dict[str, list[str]] = {}
@@ -82,7 +83,7 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
 
     @property
     def photo(self) -> str | None:
-        return self.photos[-1] if self.photos else None
+        return self.earlier_shown or (self.photos[-1] if self.photos else None)
 
     @cached_property
     def score(self) -> Score | None:

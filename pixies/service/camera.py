@@ -1,5 +1,6 @@
 """The one camera button: where a photo belongs, as far as the photo and the game can tell."""
 
+from dataclasses import replace
 from functools import partial
 from sqlite3 import Connection
 
@@ -34,7 +35,7 @@ def photograph(upload: Upload, name: str, game: str | None = None, turn: str | N
 @upload_actions.add
 def photograph_closer(upload: Upload, name: str, board: str, seen: Seen) -> Storing:
     to = Target(board, seen)
-    return read_file(upload, name, to, "tableau", partial(store_closer_photo, to))
+    return read_file(upload, name, to, "either", partial(store_closer_photo, to))
 
 
 def store_any_photo(game_id: str | None, turn: str | None, read: Read, teaches: bool, keeper: Scorekeeper) -> Reply:
@@ -65,18 +66,22 @@ def store_any_photo(game_id: str | None, turn: str | None, read: Read, teaches: 
 
 def store_closer_photo(to: Target, read: Read, teaches: bool, keeper: Scorekeeper) -> Reply:
     """The player stays with the questions. Other cards replace the board only on their word."""
-    seat, photo = seats.find(keeper.db, to.board or ""), read.central
-    if seat and seat.result.contents and not same_tableau(photo.tableau.board, seat.result.board):
-        game = games.find(keeper.db, seat.game_id)
-        for other in game.round(seat.round_number).values() if game else ():
-            if other.result.photos and same_tableau(photo.tableau.board, other.result.board):
-                store_photo(read, teaches, Target(other.id, other.revision), keeper)
-                return Reply(say=_added(other))
-        if not keeper.overrule:
-            message = Text("This photo shows other cards than the board. It would replace the board and its answers.")
-            raise ConflictError(message, Text("Keep the board"), Text("Use the photo"))
-    reply = store_photo(read, teaches, to, keeper)
-    return Reply(say=Text("The closer photo has been read.")) if seat else reply
+    seat, alone = seats.find(keeper.db, to.board or ""), replace(read, table=None)
+    if not seat:
+        return store_photo(alone, teaches, to, keeper)
+    game = games.find(keeper.db, seat.game_id)
+    for holder in (seat, *(game.round(seat.round_number).values() if game else ())):
+        for photo in read.table.tableaux if read.table else [read.central]:
+            if holder.result.photos and same_tableau(photo.tableau.board, holder.result.board):
+                photos.add(keeper.db, photo, teaches)
+                reply = _added_to(keeper, holder, Photo(photo.id, read.warnings))
+                return Reply(say=Text("The closer photo has been read.") if holder is seat else reply.say)
+    is_other = seat.result.contents and not same_tableau(read.central.tableau.board, seat.result.board)
+    if is_other and not keeper.overrule:
+        message = Text("This photo shows other cards than the board. It would replace the board and its answers.")
+        raise ConflictError(message, Text("Keep the board"), Text("Use the photo"))
+    store_photo(alone, teaches, to, keeper)
+    return Reply()
 
 
 def holder_of(db: Connection, game: Game, photo: str) -> Seat | None:
@@ -87,13 +92,12 @@ def holder_of(db: Connection, game: Game, photo: str) -> Seat | None:
     )
 
 
-def _added(seat: Seat) -> Text:
-    return Text("Those are {player}'s cards again, so the photo was added to their board.", player=seat.player)
-
-
 def _added_to(keeper: Scorekeeper, seat: Seat, photo: Photo) -> Reply:
-    keeper.record([(seat.result.tableau, photo)], seat.revision)
-    return Reply({"board": seat.id}, _added(seat))
+    """Its cards say which tableau it is, whatever else is in the photo."""
+    warnings = tuple(code for code in photo.warnings if code != "several_tableaux")
+    keeper.record([(seat.result.tableau, Photo(photo.id, warnings))], seat.revision)
+    said = Text("Those are {player}'s cards again, so the photo was added to their board.", player=seat.player)
+    return Reply({"board": seat.id}, said)
 
 
 def waits_for(db: Connection, journal: Journal, seat: Seat) -> Game | None:
@@ -117,8 +121,8 @@ def give_to_player(keeper: Scorekeeper, board: str, seen: Seen, other: str, othe
     single, seat = seats.get(keeper.db, board), seats.get(keeper.db, other)
     if not single.result.contents:
         return Reply({"game": seat.game_id}, Text("Those cards have been given to a player already."))
-    if single.result.photo and seat.result.photos and is_retake(keeper.db, single.result.photo, seat.result.photos):
-        taken = keeper.journal.facts(single.result.tableau, Photo)
+    taken = keeper.journal.facts(single.result.tableau, Photo)
+    if taken and is_retake(keeper.db, taken[-1].id, seat.result.photos):
         keeper.record([*((seat.result.tableau, photo) for photo in taken), (board, Seated(new_id()))], other_seen)
         return Reply({"board": other})
     return Reply({"board": other}, boards.swap_boards(keeper, board, seen, other, other_seen).say)

@@ -7,9 +7,9 @@ import numpy as np
 
 from scoring.board import Board
 from scoring.cards import CARDS
-from vision.arrays import Floats
+from vision.arrays import Floats, share_in_frame
 from vision.decode.sighting import Sighting
-from vision.evidence import Beneath
+from vision.evidence import Beneath, SeenCard
 
 #: Each card exists once, so two readings that share this part of the smaller one's numbered cards are of one tableau.
 _SAME_TABLEAU = 0.6
@@ -18,8 +18,10 @@ _MOVED = 1e-4
 #: A lower card with this logit is plain to see. It may have been pulled out for the photo, or lie on a side
 #: that only this one shows, so no other photo says more than the second logit against it.
 _PLAIN, _AGAINST_THE_PLAIN = 5, -2
-#: A photo that hides this much of a space, and is less sure of it, leaves that space to the others.
+#: A photo that hides this much of a space, and is less sure of a card there, leaves that space to the others.
 _PARTLY_HIDDEN, _SURE = 0.2, 0.9
+#: In card sizes: all that a card and a fanned lower card may cover.
+_FANNED_REACH = 1.6
 #: Each photo is decoded at every answer.
 _MOST_OTHERS = 3
 
@@ -40,10 +42,16 @@ def agreed_contents(chances: Sequence[Floats], hidden: Sequence[Floats]) -> Floa
     odds = np.array([own / own.max(1, keepdims=True) for own in chances])
     possible = odds[0] > 0
     odds[1:] = np.maximum(odds[1:], _MOVED)
-    blind = (np.array(hidden) > _PARTLY_HIDDEN) & (np.max(chances, 2) < _SURE)
+    blind = (np.array(hidden) > _PARTLY_HIDDEN) & (np.array(chances)[..., :-1].max(2) < _SURE)  # the last is empty
     odds[blind & ~blind.all(0)] = 1
     agreed = odds.min(0) * possible
     return np.asarray(agreed / agreed.sum(1, keepdims=True))
+
+
+def may_cut_a_lower_card(sighting: Sighting, card: SeenCard) -> bool:
+    """Whether the frame passes so near that this photo's seeing none says nothing against another's."""
+    middle_xy = card.corners_xy.mean(0)
+    return share_in_frame(middle_xy + (card.corners_xy - middle_xy) * _FANNED_REACH, sighting.evidence.size_wh) < 0.99
 
 
 def agreed_beneath(seen: Sequence[Beneath]) -> Beneath:

@@ -1,6 +1,6 @@
 """A photo of the whole table that waits for its players: they pick their tableaux, or start a game with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pixies.page.screens.new_game import new_game_with
@@ -36,6 +36,9 @@ def seating(request: ScreenRequest) -> Screen:
     read, game = decode([photos.sighting(db, photo) for photo in table.photo_ids]), games.find(db, table.game_id)
     if game is None or ("new" in request.address and not has_been_seated(request.journal, table, game)):
         return new_game_with(request, table, read)
+    seated = next((own for own in game.tables if own.table == table.id), None)
+    if seated and ("seats" not in request.address or "first" in request.address):  # another phone was quicker
+        request = replace(request, address={"seats": as_seated(seated, game)})
     return "seating.html", {"seating": Seating(request, table, read, game), "game": game}
 
 
@@ -101,10 +104,10 @@ class Seating:
 
     @cached_property
     def who(self) -> int | None:
-        """The player who picks now."""
+        """The player who picks now. Those with no score yet come first."""
         if self._is_complete(self.chosen):
             return None
-        order = range(len(self._seats))
+        order = sorted(range(len(self._seats)), key=lambda index: self._seats[index].result.total is not None)
         wanted = [self.request.number("who")] * ("who" in self.request.address)
         return next(index for index in (*wanted, *order) if index in order and index not in self.chosen)
 
@@ -134,7 +137,7 @@ class Seating:
 
     def address(self, **changed: object) -> dict[str, object]:
         kept = {name: self.request.address.get(name) for name in ("seats", "who")}
-        return {"table": self.photo.id, "round": self.number, **kept, **changed}
+        return {"table": self.photo.id, "round": self.number, "first": None if self.seated_in else 1, **kept, **changed}
 
     @cached_property
     def table(self) -> ShownTable:

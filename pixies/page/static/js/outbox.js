@@ -65,7 +65,7 @@ async function untilAnswered(change) {
     else if (![UNANSWERED, BROKE_OFF].includes(answer.status)) return answer;
     queue.filter((waiting) => !isKept(waiting)).forEach(keep);
     const isLong = Date.now() - began > LONG_OUTAGE_MS;
-    setStatus("outbox", isLong ? `${word("unreachable")} ${word("kept")}` : word("waiting"));
+    setStatus("outbox", `${word(isLong ? "unreachable" : "waiting")} ${isLong || change.body ? word("kept") : ""}`);
     await new Promise((resolve) => setTimeout((wake = resolve), RETRY_MS[tries] ?? RETRY_MS.at(-1)));
   }
 }

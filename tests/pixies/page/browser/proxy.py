@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class Proxy(ThreadingHTTPServer):
-    """While `restarting` it answers 404, and 413 to a body over `max_bytes`. `requests` has each one's path and size."""
+    """While `restarting` it answers 404, and 413 to a body over `max_bytes`. `requests` has each path and size."""
 
     block_on_close = False
 

@@ -1,8 +1,14 @@
 """One button takes every photo."""
 
-import pytest
+import html
+import re
 
-from tests.helpers import STAND_INS, board, photo_bytes, table_photo
+import numpy as np
+import pytest
+from PIL import Image
+
+from pixies import recognize
+from tests.helpers import STAND_INS, board, encoded, photo_bytes, table_photo
 from tests.pixies.page.routes.playing import TEN, button, finish, place, start, tap, totals, words
 from tests.pixies.page.routes.test_table_photos import BLUE, GREEN, THREE, boards
 from tests.pixies.stored import game, result, singles, target, through_the_camera
@@ -92,6 +98,34 @@ def test_players_pick_their_tableaux_and_later_one_tap_does(visitor, game_id):
     assert "A, tap your tableau" in words(visitor, address)
     tap(visitor, f"{address}&who=1", "Tableau 1")
     assert (boards(game_id), boards(game_id, 2)) == (THREE, [LATER[2], *LATER[:2]])
+
+
+def test_a_phone_that_was_still_picking_is_shown_the_seats_that_another_chose(visitor, new_visitor, game_id):
+    other, address = new_visitor(), photograph(visitor, game_id, *THREE)
+    begun = html.unescape(re.search(r'id="mark-3"[^>]*href="([^"]*)', other.screen(address))[1])
+    tap(visitor, f"{address}&seats=012", "Score the round")
+    for own in (address, begun):
+        assert "tap your tableau" not in words(other, own)
+        tap(other, own, "Score the round")
+        assert boards(game_id) == THREE
+
+
+def test_a_close_up_of_some_cards_takes_nothing_from_the_board(visitor):
+    board_id, reading = visitor.upload(photo_bytes()), recognize(photo_bytes())
+    before, corners = result(board_id), np.concatenate([reading.spaces[space].corners_xy for space in "456789"])
+    close_up = Image.fromarray(reading.photo).crop((*(corners.min(0) - 15), *(corners.max(0) + 15)))
+    visitor.do("photograph_closer", encoded(close_up, quality=92), name="a.jpg", **target(board_id))
+    after = result(board_id)
+    assert (after.board, after.questions, after.notices) == (before.board, before.questions, before.notices)
+    assert (len(after.photos), after.photo, after.cards) == (2, before.photo, before.cards)
+
+
+def test_a_closer_photo_finds_its_tableau_among_others(visitor):
+    game_id = start(visitor, *"ABCD", little_giants=True)
+    tap(visitor, f"?table={visitor.upload(table_photo()[0], game=game_id)}&seats=0123", "Score the round")
+    visitor.do("photograph_closer", table_photo()[0], name="a.jpg", **place(game_id, "C"))
+    results = [seat.result for seat in game(game_id).round(1).values()]
+    assert ([len(own.photos) for own in results], "several_tableaux" in results[2].warnings) == ([1, 1, 2, 1], False)
 
 
 def test_a_table_that_shows_a_round_again_joins_it(visitor, game_id):
