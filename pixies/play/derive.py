@@ -91,8 +91,7 @@ def _photographed(tableau: str, told: Told, sighting: Sighting, read: Tableau, s
         contents=read.board.contents,
         validated=tuple(read.board.validated),
         questions=read.questions,
-        warnings={notice.code: notice.spaces for notice in first.warnings}
-        | dict.fromkeys(shown.warnings, ()),
+        warnings={notice.code: notice.spaces for notice in first.warnings} | dict.fromkeys(shown.warnings, ()),
         alone=None if alone == read.board else (alone.contents, tuple(sorted(alone.validated))),
         photos=tuple(photo.id for photo in told.photos),
         cards=cards if sources.has_picture(shown.id) else {},

@@ -163,6 +163,11 @@ class Game(Struct, frozen=True, dict=True):
                     checks.setdefault(key, Check(key, number, [])).notices.append(notice)
         return list(checks.values())
 
+    def is_in_doubt(self, seat: Seat) -> bool:
+        """For a reason of its own, or because a check names it."""
+        checks = (check for check in self.checks if check.round_number == seat.round_number)
+        return seat.result.provisional or any(seat.player in own.spaces for check in checks for own in check.notices)
+
     def dismissing(self, key: str) -> list[Dismissed]:
         """Release 0.2 had one key for all the cards that show twice in a round."""
         keys = [check.key for check in self.checks if check.key.startswith(f"{key}:")] or [key]

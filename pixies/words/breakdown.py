@@ -99,9 +99,10 @@ def _detail(board: Board, item: Contribution) -> Text:
 
 
 def _zone(score: Score) -> Line:
-    detail, each = Text("no two cards of one colour touch"), score.round_number + 1
-    if score.zone_color:
-        detail = Text("{cards} × {points}", cards=_CARDS_OF[score.zone_color](n=score.zone_size), points=each)
+    if not score.zone_color:
+        return Line("zone", 0, [Text("no two cards of one colour touch")], frozenset(), {}, [])
+    each = score.round_number + 1
+    term = Text("{cards} × {points}", cards=_CARDS_OF[score.zone_color](n=score.zone_size), points=each)
     return Line(
-        "zone", score.zone, [detail], frozenset(score.zone_spaces), dict.fromkeys(score.zone_spaces, each), [detail]
+        "zone", score.zone, [term], frozenset(score.zone_spaces), dict.fromkeys(score.zone_spaces, each), [term]
     )

@@ -22,6 +22,7 @@ _PLAIN, _AGAINST_THE_PLAIN = 5, -2
 _PARTLY_HIDDEN, _SURE = 0.2, 0.9
 #: In card sizes: all that a card and a fanned lower card may cover.
 _FANNED_REACH = 1.6
+_IN_FRAME = 0.99
 #: Each photo is decoded at every answer.
 _MOST_OTHERS = 3
 
@@ -48,10 +49,10 @@ def agreed_contents(chances: Sequence[Floats], hidden: Sequence[Floats]) -> Floa
     return np.asarray(agreed / agreed.sum(1, keepdims=True))
 
 
-def may_cut_a_lower_card(sighting: Sighting, card: SeenCard) -> bool:
-    """Whether the frame passes so near that this photo's seeing none says nothing against another's."""
-    middle_xy = card.corners_xy.mean(0)
-    return share_in_frame(middle_xy + (card.corners_xy - middle_xy) * _FANNED_REACH, sighting.evidence.size_wh) < 0.99
+def is_cut_off(sighting: Sighting, card: SeenCard, beneath: Beneath) -> bool:
+    """Whether the frame passes too near a card for this photo to speak against another's on its stack."""
+    middle_xy, reach = card.corners_xy.mean(0), _FANNED_REACH if beneath.logit < 0 else 1
+    return share_in_frame(middle_xy + (card.corners_xy - middle_xy) * reach, sighting.evidence.size_wh) < _IN_FRAME
 
 
 def agreed_beneath(seen: Sequence[Beneath]) -> Beneath:

@@ -15,7 +15,7 @@ from vision.decode.contents import IN_THE_SPACE, Contents, likeliest
 from vision.decode.faces import ALLOWED, CONTENTS
 from vision.decode.notices import photo_notices
 from vision.decode.questions import ask, most_useful_first
-from vision.decode.retakes import agreed_beneath, agreed_contents, may_cut_a_lower_card
+from vision.decode.retakes import agreed_beneath, agreed_contents, is_cut_off
 from vision.decode.sighting import Sighting
 from vision.decode.stacks import Claims, Stacks, weigh_stacks
 from vision.decode.together import STACK_COUNTS, Holding, Leaning, leanings
@@ -143,7 +143,7 @@ def _beneath(views: Sequence[Sighting], found: Sequence[Mapping[str, int]]) -> d
         for space, index in cards.items():
             card, hidden = view.evidence.cards[index], view.hidden[SPACES.index(space)]
             if card.beneath and (hidden < _TOO_HIDDEN or card.chance_of("numbered") > _PLAINLY_NUMBERED):
-                is_unfair = len(views) > 1 and card.beneath.logit < 0 and may_cut_a_lower_card(view, card)
+                is_unfair = len(views) > 1 and is_cut_off(view, card, card.beneath)
                 (at_the_edge if is_unfair else seen).setdefault(space, []).append(card.beneath)
     return {space: agreed_beneath(own) for space, own in (at_the_edge | seen).items()}
 

@@ -62,7 +62,7 @@ def shown_table(db: Connection, game: Game, number: int) -> ShownTable | None:
     if not (seated and photo):
         return None
     marks = [
-        Mark(outline, seat.result.total, seat.result.provisional, seat.player, {"board": seat.id})
+        Mark(outline, seat.result.total, game.is_in_doubt(seat), seat.player, {"board": seat.id})
         for outline, seat in zip(photo.outlines, map(game.seat_of, seated.tableaux), strict=True)
         if seat and seat.round_number == number
     ]

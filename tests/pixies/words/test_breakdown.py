@@ -12,7 +12,7 @@ def test_each_spelt_out_sum_comes_to_its_points(cards):
     lines = breakdown(cards, total := score(cards, 2, True))
     for line in lines:
         terms = [[*map(int, re.findall(r"\d+", term))] for term in line.terms]
-        assert sum(numbers[0] * (numbers[1] if numbers[1:] else 1) for numbers in terms if numbers) == abs(line.points)
+        assert sum(numbers[0] * (numbers[1] if numbers[1:] else 1) for numbers in terms) == abs(line.points)
         assert sum(line.shares.values()) == line.points
     assert sum(line.points for line in lines) == total.total
 

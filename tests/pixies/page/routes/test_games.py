@@ -23,7 +23,8 @@ def test_a_winner_is_provisional_while_a_check_is_open_in_the_exports_too(visito
     assert "Average" not in visitor.screen("?view=all")
 
     for player, warning, space in (("A", "a card fewer than B", "9"), ("B", "a stack too many", "5")):
-        assert warning in visitor.screen(f"?board={place(game_id, player)['board']}")
+        screen = visitor.screen(f"?board={place(game_id, player)['board']}")
+        assert (warning in screen, "total provisional" in screen) == (True, True)
         visitor.do("tick", **place(game_id, player), space=space, checked=player == "A")
         assert "A wins" in visitor.screen(f"?game={game_id}")
         visitor.do("undo", board=place(game_id, player)["board"])
