@@ -53,9 +53,8 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     #: What was typed, and what counts of it.
     typed: Typed | None = None
     counted: Typed | None = None
-    #: Oldest first. The last is shown, or else an earlier one. `cards` says which of its cards lies on each space.
+    #: Oldest first. The last is shown, and `cards` says which of its cards lies on each space.
     photos: tuple[str, ...] = ()
-    earlier_shown: str | None = None
     cards: dict[str, int] = {}
     #: By space: the contents, likeliest first, and the chance of a stack where no player has said.
     ranking: dict[str, list[str]] = {}
@@ -69,6 +68,8 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     taught: tuple[str, ...] = ()
     relies_on: tuple[str, ...] = ()
     teaches: tuple[tuple[Face, str, int], ...] = ()
+    #: The photo that is shown instead, where the last is a close-up of only some cards.
+    earlier_shown: str | None = None
 
     def under(self, rules: Rules) -> "Result":
         counted = None if self.contents else self.typed
