@@ -32,7 +32,6 @@ function done(change, reply) {
   const isUpload = change.source || change.action === "try_sample";
   const stayed = isUpload ? isHere(change.from) : change.from === here();
   const address = reply.go ?? change.then;
-  if (isUpload) clearMessages(); // the refusal of an earlier photo
   if (address && stayed) go(address, { replace: isHere(address) || ENDS_ITS_SCREEN.test(change.action) });
   else refreshAfter(change);
   if (isUpload && address && !stayed && !isHere(address)) tell(reply.say ?? word("arrived"), { open: () => go(address), close() {} });

@@ -13,8 +13,8 @@ from tests.helpers import table_photo
 from tests.pixies.page.browser.answering import answer_all, labels_by_seat
 from tests.pixies.page.routes.playing import place, start
 from tests.pixies.page.routes.test_questions import HIDDEN, PLAIN
-from tests.pixies.stored import game, photographed, result
-from tests.vision.factories import SINGLE, seen_board
+from tests.pixies.stored import game, photographed, result, target
+from tests.vision.factories import MUG, SINGLE, seen_board
 from training.generate import make_studio
 
 MARKUP, FORMULA = "**A** <img src=x> [b](c) :red[d].{n}", "=1+1"
@@ -135,6 +135,22 @@ def test_hidden_stacks_end_by_themselves_and_the_other_phone_follows(server, new
         if space == "8":
             phone.tap("Undo")
     assert (result(mine).board, game(game_id).provisional) == (HIDDEN, False)
+
+
+def test_a_tap_does_not_land_on_a_question_that_another_phone_has_just_brought_up(server, new_phone, new_visitor):
+    other = new_visitor()
+    board_id = photographed(seen_board(HIDDEN.place("8", "empty").place("9", "empty")), spaces={"8": MUG, "9": MUG})
+    phone = new_phone(f"{server.url}?board={board_id}")
+    asked = phone.page.locator(".ask").get_attribute("id")
+    phone.page.clock.install()
+    phone.page.clock.pause_at(phone.page.evaluate("Date.now()") / 1000 + 1)
+    other.do("set_card", **target(board_id), space=asked[-1], content="facedown")
+    expect(phone.page.locator(f"#{asked}")).to_have_count(0)
+    box, before = phone.page.locator(".ask .options button").first.bounding_box(), result(board_id)
+    phone.page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+    phone.page.clock.resume()
+    phone.tap("Menu")
+    assert result(board_id) == before
 
 
 def test_names_stay_text_and_can_be_mended(phone):

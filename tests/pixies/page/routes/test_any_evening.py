@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from msgspec import to_builtins
 
+from pixies.play.asks import asks_of_round, asks_of_single
 from pixies.play.derive_game import derive_game, derive_single
 from pixies.play.journal import Journal
 from pixies.service import uploads
@@ -205,6 +206,14 @@ class Evening(RuleBasedStateMachine):
 
         assert to_builtins(read(fresh)) == to_builtins((game(self.game_id), seat(self.ids[-1])))
         assert max(Counter(own.tableau for own in self.results()).values()) == 1
+
+    @invariant()
+    def whatever_is_provisional_has_a_question(self):
+        stored, single = game(self.game_id), seat(self.ids[-1])
+        assert stored.provisional == any(asks_of_round(stored, number) for number in (1, 2))
+        assert single.result.provisional == bool(asks_of_single(single))
+        for own in filter(stored.is_in_doubt, stored.seats):
+            assert asks_of_round(stored, own.round_number)
 
     @invariant()
     def each_answer_stands(self):
