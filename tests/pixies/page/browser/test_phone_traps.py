@@ -32,6 +32,7 @@ def test_a_tapped_tile_stays_under_the_thumb_though_it_gets_no_focus(server, new
     phone.page.add_style_tag(content=".pad i { display: block; }")  # so that each tick moves the board
     for space in "9191":
         phone.stack(space).evaluate("box => box.scrollIntoView({ block: 'center' })")
+        phone.stack(space).tap(trial=True)  # the driver may scroll too
         before = phone.tile(space).bounding_box()
         phone.tap(phone.stack(space))
         assert abs(phone.tile(space).bounding_box()["y"] - before["y"]) < 1
