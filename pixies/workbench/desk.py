@@ -41,6 +41,7 @@ class Tab:
     news: list[str] = field(default_factory=list)
     conflicts: list[tuple[ConflictError, Callable[[], object]]] = field(default_factory=list)
     last_click: float = -math.inf
+    changes_shown: int | None = None
     shown: dict[tuple[str, str], _Shown] = field(default_factory=dict)
 
     def once(self, act: Callable[[], object]) -> Callable[[], None]:

@@ -47,8 +47,8 @@ def addressed(desk: Desk) -> tuple[Seat | None, Game | None]:
 
 
 @st.fragment(run_every=_POLL_SECONDS)
-def follow_other_pages(desk: Desk, shown: int) -> None:
-    if desk.folder.database.change_count() != shown:
+def follow_other_pages(desk: Desk) -> None:
+    if desk.tab.changes_shown not in (None, desk.folder.database.change_count()):
         st.rerun()
 
 
@@ -201,6 +201,9 @@ def welcome() -> None:
 
 def show_screen() -> None:
     desk = Desk(data_folder(home()))
+    desk.tab.changes_shown = None
+    # It comes first: a run of it may reach a browser that has just cleared this screen, where any later place is gone.
+    follow_other_pages(desk)
     with st.container():
         if st.query_params or is_reading():
             with st.sidebar:
@@ -208,11 +211,10 @@ def show_screen() -> None:
         else:
             welcome()
     read_waiting(desk)
-    changes = desk.folder.database.change_count()
+    desk.tab.changes_shown = desk.folder.database.change_count()
     seat, game = addressed(desk)
     with st.sidebar:
         show_stored(desk.folder, game.id if game else seat.id if seat else None)
-        follow_other_pages(desk, changes)
     show_messages(desk.tab)
     if seat:
         show_seat(desk, seat, game)

@@ -5,9 +5,15 @@ from playwright.sync_api import expect
 
 from pixies import load_board, score
 from tests.helpers import SAMPLE_LABEL, photo_bytes
-from tests.pixies.stored import singles
+from tests.pixies.page.routes.playing import TEN
+from tests.pixies.stored import singles, written
 
 IDLE = "[data-test-script-state=notRunning]"
+NOTE_SENDING = """
+const { send } = WebSocket.prototype;
+WebSocket.prototype.send = function (data) { send.call(this, data); dispatchEvent(new Event("sent")); };
+"""
+CLICK_AFTER_SENDING = "(link, ms) => addEventListener('sent', () => setTimeout(() => link.click(), ms), { once: true })"
 
 
 @pytest.fixture
@@ -44,3 +50,13 @@ def test_a_second_undo_that_overtakes_the_screen_does_not_tick_again(page):
     }""")
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     assert singles()[0].result.board == load_board(SAMPLE_LABEL)
+
+
+def test_another_screen_opens_while_a_look_for_changes_is_on_its_way(relay, new_phone):
+    laptop, board_id = new_phone("about:blank", size=(1440, 900), script=NOTE_SENDING), written(TEN)
+    for after_ms in (0, 5, 20):
+        laptop.page.goto(f"{relay.url}workbench?board={board_id}")
+        expect(laptop.page.get_by_role("heading", name="Total")).to_be_visible()
+        laptop.page.locator(IDLE).wait_for()
+        laptop.page.get_by_role("link", name="Label").evaluate(CLICK_AFTER_SENDING, after_ms)
+        expect(laptop.page.get_by_text("A folder", exact=True)).to_be_visible()
