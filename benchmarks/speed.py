@@ -32,7 +32,7 @@ def _time_once(path: Path, models: Path | None, table: bool, times: dict[str, li
     with Image.open(path) as image:
         image.load()
         done("plain decode")
-    shot = look(path, load_networks(models), (), done)
+    shot = look(path, load_networks(models), (), stage_done=done)
     for reading in Round.of([shot]).reading().tableaux if table else [shot.central_reading()]:
         pixies.score(reading.board)
     done("decode, score")

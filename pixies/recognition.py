@@ -1,4 +1,4 @@
-"""Recognition with the models and taught Giants of this machine.
+"""Recognition with the models, the deck and the taught Giants of this machine.
 
 The imports inside the functions keep OpenCV and ONNX Runtime out of programs that only score.
 """
@@ -7,19 +7,18 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scoring.checks import Notice
 from vision.errors import PhotoError
 from vision.reading import Reading, TableReading
 
 if TYPE_CHECKING:
-    from vision.lessons import Lesson
+    from pixies.storage.knowledge import Knowledge
     from vision.load import PhotoSource
     from vision.networks import Networks
+    from vision.perceive.laid_out import LaidOut
     from vision.pipeline import Shot
 
 Models = str | os.PathLike[str] | None
@@ -35,29 +34,41 @@ def load_networks(folder: Path | None) -> Networks:
     return Networks.load(folder)
 
 
-def own_lessons(taught: bool) -> tuple[list[Lesson], list[Notice]]:
-    """Those of this machine's data folder, and a warning for each that cannot be read."""
+def own_knowledge(taught: bool = True) -> Knowledge:
+    """That of this machine's data folder, or none."""
     from pixies.storage.files import home
-    from pixies.storage.taught import lessons
+    from pixies.storage.knowledge import Knowledge, knowledge_of
 
-    return lessons(home()) if taught else ([], [])
+    return knowledge_of(home()) if taught else Knowledge()
 
 
-def look_at(photo: PhotoSource, models: Models, lessons: Sequence[Lesson]) -> Shot:
+def look_at(photo: PhotoSource, models: Models, known: Knowledge) -> Shot:
     from vision.pipeline import look
 
     with _ONE_AT_A_TIME:
-        return look(photo, load_networks(Path(models).resolve() if models else None), lessons)
+        return look(photo, _networks(models), known.lessons, known.deck)
+
+
+def look_at_cards(photo: PhotoSource, models: Models, known: Knowledge) -> LaidOut:
+    """For cards that lie side by side."""
+    from vision.pipeline import look_at_laid_out
+
+    with _ONE_AT_A_TIME:
+        return look_at_laid_out(photo, _networks(models), known.lessons, known.deck)[0]
+
+
+def _networks(models: Models) -> Networks:
+    return load_networks(Path(models).resolve() if models else None)
 
 
 def recognize(photo: PhotoSource, *, models: Models = None, taught: bool = True) -> Reading:
     """Reads the tableau in a photo: a path, the file's bytes, an open binary file, a PIL image or an RGB array.
 
-    `models` names a folder of fine-tuned weights. `taught=False` ignores the Giants taught on the page.
+    `models` names a folder of fine-tuned weights. `taught=False` ignores the learnt deck and the taught Giants.
     Raises `PhotoError` (`NoTableauError` for a sound photo of something else) or `ModelError`.
     """
-    lessons, problems = own_lessons(taught)
-    return look_at(photo, models, lessons).central_reading(problems)
+    known = own_knowledge(taught)
+    return look_at(photo, models, known).central_reading(known.problems)
 
 
 def recognize_table(*photos: PhotoSource, models: Models = None, taught: bool = True) -> TableReading:
@@ -66,5 +77,5 @@ def recognize_table(*photos: PhotoSource, models: Models = None, taught: bool = 
 
     if not photos:
         raise PhotoError("No photo was given; pass one of the table, or one for each player.")
-    lessons, problems = own_lessons(taught)
-    return Round.of([look_at(photo, models, lessons) for photo in photos], problems).reading()
+    known = own_knowledge(taught)
+    return Round.of([look_at(photo, models, known) for photo in photos], known.problems).reading()

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from pixies.measuring.evaluation import pair_up
+from pixies.measuring.labels import load_label
 from pixies.storage.files import write_safely
 from scoring.board import Board
-from scoring.board_file import load_board
 from scoring.spaces import SPACES
 from vision.arrays import Floats
 from vision.decode.answers import Answers
@@ -119,7 +120,10 @@ def calibrate(folder: Path, labels: Sequence[Path], start: Weights) -> dict[str,
     networks, labelled = Networks(detector, aligner, reader, stack, spaces, start), []
     for label in tqdm(labels, desc="calibrating", disable=None):
         with suppress(NoTableauError):
-            labelled.append((look(label.with_suffix(".jpg"), networks, ()).sightings[0], load_board(label)))
+            sightings, own = look(label.with_suffix(".jpg"), networks, ()).sightings, load_label(label)
+            boards = own.boards if own else []
+            pairs = pair_up(boards, [believe(sighting, Answers()).board for sighting in sightings])
+            labelled += [(sightings[found], boards[n]) for n, found in pairs if n is not None and found is not None]
     weights, results = fit_weights(labelled, start)
     save_weights(weights, folder)
     return {"steps": _ROUNDS, "scenes": len(labels), "results": results}

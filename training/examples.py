@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.cards import CARDS, GIANTS
 from scoring.spaces import FACEDOWN
-from training.labelled import Example, LabelledScene, jittered
+from training.labelled import UNLABELLED, Example, LabelledScene, jittered
 from training.scenes.chance import Rng, pick
 from training.scenes.layout import FOREIGN
 from vision.arrays import Floats, homography_between, overlap, project, rectangle, rotation, share_in_frame
@@ -46,6 +46,8 @@ def _framed(rng: Rng, scene: LabelledScene) -> tuple[Photo, Floats]:
 
 def detector_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
     """Each row of the target is a box clipped to the frame and corners from the top left of the image, or nought."""
+    if not scene.label.get("all_placed", True):  # it would learn to miss the others
+        return
     photo, outlines = _framed(rng, scene)
     canvas, homography = detector_input(photo)
     clipped = project(homography, np.clip(outlines, 0, photo.size_wh)) / INPUT_WH
@@ -71,6 +73,8 @@ def aligner_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
         seen = project(ALIGN_WINDOW.from_photo(rough_xy), np.roll(true_xy, turn, 0))
         offsets = (seen - ALIGN_WINDOW.corners_xy) / ALIGN_WINDOW.card_wh * 10
         has_top = card.content != FOREIGN and not (card.content == FACEDOWN and scene.label.get("plain_backs"))
+        # In a photo, the top of a card with no number is only the aligner's own guess.
+        has_top &= card.content in CARDS or "sleeves" in scene.label
         target = np.array([*np.clip(offsets, -5, 5).ravel(), turn if has_top else -1])
         yield Example(scene.photo.crop(rough_xy, ALIGN_WINDOW), target)
 
@@ -92,7 +96,7 @@ def _reader_target(content: str, plain_backs: bool | None = None, mirrored: bool
 def reader_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
     tops, plain_backs = scene.top_cards(0.3), scene.label.get("plain_backs")
     for card in tops:
-        if card.content != FACEDOWN or rng.random() < 0.6:  # backs are many and easy
+        if card.content != UNLABELLED and (card.content != FACEDOWN or rng.random() < 0.6):  # backs are many and easy
             corners_xy = jittered(rng, card.corners_xy, pick(rng, [0.005, 0.005, 0.012, 0.03]))
             if card.content not in CARDS and rng.random() < (0.2 if card.content in GIANTS else 0.5):
                 corners_xy = np.roll(corners_xy, pick(rng, [2, 2, 2, 1, 3]), 0)
@@ -102,7 +106,7 @@ def reader_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
                 beyond = rectangle(400, 400, (rng.uniform(205, 260), 0)) @ rotation(rng.uniform(0, 7)) + (48, 64)
                 cv2.fillConvexPoly(crop, beyond.astype(np.int32), OUT_OF_FRAME)
             yield Example(crop, _reader_target(card.content, plain_backs, mirrored))
-    if tops:
+    if tops and scene.label.get("all_placed", True):
         stray_xy = pick(rng, scene.cards).corners_xy
         stray_xy = stray_xy + rng.normal(0, pick(rng, [0.05, 1])) * (stray_xy[1] - stray_xy[pick(rng, [0, 2, 3])])
         if all(overlap(stray_xy, card.corners_xy) < 0.68 for card in scene.top_cards(0)):

@@ -1,97 +1,167 @@
-"""Fine-tunes the reader, the stack finder and decoding on corrected photos: `python -m training.finetune --help`."""
+"""Fine-tunes the models on an owner's deck and labelled photos: `python -m training.finetune --help`."""
 
 import argparse
+import os
 import shutil
 import sys
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from pixies.recognition import recognize
-from pixies.storage.examples import label_for
-from pixies.storage.files import write_safely
-from pixies.storage.inputs import photos_in
-from scoring.board_file import load_board
+import numpy as np
+import torch
+
+from scoring.cards import CARDS
 from scoring.errors import PixiesError
 from training.calibrate import calibrate
+from training.comparison import Comparison, advice, measure
 from training.export import export
 from training.fit import fit
-from training.generate import add_source_options, make_studio, write_scenes
+from training.generate import add_source_options, write_scenes
+from training.labelled import LabelledScene
 from training.manifest import entry_of, record
+from training.networks import StackFinder
+from training.own_art import gather_art
+from training.own_photos import OwnPhotos, prepare
 from training.recipe import validation_studios
-from training.supply import from_photos
+from training.supply import drawn, examples_of, mixed
 from training.tasks import TASKS
 from training.weights import load_weights
-from vision.load import encode_jpeg
 from vision.networks import NAMES, SHIPPED, WEIGHTS_FILE, Networks
 
-_SCENE_SEED, _VALIDATION_SEED = 3, 103
-#: A board file says what the cards are. Where they lie comes from the other models, which would learn nothing.
-_TUNED = ("reader", "stack")
+#: No label of a photo says what covers a space, which is what the spaces finder learns.
+_TUNED = ("detector", "aligner", "reader", "stack")
 _RATE_SHARE = 0.1
+#: With the reading, fitting and measuring round it, this stays within half an hour on two cores.
+MINUTES, SCENES = 18, 300
+_SCENE_SEED, _FITTING_SEED, _MEASURING_SEED = 3, 103, 104
+#: Every so manieth photo of play is held out, up to so many. So many more help to fit the weights of decoding.
+_HELD_OUT, _MOST_HELD_OUT, _MOST_TO_FIT = 4, 100, 100
+#: The scenes on whose examples a model is taken apart, and put into 8 bits again.
+_TO_EXPORT = 40
+#: Scenes speak for an owner's photos only if they show this share of the numbered cards.
+_MOST_OF_THE_DECK = 0.8
 
 
-def _locate_cards(photos: Path, folder: Path) -> list[Path]:
-    """Pairs each photo's label with the corners that the shipped models find. Returns the new labels."""
-    labels = []
-    for index, photo in enumerate(photos_in(photos)):
-        try:
-            board = load_board(photo.with_suffix(".json"))
-            reading = recognize(photo, taught=False)
-            corners = {s: at.corners_xy.tolist() for s, at in reading.spaces.items() if at.corners_xy is not None}
-            write_safely(folder / f"{index:05}.json", label_for(board, corners))
-            write_safely(folder / f"{index:05}.jpg", encode_jpeg(reading.photo, 95))
-            labels.append(folder / f"{index:05}.json")
-        except PixiesError as error:
-            print(f"Skipped {photo}: {error}", file=sys.stderr)
-    if not labels:
-        raise PixiesError(f"{photos} holds no readable photo with a board file beside it.")
-    return labels
-
-
-def finetune(photos: Path, out: Path, art: Path | None, tables: Path | None, steps: int, scene_count: int) -> None:
+def finetune(
+    photos: Path | None,
+    out: Path,
+    art: Path | None = None,
+    tables: Path | None = None,
+    steps: int | None = None,
+    scene_count: int = SCENES,
+    minutes: float = MINUTES,
+) -> bool:
+    """Writes the models into `out`, and says whether they are better than the shipped ones."""
     if out.resolve() == SHIPPED.resolve():
         raise PixiesError("That folder holds the shipped models; name another for the result.")
-    work = out / ".finetune-work"
-    own = _locate_cards(photos, work / "photos")
-    write_scenes(
-        replace(make_studio(art, tables, for_training=True), mishaps=True), work / "scenes", _SCENE_SEED, scene_count
+    work, shipped = out / ".finetune-work", Networks.load()
+    _stage(1, "Reading the deck and the photos")
+    own = prepare(photos, work / "photos", shipped) if photos else OwnPhotos()
+    art, deck = gather_art(art, own.deck, work / "art")
+    if not (deck.faces or own.tableaux):
+        raise PixiesError("There is nothing to learn from: no deck has been learnt, and no photo has a usable label.")
+    held_out = [*own.tableaux][1::_HELD_OUT][:_MOST_HELD_OUT]
+    to_learn = [label for photo, label in own.tableaux.items() if photo not in held_out]
+    print(f"Cards of the deck: {len(deck.faces)}")
+    print(f"Photos to learn from: {len(to_learn + own.laid_out)}, and held out: {len(held_out)}")
+
+    _stage(2, "Drawing scenes to measure on")
+    plain, with_mishaps = validation_studios(art, tables, squared=False)
+    write_scenes(plain, work / "measuring", _MEASURING_SEED, scene_count)
+    write_scenes(with_mishaps, work / "fitting", _FITTING_SEED, scene_count // 2)
+    fitting = sorted((work / "fitting").glob("*.json"))
+
+    _stage(3, f"Training for {steps} steps" if steps else f"Training for {minutes:g} minutes")
+    length = f"--steps {steps}" if steps else f"--minutes {minutes:g}"
+    how = {"command": f"python -m training.finetune PHOTOS OUT {length} --scenes {scene_count}"}
+    _train(art, tables, to_learn + own.laid_out, fitting[:_TO_EXPORT], out, steps, minutes, how)
+
+    _stage(4, "Fitting the weights of decoding")
+    fitted = calibrate(out, fitting + to_learn[:_MOST_TO_FIT], shipped.weights)
+    record(out / WEIGHTS_FILE, {**how, **fitted, "started_from": entry_of(SHIPPED / WEIGHTS_FILE)})
+
+    _stage(5, "Measuring before and after, with the deck known")
+    both = (shipped, Networks.load(out))
+
+    def compared(title: str, paths: Sequence[Path]) -> Comparison:
+        comparison = Comparison(title, *(measure(paths, networks, deck, title) for networks in both))
+        print(f"\n{comparison.table()}", flush=True)
+        return comparison
+
+    on_photos = compared("Photos held out", held_out) if held_out else None
+    on_scenes = compared("New drawn scenes", sorted((work / "measuring").glob("*.jpg")))
+    is_better, why = advice(on_photos, on_scenes, len(deck.faces.keys() & CARDS) >= _MOST_OF_THE_DECK * len(CARDS))
+    shutil.rmtree(work)  # only a stopped run is resumed; the next may have other photos
+    print(
+        f"\nRecommended: {why}.\nUse it with: pixies serve --models {out}"
+        if is_better
+        else f"\nNot recommended: {why}."
     )
-    scenes = sorted((work / "scenes").glob("*.json"))
-    # Generated scenes are half the mix, so that the cards which the photos lack are not forgotten.
-    labels = scenes + own * max(1, len(scenes) // len(own))
-    (examples,) = next(from_photos(labels, _TUNED))
+    return is_better
+
+
+def _stage(number: int, title: str) -> None:
+    print(f"[{number}/5] {title}", flush=True)
+
+
+def _train(
+    art: Path | None,
+    tables: Path | None,
+    photos: Sequence[Path],
+    scenes: Sequence[Path],
+    out: Path,
+    steps: int | None,
+    minutes: float,
+    how: dict[str, Any],
+) -> None:
+    examples = examples_of(np.random.default_rng(0), ((LabelledScene.load(label), _TUNED) for label in scenes))
     networks = {name: TASKS[name].build() for name in _TUNED}
     for name, network in networks.items():
         load_weights(network, SHIPPED / f"{name}.onnx", examples[name][0])
-    fit(networks, from_photos(labels, _TUNED), work, steps, rate_share=_RATE_SHARE)
-    how = {"command": f"python -m training.finetune PHOTOS OUT --steps {steps} --scenes {scene_count}"}
+        if isinstance(network, StackFinder):
+            network.learns_from_hints = False
+    supply = drawn(art, tables, _TUNED, [_SCENE_SEED], max(1, (os.cpu_count() or 1) - torch.get_num_threads()))
+    fit(
+        networks,
+        mixed(supply, photos, _TUNED),
+        out / ".finetune-work",
+        steps or 1,
+        None if steps else minutes,
+        _RATE_SHARE,
+    )
     for name in NAMES:
         shipped = SHIPPED / f"{name}.onnx"
         if name in networks:
             export(name, networks[name], examples[name][0], out)
-            record(out / shipped.name, {**how, "steps": steps, "started_from": entry_of(shipped)})
+            record(out / shipped.name, {**how, "started_from": entry_of(shipped)})
         else:
             record(Path(shutil.copy(shipped, out)), entry_of(shipped))
-    # The networks are too sure of what they have just learnt, so new scenes weigh in as well.
-    write_scenes(validation_studios(art, tables)[1], work / "validation", _VALIDATION_SEED, scene_count // 2)
-    fitted = calibrate(out, [*sorted((work / "validation").glob("*.json")), *own], Networks.load().weights)
-    record(out / WEIGHTS_FILE, {**how, **fitted, "started_from": entry_of(SHIPPED / WEIGHTS_FILE)})
-    shutil.rmtree(work)  # only a stopped run is resumed; the next may have other photos
+
+
+def _positive(text: str) -> float:
+    if not 0 < float(text) < 10**6:
+        raise argparse.ArgumentTypeError("must be above 0")
+    return float(text)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Fine-tune the models on photos with corrected boards.")
-    parser.add_argument("photos", type=Path, help="folder of NAME.jpg with NAME.json")
+    parser = argparse.ArgumentParser(description="Fine-tune the models on the learnt deck, and on labelled photos.")
+    parser.add_argument("photos", type=Path, nargs="?", help="folder of NAME.jpg with NAME.json")
     parser.add_argument("out", type=Path, help="folder to write, for --models")
     add_source_options(parser)
-    parser.add_argument("--steps", type=int, default=300)
-    parser.add_argument("--scenes", type=int, default=300, help="generated scenes to mix in")
-    args = parser.parse_args()
+    parser.add_argument("--minutes", type=_positive, default=MINUTES, help=f"of training (default: {MINUTES})")
+    parser.add_argument("--steps", type=int, help="train for so many steps instead")
+    parser.add_argument("--scenes", type=int, default=SCENES, help=f"drawn scenes to measure on (default: {SCENES})")
+    args = parser.parse_intermixed_args()
+    torch.set_num_threads(max(1, (os.cpu_count() or 1) // 2))
+    torch.set_flush_denormal(True)
     try:
-        finetune(args.photos, args.out, args.art, args.tables, args.steps, args.scenes)
+        finetune(args.photos, args.out, args.art, args.tables, args.steps, max(args.scenes, 4), args.minutes)
     except PixiesError as error:
         sys.exit(str(error))
-    print(f"Check it on photos that it has not seen: pixies eval FOLDER --models {args.out}")
+    except KeyboardInterrupt:
+        sys.exit("Stopped. The same command goes on from here.")
 
 
 if __name__ == "__main__":

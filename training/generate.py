@@ -18,6 +18,7 @@ from training.scenes.tables import Tables
 
 def make_studio(art: Path | None, tables: Path | None, for_training: bool, long_side: int | None = None) -> Studio:
     deck = ArtDeck(art) if art else StandInDeck()
+    deck.own_giants = 0.7 if for_training else 1
     long_side = long_side or (1200 if for_training else 1600)
     return Studio(deck, Tables(tables, held_out=not for_training), long_side, for_training)
 
@@ -35,7 +36,7 @@ def write_scenes(studio: Studio, folder: Path, seed: int, count: int) -> None:
 
 
 def add_source_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--art", type=Path, help="folder of card faces (default: the stand-in deck)")
+    parser.add_argument("--art", type=Path, help="folder of card faces, such as an unpacked deck file")
     parser.add_argument("--tables", type=Path, help="folder of table photographs (default: drawn ones only)")
 
 

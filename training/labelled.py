@@ -16,6 +16,8 @@ from vision.load import load_photo
 from vision.perceive.light import white_gains
 from vision.rectify import CARD_XY, Photo
 
+#: The content of a card that lies in a photo, and of which its label says nothing.
+UNLABELLED = "unlabelled"
 #: Points spread over a card, for measuring how much of it shows.
 _ON_A_CARD = (np.indices((8, 8)).reshape(2, -1).T - 3.5) / 4 * CARD_XY[2]
 
@@ -42,7 +44,7 @@ class LabelledScene:
     def __init__(self, label: dict[str, Any], jpeg: bytes) -> None:
         self.label = label
         self.boards = [board_from_dict(board) for board in label.get("tableaux", [label])]
-        self.as_taken = Photo(load_photo(jpeg, need_color=False, min_side=1))
+        self.as_taken = Photo(load_photo(jpeg, 10**6, need_color=False, min_side=1))
 
     @classmethod
     def load(cls, label: Path) -> "LabelledScene":

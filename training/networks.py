@@ -112,6 +112,9 @@ class StackFinder(nn.Module):
     Takes a lens view, its mask of the neighbours, and the usual view of a card of the same tableau.
     """
 
+    #: An exported model has lost the layers that give the hints. A short run would only suffer from new ones.
+    learns_from_hints = True
+
     def __init__(self) -> None:
         super().__init__()
         self.fine = _stages([7, 24, 48], [0, 1])
@@ -128,8 +131,10 @@ class StackFinder(nn.Module):
         fine = self.fine(levels * (1 / 64) - 2)
         middle = self.middle(fine + self.places.to(fine.dtype))
         coarse = self.coarse(middle)
+        answers = self.head(self.whole(coarse))
+        middle, coarse = (middle, coarse) if self.learns_from_hints else (middle.detach(), coarse.detach())
         maps = functional.pixel_shuffle(self.middle_hints(middle), 2)
-        return self.head(self.whole(coarse)), maps + functional.pixel_shuffle(self.coarse_hints(coarse), 4)
+        return answers, maps + functional.pixel_shuffle(self.coarse_hints(coarse), 4)
 
     def forward(self, levels: Tensor) -> Tensor:
         return self.with_hints(levels)[0]

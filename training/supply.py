@@ -6,6 +6,7 @@ import pickle
 import tempfile
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+from contextlib import closing
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -34,6 +35,8 @@ MAKERS: Mapping[str, Callable[[Rng, LabelledScene], Iterable[Example]]] = {
     "spaces": spaces_examples,
 }
 SCENES_A_DELIVERY = 8
+#: From so many labelled photos on, there are so many of them to each drawn scene.
+_PLENTY_OF_PHOTOS, _PHOTO_SHARE = 40, 0.5
 _mix = cache(training_mix)
 
 
@@ -54,6 +57,16 @@ def from_photos(labels: Sequence[Path], names: Sequence[str]) -> Supply:
     rng = np.random.default_rng(0)
     while True:
         yield [examples_of(rng, [(LabelledScene.load(pick(rng, labels)), names) for _ in range(SCENES_A_DELIVERY)])]
+
+
+def mixed(scenes: Supply, photos: Sequence[Path], names: Sequence[str]) -> Supply:
+    """Adds labelled photos to drawn scenes. A few must not be shown so often that they are learnt by heart."""
+    rng, share = np.random.default_rng(0), min(len(photos) / _PLENTY_OF_PHOTOS, 1) * _PHOTO_SHARE
+    with closing(scenes):
+        for deliveries in scenes:
+            count = rng.binomial(SCENES_A_DELIVERY * len(deliveries), share)
+            own = [(LabelledScene.load(pick(rng, photos)), names) for _ in range(count)]
+            yield deliveries + [examples_of(rng, own)] * bool(own)
 
 
 def _draw(art: Path | None, tables: Path | None, names: Sequence[str], seed: tuple[int, ...], path: Path) -> Path:

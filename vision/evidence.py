@@ -58,6 +58,8 @@ class SeenCard:
     hints: tuple[str, ...] = ()
     symbols_hidden: tuple[float, float] = (0, 0)
     taught_by: tuple[str, ...] = ()
+    #: Where a deck's pictures gave the `lessons`: the log-odds of each against the likeliest.
+    likeness: tuple[float, ...] = ()
 
     @property
     def relies_on(self) -> tuple[str, ...]:
@@ -98,6 +100,7 @@ class Evidence:
                 tuple(card["hints"]),
                 tuple(card.get("symbols_hidden", (0, 0))),
                 tuple(card.get("taught_by", ())),
+                tuple(card.get("likeness", ())),
             )
             for card in fields["cards"]
         )

@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from scoring.cards import twin_of
 from vision.arrays import Floats, Pixels, project
-from vision.rectify import LESSON_WINDOW, Photo, outline_mask
+from vision.rectify import LESSON_WINDOW, Photo, Window, outline_mask
 
 _SIZE_WH = (80, 112)
 _INSIDE = np.s_[9:-9, 9:-9]  # the picture, without the border that all cards share
@@ -33,11 +33,13 @@ _ILLEGIBLE, _LEGIBLE, _LEAST_WIDTH = 0.125, 0.22, 80
 _TOP_THIRD = np.s_[18:74, 22:-22]
 
 
-def giant_face(photo: Photo, corners_xy: Floats, neighbors_xy: Iterable[Floats]) -> Pixels:
-    hidden = outline_mask(LESSON_WINDOW, corners_xy, neighbors_xy)
-    points = project(LESSON_WINDOW.to_photo(corners_xy), np.indices(LESSON_WINDOW.size_wh).T)
+def giant_face(
+    photo: Photo, corners_xy: Floats, neighbors_xy: Iterable[Floats], window: Window = LESSON_WINDOW
+) -> Pixels:
+    hidden = outline_mask(window, corners_xy, neighbors_xy)
+    points = project(window.to_photo(corners_xy), np.indices(window.size_wh).T)
     hidden[((points < 0) | (points > photo.size_wh)).any(2)] = 255
-    return np.dstack([photo.crop(corners_xy, LESSON_WINDOW), 255 - hidden])
+    return np.dstack([photo.crop(corners_xy, window), 255 - hidden])
 
 
 @dataclass(frozen=True, eq=False)

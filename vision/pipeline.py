@@ -6,6 +6,7 @@ from functools import partial
 
 from scoring.checks import Notice
 from vision.cores import each
+from vision.deck import NO_DECK, Deck
 from vision.decode.answers import Answers
 from vision.decode.notices import photo_notice
 from vision.decode.seats import find_sightings
@@ -15,6 +16,7 @@ from vision.lessons import Lesson
 from vision.load import PhotoSource
 from vision.networks import Networks
 from vision.perceive.cards import perceive
+from vision.perceive.laid_out import LaidOut, cut_out
 from vision.perceive.tableau import look_closer
 from vision.reading import Option, Question, Reading, SpaceReading
 from vision.rectify import TILE_WINDOW, Photo
@@ -57,16 +59,30 @@ class Shot:
 
 
 def look(
-    source: PhotoSource, networks: Networks, lessons: Sequence[Lesson], stage_done: StageDone = lambda _stage: None
+    source: PhotoSource,
+    networks: Networks,
+    lessons: Sequence[Lesson],
+    deck: Deck = NO_DECK,
+    stage_done: StageDone = lambda _stage: None,
 ) -> Shot:
-    evidence, photo = perceive(source, networks, lessons, stage_done)
+    evidence, photo = perceive(source, networks, lessons, deck, stage_done)
     sightings, left_over = find_sightings(evidence, networks.weights)
     stage_done("grid")
-    sightings = each(lambda sighting: _seen_closer(photo, sighting, networks), sightings)
+    sightings = each(lambda sighting: _seen_closer(photo, sighting, networks, deck), sightings)
     stage_done("look closer")
     return Shot(photo, sightings, left_over)
 
 
-def _seen_closer(photo: Photo, sighting: Sighting, networks: Networks) -> Sighting:
-    evidence, spaces = look_closer(photo, sighting.evidence, sighting.own_cards, sighting.middles_xy, networks)
+def look_at_laid_out(
+    source: PhotoSource, networks: Networks, lessons: Sequence[Lesson] = (), deck: Deck = NO_DECK
+) -> tuple[LaidOut, Photo]:
+    """For cards that lie side by side."""
+    evidence, photo = perceive(source, networks, lessons, deck)
+    return cut_out(photo, evidence, networks), photo
+
+
+def _seen_closer(photo: Photo, sighting: Sighting, networks: Networks, deck: Deck) -> Sighting:
+    evidence, spaces = look_closer(
+        photo, sighting.evidence, sighting.own_cards, sighting.middles_xy, networks, deck.rim
+    )
     return replace(sighting, evidence=evidence, spaces=spaces)

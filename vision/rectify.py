@@ -39,6 +39,8 @@ FACE_WINDOW = Window((96, 128), (100, 136))
 #: For people: enough margin to judge a stack.
 TILE_WINDOW = Window((256, 320), (160, 224))
 LESSON_WINDOW = Window((160, 224), (160, 224))
+#: A card of a deck, at the size of the digital art.
+DECK_WINDOW = Window((298, 416), (298, 416))
 
 
 class Photo:
@@ -52,6 +54,8 @@ class Photo:
         self.size_wh = (pixels.shape[1], pixels.shape[0])
         self.corners_xy = rectangle(*self.size_wh) + np.divide(self.size_wh, 2)
         self.gains: Floats = np.ones(3)
+        #: Whether it has been flipped, as the camera had mirrored it.
+        self.is_flipped = False
         self._halved = {0: pixels}
 
     def halved(self, times: int) -> Pixels:

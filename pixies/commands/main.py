@@ -71,7 +71,7 @@ def _parser() -> argparse.ArgumentParser:
     evaluate = commands.add_parser("eval", help="measure recognition on labelled photos")
     evaluate.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
     evaluate.add_argument("--json", action="store_true", help="print the report as JSON")
-    evaluate.add_argument("--taught", action="store_true", help="use the taught Giants")
+    evaluate.add_argument("--taught", action="store_true", help="use the learnt deck and the taught Giants")
     evaluate.add_argument("--sheet", type=Path, metavar="FILE", help="write a contact sheet of the failures")
     for name, side in BOUNDS.items():
         evaluate.add_argument(
@@ -81,6 +81,16 @@ def _parser() -> argparse.ArgumentParser:
             metavar="N" if name == "questions" else "SHARE",
             help=f"exit with 1 {'below' if side == 'min' else 'above'} this",
         )
+
+    deck = commands.add_parser("deck", help="learn your own cards, and say which are known")
+    deck.add_argument(
+        "inputs", nargs="*", metavar="INPUT", help="a photo of cards side by side, a folder, or a deck file"
+    )
+    deck.add_argument("--export", type=Path, metavar="FILE", help="write the deck as one file, to pass on")
+    deck.add_argument("--json", action="store_true", help="print the report as JSON")
+    back = deck.add_mutually_exclusive_group()
+    back.add_argument("--undo", action="store_true", help="first take back the last input or answer")
+    back.add_argument("--forget", action="store_true", help="first delete all that was learnt")
 
     for command in (serve, score, evaluate):
         command.add_argument("--models", type=Path, metavar="DIR", help="a folder of fine-tuned weights")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pixies.commands.score_report import AnnotatedPhotos, ScoredInput, complain
 from pixies.play.whole_table import Round
-from pixies.recognition import look_at, own_lessons
+from pixies.recognition import look_at, own_knowledge
 from pixies.storage.inputs import expanded, head_of, is_board_file, load_scored_board
 from scoring.board import Board
 from scoring.board_file import ScoredAs
@@ -21,7 +21,8 @@ _OF_THE_TABLE = ("round", "flower_power")
 
 
 def run(args: Namespace) -> int:
-    jobs, (lessons, warnings) = expanded(args.inputs), own_lessons(taught=True)
+    jobs, known = expanded(args.inputs), own_knowledge()
+    warnings = [*known.problems]
     inputs: list[tuple[str, Shot | Board, ScoredAs, tuple[Question, ...]]] = []
     errors: list[tuple[str, PixiesError]] = []
     for name, failure in jobs:
@@ -31,7 +32,7 @@ def run(args: Namespace) -> int:
             if is_board_file(name, head_of(Path(name))):
                 inputs.append((name, *load_scored_board(name)))
             else:
-                inputs.append((name, look_at(name, args.models, lessons), ScoredAs(), ()))
+                inputs.append((name, look_at(name, args.models, known), ScoredAs(), ()))
         except PixiesError as error:
             errors.append((name, error))
     round_number, flower_power, disagreements = _rules(args, [asked for _, _, asked, _ in inputs])

@@ -17,6 +17,7 @@ from pixies.hosting.gates import public_site
 from pixies.hosting.group_admission import Site
 from pixies.hosting.lan import lan_addresses
 from pixies.hosting.lan_secret import lan_secret
+from pixies.storage.deck_file import hosts_deck
 from scoring.errors import PixiesError
 from vision.networks import Networks
 
@@ -29,6 +30,7 @@ def run(args: Namespace) -> int:
         print("--host is for --public; to let phones on the home network in, add --lan instead.", file=sys.stderr)
         return 2
     Networks.load(args.models and args.models.resolve())  # a fault shows now, and not at the first photo
+    hosts_deck()
     address = "0.0.0.0" if args.lan else args.host or LOOPBACK
     _check_port(address, args.port)
     secret = lan_secret() if args.lan else None

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from pixies.measuring.corners import Place, with_corners
 from pixies.measuring.evaluation import compare, pair_up
 from pixies.measuring.labels import Label, label_bytes, label_path, load_label
 from pixies.pictures.photographed import Photographed, PhotographedTable
@@ -28,6 +29,7 @@ from pixies.storage.inputs import fingerprint
 from scoring.board import Board
 from scoring.errors import BoardError, PixiesError
 from scoring.game import MAX_PLAYERS
+from vision.arrays import Floats
 from vision.errors import NoTableauError
 from vision.load import MAX_PIXELS, photo_bytes
 
@@ -46,7 +48,7 @@ def read_for_label(
     """The tableaux that its label speaks of, or should, and the table if it is one. Raises `PhotoError`."""
     subject: Subject = "either" if label is None else "table" if label.is_table else "tableau"
     try:
-        read = reading_process(models).read(Job(photo_bytes(photo), MAX_PIXELS, drafts_folder(home).path, subject))
+        read = reading_process(models).read(Job(photo_bytes(photo), MAX_PIXELS, drafts_folder(home).path), subject)
     except NoTableauError:
         return [], None
     if read.table and (label or read.table.is_whole):
@@ -150,6 +152,17 @@ def confirm(home: Path, photo: Path, boards: Sequence[Board], label_seen: str, a
         progress.photos[photo.name].checked = fingerprint(path)
     _replace_draft(home, photo, None)
     return copy
+
+
+def mark_corners(home: Path, photo: Path, place: Place, corners_xy: Floats | None, label_seen: str) -> None:
+    """Makes the label say where one card lies, or no longer. A label that was checked stays so."""
+    path, label = label_path(photo), load_label(photo)
+    if not label or fingerprint(path) != label_seen:
+        raise PixiesError(f"{path.name} changed meanwhile, and was left as it is; mark that card again.")
+    write_safely(path, with_corners(label, place, corners_xy))
+    with label_progress.changing(home, photo.parent) as progress:
+        own = progress.photos[photo.name]
+        own.checked = fingerprint(path) if own.checked == label_seen else own.checked
 
 
 def _set_aside(home: Path, label: Path) -> Path:

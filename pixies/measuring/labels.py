@@ -15,12 +15,13 @@ from scoring.spaces import EMPTY, SPACES
 
 @dataclass(frozen=True)
 class Label:
-    """That of cards laid out side by side has no boards. `value` is all that its file holds."""
+    """That of cards laid out side by side has `rows`, and no boards. `value` is all that its file holds."""
 
     boards: list[Board]
     is_table: bool = False
     scored_as: ScoredAs = field(default_factory=ScoredAs)
     value: dict[str, Any] = field(default_factory=dict)
+    rows: Any = None
 
 
 def label_path(photo: Path) -> Path:
@@ -35,7 +36,7 @@ def load_label(photo: Path) -> Label | None:
 def _label_in(value: Any) -> Label:
     keys = value.keys() if isinstance(value, dict) else ()
     if "rows" in keys and "grid" not in keys and "tableaux" not in keys:
-        return Label([])
+        return Label([], rows=value["rows"] or [])
     if "tableaux" not in keys:
         return Label([board_from_dict(value)], False, scored_as_from_dict(value), value)
     if value.get("format", FORMAT) != FORMAT or not isinstance(value["tableaux"], list) or not value["tableaux"]:

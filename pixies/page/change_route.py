@@ -20,7 +20,7 @@ from pixies.hosting.group_admission import GroupAdmission
 from pixies.page import group_actions as groups
 from pixies.page.markup import address
 from pixies.page.visitor import NOT_STORED, Visitor
-from pixies.service import boards, camera, games, learnt, tables, undo, uploads
+from pixies.service import boards, camera, deck, games, learnt, tables, undo, uploads
 from pixies.service.actions import Reply
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage import files_due, replies
@@ -30,8 +30,10 @@ from scoring.errors import PixiesError
 from scoring.text import Text
 from vision.load import check_size
 
-_ACTIONS = boards.actions | camera.actions | games.actions | learnt.actions | tables.actions | undo.actions
-_UPLOADS = uploads.actions | camera.upload_actions
+_ACTIONS = (
+    boards.actions | camera.actions | deck.actions | games.actions | learnt.actions | tables.actions | undo.actions
+)
+_UPLOADS = uploads.actions | camera.upload_actions | deck.upload_actions
 _NOT_UNDERSTOOD = Text("The scorer did not understand that; reload the page and try again.")
 #: An upload that stays silent for so long is dropped, and the phone sends it again.
 _SILENT_SECONDS = 30

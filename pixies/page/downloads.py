@@ -1,4 +1,4 @@
-"""Files to download: a board, a game, the examples, everything, and the program's own source."""
+"""Files to download: a board, a game, the deck, the examples, everything, and the program's own source."""
 
 import io
 import tempfile
@@ -17,7 +17,7 @@ from pixies.hosting.admission import admission_of
 from pixies.page.visitor import NOT_STORED, Visitor
 from pixies.play.board_files import board_file
 from pixies.play.game_export import game_to_csv, game_to_json
-from pixies.storage import archive, games, seats
+from pixies.storage import archive, deck, games, seats
 from pixies.storage.files import GoneError, not_saved
 from pixies.storage.folder import DataFolder
 
@@ -45,6 +45,11 @@ def _game(suffix: str, media_type: str, request: Request) -> Response:
     content = game_to_csv(game, visitor.say) if suffix == "csv" else game_to_json(game)
     day = datetime.fromisoformat(game.created).astimezone(visitor.zone).date()
     return Response(content, media_type=media_type, headers=_saved_as(f"pixies-{day}.{suffix}"))
+
+
+def _deck(request: Request) -> Response:
+    content = deck.load(admission_of(request).folder.path).as_file()
+    return Response(content, media_type="application/zip", headers=_saved_as("pixies-deck.zip"))
 
 
 def _archive(write: Callable[[DataFolder, IO[bytes]], None], name: str, request: Request) -> Response:
@@ -82,6 +87,7 @@ ROUTES: dict[str, Callable[[Request], Response]] = {
     "files/board/{id}.json": _board,
     "files/game/{id}.json": partial(_game, "json", "application/json"),
     "files/game/{id}.csv": partial(_game, "csv", "text/csv"),
+    "files/deck.zip": _deck,
     "files/examples.zip": partial(_archive, archive.write_examples, "pixies-examples.zip"),
     "files/everything.zip": partial(_archive, archive.write_everything, "pixies-everything.zip"),
     "files/source.zip": lambda _request: Response(

@@ -13,7 +13,7 @@ from pixies.hosting.admission import admission_of
 from pixies.page.shell import FOR_EVER
 from pixies.page.visitor import NOT_STORED
 from pixies.pictures.picture import Picture, thumbnail
-from pixies.storage import examples, photos, tables, taught
+from pixies.storage import deck, examples, photos, tables, taught
 from pixies.storage.files import GoneError
 from scoring.spaces import SPACES
 from vision.load import encode_jpeg, load_photo
@@ -65,6 +65,15 @@ def _lesson(request: Request) -> Response:
     return _jpeg(next((encode_jpeg(own.card.face()[..., :3]) for own in views if own.card.name == f"{name}.png"), None))
 
 
+def _deck_picture(request: Request) -> Response:
+    return _jpeg(deck.load(admission_of(request).folder.path).jpeg(request.path_params["picture"]))
+
+
+def _small_deck_picture(request: Request) -> Response:
+    jpeg = deck.load(admission_of(request).folder.path).jpeg(request.path_params["picture"])
+    return _jpeg(jpeg and thumbnail(load_photo(jpeg, min_side=1, need_color=False)))
+
+
 def _example(request: Request) -> Response:
     home, name = admission_of(request).folder.path, request.path_params["name"]
     if name not in examples.names(home):
@@ -91,6 +100,8 @@ ROUTES: dict[str, Callable[[Request], Response]] = {
     "pictures/{photo}/crop/{space}.jpg": _old_crop,
     "tables/{table}.jpg": _table,
     "lessons/{name}.jpg": _lesson,
+    "deck/{picture}.jpg": _deck_picture,
+    "deck/small/{picture}.jpg": _small_deck_picture,
     "examples/{name}.jpg": _example,
     "invitation.svg": _invitation,
 }

@@ -18,7 +18,7 @@ from vision.reading import Question
 _WARNINGS = {
     **PHOTO_WARNINGS,
     "unchecked": Text("This board was still provisional when its game was exported; check it."),
-    "taught_card_unreadable": Text("A taught Giant could not be read; see Taught Giants."),
+    "taught_card_unreadable": Text("A card that you taught could not be read; see My deck."),
 }
 #: Warnings whose doubt is already in the questions.
 ADVICE = ("dark", "blurred", "taught_card_unreadable")

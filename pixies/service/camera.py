@@ -8,7 +8,7 @@ from pixies.play.conflicts import ConflictError
 from pixies.play.facts import Photo, Seated, TakenFor
 from pixies.play.game import Game, Seat
 from pixies.play.journal import NOBODY, Journal
-from pixies.service import boards
+from pixies.service import boards, deck
 from pixies.service.actions import Actions, Reply, Seen, new_id
 from pixies.service.reading_process import Read
 from pixies.service.scorekeeper import Scorekeeper
@@ -16,8 +16,10 @@ from pixies.service.tables import is_retake
 from pixies.service.uploads import Storing, Target, Upload, read_file, store_photo
 from pixies.storage import games, photos, seats, tables
 from pixies.storage.tables import NEXT_ROUND
+from scoring.errors import PixiesError
 from scoring.text import Text
 from vision.decode.retakes import same_tableau
+from vision.errors import NoTableauError
 
 actions = Actions()
 #: These take a file.
@@ -28,8 +30,13 @@ _MAY_WAIT = 20
 
 @upload_actions.add
 def photograph(upload: Upload, name: str, game: str | None = None, turn: str | None = None, seen: Seen = 0) -> Storing:
-    """Of one tableau or of the table. `turn` is the seat that the button named."""
-    return read_file(upload, name, Target(turn, seen), "either", partial(store_any_photo, game, turn))
+    """Of one tableau, of the table, or of the Giants laid out. `turn` is the seat that the button named."""
+    try:
+        return read_file(upload, name, Target(turn, seen), "either", partial(store_any_photo, game, turn))
+    except PixiesError as error:
+        if isinstance(error.__cause__, NoTableauError) and (storing := deck.if_giants_laid_out(upload, game)):
+            return storing
+        raise
 
 
 @upload_actions.add

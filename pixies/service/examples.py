@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 from sqlite3 import Connection
+from typing import Any
 
 from msgspec import json
 
@@ -25,12 +26,17 @@ def follow(db: Connection, home: Path, result: Result) -> None:
             cards = result.cards if photo == result.photo else unanswered(photos.sighting(db, photo)).cards
             corners = {space: picture.outlines_xy[card].round(1).tolist() for space, card in cards.items()}
             # The label goes first: a photo left without one would count as showing no tableau.
-            files_due.put(db, label, label_for(result.board, corners))
+            files_due.put(db, label, label_for(result.board, corners | _corners_in(home / label)))
             files_due.put(db, f"{FOLDER}/{name}.jpg", picture.jpeg)
-        else:  # only its label knows the corners
-            with suppress(OSError, ValueError, LookupError, TypeError):
-                corners = {card["space"]: card["corners"] for card in json.decode((home / label).read_bytes())["cards"]}
-                files_due.put(db, label, label_for(result.board, corners))
+        elif corners := _corners_in(home / label):  # only its label knows them
+            files_due.put(db, label, label_for(result.board, corners))
+
+
+def _corners_in(label: Path) -> dict[str, Any]:
+    """By space. A person may have marked some."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return {card["space"]: card["corners"] for card in json.decode(label.read_bytes())["cards"]}
+    return {}
 
 
 def withdraw(db: Connection, name: str) -> None:

@@ -9,21 +9,24 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pixies.pictures.photographed import Photographed, PhotographedTable
-from pixies.recognition import load_networks, look_at
-from pixies.storage import taught
+from pixies.recognition import load_networks, look_at, look_at_cards
+from pixies.storage.knowledge import knowledge_of
 from scoring.errors import PixiesError
 from scoring.text import Text
 from vision.errors import PhotoError
 from vision.load import photo_size
+from vision.perceive.laid_out import LaidOut
 
 Subject = Literal["tableau", "table", "either"]
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -37,12 +40,11 @@ class Read:
 
 @dataclass(frozen=True)
 class Job:
-    """`home` is the data folder whose lessons count."""
+    """`home` is the data folder whose deck and lessons count."""
 
     photo: bytes
     max_pixels: int
     home: Path
-    subject: Subject
 
 
 class ReadingProcess:
@@ -57,16 +59,23 @@ class ReadingProcess:
         env = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
 
-    def read(self, job: Job) -> Read:
+    def read(self, job: Job, subject: Subject) -> Read:
+        return self._run(partial(_read, job, subject))
+
+    def read_cards(self, job: Job) -> LaidOut:
+        """For cards that lie side by side."""
+        return self._run(partial(_read_cards, job))
+
+    def _run(self, work: Callable[[Path | None], _Result]) -> _Result:
         with self._lock:
             if self._child.poll() is not None:
                 self._child = self._started()
             assert self._child.stdin
             assert self._child.stdout
             try:
-                pickle.dump(job, self._child.stdin)
+                pickle.dump(work, self._child.stdin)
                 self._child.stdin.flush()
-                result: Read | PixiesError = pickle.load(self._child.stdout)
+                result: _Result | PixiesError = pickle.load(self._child.stdout)
             except (OSError, EOFError, pickle.UnpicklingError):
                 self._child.kill()
                 self._child.wait()
@@ -81,16 +90,18 @@ def reading_process(models: Path | None) -> ReadingProcess:
     return ReadingProcess(models and models.resolve())
 
 
-def _read(job: Job, models: Path | None) -> Read | PixiesError:
-    try:
-        photo_size(job.photo, job.max_pixels)
-        lessons, problems = taught.lessons(job.home)
-        shot = look_at(job.photo, models, lessons)
-    except PixiesError as error:
-        return error
-    is_table = job.subject == "table" or (job.subject == "either" and len(shot.sightings) > 1)
+def _read_cards(job: Job, models: Path | None) -> LaidOut:
+    photo_size(job.photo, job.max_pixels)
+    return look_at_cards(job.photo, models, knowledge_of(job.home))
+
+
+def _read(job: Job, subject: Subject, models: Path | None) -> Read:
+    photo_size(job.photo, job.max_pixels)
+    known = knowledge_of(job.home)
+    shot = look_at(job.photo, models, known)
+    is_table = subject == "table" or (subject == "either" and len(shot.sightings) > 1)
     central = Photographed.of(shot, shot.sightings[0])
-    warnings = ["several_tableaux"] * (len(shot.sightings) > 1) + [problem.code for problem in problems[:1]]
+    warnings = ["several_tableaux"] * (len(shot.sightings) > 1) + [problem.code for problem in known.problems[:1]]
     return Read(central, PhotographedTable.of(shot, central) if is_table else None, tuple(warnings))
 
 
@@ -104,5 +115,10 @@ def serve() -> None:
         load_networks(models)
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), answers:
         while True:
-            pickle.dump(_read(pickle.load(sys.stdin.buffer), models), answers)
+            work = pickle.load(sys.stdin.buffer)
+            try:
+                result = work(models)
+            except PixiesError as error:
+                result = error
+            pickle.dump(result, answers)
             answers.flush()

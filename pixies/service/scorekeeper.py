@@ -17,12 +17,12 @@ from pixies.play.journal import Journal
 from pixies.play.lessons import standing_ids
 from pixies.service import examples, teaching
 from pixies.service.actions import new_id, now
-from pixies.storage import entries, games, photos, seats, tables, unreachable
+from pixies.storage import deck, entries, games, photos, seats, tables, unreachable
 from scoring.round_score import ROUNDS
 
 
 def sources_of(db: Connection, home: Path, journal: Journal) -> Sources:
-    lessons = cache(lambda: standing_ids(teaching.views(db, home)))
+    lessons = cache(lambda: standing_ids(teaching.views(db, home)) | deck.load_in(db, home).naming.lesson_ids)
     return Sources(journal, cache(partial(photos.sighting, db)), partial(photos.has_picture, db), lessons)
 
 

@@ -1,7 +1,8 @@
 """Photos and files. Each is read first, which is slow, and gives the action that stores it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.resources import files
@@ -82,19 +83,31 @@ def read_file(
     upload: Upload, name: str, to: Target, subject: Subject, store: Callable[[Read, bool, Scorekeeper], Reply]
 ) -> Storing:
     """A board file goes `to` its place. A photo goes to `store`, with whether it teaches."""
-    try:
+    with naming_the_file(name):
         data = upload.body.read()
+        if data.startswith(b"PK") and name.lower().endswith(".zip"):
+            raise PixiesError(Text("This is a ZIP file. If it is a deck, load it on My deck."))
         if not is_board_file(name, data[:HEAD_BYTES]):
-            # The sample's Giants are cartoons, and must not be taken for the real ones.
-            return partial(store, _read_photo(upload, photo_bytes(data), subject), data != _sample())
+            return partial(store, _read_photo(upload, photo_bytes(data), subject), not is_sample(data))
         value = parse_json(data)
         return partial(store_game, game_from_dict(value)) if is_game(value) else _read_board(value, to)
+
+
+def is_sample(photo: bytes) -> bool:
+    """Its Giants are cartoons, and must not be taken for the real ones."""
+    return photo == _sample()
+
+
+@contextmanager
+def naming_the_file(name: str) -> Iterator[None]:
+    try:
+        yield
     except PixiesError as error:
         raise PixiesError(Text("{file}: {problem}", file=name[:80], problem=error.args[0])) from error
 
 
 def _read_photo(upload: Upload, data: bytes, subject: Subject) -> Read:
-    return reading_process(upload.models).read(Job(data, upload.max_pixels, upload.home, subject))
+    return reading_process(upload.models).read(Job(data, upload.max_pixels, upload.home), subject)
 
 
 def store_photo(read: Read, teaches: bool, to: Target, keeper: Scorekeeper) -> Reply:

@@ -8,7 +8,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from pixies.play.game_export import game_to_json
-from pixies.storage import examples, games, taught
+from pixies.storage import deck, examples, games, taught
 from pixies.storage.folder import DataFolder
 
 
@@ -29,6 +29,7 @@ def write_everything(folder: DataFolder, target: IO[bytes]) -> None:
         archive.write(copy.path, copy.path.name)
         _add_files(archive, folder.path / examples.FOLDER)
         _add_files(archive, folder.path / taught.FOLDER)
+        _add_files(archive, folder.path / deck.FOLDER)
 
 
 def _add_files(archive: ZipFile, subfolder: Path) -> None:

@@ -9,13 +9,11 @@ import numpy as np
 from msgspec import json
 from PIL import Image, PngImagePlugin
 
-from pixies.play.lessons import Links, Named, Origin, TaughtCard, in_use, named
+from pixies.play.lessons import Links, Named, Origin, TaughtCard, named
 from pixies.storage.files import StorageError
 from scoring.cards import GIANTS
-from scoring.checks import Notice
 from scoring.text import Text
 from vision.arrays import Pixels
-from vision.lessons import Lesson
 from vision.rectify import LESSON_WINDOW
 
 FORMAT, FOLDER = 2, "taught"
@@ -43,12 +41,6 @@ def views(home: Path, due: Mapping[str, bytes | None] = {}) -> tuple[list[Named]
             message = Text("The taught card {path} is damaged and was not used; teach it again.", path=path)
             problems[path.name] = StorageError(message)
     return named(cards), problems
-
-
-def lessons(home: Path) -> tuple[list[Lesson], list[Notice]]:
-    """Those to match, and a warning for each file that cannot be read."""
-    sound, problems = views(home)
-    return [*in_use(sound)], [Notice("taught_card_unreadable", error.args[0]) for error in problems.values()]
 
 
 def giant_of(name: str) -> str:

@@ -52,7 +52,8 @@ def _show_space(desk: Desk, seat: Seat, space: str, crop: bytes | None) -> None:
     content, doubts = result.board[space], {own.kind for own in result.questions if own.space == space}
     is_bare = content == EMPTY and "card" not in doubts
     if space in GRID_SPACES or not is_bare:
-        st.image(crop if crop and not is_bare else pictures.drawn_face(content), width=_CROP_WIDTH, alt=where)
+        picture = (None if is_bare else crop) or pictures.own_face(content) or pictures.drawn_face(content)
+        st.image(picture, width=_CROP_WIDTH, alt=where)
     name = "Giant" if is_bare and space not in GRID_SPACES else short_name(content)
     key = f"card-{seat.id}-{space}"
 

@@ -9,7 +9,8 @@ from PIL import Image, ImageDraw
 
 from pixies.pictures.picture import Picture, for_a_screen
 from pixies.play.result import Result
-from pixies.storage import photos, tables
+from pixies.storage import deck, photos, tables
+from pixies.storage.files import home
 from pixies.storage.folder import DataFolder
 from scoring.cards import CARDS, DECK
 from scoring.spaces import EMPTY, POSITION
@@ -82,6 +83,12 @@ def at_the_table(folder: DataFolder, photo: str) -> bytes | None:
 @lru_cache(maxsize=4)
 def whole_photo(path: Path, _fingerprint: str) -> bytes:
     return for_a_screen(load_photo(path))
+
+
+def own_face(content: str) -> bytes | None:
+    """From the learnt deck."""
+    learnt = deck.load(home())
+    return learnt.jpeg(card.picture) if (card := learnt.naming.known.get(content)) else None
 
 
 def drawn_face(content: str) -> str:

@@ -30,6 +30,8 @@ def ask_questions(desk: Desk, seat: Seat) -> None:
                 with st.container(horizontal=True, gap="xsmall"):
                     for option in map(str, question.options):
                         answer = desk.on_click(boards.set_card, *about, space, option)
+                        if own := pictures.own_face(option):
+                            st.image(own, width=_CROP_WIDTH, alt=short_name(option))
                         st.button(
                             short_name(option), f"answer-{seat.id}-{space}-{option}", on_click=answer, size="small"
                         )

@@ -9,6 +9,7 @@ from pixies import board_from_dict
 from pixies.measuring.evaluation import pair_up
 from pixies.pictures.photographed import Photographed
 from pixies.recognition import look_at
+from pixies.storage.knowledge import Knowledge
 from scoring.cards import twin_of
 from tests.helpers import SHARED, needs_shared
 from training.scenes.unseen_giants import UnseenGiantsDeck
@@ -54,7 +55,7 @@ def test_no_twin_is_named_from_the_others_lesson_in_a_game_where_they_share_a_pi
     lessons = []
     for photo in sorted((SHARED / "photos" / "evenings" / game).glob("round-*.jpg")):
         labels = [board_from_dict(own) for own in json.loads(photo.with_suffix(".json").read_bytes())["tableaux"]]
-        shot = look_at(photo, None, ())
+        shot = look_at(photo, None, Knowledge())
         seen = [Photographed.of(shot, sighting) for sighting in shot.sightings]
         for label, found in pair_up(labels, [own.tableau.board for own in seen]):
             cards, giants = seen[found].tableau.cards, labels[label].giants

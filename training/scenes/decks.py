@@ -7,10 +7,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from pixies.storage import deck_file
 from scoring.cards import CARDS, GIANTS
+from scoring.errors import PixiesError
 from scoring.spaces import FACEDOWN
 from training.scenes.chance import Rng, between, pick
-from training.scenes.faces import giant_face, numbered_face, with_border
+from training.scenes.faces import giant_face, numbered_face, with_border, with_clean_edge
 from training.scenes.glyphs import cut_glyphs, drawn_glyphs
 from training.scenes.pictures import FACE_WH, back_picture, creature_picture, with_subject
 from vision.arrays import Pixels
@@ -33,6 +35,11 @@ def _stand_in(content: str) -> Pixels:
 class StandInDeck:
     """Drawn wholly by this project, so its images may be committed."""
 
+    #: How far the cards reach beyond the digital art's border, where that has been measured.
+    rim: float | None = None
+    #: How often a Giant has its own picture, if there is one. Training mixes in others, to keep its mind open.
+    own_giants: float = 1
+
     def face(self, rng: Rng, content: str) -> Pixels:
         if content not in GIANTS:
             return _stand_in(content)
@@ -41,18 +48,25 @@ class StandInDeck:
 
 
 class ArtDeck(StandInDeck):
-    """Faces from a folder of `<card id>.jpg` and `back.jpg`. Giants get enlarged parts of them."""
+    """Faces from a folder of `<card id>.jpg` and `back.jpg`, such as an unpacked deck file.
+
+    Stand-ins fill in for the cards that it lacks. A Giant's has an enlarged part of a face as its picture.
+    """
 
     def __init__(self, folder: Path) -> None:
-        names = {**{card_id: card_id for card_id in CARDS}, FACEDOWN: "back"}
-        self._faces = {
-            content: cv2.resize(load_photo(folder / f"{name}.jpg", min_side=1), FACE_WH, interpolation=cv2.INTER_AREA)
-            for content, name in names.items()
-        }
+        files = {content: folder / name for name, content in deck_file.CONTENTS.items() if (folder / name).exists()}
+        if not files:
+            raise PixiesError(f"{folder} holds no card's picture, such as red-5.jpg.")
+        self._faces = {content: _stand_in(content) for content in (*CARDS, FACEDOWN) if content not in files}
+        for content, file in files.items():
+            self._faces[content] = cv2.resize(load_photo(file, min_side=1), FACE_WH, interpolation=cv2.INTER_AREA)
+        if (manifest := folder / deck_file.MANIFEST).exists():  # cut from photos, with bits of the table
+            self._faces = {content: with_clean_edge(face) for content, face in self._faces.items()}
+            self.rim = deck_file.rim_in(manifest.read_bytes())
         self._glyphs = cut_glyphs(self._faces)
 
     def face(self, rng: Rng, content: str) -> Pixels:
-        if content not in GIANTS:
+        if content not in GIANTS or (content in self._faces and rng.random() < self.own_giants):
             return self._faces[content]
         if rng.random() < 0.2:
             return super().face(rng, content)

@@ -25,6 +25,14 @@ def with_border(picture: Pixels) -> Pixels:
     return cv2.max(picture, _border())
 
 
+def with_clean_edge(face: Pixels) -> Pixels:
+    """A photographed face, whose border is made to go on to the very edge, and as white as the digital art's."""
+    edge = rounded_mask(FACE_WH, 14, inset=_INSET - 5).astype(np.float32) / 255
+    paper = np.percentile(face[(edge > 0.5) & (_border()[..., 0] > 128)], 60, axis=0)
+    face = cv2.transform(face, np.diag(253 / np.maximum(paper, 128)))
+    return cv2.blendLinear(face, np.full_like(face, 253), edge, 1 - edge)
+
+
 def reprinted(face: Pixels, zoom: float, dullness: float) -> Pixels:
     """As another edition might have it: the art cropped or extended to meet its border, and the ink duller."""
     if zoom != 1:

@@ -108,6 +108,12 @@ class Finish:
             curl=self.curl * pick(rng, [1, 1, 2]),
         )
 
+    def of_a_print(self, rim: float) -> "Finish":
+        """A deck that was photographed: its border is known, and its pictures show its ink."""
+        border = (rim + BORDER) / (1 + 2 * rim)
+        across, down = ((side - 2 * border) / (side - 2 * BORDER) for side in (1, CARD_HEIGHT))
+        return replace(self, extra_border=rim, print_scale=(across, down), zoom=1, dullness=0)
+
     @property
     def reach(self) -> float:
         """How far a card or its sleeve reaches beyond a card of the usual size."""

@@ -39,6 +39,8 @@ from vision.rectify import CARD_HEIGHT, CARD_XY
 Subject = Literal["tableau", "stacks", "giants", "table"]
 #: How little of the frame the cards may span.
 _LEAST_FILL = {"tableau": 0.6, "stacks": 0.85, "giants": 0.85, "table": 0.75}
+#: With a deck whose border is known, this share of training's scenes still has another.
+_OTHER_PRINTS = 0.3
 #: The share of scenes that has each.
 _MISHAPS = {
     "thing": 0.2,
@@ -86,6 +88,8 @@ class Studio:
         sleeves = pick(rng, self.sleeves)
         finish = Finish.draw(rng, sleeves, self.sleeve_slack)
         finish = finish.of_any_print(rng) if self.mishaps else finish
+        if self.deck.rim is not None and not (self.for_training and rng.random() < _OTHER_PRINTS):
+            finish = finish.of_a_print(self.deck.rim)
         label, cards = self._lay_out(rng, board, finish.reach)
         size_wh = self._size(rng)
         framed = [card for card in cards if card.space and not card.lower] or cards

@@ -65,9 +65,15 @@ class Geometry:
             looks=looks,
             cards=np.array([card.cards for card in cards]).reshape(-1, len(CARDS)),
             giant_colors=np.array([card.giant_colors for card in cards]).reshape(-1, len(GIANT_COLORS)),
-            lessons=np.array([[giant in card.lessons for giant in GIANTS] for card in cards]).reshape(-1, len(GIANTS)),
+            lessons=np.array([_lessons(card) for card in cards]).reshape(-1, len(GIANTS)),
             hints=np.array([[giant in card.hints for giant in GIANTS] for card in cards]).reshape(-1, len(GIANTS)),
         )
+
+
+def _lessons(card: SeenCard) -> list[float]:
+    """How far each Giant's picture fits: from nought to 1."""
+    odds = dict(zip(card.lessons, card.likeness or (0,) * len(card.lessons), strict=False))
+    return [float(np.exp(odds.get(giant, -np.inf))) for giant in GIANTS]
 
 
 def _hidden_symbols(card: SeenCard, neighbors_xy: Floats, size_wh: tuple[int, int]) -> list[bool]:

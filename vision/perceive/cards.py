@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,16 +9,18 @@ from PIL.Image import Image
 
 from vision.arrays import overlaps
 from vision.cores import each
+from vision.deck import NO_DECK, Deck
 from vision.evidence import Evidence, SeenCard
-from vision.lessons import Lesson, giant_face, recognise
+from vision.lessons import Lesson
 from vision.load import PhotoSource, held, load_photo, photo_size
 from vision.networks import Network, Networks
 from vision.perceive.detect import Outline, card_side, detect_cards, first_look
+from vision.perceive.known import recognised
 from vision.perceive.light import white_gains
 from vision.perceive.read import is_mirrored, read_faces, seen_cards, white_and_sharpness
 from vision.perceive.refine import refine_outlines
 from vision.plane import fit_plane
-from vision.rectify import CARD_HEIGHT, FACE_WINDOW, Photo
+from vision.rectify import FACE_WINDOW, Photo
 
 #: Cards with a smaller side than this, in pixels, are worth decoding the file again for.
 _SIDE_FOR_STACKS = 150
@@ -27,12 +28,14 @@ _SIDE_FOR_STACKS = 150
 _CLOSER_PIXELS = 4.5e6
 #: A lower card is sometimes detected too, with this much of it under a numbered card.
 _COVERED = 0.4
-#: A look with this chance is worth measuring further.
-_MAYBE = 0.01
 
 
 def perceive(
-    source: PhotoSource, networks: Networks, lessons: Sequence[Lesson], stage_done: Callable[[str], None]
+    source: PhotoSource,
+    networks: Networks,
+    lessons: Sequence[Lesson] = (),
+    deck: Deck = NO_DECK,
+    stage_done: Callable[[str], None] = lambda _stage: None,
 ) -> tuple[Evidence, Photo]:
     """The evidence, and the photo that its corners refer to: upright, reduced, and not mirrored."""
     data = held(source)
@@ -54,7 +57,8 @@ def perceive(
     printed_xy = [cards[index].corners_xy for index in printed]
     plane = fit_plane(np.array(printed_xy)) if printed else np.eye(3)
     white_level, sharpness = np.median([white_and_sharpness(faces[index]) for index in printed] or [(0, 0)], axis=0)
-    cards = each(lambda card: _recognised(photo, card, tops, lessons), cards) if lessons else cards
+    if lessons or deck.faces:
+        cards = each(lambda card: recognised(photo, card, tops, lessons, deck), cards)
     stage_done("read")
     return Evidence(photo.size_wh, plane, tuple(cards), float(white_level), float(sharpness)), photo
 
@@ -75,7 +79,7 @@ def _detected(data: bytes | Image, photo: Photo, detector: Network) -> tuple[Pho
 
 def _unmirrored(photo: Photo, outlines: list[Outline]) -> tuple[Photo, list[Outline]]:
     flipped = Photo(cv2.flip(photo.pixels, 1))
-    flipped.gains, right_edge = photo.gains, (photo.size_wh[0] - 1, 0)
+    flipped.gains, flipped.is_flipped, right_edge = photo.gains, True, (photo.size_wh[0] - 1, 0)
     return flipped, [Outline(o.corners_xy[[1, 0, 3, 2]] * (-1, 1) + right_edge, o.confidence) for o in outlines]
 
 
@@ -89,13 +93,3 @@ def seeming_tops(cards: Sequence[SeenCard]) -> list[SeenCard]:
         if (card.chance_of("other", "plain") < 0.5 or card.detected > 0)
         and not ((shares[index] > _COVERED) & numbered)[: index if numbered[index] else None].any()
     ]
-
-
-def _recognised(photo: Photo, card: SeenCard, tops: list[SeenCard], lessons: Sequence[Lesson]) -> SeenCard:
-    if card.chance_of("giant", "other") < _MAYBE:
-        return card
-    face = giant_face(photo, card.corners_xy, [top.corners_xy for top in tops if top is not card])
-    width = np.linalg.norm(card.corners_xy[1] - card.corners_xy[0])
-    height = np.linalg.norm(card.corners_xy[3] - card.corners_xy[0])
-    named, hints, taught_by = recognise(face, float(min(width, height / CARD_HEIGHT)), lessons)
-    return replace(card, lessons=named, hints=hints, taught_by=taught_by)

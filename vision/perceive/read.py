@@ -12,6 +12,8 @@ from vision.perceive.detect import Outline
 
 #: For the heads that a reader of format 1 lacks: a printed back, and not mirrored.
 _FORMAT_1_LOGITS = (0, -20, 0, -20)
+#: In cards. A Giant may pass for a mirrored number, and a photo of Giants has no others to outvote it.
+_CLEAR_MAJORITY = 1.2
 
 
 def read_faces(faces: list[Pixels], reader: Network) -> Floats:
@@ -24,7 +26,7 @@ def is_mirrored(logits: Floats) -> bool:
     """A front camera mirrors the whole photo, so the numbered cards vote."""
     numbered = softmax(logits[:, HEADS["kind"]])[:, KINDS.index("numbered")]
     as_printed, mirrored = numbered @ softmax(logits[:, HEADS["hand"]])
-    return bool(mirrored > as_printed)
+    return bool(mirrored > as_printed + _CLEAR_MAJORITY)
 
 
 def seen_cards(outlines: list[Outline], logits: Floats) -> list[SeenCard]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from pixies.page.screens.camera import camera_for
+from pixies.page.screens.deck import offers_deck
 from pixies.page.screens.ending import ending
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.play.asks import asks_of_round
@@ -20,6 +21,7 @@ def game(request: ScreenRequest) -> Screen:
     values: dict[str, Any] = {
         "game": stored,
         "show": request.address.get("show"),
+        "offers_deck": offers_deck(request, stored),
         "camera": camera_for(request, stored),
         "rows": in_seats if under_way else stored.standings,
         "questions": len({ask.id for own in asks.values() for ask in own}),

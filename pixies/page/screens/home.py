@@ -5,6 +5,7 @@ from pathlib import Path
 from pixies.hosting import limits
 from pixies.hosting.group_admission import GroupAdmission
 from pixies.page.screens.camera import camera_for
+from pixies.page.screens.deck import my_deck
 from pixies.page.screens.new_game import new_game
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.service.actions import new_id
@@ -85,4 +86,4 @@ def group(request: ScreenRequest) -> Screen:
 
 
 VIEWS = {"new-game": new_game, "all": all_games, "boards": single_boards, "invite": invite, "group": group}
-VIEWS |= {"giants": giants, "examples": saved_examples}
+VIEWS |= {"deck": my_deck, "giants": giants, "examples": saved_examples}

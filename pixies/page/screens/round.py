@@ -2,6 +2,7 @@
 
 from pixies.page.screens.asking import asking
 from pixies.page.screens.camera import camera_for
+from pixies.page.screens.deck import offers_deck
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.page.screens.seating import as_seated
 from pixies.page.screens.shown_board import ShownBoard
@@ -31,5 +32,8 @@ def one_round(request: ScreenRequest) -> Screen:
         "waiting_table": waiting_table(request.db, request.journal, game),
         "can_undo": last_in_round(request.journal, game, number, request.visitor.author),
         "picking": picking,
+        "own_faces": request.own_faces(),
+        "offers_deck": offers_deck(request, game)
+        and any(q.between_twins for own in boards.values() for q in own.result.questions),
         "picking_for": boards.get(request.address.get("of", "")),
     }

@@ -12,7 +12,7 @@ from pixies.play.game import Game, Seat
 from pixies.service import boards
 from pixies.storage import label_progress
 from pixies.storage.files import home
-from pixies.workbench import label_notes
+from pixies.workbench import label_notes, marking
 from pixies.workbench.app import served_models
 from pixies.workbench.board import seat_tabs, show_board, show_photo, show_place_at_table, undo_buttons
 from pixies.workbench.desk import Desk, show_messages, showing
@@ -90,6 +90,9 @@ def choose_tableau(draft: Game) -> tuple[Seat, AbstractContextManager[object]]:
 def show_draft(desk: Desk, queue: LabelQueue, queued: Queued) -> None:
     photo = queued.photo
     st.subheader(plain(photo.name), anchor=False)
+    with st.container():
+        if queued.label:
+            marking.mark_corners(desk.tab, photo)
     draft = drafts.draft_of(queue.home, photo, served_models())
     results = [seat.result for seat in draft.round(1).values()]
     corrected = {number: own.board for number, own in enumerate(results, 1) if own.contents}
@@ -133,7 +136,10 @@ def finishing_buttons(
                 tab.news.append(f"{photo.name} was removed.")
             elif copy := drafts.confirm(queue.home, photo, corrected, queued.label, tab.author):
                 tab.news.append(f"{copy.name} was replaced. The earlier one is kept in {copy.parent}.")
-            go_to(queue, following)
+            if not removes and not queued.is_done and (saved := marking.labelled_cards(photo)) and saved[1].missing:
+                tab.news.append("Saved. Mark the cards that were not found, or skip that.")
+            else:
+                go_to(queue, following)
         except PixiesError as error:
             tab.errors.append(str(error))
 

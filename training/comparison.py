@@ -1,0 +1,76 @@
+"""Whether tuned models read photos that they never saw better than those that they started from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tqdm import tqdm
+
+from pixies.measuring.evaluation import Measure, Outcome, judge, measures
+from pixies.measuring.labels import load_label
+from pixies.measuring.verdict import TITLES, rate_text
+from pixies.play.whole_table import Round
+from vision.deck import Deck
+from vision.errors import PhotoError
+from vision.networks import Networks
+from vision.pipeline import look
+
+Measures = Mapping[str, Measure]
+SHOWN = ("right_in_the_end", "total_right", "answers", "silently_wrong", "cards", "giants")
+#: In answers: what a total costs that stays wrong, and one that is wrong until the questions are answered.
+_WRONG_IN_THE_END, _WRONG_AT_FIRST = 20, 1
+#: These may well be chance: a smaller gain than this share of the cost, and this share of the boards going wrong.
+_WORTH_CHANGING, _BY_CHANCE = 0.05, 0.01
+
+
+def measure(photos: Sequence[Path], networks: Networks, deck: Deck, title: str) -> Measures:
+    outcomes: list[Outcome] = []
+    for photo in tqdm(photos, desc=title, disable=None, leave=False):
+        if label := load_label(photo):
+            try:
+                shot = look(photo, networks, (), deck)
+                reading = Round.of([shot], []).reading() if label.is_table else shot.central_reading()
+            except PhotoError:
+                reading = None
+            outcomes += [outcome for _, outcome in judge(label.boards, reading, label.scored_as)]
+    return measures(outcomes)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    title: str
+    before: Measures
+    after: Measures
+
+    @property
+    def is_worse(self) -> bool:
+        before, after = self.before["right_in_the_end"], self.after["right_in_the_end"]
+        return before.count - after.count > _BY_CHANCE * before.out_of or _cost(self.after) > _cost(self.before)
+
+    @property
+    def is_better(self) -> bool:
+        return not self.is_worse and _cost(self.after) < (1 - _WORTH_CHANGING) * _cost(self.before)
+
+    def table(self) -> str:
+        def cell(name: str, own: Measure) -> str:
+            return f"{rate_text(name, own)} ({own.count} of {own.out_of})" if own.out_of else "-"
+
+        rows = [(TITLES[name], cell(name, self.before[name]), cell(name, self.after[name])) for name in SHOWN]
+        return "\n".join(f"{a:<42}{b:>22}{c:>22}" for a, b, c in [(self.title, "Before", "After"), *rows])
+
+
+def _cost(own: Measures) -> int:
+    wrong, wrong_at_first = (own[name].out_of - own[name].count for name in ("right_in_the_end", "total_right"))
+    return own["answers"].count + _WRONG_IN_THE_END * wrong + _WRONG_AT_FIRST * wrong_at_first
+
+
+def advice(photos: Comparison | None, scenes: Comparison, scenes_count: bool) -> tuple[bool, str]:
+    """Whether to use the tuned models, and why. Scenes count only if they show the owner's numbered cards."""
+    judges = [own for own in (photos, scenes if scenes_count else None) if own]
+    if not judges:
+        return False, "nothing here shows how it reads your numbered cards; add them to the deck, or label more photos"
+    if worse := [own for own in judges if own.is_worse]:
+        return False, f"it does worse on the {worse[0].title.lower()}"
+    if better := [own for own in judges if own.is_better]:
+        return True, f"it does better on the {better[0].title.lower()}" + ("" if photos else "; no photo was held out")
+    return False, "it does no better than the shipped models"

@@ -1,0 +1,232 @@
+"""Compares a card in a photo with the pictures of a deck.
+
+Cards may share a picture and differ in one small icon. With both at hand, only the place where they differ is weighed.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from vision.arrays import Floats, Pixels, rotation
+from vision.rectify import Window
+
+#: With a margin, as an outline may be well off on a card of an unknown design.
+LIKENESS_WINDOW = Window((160, 208), (120, 168))
+_CARD_WH = LIKENESS_WINDOW.card_wh
+_MARGIN = (LIKENESS_WINDOW.size_wh[0] - _CARD_WH[0]) // 2
+#: What is left out of a picture all round, in pixels: the border, which all cards share.
+_INSET = 12
+_INSIDE = np.s_[_INSET:-_INSET, _INSET:-_INSET]
+#: The first search is at this fraction of the size, and tries these turns.
+_COARSE, _TURNS = 4, np.radians([-8, 0, 8])
+#: Blur widths in pixels: for taking out the light, for fitting a local gain, and for one stroke of an icon.
+_LIGHT_SCALE, _GAIN_SCALE, _ICON_SCALE = 6, 10, 2
+#: However clean a photo is, two prints of a card differ a little.
+_LEAST_ERROR = 0.08
+_PIXELS_XY = np.indices(_CARD_WH, np.float32).T[_INSIDE]
+_X, _Y = (_PIXELS_XY / _CARD_WH * 2 - 1).astype(np.float32).transpose(2, 0, 1)
+#: Enough for a slightly bent card.
+_BENDS = np.stack([np.ones_like(_X), _X, _Y, _X * _Y, _X * _X, _Y * _Y], -1)
+
+
+def _blurred(image: Floats, sigma: float) -> Floats:
+    return cv2.GaussianBlur(image, (0, 0), sigma)
+
+
+def _detail(levels: Floats, seen: Floats, scale: float) -> Floats:
+    """Without the slow changes of light."""
+    return np.asarray((levels - _blurred(levels * seen, scale) / (_blurred(seen, scale) + 1e-4)) * seen)
+
+
+def _evened(detail: Floats, scale: float) -> Floats:
+    """With the same contrast everywhere, so that no bright edge decides alone."""
+    power = _blurred(detail * detail, scale)
+    return np.asarray(detail / np.sqrt(power + 0.3 * power.mean() + 1e-8))
+
+
+def _resampled(image: Floats, positions_xy: Floats) -> Floats:
+    return cv2.remap(image, positions_xy, np.empty(0), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+
+class View:
+    """A crop of `LIKENESS_WINDOW`, with a fourth channel that is nought where the card may be hidden."""
+
+    def __init__(self, crop: Pixels) -> None:
+        levels = crop[..., :3].astype(np.float32)
+        card = levels[_MARGIN:-_MARGIN:2, _MARGIN:-_MARGIN:2]
+        self.levels = levels / max(float(np.percentile(card, 97)), 1)
+        self.grey = np.asarray(self.levels @ np.array([0.3, 0.45, 0.25], np.float32))
+        self.seen = cv2.erode((crop[..., 3] > 250).astype(np.float32), np.ones((3, 3), np.uint8))
+
+    @classmethod
+    def of_picture(cls, face: Pixels) -> "View":
+        """From just the card, with or without the fourth channel."""
+        small = cv2.resize(face, _CARD_WH, interpolation=cv2.INTER_AREA)
+        small = small if face.shape[2] == 4 else cv2.cvtColor(small, cv2.COLOR_RGB2RGBA)
+        return cls(cv2.copyMakeBorder(small, _MARGIN, _MARGIN, _MARGIN, _MARGIN, cv2.BORDER_REPLICATE))
+
+    @cached_property
+    def coarse(self) -> Floats:
+        size_wh = [side // _COARSE for side in LIKENESS_WINDOW.size_wh]
+        grey, seen = (cv2.resize(own, size_wh, interpolation=cv2.INTER_AREA) for own in (self.grey, self.seen))
+        return _evened(_detail(_blurred(grey, 0.6), seen, 2.5), 4)
+
+    @cached_property
+    def outline(self) -> Floats:
+        """What `coarse` shows of the picture, once for each of the turns, as unit vectors."""
+        shape_wh, cut = self.coarse.shape[::-1], (_MARGIN + _INSET) // _COARSE
+        middle = np.subtract(shape_wh, 1) / 2
+        turned = [cv2.getRotationMatrix2D(middle.tolist(), -np.degrees(turn), 1) for turn in _TURNS]
+        vectors = np.array([cv2.warpAffine(self.coarse, turn, shape_wh)[cut:-cut, cut:-cut] for turn in turned])
+        return np.asarray(vectors / (np.linalg.norm(vectors, axis=(1, 2), keepdims=True) + 1e-9))
+
+    @cached_property
+    def own(self) -> "Aligned":
+        return Aligned(self, _PIXELS_XY + _MARGIN)
+
+
+class Aligned:
+    """What a view shows at the place of each pixel of a picture."""
+
+    def __init__(self, view: View, positions_xy: Floats) -> None:
+        self._view, self._positions_xy = view, positions_xy
+        self.seen = (_resampled(view.seen, positions_xy) > 0.9).astype(np.float32)
+        self.detail = _detail(_blurred(_resampled(view.grey, positions_xy), 0.6), self.seen, _LIGHT_SCALE)
+
+    @cached_property
+    def evened(self) -> Floats:
+        return _evened(_blurred(self.detail, 1), _GAIN_SCALE)
+
+    @cached_property
+    def hues(self) -> Floats:
+        """7×5×3: the share of red, green and blue in each part."""
+        levels = cv2.resize(_resampled(self._view.levels, self._positions_xy), (5, 7), interpolation=cv2.INTER_AREA)
+        return np.asarray(levels / (levels.sum(2, keepdims=True) + 1e-3) - 1 / 3)
+
+
+@dataclass(frozen=True)
+class Placing:
+    """Where a picture fits a view best at first sight, and how well."""
+
+    correlation: float
+    upside_down: bool
+    turn: float
+    shift_xy: Floats
+
+
+def placings(view: View, pictures: Sequence[View]) -> list[Placing]:
+    outlines = np.array([picture.outline for picture in pictures])
+    outlines = np.stack([outlines, outlines[..., ::-1, ::-1]], 1)
+    patches = sliding_window_view(view.coarse, outlines.shape[-2:])[2:-2, 2:-2]
+    vectors = patches.reshape(-1, outlines[0, 0, 0].size)
+    scores = outlines.reshape(-1, vectors.shape[1]) @ vectors.T / (np.linalg.norm(vectors, axis=1) + 1e-9)
+    found = []
+    for own in scores.reshape(len(pictures), 2, len(_TURNS), *patches.shape[:2]):
+        way, turn, row, column = np.unravel_index(own.argmax(), own.shape)
+        shift_xy = (np.array([column, row]) - np.array(patches.shape[1::-1]) // 2) * _COARSE
+        found.append(Placing(float(own.max()), bool(way), float(_TURNS[turn]), shift_xy))
+    return found
+
+
+def aligned(view: View, picture: View, placing: Placing) -> Aligned:
+    """Lucas-Kanade, coarse to fine."""
+    middle = (np.array(_CARD_WH) - 1) / 2
+    turn = rotation(placing.turn + np.pi * placing.upside_down)
+    positions_xy = ((_PIXELS_XY - middle) @ turn + middle + _MARGIN + placing.shift_xy).astype(np.float32)
+    for sigma, step in ((3, 3), (3, 3), (3, 3), (2, 2), (2, 2), (1, 1), (1, 1)):
+        fixed, across, down = _target(picture, sigma, step)
+        seen = _resampled(view.seen, positions_xy[::step, ::step]) > 0.9
+        grey = _resampled(_softened(view, sigma), positions_xy[::step, ::step])
+        moved = _evened(_detail(grey, seen.astype(np.float32), _LIGHT_SCALE / step), _GAIN_SCALE / step)
+        moved_down, moved_across = np.gradient(moved, step)
+        bends = _BENDS[::step, ::step]
+        jacobian = np.concatenate(
+            [(across + moved_across)[..., None] * bends, (down + moved_down)[..., None] * bends], -1
+        )
+        jacobian = jacobian[seen] / 2
+        normal = jacobian.T @ jacobian
+        change = np.linalg.solve(
+            normal + (2e-3 * normal.trace() / 12 + 1e-6) * np.eye(12), jacobian.T @ (fixed - moved)[seen]
+        )
+        positions_xy += _BENDS @ (change.reshape(2, 6).T @ turn).astype(np.float32)
+    return Aligned(view, positions_xy)
+
+
+@lru_cache(maxsize=16)
+def _softened(view: View, sigma: float) -> Floats:
+    return _blurred(view.grey, sigma)
+
+
+@lru_cache(maxsize=256)
+def _target(picture: View, sigma: float, step: int) -> tuple[Floats, Floats, Floats]:
+    grey = _resampled(_blurred(picture.grey, sigma), (_PIXELS_XY + _MARGIN)[::step, ::step])
+    fixed = _evened(_detail(grey, np.ones_like(grey), _LIGHT_SCALE / step), _GAIN_SCALE / step)
+    down, across = np.gradient(fixed, step)
+    return fixed, across, down
+
+
+def correlation(seen: Aligned, picture: View) -> float:
+    first, second = seen.evened * seen.seen, picture.own.evened * seen.seen
+    return float((first * second).sum() / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-9))
+
+
+@lru_cache(maxsize=64)
+def _contrast(picture: View, rival: View) -> tuple[Floats, Floats, Floats, Floats]:
+    """What two pictures share, half of their difference, where that matters, and where it is slight."""
+    first, second = picture.own.detail, aligned(rival, picture, placings(rival, [picture])[0]).detail
+    alike = np.ones_like(first)
+    for _ in range(3):
+        scale = np.sqrt(_gain(first, second, alike) / _gain(second, first, alike))
+        shared, difference = (first / np.sqrt(scale) + sign * second * np.sqrt(scale) for sign in (1, -1))
+        fine = _blurred(difference, 0.8) - _blurred(difference, 4)
+        energy = _blurred(fine * fine, _ICON_SCALE)
+        where = np.clip((energy / (energy.max() + 1e-12) - 0.2) / 0.2, 0, 1)
+        alike = 1 - _blurred(cv2.dilate(where, np.ones((9, 9), np.uint8)), 2)
+    return shared / 2, difference / 2, where, alike
+
+
+def lean(seen: Aligned, picture: View, rival: View) -> tuple[float, float]:
+    """Where the two differ: 1 if the view is like the picture and -1 if like its rival, and the error of that."""
+    shared, difference, where, alike = _contrast(picture, rival)
+    kernel = _focus(shared * seen.seen, seen.detail, alike)
+    shared, difference = (cv2.filter2D(own, -1, kernel) for own in (shared, difference))
+    gain = _gain(seen.detail, shared, alike * seen.seen)
+    left, difference = seen.detail - gain * shared, gain * difference
+    where = where * seen.seen
+    probe = (difference - _blurred(difference * where, 4) / (_blurred(where, 4) + 1e-6)) * where
+    power = float((probe * difference).sum()) + 1e-12
+    share = float((probe * left).sum()) / power
+    # The same probe at every other place shows what noise alone would say.
+    left = (left - share * difference * (1 - alike)) * seen.seen
+    spectrum = np.abs(np.fft.rfft2(probe) * np.fft.rfft2(left))
+    noise = np.sqrt(np.mean(np.fft.irfft2(spectrum, left.shape) ** 2) / max(seen.seen.mean(), 0.1)) / power
+    return share, float(noise)
+
+
+def log_odds(seen: Aligned, picture: View, rival: View) -> float:
+    """That the view shows this picture, and not its rival. It is aligned with the picture."""
+    share, error = lean(seen, picture, rival)
+    sureness = min(max(share, -1), 1) / math.hypot(error, _LEAST_ERROR) / math.sqrt(2)
+    return math.log(math.erfc(-sureness) / math.erfc(sureness))
+
+
+def _gain(detail: Floats, guide: Floats, weights: Floats) -> Floats:
+    """Patch by patch, which absorbs glare and shadow."""
+    product, power = (_blurred(own * guide * weights, _GAIN_SCALE) for own in (detail, guide))
+    firmness = 0.2 * power.mean() + 1e-9
+    overall = max(float(product.sum() / (power.sum() + 1e-9)), 0)
+    return np.asarray(np.maximum((product + firmness * overall) / (power + firmness), 1e-3))
+
+
+def _focus(detail: Floats, like: Floats, weights: Floats) -> Floats:
+    """The one small filter that brings `detail` nearest to `like`: blur, shake or sharpening."""
+    patches = sliding_window_view(np.pad(detail, 3, "edge"), (7, 7))[::2, ::2].reshape(-1, 49)
+    patches, like = patches * weights[::2, ::2].reshape(-1, 1), like * weights
+    gram = patches.T @ patches
+    kernel = np.linalg.solve(gram + (0.01 * gram[0, 0] + 1e-9) * np.eye(49), patches.T @ like[::2, ::2].ravel())
+    return np.asarray(kernel.reshape(7, 7), np.float32)

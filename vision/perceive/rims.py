@@ -1,0 +1,103 @@
+"""Finds where cards end, by the step from their white border to the table.
+
+That measures a print's border and sleeves, and places a Giant whose picture has misled the aligner.
+"""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, project, rotation
+from vision.cores import each
+from vision.plane import headings
+from vision.rectify import CARD_HEIGHT, CARD_XY, Photo, Window
+
+_SEARCH = Window((96, 120), (60, 84))
+_TURNS = np.radians(np.arange(-12, 13, 1.5))
+#: An outline moves only to a rim that stands out so many times better than its own, and by so many levels.
+_CLEARLY_BETTER, _LEAST_STEP = 1.5, 8
+#: In the search's pixels: how far it goes, and how much of an error is left to the aligner, which is finer.
+_REACH, _NEAR = 10, 2
+_PROFILE = Window((200, 264), (160, 224))
+#: As a share of the border's white.
+_CLEAR_STEP = 0.1
+#: In card widths, how near to the deck's a card's borders must be to count as single, and how many must be so.
+_AS_IN_THE_DECK, _LEAST_SINGLE = 0.02, 2
+#: Widths beyond a single card's, and the log-odds that each adds to the stack finder's, as on generated scenes.
+#: Much more is a neighbour, as often as not.
+_WIDER_BY = ((-0.02, -0.01, 0.004, 0.009, 0.035, 0.05), (0, -0.9, -0.9, 0.9, 0.9, 0))
+
+
+def _whiteness(photo: Photo, corners_xy: Floats, window: Window) -> Floats:
+    return np.asarray(photo.crop(corners_xy, window).min(2), np.float32)
+
+
+def _rims(photo: Photo, corners_xy: Floats) -> Floats:
+    """How far the white reaches beyond each side of an outline, in card widths. NaN where no step shows."""
+    view, margin = _whiteness(photo, corners_xy, _PROFILE), (_PROFILE.size_wh[0] - _PROFILE.card_wh[0]) // 2
+    sides = np.array([np.rot90(view, turns)[: margin + 8, 2 * margin : -2 * margin].mean(1) for turns in range(4)])
+    steps = cv2.filter2D(np.diff(sides / sides[:, -3:].mean(1, keepdims=True).clip(1)), -1, np.array([[0.5, 1, 0.5]]))
+    places, highest = np.arange(steps.shape[1]), steps.max(1, keepdims=True)
+    summits = np.maximum(steps - highest / 2, 0) * (np.abs(places - steps.argmax(1)[:, None]) <= 1)
+    rims = (margin - 1 - summits @ places / (summits.sum(1) + 1e-9)) / _PROFILE.card_wh[0]
+    return np.where(highest[:, 0] > _CLEAR_STEP, rims, np.nan)
+
+
+def rim_of(photo: Photo, outlines_xy: Sequence[Floats]) -> float | None:
+    """How far the border and sleeves of single cards reach beyond their outlines. None on a table as white."""
+    rims = np.array(each(lambda corners_xy: _rims(photo, corners_xy), outlines_xy))
+    return round(float(np.nanmedian(rims)), 3) if np.isfinite(rims).mean() > 0.5 else None
+
+
+def border_odds(photo: Photo, outlines_xy: Sequence[Floats], rim: float) -> Floats:
+    """For a tableau's cards: the log-odds of a lower card, by how much wider each is than a single one of its deck.
+
+    Cards are cut off centre, so only the sum of opposite sides tells.
+    """
+    rims = np.array(each(lambda corners_xy: _rims(photo, corners_xy), outlines_xy))
+    widths = (rims[:, :2] + rims[:, 2:]).max(1)
+    single = widths[np.abs(widths - 2 * rim) < _AS_IN_THE_DECK]
+    if len(single) < _LEAST_SINGLE:  # other sleeves, or a white table
+        return np.zeros(len(widths))
+    return np.asarray(np.nan_to_num(np.interp(widths - np.median(single), *_WIDER_BY)))
+
+
+def on_their_rims(photo: Photo, outlines_xy: Sequence[Floats], plane: Floats, rim: float) -> list[Floats]:
+    """Each outline stays as it is, unless its card plainly lies elsewhere."""
+    half_wh = np.round((np.array([0.5, CARD_HEIGHT / 2]) + rim) * _SEARCH.card_wh[0]).astype(int)
+
+    def placed(corners_xy: Floats, turn: float, shift_xy: Floats | float = 0) -> Floats:
+        on_table = project(plane, corners_xy)
+        angle = float(np.angle(headings(on_table))) + turn
+        return project(np.linalg.inv(plane), (CARD_XY + shift_xy) @ rotation(angle) + on_table.mean(0))
+
+    def steps(corners_xy: Floats, turn: float) -> Floats:
+        return _weakest_sides(_whiteness(photo, placed(corners_xy, turn), _SEARCH), *half_wh)
+
+    def moved(corners_xy: Floats, own: float) -> Floats:
+        found = np.array([steps(corners_xy, turn) for turn in _TURNS])
+        turn, row, column = np.unravel_index(found.argmax(), found.shape)
+        if found.max() < max(_CLEARLY_BETTER * own, _LEAST_STEP):
+            return corners_xy
+        return placed(corners_xy, _TURNS[turn], (np.array([column, row]) - _REACH) / _SEARCH.card_wh[0])
+
+    near = np.s_[_REACH - _NEAR : _REACH + _NEAR + 1]
+    own_steps = [float(steps(corners_xy, 0)[near, near].max()) for corners_xy in outlines_xy]
+    weak = np.median(own_steps) / _CLEARLY_BETTER
+    return [moved(xy, own) if own < weak else xy for xy, own in zip(outlines_xy, own_steps, strict=True)]
+
+
+def _weakest_sides(view: Floats, half_width: int, half_height: int) -> Floats:
+    """For each place of a card in the view: how much whiter it is inside than outside, on its two weakest sides."""
+    across = cv2.blur(view, (1, 2 * half_height - 8))
+    down = cv2.blur(view, (2 * half_width - 8, 1))
+    rows, columns = (np.arange(-_REACH, _REACH + 1) + side // 2 for side in view.shape)
+    x, y = np.meshgrid(columns, rows)
+    sides = [
+        across[y, x - half_width + 1] - across[y, x - half_width - 2],
+        across[y, x + half_width - 2] - across[y, (x + half_width + 1).clip(max=view.shape[1] - 1)],
+        down[y - half_height + 1, x] - down[y - half_height - 2, x],
+        down[y + half_height - 2, x] - down[(y + half_height + 1).clip(max=view.shape[0] - 1), x],
+    ]
+    return np.asarray(np.sort(sides, 0)[:2].mean(0))
