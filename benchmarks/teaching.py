@@ -11,6 +11,7 @@ from pixies.recognition import load_networks
 from scoring.board import Board
 from scoring.cards import GIANTS, twin_of
 from scoring.spaces import GRID_SPACES, LEFT_SPACES, TOP_SPACES, cards_for
+from training.scenes.chance import Rng
 from training.scenes.deal import deal_board
 from training.scenes.render import Studio
 from training.scenes.tables import Tables
@@ -21,15 +22,18 @@ from vision.pipeline import look
 from vision.reading import Reading
 
 
-def _photograph(studio: Studio, seed: int, lessons: Iterable[Lesson]) -> tuple[Board, Reading, dict[str, Pixels]]:
-    """A dealt board, with four Giants, and their faces as the page would teach them."""
-    rng = np.random.default_rng([seed, 1])
+def with_four_giants(rng: Rng) -> Board:
     dealt = deal_board(rng)
     contents = {space: content for space, content in dealt.contents.items() if space in GRID_SPACES}
     for side in (TOP_SPACES, LEFT_SPACES):
         giants = rng.permutation([giant.id for giant in cards_for(side[0])]).tolist()
         contents.update(zip(rng.permutation(side).tolist()[:2], giants, strict=False))
-    board = Board(contents, dealt.validated)
+    return Board(contents, dealt.validated)
+
+
+def _photograph(studio: Studio, seed: int, lessons: Iterable[Lesson]) -> tuple[Board, Reading, dict[str, Pixels]]:
+    """A dealt board, and its Giants' faces as the page would teach them."""
+    board = with_four_giants(np.random.default_rng([seed, 1]))
     shot = look(studio.scene(seed, board).jpeg, load_networks(None), [*lessons])
     tableau = shot.central()
     picture, cards = Picture.cut(shot.photo, shot.sightings[0], tableau), tableau.cards

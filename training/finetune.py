@@ -5,37 +5,27 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import torch
 
 from scoring.cards import CARDS
 from scoring.errors import PixiesError
 from training.calibrate import calibrate
 from training.comparison import Comparison, advice, measure
-from training.export import export
-from training.fit import fit
 from training.generate import add_source_options, write_scenes
-from training.labelled import LabelledScene
 from training.manifest import entry_of, record
-from training.networks import StackFinder
 from training.own_art import gather_art
 from training.own_photos import OwnPhotos, prepare
 from training.recipe import validation_studios
-from training.supply import drawn, examples_of, mixed
-from training.tasks import TASKS
-from training.weights import load_weights
-from vision.networks import NAMES, SHIPPED, WEIGHTS_FILE, Networks
+from training.tuning import Tuning
+from vision.networks import SHIPPED, WEIGHTS_FILE, Networks
 
-#: No label of a photo says what covers a space, which is what the spaces finder learns.
-_TUNED = ("detector", "aligner", "reader", "stack")
-_RATE_SHARE = 0.1
 #: With the reading, fitting and measuring round it, this stays within half an hour on two cores.
 MINUTES, SCENES = 18, 300
-_SCENE_SEED, _FITTING_SEED, _MEASURING_SEED = 3, 103, 104
-#: Every so manieth photo of play is held out, up to so many. So many more help to fit the weights of decoding.
+_FITTING_SEED, _MEASURING_SEED = 103, 104
+#: One photo of play in so many is held out, up to so many. So many more help to fit the weights of decoding.
 _HELD_OUT, _MOST_HELD_OUT, _MOST_TO_FIT = 4, 100, 100
 #: The scenes on whose examples a model is taken apart, and put into 8 bits again.
 _TO_EXPORT = 40
@@ -68,18 +58,23 @@ def finetune(
 
     _stage(2, "Drawing scenes to measure on")
     plain, with_mishaps = validation_studios(art, tables, squared=False)
-    write_scenes(plain, work / "measuring", _MEASURING_SEED, scene_count)
+    own_print = replace(plain, sharp=True, sleeves=plain.sleeves if deck.rim is None else ("none",))
+    write_scenes(own_print, work / "measuring", _MEASURING_SEED, scene_count)
     write_scenes(with_mishaps, work / "fitting", _FITTING_SEED, scene_count // 2)
     fitting = sorted((work / "fitting").glob("*.json"))
 
     _stage(3, f"Training for {steps} steps" if steps else f"Training for {minutes:g} minutes")
     length = f"--steps {steps}" if steps else f"--minutes {minutes:g}"
     how = {"command": f"python -m training.finetune PHOTOS OUT {length} --scenes {scene_count}"}
-    _train(art, tables, to_learn + own.laid_out, fitting[:_TO_EXPORT], out, steps, minutes, how)
+    tuning = Tuning(art, tables, to_learn + own.laid_out, fitting[:_TO_EXPORT])
+    tuning.write_models(work, out, steps, minutes, how)
 
-    _stage(4, "Fitting the weights of decoding")
-    fitted = calibrate(out, fitting + to_learn[:_MOST_TO_FIT], shipped.weights)
-    record(out / WEIGHTS_FILE, {**how, **fitted, "started_from": entry_of(SHIPPED / WEIGHTS_FILE)})
+    _stage(4, "Fitting the weights of decoding" if to_learn else "Keeping the weights of decoding")
+    if to_learn:  # the networks are too sure of what they have just learnt, so new scenes weigh in as well
+        fitted = calibrate(out, fitting + to_learn[:_MOST_TO_FIT], shipped.weights)
+        record(out / WEIGHTS_FILE, {**how, **fitted, "started_from": entry_of(SHIPPED / WEIGHTS_FILE)})
+    else:
+        record(Path(shutil.copy(SHIPPED / WEIGHTS_FILE, out)), entry_of(SHIPPED / WEIGHTS_FILE))
 
     _stage(5, "Measuring before and after, with the deck known")
     both = (shipped, Networks.load(out))
@@ -103,40 +98,6 @@ def finetune(
 
 def _stage(number: int, title: str) -> None:
     print(f"[{number}/5] {title}", flush=True)
-
-
-def _train(
-    art: Path | None,
-    tables: Path | None,
-    photos: Sequence[Path],
-    scenes: Sequence[Path],
-    out: Path,
-    steps: int | None,
-    minutes: float,
-    how: dict[str, Any],
-) -> None:
-    examples = examples_of(np.random.default_rng(0), ((LabelledScene.load(label), _TUNED) for label in scenes))
-    networks = {name: TASKS[name].build() for name in _TUNED}
-    for name, network in networks.items():
-        load_weights(network, SHIPPED / f"{name}.onnx", examples[name][0])
-        if isinstance(network, StackFinder):
-            network.learns_from_hints = False
-    supply = drawn(art, tables, _TUNED, [_SCENE_SEED], max(1, (os.cpu_count() or 1) - torch.get_num_threads()))
-    fit(
-        networks,
-        mixed(supply, photos, _TUNED),
-        out / ".finetune-work",
-        steps or 1,
-        None if steps else minutes,
-        _RATE_SHARE,
-    )
-    for name in NAMES:
-        shipped = SHIPPED / f"{name}.onnx"
-        if name in networks:
-            export(name, networks[name], examples[name][0], out)
-            record(out / shipped.name, {**how, "started_from": entry_of(shipped)})
-        else:
-            record(Path(shutil.copy(shipped, out)), entry_of(shipped))
 
 
 def _positive(text: str) -> float:

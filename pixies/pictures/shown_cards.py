@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from scoring.cards import CARDS, GIANTS
+from scoring.cards import CARDS, GIANTS, twin_of
 from scoring.spaces import FACEDOWN
 from scoring.text import Text
 from vision.errors import PhotoError
@@ -67,9 +67,10 @@ class ShownCards:
                 unread += 1
                 continue
             is_giant = name is None or name in GIANTS
-            if name and name not in label.values() and name in GIANTS and name in cards:
+            if name in GIANTS and name in cards:
                 name = None  # two cards of one photo are not the same
-            colors, like = (tuple(card.seen.giant_colors.tolist()), card.seen.lessons) if is_giant else ((), ())
+            alike = {own for giant in card.seen.lessons for own in (giant, twin_of(giant)) if own}
+            colors, like = (tuple(card.seen.giant_colors.tolist()), tuple(sorted(alike))) if is_giant else ((), ())
             picture = CardPicture(
                 encode_jpeg(card.face, _QUALITY), name, colors, like, card.flaw, place if is_giant else None
             )
@@ -91,4 +92,6 @@ def _own_name(card: LaidCard, among_giants: bool) -> str | None:
         return [*CARDS][seen.cards.argmax()]
     if seen.chance_of("back") > least:
         return FACEDOWN
-    return seen.lessons[0] if len(seen.lessons) == 1 else None
+    # A lesson alone is too weak a witness between twins for something that lasts.
+    is_sure = len(seen.lessons) == 1 and (seen.likeness or not twin_of(seen.lessons[0]))
+    return seen.lessons[0] if is_sure else None

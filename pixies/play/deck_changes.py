@@ -21,7 +21,7 @@ def with_shown(state: DeckState, new: Sequence[Shown], rim: float | None, again:
     def stays(card: Shown) -> bool:
         name = before.names.get(card.picture)
         is_replaced = card.picture in pictures or (starts_over and (name is None or name in GIANTS))
-        return not is_replaced and (before.holders[name] is card if name else card.picture not in again)
+        return not is_replaced and (before.holders[name] == card if name else card.picture not in again)
 
     kept = [card for card in state.cards if stays(card)]
     # What followed from cards that have just gone is still so.
@@ -45,7 +45,7 @@ def with_name(state: DeckState, card: Shown, name: str) -> DeckState:
         if other.said == name and (other.source == card.source or was not in (None, name))
         else other
         for other in state.cards
-        if other is not card
+        if other.picture != card.picture
     ]
     wrong = {was, name} if was not in (None, name) else set()
     superseded = tuple(lesson for lesson in state.superseded if lesson.partition(":")[0] not in wrong)
@@ -56,5 +56,5 @@ def without(state: DeckState, card: Shown) -> DeckState:
     """The names that followed from it stay."""
     names = naming_of(state).names
     is_named = card.picture in names
-    others = [other for other in state.cards if other is not card]
+    others = [other for other in state.cards if other.picture != card.picture]
     return state.with_cards([replace(own, said=names.get(own.picture)) if is_named else own for own in others])

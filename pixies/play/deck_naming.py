@@ -17,6 +17,8 @@ _COLORS = [GIANT_COLORS.index(giant.colors) for giant in GIANTS.values()]
 _ANY_COLOR = 0.005
 #: The odds that a card is no Giant, and that it is one of another photo although it does not look like that.
 _NO_GIANT, _SHOWN_BEFORE = 1e-3, 1e-3
+#: The odds for a Giant whose picture it shares.
+_SAME_PICTURE = 50
 _SURE, _WORTH_OFFERING, _MOST_OFFERED = 0.95, 0.03, 4
 _SETS = np.arange(1 << len(GIANTS))
 #: For each Giant, the sets of Giants that lack it.
@@ -101,10 +103,8 @@ def _place_in_the_queue(unnamed: Unnamed) -> tuple[bool, float]:
 
 def _odds(card: Shown, beside: Collection[str | None], elsewhere: Collection[str | None]) -> Floats:
     colors = softmax(np.array(card.colors or (0,) * len(GIANT_COLORS))) + _ANY_COLOR
-    free = [
-        0 if name in beside else _SHOWN_BEFORE if name in elsewhere and name not in card.like else 1 for name in GIANTS
-    ]
-    return np.asarray(colors[_COLORS] * free)
+    free = [_SAME_PICTURE if name in card.like else _SHOWN_BEFORE if name in elsewhere else 1 for name in GIANTS]
+    return np.asarray(colors[_COLORS] * free * [name not in beside for name in GIANTS])
 
 
 def _matched(odds: Floats) -> Floats:

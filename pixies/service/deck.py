@@ -118,7 +118,7 @@ def answer(keeper: Scorekeeper, picture: str, giant: str | None, as_one: bool = 
         _save(keeper, deck, deck_changes.without(deck.state, card), as_one=as_one)
     elif giant not in GIANTS:
         raise PixiesError(Text("That is no Giant."))
-    elif card.said != giant or giant not in deck.naming.holders or deck.naming.holders[giant] is not card:
+    elif card.said != giant or giant not in deck.naming.holders or deck.naming.holders[giant] != card:
         _save(keeper, deck, deck_changes.with_name(deck.state, card, giant), as_one=as_one)
 
 

@@ -92,6 +92,16 @@ def lay_out_giants(rng: Rng) -> list[Placed]:
     return [replace(card, content=pick(rng, list(GIANTS)), angle=rng.normal(0, 0.05), space=None) for card in cards]
 
 
+def lay_out_rows(rng: Rng, rows: Sequence[Sequence[str]]) -> list[Placed]:
+    """Side by side, as an owner shows their deck."""
+    pitch = rng.uniform((1.2, 1.6), (1.4, 1.8))
+    return [
+        Placed(content, (column, row) * pitch + rng.normal(0, 0.04, 2), rng.normal(0, 0.04))
+        for row, contents in enumerate(rows)
+        for column, content in enumerate(contents)
+    ]
+
+
 def _top_cards(rng: Rng, board: Board, crowded: bool = False, rim: float = 0) -> list[Placed]:
     pitch = rng.uniform((1.05, 1.44), (1.28, 1.66) if crowded else (1.38, 1.75)) + 1.5 * rim
     sloppiness = rng.uniform(0.025, pick(rng, [0.06, 0.13]) if crowded else 0.13)

@@ -82,7 +82,8 @@ class Studio:
     #: Any border and ink, and now and then one of `_MISHAPS`.
     mishaps: bool = False
 
-    def scene(self, seed: int | Sequence[int], board: Board | None = None) -> Scene:
+    def scene(self, seed: int | Sequence[int], board: Board | None = None, placed: list[Placed] | None = None) -> Scene:
+        """Of a new board, or of this one, or of cards that have been `placed`."""
         rng = np.random.default_rng(seed)
         mishaps = {name for name, share in _MISHAPS.items() if self.mishaps and rng.random() < share}
         sleeves = pick(rng, self.sleeves)
@@ -90,7 +91,7 @@ class Studio:
         finish = finish.of_any_print(rng) if self.mishaps else finish
         if self.deck.rim is not None and not (self.for_training and rng.random() < _OTHER_PRINTS):
             finish = finish.of_a_print(self.deck.rim)
-        label, cards = self._lay_out(rng, board, finish.reach)
+        label, cards = (board_to_dict(board or Board()), placed) if placed else self._lay_out(rng, board, finish.reach)
         size_wh = self._size(rng)
         framed = [card for card in cards if card.space and not card.lower] or cards
         outlines_xy = np.array([card.corners_xy for card in framed])

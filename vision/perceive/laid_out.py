@@ -25,6 +25,8 @@ Flaw = Literal["cut", "covered", "glare", "too_small"]
 NO_CARDS = Text("There is no Pixies card in this photo; lay them out side by side, faceup, and take it from above.")
 #: The detector's logit, and how far the corners may lie from a card's, in card widths.
 _WELL_DETECTED, _CARD_SHAPED = 0, 0.08
+#: A patch of a bold cloth is detected so much more faintly than the cards are.
+_FAINTER = 0.8
 #: Of the printed picture: the share that must be in the frame, and that may be under a card, a thing or glare.
 _IN_FRAME, _UNDER_A_CARD, _UNDER_A_THING, _UNDER_GLARE = 0.995, 0.03, 0.25, 0.04
 #: In pixels. A narrower card does not show the icon in which twins differ.
@@ -84,6 +86,8 @@ def cut_out(photo: Photo, evidence: Evidence, networks: Networks) -> LaidOut:
     found = [card for card in seeming_tops(evidence.cards) if _is_card(card, evidence)]
     if not found:
         raise PhotoError(NO_CARDS)
+    faint = np.median([card.detected for card in found]) - _FAINTER
+    found = [card for card in found if card.detected > faint or card.chance_of("giant") > 0.9 or _has_a_top(card)]
     heading = _heading(found, evidence)
     outlines = [_upright(card, evidence.plane, heading) for card in found]
     rim = rim_of(photo, outlines)

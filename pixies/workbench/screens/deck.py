@@ -73,7 +73,9 @@ def ask(desk: Desk, deck: StoredDeck, unnamed: Unnamed) -> None:
     with st.container(border=True, horizontal=True, wrap=False):
         st.image(deck.jpeg(card.picture) or pictures.drawn_face(EMPTY), width=_ASKED_WIDTH, alt="The Giant in question")
         with st.container(gap="xsmall"):
-            st.markdown(f":orange[**What does this Giant do?**] {place_text(card.place)} {deck.naming.answers_left} left.")
+            st.markdown(
+                f":orange[**What does this Giant do?**] {place_text(card.place)} {deck.naming.answers_left} left."
+            )
             for giant in unnamed.options:
                 answer = desk.on_click(service.name_card, card.picture, giant)
                 st.button(capitalized(card_name(giant)), f"name-{card.picture}-{giant}", on_click=answer)
