@@ -12,6 +12,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PIXIES_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("PIXIES_DECK", raising=False)
     return tmp_path / "home"
 
 

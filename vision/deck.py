@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from scoring.cards import DECK, GIANTS, twin_of
@@ -13,7 +12,6 @@ from vision.arrays import Pixels
 from vision.lessons import Lesson
 from vision.likeness import View, aligned, correlation, log_odds, placings
 from vision.load import load_photo
-from vision.rectify import LESSON_WINDOW
 
 #: Correlations: at first sight, and once aligned. While Giants are missing, a fair likeness may be one of those.
 _WORTH_ALIGNING, _ALIKE, _ALIKE_IF_SOME_MISSING = 0.45, 0.6, 0.8
@@ -59,13 +57,8 @@ class Deck:
     def giants(self) -> list[str]:
         return [giant for giant in GIANTS if giant in self.faces]
 
-    @cached_property
-    def lone_twins(self) -> list[Lesson]:
-        """Without its twin to compare with, a Giant is no more than a good lesson."""
-        lone = (own for own in self.giants if twin_of(own) not in (None, *self.giants) and own not in self.disputed)
-        return [_lesson(giant, self.faces[giant]) for giant in lone]
-
     def settles(self, giant: str) -> bool:
+        """Without its twin to compare with, a picture does not show where the two differ."""
         return twin_of(giant) in (None, *self.giants) and self.disputed.isdisjoint((giant, twin_of(giant)))
 
     def match_giant(self, view: View) -> Match | None:
@@ -107,12 +100,6 @@ RULED_OUT = -6
 @lru_cache(maxsize=3 * len(GIANTS))
 def _view(face: Face) -> View:
     return View.of_picture(face.pixels)
-
-
-@lru_cache(maxsize=len(GIANTS))
-def _lesson(giant: str, face: Face) -> Lesson:
-    small = cv2.resize(face.pixels, LESSON_WINDOW.size_wh, interpolation=cv2.INTER_AREA)
-    return Lesson(giant, cv2.cvtColor(small, cv2.COLOR_RGB2RGBA), id=face.id)
 
 
 @lru_cache(maxsize=8 * len(GIANTS))

@@ -26,6 +26,10 @@ _INSIDE = np.s_[_INSET:-_INSET, _INSET:-_INSET]
 _COARSE, _TURNS = 4, np.radians([-8, 0, 8])
 #: Blur widths in pixels: for taking out the light, for fitting a local gain, and for one stroke of an icon.
 _LIGHT_SCALE, _GAIN_SCALE, _ICON_SCALE = 6, 10, 2
+#: Aligning looks at every so many pixels, for so many rounds, and moves little where the picture is flat.
+_STEPS, _STIFFNESS = {3: 3, 2: 2, 1: 2}, 1.7e-4
+#: Twins differ where the difference has more than this share of its peak energy.
+_DIFFERS = 0.2
 #: However clean a photo is, two prints of a card differ a little.
 _LEAST_ERROR = 0.08
 _PIXELS_XY = np.indices(_CARD_WH, np.float32).T[_INSIDE]
@@ -57,10 +61,9 @@ class View:
     """A crop of `LIKENESS_WINDOW`, with a fourth channel that is nought where the card may be hidden."""
 
     def __init__(self, crop: Pixels) -> None:
-        levels = crop[..., :3].astype(np.float32)
-        card = levels[_MARGIN:-_MARGIN:2, _MARGIN:-_MARGIN:2]
-        self.levels = levels / max(float(np.percentile(card, 97)), 1)
-        self.grey = np.asarray(self.levels @ np.array([0.3, 0.45, 0.25], np.float32))
+        self.levels = np.ascontiguousarray(crop[..., :3])
+        white = max(float(np.percentile(self.levels[_MARGIN:-_MARGIN:2, _MARGIN:-_MARGIN:2], 97)), 1)
+        self.grey = np.asarray(self.levels @ np.array([0.3, 0.45, 0.25], np.float32) / white)
         self.seen = cv2.erode((crop[..., 3] > 250).astype(np.float32), np.ones((3, 3), np.uint8))
 
     @classmethod
@@ -77,13 +80,18 @@ class View:
         return _evened(_detail(_blurred(grey, 0.6), seen, 2.5), 4)
 
     @cached_property
-    def outline(self) -> Floats:
+    def sketches(self) -> Floats:
         """What `coarse` shows of the picture, once for each of the turns, as unit vectors."""
         shape_wh, cut = self.coarse.shape[::-1], (_MARGIN + _INSET) // _COARSE
         middle = np.subtract(shape_wh, 1) / 2
         turned = [cv2.getRotationMatrix2D(middle.tolist(), -np.degrees(turn), 1) for turn in _TURNS]
         vectors = np.array([cv2.warpAffine(self.coarse, turn, shape_wh)[cut:-cut, cut:-cut] for turn in turned])
         return np.asarray(vectors / (np.linalg.norm(vectors, axis=(1, 2), keepdims=True) + 1e-9))
+
+    @cached_property
+    def to_align_with(self) -> dict[int, tuple[Floats, ...]]:
+        greys = {n: _resampled(_blurred(self.grey, n), _PIXELS_XY[::n, ::n] + _MARGIN) for n in _STEPS}
+        return {step: _with_slopes(grey, np.ones_like(grey), step) for step, grey in greys.items()}
 
     @cached_property
     def own(self) -> "Aligned":
@@ -106,7 +114,7 @@ class Aligned:
     def hues(self) -> Floats:
         """7×5×3: the share of red, green and blue in each part."""
         levels = cv2.resize(_resampled(self._view.levels, self._positions_xy), (5, 7), interpolation=cv2.INTER_AREA)
-        return np.asarray(levels / (levels.sum(2, keepdims=True) + 1e-3) - 1 / 3)
+        return np.asarray(levels / (levels.sum(2, keepdims=True) + 0.1) - 1 / 3)
 
 
 @dataclass(frozen=True)
@@ -120,11 +128,11 @@ class Placing:
 
 
 def placings(view: View, pictures: Sequence[View]) -> list[Placing]:
-    outlines = np.array([picture.outline for picture in pictures])
-    outlines = np.stack([outlines, outlines[..., ::-1, ::-1]], 1)
-    patches = sliding_window_view(view.coarse, outlines.shape[-2:])[2:-2, 2:-2]
-    vectors = patches.reshape(-1, outlines[0, 0, 0].size)
-    scores = outlines.reshape(-1, vectors.shape[1]) @ vectors.T / (np.linalg.norm(vectors, axis=1) + 1e-9)
+    sketches = np.array([picture.sketches for picture in pictures])
+    sketches = np.stack([sketches, sketches[..., ::-1, ::-1]], 1)
+    patches = sliding_window_view(view.coarse, sketches.shape[-2:])[2:-2, 2:-2]
+    vectors = patches.reshape(-1, sketches[0, 0, 0].size)
+    scores = sketches.reshape(-1, vectors.shape[1]) @ vectors.T / (np.linalg.norm(vectors, axis=1) + 1e-9)
     found = []
     for own in scores.reshape(len(pictures), 2, len(_TURNS), *patches.shape[:2]):
         way, turn, row, column = np.unravel_index(own.argmax(), own.shape)
@@ -138,36 +146,25 @@ def aligned(view: View, picture: View, placing: Placing) -> Aligned:
     middle = (np.array(_CARD_WH) - 1) / 2
     turn = rotation(placing.turn + np.pi * placing.upside_down)
     positions_xy = ((_PIXELS_XY - middle) @ turn + middle + _MARGIN + placing.shift_xy).astype(np.float32)
-    for sigma, step in ((3, 3), (3, 3), (3, 3), (2, 2), (2, 2), (1, 1), (1, 1)):
-        fixed, across, down = _target(picture, sigma, step)
-        seen = _resampled(view.seen, positions_xy[::step, ::step]) > 0.9
-        grey = _resampled(_softened(view, sigma), positions_xy[::step, ::step])
-        moved = _evened(_detail(grey, seen.astype(np.float32), _LIGHT_SCALE / step), _GAIN_SCALE / step)
-        moved_down, moved_across = np.gradient(moved, step)
+    for step, rounds in _STEPS.items():
+        (fixed, fixed_down, fixed_across), softened = picture.to_align_with[step], _blurred(view.grey, step)
         bends = _BENDS[::step, ::step]
-        jacobian = np.concatenate(
-            [(across + moved_across)[..., None] * bends, (down + moved_down)[..., None] * bends], -1
-        )
-        jacobian = jacobian[seen] / 2
-        normal = jacobian.T @ jacobian
-        change = np.linalg.solve(
-            normal + (2e-3 * normal.trace() / 12 + 1e-6) * np.eye(12), jacobian.T @ (fixed - moved)[seen]
-        )
-        positions_xy += _BENDS @ (change.reshape(2, 6).T @ turn).astype(np.float32)
+        for _ in range(rounds):
+            seen = _resampled(view.seen, positions_xy[::step, ::step]) > 0.9
+            moved, down, across = _with_slopes(_resampled(softened, positions_xy[::step, ::step]), seen, step)
+            slopes = [(across + fixed_across)[..., None] * bends, (down + fixed_down)[..., None] * bends]
+            jacobian = np.concatenate(slopes, -1)[seen] / 2
+            normal = jacobian.T @ jacobian
+            normal += (_STIFFNESS * normal.trace() + 1e-6) * np.eye(len(normal), dtype=np.float32)
+            change = np.linalg.solve(normal, jacobian.T @ (fixed - moved)[seen])
+            positions_xy += _BENDS @ (change.reshape(2, -1).T @ turn).astype(np.float32)
     return Aligned(view, positions_xy)
 
 
-@lru_cache(maxsize=16)
-def _softened(view: View, sigma: float) -> Floats:
-    return _blurred(view.grey, sigma)
-
-
-@lru_cache(maxsize=256)
-def _target(picture: View, sigma: float, step: int) -> tuple[Floats, Floats, Floats]:
-    grey = _resampled(_blurred(picture.grey, sigma), (_PIXELS_XY + _MARGIN)[::step, ::step])
-    fixed = _evened(_detail(grey, np.ones_like(grey), _LIGHT_SCALE / step), _GAIN_SCALE / step)
-    down, across = np.gradient(fixed, step)
-    return fixed, across, down
+def _with_slopes(grey: Floats, seen: Floats, step: int) -> tuple[Floats, ...]:
+    """For levels that were taken at every so many pixels: their evened detail, and its slopes down and across."""
+    evened = _evened(_detail(grey, seen.astype(np.float32), _LIGHT_SCALE / step), _GAIN_SCALE / step)
+    return evened, *np.gradient(evened, step)
 
 
 def correlation(seen: Aligned, picture: View) -> float:
@@ -175,7 +172,7 @@ def correlation(seen: Aligned, picture: View) -> float:
     return float((first * second).sum() / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-9))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=24)
 def _contrast(picture: View, rival: View) -> tuple[Floats, Floats, Floats, Floats]:
     """What two pictures share, half of their difference, where that matters, and where it is slight."""
     first, second = picture.own.detail, aligned(rival, picture, placings(rival, [picture])[0]).detail
@@ -185,12 +182,12 @@ def _contrast(picture: View, rival: View) -> tuple[Floats, Floats, Floats, Float
         shared, difference = (first / np.sqrt(scale) + sign * second * np.sqrt(scale) for sign in (1, -1))
         fine = _blurred(difference, 0.8) - _blurred(difference, 4)
         energy = _blurred(fine * fine, _ICON_SCALE)
-        where = np.clip((energy / (energy.max() + 1e-12) - 0.2) / 0.2, 0, 1)
+        where = np.clip((energy / (energy.max() + 1e-12) - _DIFFERS) / _DIFFERS, 0, 1)
         alike = 1 - _blurred(cv2.dilate(where, np.ones((9, 9), np.uint8)), 2)
     return shared / 2, difference / 2, where, alike
 
 
-def lean(seen: Aligned, picture: View, rival: View) -> tuple[float, float]:
+def _lean(seen: Aligned, picture: View, rival: View) -> tuple[float, float]:
     """Where the two differ: 1 if the view is like the picture and -1 if like its rival, and the error of that."""
     shared, difference, where, alike = _contrast(picture, rival)
     kernel = _focus(shared * seen.seen, seen.detail, alike)
@@ -210,7 +207,7 @@ def lean(seen: Aligned, picture: View, rival: View) -> tuple[float, float]:
 
 def log_odds(seen: Aligned, picture: View, rival: View) -> float:
     """That the view shows this picture, and not its rival. It is aligned with the picture."""
-    share, error = lean(seen, picture, rival)
+    share, error = _lean(seen, picture, rival)
     sureness = min(max(share, -1), 1) / math.hypot(error, _LEAST_ERROR) / math.sqrt(2)
     return math.log(math.erfc(-sureness) / math.erfc(sureness))
 

@@ -77,7 +77,7 @@ def look_at_laid_out(
     source: PhotoSource, networks: Networks, lessons: Sequence[Lesson] = (), deck: Deck = NO_DECK
 ) -> tuple[LaidOut, Photo]:
     """For cards that lie side by side."""
-    evidence, photo = perceive(source, networks, lessons, deck)
+    evidence, photo = perceive(source, networks, lessons, deck, may_be_close=True)
     return cut_out(photo, evidence, networks), photo
 
 

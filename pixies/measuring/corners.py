@@ -16,7 +16,7 @@ from vision.arrays import Floats, area
 from vision.decode.seats import find_sightings
 from vision.decode.tableaux import decode
 from vision.errors import NoTableauError
-from vision.evidence import Evidence
+from vision.evidence import Evidence, SeenCard
 from vision.load import photo_bytes, photo_size
 from vision.networks import Networks
 from vision.perceive.cards import perceive
@@ -85,8 +85,14 @@ def _found(evidence: Evidence, label: Label, networks: Networks) -> dict[Place, 
             if player is not None and found is not None:
                 cards, board = sightings[found].evidence.cards, tableaux[found].board
                 if any(label.boards[player][space] == board[space] for space in board.faceup):
-                    corners |= {(player, space): cards[n].corners_xy for space, n in tableaux[found].cards.items()}
+                    seen = {space: cards[index] for space, index in tableaux[found].cards.items()}
+                    corners |= {(player, space): own.corners_xy for space, own in seen.items() if _is_sure(own)}
     return corners
+
+
+def _is_sure(card: SeenCard) -> bool:
+    """A faint outline is a guess, and must not become a label."""
+    return card.detected > 0 and card.chance_of("other") < 0.9
 
 
 def _refined(photo: Photo, marked_xy: Floats, networks: Networks) -> Floats:

@@ -11,12 +11,15 @@ from scoring.cards import CARDS, GIANTS, twin_of
 from scoring.spaces import FACEDOWN
 from scoring.text import Text
 from vision.errors import PhotoError
+from vision.evidence import DIGITS
 from vision.load import encode_jpeg
-from vision.perceive.laid_out import NO_CARDS, Flaw, LaidCard, LaidOut
+from vision.perceive.laid_out import NO_CARDS, Flaw, LaidCard, LaidOut, is_read
 
 _QUALITY = 88
 #: A numbered card names itself from the first chance, or from the second among Giants, which can pass for one.
 _READ, _READ_AMONG_GIANTS = 0.95, 0.999
+#: So many cards may be Giants that are added to a deck, whatever they look like.
+_A_FEW = 4
 #: A few other cards may lie about, such as the rules' summary.
 _MOST_WITHOUT_A_NUMBER = len(GIANTS) + 4
 
@@ -52,12 +55,13 @@ class ShownCards:
     @classmethod
     def of(cls, laid: LaidOut, label: Mapping[LaidCard, str] = {}) -> "ShownCards":
         """Raises `PhotoError` for cards of another game."""
-        looks = np.array([card.seen.chance_of("numbered", "back") > 0.5 for card in laid.cards])
+        looks = np.array([is_read(card.seen) or card.seen.chance_of("back") > 0.5 for card in laid.cards])
         foreign = sum(card.seen.chance_of("other") > 0.5 for card in laid.cards)
         # The real Giants may look like nothing that the reader knows, but there are fourteen of them.
-        if not label and foreign > len(looks) / 2 and abs(len(looks) - len(GIANTS)) > 1:
+        may_be_all = abs(len(looks) - len(GIANTS)) <= 1
+        if not label and foreign > max(len(looks) / 2, _A_FEW) and not may_be_all:
             raise PhotoError(NO_CARDS)
-        if (~looks).sum() > _MOST_WITHOUT_A_NUMBER:
+        if sum(card.seen.chance_of("giant", "other") > 0.5 for card in laid.cards) > _MOST_WITHOUT_A_NUMBER:
             raise PhotoError(Text("This photo shows more cards without a number than Pixies has Giants."))
         among_giants, cards, unread = looks.mean() < 0.5, dict[str, CardPicture](), 0
         places = {card: (y, x) for y, row in enumerate(laid.rows, 1) for x, card in enumerate(row, 1)}
@@ -70,7 +74,9 @@ class ShownCards:
             if name in GIANTS and name in cards:
                 name = None  # two cards of one photo are not the same
             alike = {own for giant in card.seen.lessons for own in (giant, twin_of(giant)) if own}
-            colors, like = (tuple(card.seen.giant_colors.tolist()), tuple(sorted(alike))) if is_giant else ((), ())
+            doubt = 0 if may_be_all else np.log(1.001 - card.seen.chance_of("other"))
+            colors = tuple((card.seen.giant_colors + doubt).round(DIGITS).tolist()) if is_giant else ()
+            like = tuple(sorted(alike))
             picture = CardPicture(
                 encode_jpeg(card.face, _QUALITY), name, colors, like, card.flaw, place if is_giant else None
             )

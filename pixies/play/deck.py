@@ -14,8 +14,8 @@ from vision.perceive.laid_out import Flaw
 class Shown(Struct, frozen=True, omit_defaults=True):
     """One card of a photo or a file, which is its `source`. Its `picture` is known by a digest.
 
-    `said` is its name by a player, a label, a file or its own number. `colors` are log-probabilities that follow
-    `GIANT_COLORS`. It is `like` the Giants whose picture it was seen to share.
+    `said` is its name by a player, a label, a file or its own number. `colors` are the log-probabilities that it is a
+    Giant of each of `GIANT_COLORS`. It is `like` the Giants whose picture it was seen to share.
     """
 
     picture: str

@@ -38,11 +38,16 @@ def with_shown(state: DeckState, new: Sequence[Shown], rim: float | None, again:
 
 
 def with_name(state: DeckState, card: Shown, name: str) -> DeckState:
-    """Another picture that had the name loses it, unless that is just an earlier picture of this card."""
-    was = naming_of(state).names.get(card.picture)
+    """Another picture that had the name loses it, unless that is just an earlier picture of this card.
+
+    Two Giants of one colour that were mixed up change places.
+    """
+    names = naming_of(state).names
+    was = names.get(card.picture)
+    in_return = was if was in GIANTS and was != name and GIANTS[was].colors == GIANTS[name].colors else None
     others = [
-        replace(other, said=None)
-        if other.said == name and (other.source == card.source or was not in (None, name))
+        replace(other, said=in_return)
+        if names.get(other.picture) == name and (other.source == card.source or was not in (None, name))
         else other
         for other in state.cards
         if other.picture != card.picture

@@ -8,7 +8,7 @@ import numpy as np
 
 from pixies.play.deck import DeckState, Shown, lesson_id
 from scoring.cards import GIANTS
-from vision.arrays import Floats, softmax
+from vision.arrays import Floats
 from vision.attributes import GIANT_COLORS
 
 _NAMES = list(GIANTS)
@@ -102,7 +102,7 @@ def _place_in_the_queue(unnamed: Unnamed) -> tuple[bool, float]:
 
 
 def _odds(card: Shown, beside: Collection[str | None], elsewhere: Collection[str | None]) -> Floats:
-    colors = softmax(np.array(card.colors or (0,) * len(GIANT_COLORS))) + _ANY_COLOR
+    colors = np.exp(card.colors or (0,) * len(GIANT_COLORS)) + _ANY_COLOR
     free = [_SAME_PICTURE if name in card.like else _SHOWN_BEFORE if name in elsewhere else 1 for name in GIANTS]
     return np.asarray(colors[_COLORS] * free * [name not in beside for name in GIANTS])
 

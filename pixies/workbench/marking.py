@@ -131,7 +131,11 @@ def _chart(jpeg: bytes) -> dict[str, Any]:
     picture = {
         "data": {"sequence": {"start": 0, "stop": 1}},
         "mark": {"type": "image", "width": _SIDE, "height": _SIDE, "aria": False},
-        "encoding": {"url": {"value": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"}},
+        "encoding": {
+            "url": {"value": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"},
+            "x": {"value": _SIDE / 2},
+            "y": {"value": _SIDE / 2},
+        },
     }
     cells = {
         "data": {"sequence": {"start": 0, "stop": CELLS**2, "as": "cell"}},

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from tests.decks import ROWS, photo_of
 from tests.helpers import RELEASED_MODELS, ROOT, SAMPLE, SAMPLE_LABEL, STAND_INS
 from tests.vision.factories import fanned, seen_board, sighted
 from training.scenes.deal import deal_board
@@ -114,15 +115,22 @@ def test_the_fit_trusts_a_stack_finder_less_that_is_often_wrong():
     assert fit_weights(labelled, Weights())[0].stack_trust < 0.5 < Weights().stack_trust
 
 
-def test_from_corrected_photos_to_models_that_the_commands_use(tmp_path, cli, capsys):
+def test_from_a_deck_and_corrected_photos_to_models_that_the_commands_use(tmp_path, cli, capsys):
     photos, out = tmp_path / "photos", tmp_path / "mine"
     photos.mkdir()
-    shutil.copy(SAMPLE, photos / "a.jpg")
-    shutil.copy(SAMPLE_LABEL, photos / "a.json")
+    for name in "ab":
+        shutil.copy(SAMPLE, photos / f"{name}.jpg")
+        shutil.copy(SAMPLE_LABEL, photos / f"{name}.json")
     shutil.copy(SAMPLE, photos / "unlabelled.jpg")
-    finetune(photos, out, None, None, 4, 4)
-    assert "Skipped" in capsys.readouterr().err
-    assert Networks.load(out).weights != Networks.load().weights
+    (photos / "giants.jpg").write_bytes(photo_of())
+    (photos / "giants.json").write_text(json.dumps({"rows": ROWS}))
+    finetune(photos, out, None, None, 2, 4)
+    said = capsys.readouterr()
+    assert "Skipped" in said.err
+    for words in ("Cards of the deck: 14", "learn from: 2, and held out: 1", "Photos held out", "ecommended: "):
+        assert words in said.out
+    tuned = {path.stem for path in out.glob("*.*") if path.read_bytes() != (SHIPPED / path.name).read_bytes()}
+    assert tuned == {"detector", "aligner", "reader", "stack", "decoding", "manifest"}
     assert cli("eval", photos, "--models", out, "--min-exact", 1).status == 0
     assert cli("score", SAMPLE, "--models", out).status == 0
 

@@ -14,7 +14,7 @@ from vision.evidence import Evidence, SeenCard
 from vision.lessons import Lesson
 from vision.load import PhotoSource, held, load_photo, photo_size
 from vision.networks import Network, Networks
-from vision.perceive.detect import Outline, card_side, detect_cards, first_look
+from vision.perceive.detect import Outline, card_side, detect_cards, first_look, with_close_ups
 from vision.perceive.known import recognised
 from vision.perceive.light import white_gains
 from vision.perceive.read import is_mirrored, read_faces, seen_cards, white_and_sharpness
@@ -36,12 +36,14 @@ def perceive(
     lessons: Sequence[Lesson] = (),
     deck: Deck = NO_DECK,
     stage_done: Callable[[str], None] = lambda _stage: None,
+    may_be_close: bool = False,
 ) -> tuple[Evidence, Photo]:
     """The evidence, and the photo that its corners refer to: upright, reduced, and not mirrored."""
     data = held(source)
     photo = Photo(load_photo(data))
     stage_done("load")
     photo, outlines = _detected(data, photo, networks.detector)
+    outlines = with_close_ups(photo, outlines, networks.detector) if may_be_close else outlines
     photo.gains = white_gains(photo, [o.corners_xy for o in outlines if o.confidence > outlines[0].confidence / 2])
     stage_done("detect")
     outlines = refine_outlines(photo, outlines, networks.aligner)

@@ -31,6 +31,10 @@ _EASILY_MISSED = 12
 _MAX_SLICES = 12
 #: What a first look's confidence is worth beside a closer one's.
 _FIRST_LOOK = 0.5
+#: A photo with so few well-seen cards may be a close-up, and is also looked at from so many times as far.
+_WELL_SEEN, _FEW, _STEP_BACK = 0.8, 6, 3
+#: From there, an outline round this share of the photo is the photo itself.
+_ALL = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +84,19 @@ def detect_cards(photo: Photo, detector: Network, first: list[Outline] | None = 
     if sum(outline.confidence > _SURE for outline in outlines) > _MAX_CARDS:
         raise NoTableauError(Text("This photo shows more cards than a game of Pixies has; photograph one table alone."))
     return outlines[:_MAX_CARDS]
+
+
+def with_close_ups(photo: Photo, outlines: list[Outline], detector: Network) -> list[Outline]:
+    """A card that fills the frame is larger than any of a tableau, and parts of its picture pass for cards."""
+    if sum(outline.confidence > _WELL_SEEN for outline in outlines) > _FEW:
+        return outlines
+    input_wh = INPUT_WH if photo.size_wh[0] < photo.size_wh[1] else INPUT_WH[::-1]
+    window, middle = Window(input_wh, input_wh), (photo.size_wh[0] / 2, photo.size_wh[1] / 2)
+    region_xy = rectangle(*np.multiply(input_wh, _STEP_BACK / _input_scale(photo)), middle)
+    afar = _look(Photo(photo.crop(region_xy, window)), detector)
+    large = [Outline(project(window.to_photo(region_xy), own.corners_xy), own.confidence) for own in afar]
+    large = [own for own in large if own.confidence > _SURE and area(own.corners_xy) < _ALL * area(photo.corners_xy)]
+    return distinct(large + [o for o in outlines if all(overlap(o.corners_xy, own.corners_xy) < 0.5 for own in large)])
 
 
 def _look_again(photo: Photo, outlines: list[Outline], detector: Network) -> list[Outline]:

@@ -41,8 +41,8 @@ def recognised(photo: Photo, card: SeenCard, tops: list[SeenCard], lessons: Sequ
             return _as_giant(card, match, deck)
         if not match and card.chance_of("numbered") > _MAYBE:
             card = _read_again(card, view, deck)
-    if (lessons or deck.lone_twins) and (match or card.chance_of("giant", "other") > _MAYBE):
-        card = _by_lessons(photo, card, others, [*lessons, *deck.lone_twins])
+    if lessons and (match or card.chance_of("giant", "other") > _MAYBE):
+        card = _by_lessons(photo, card, others, lessons)
     if match and not card.lessons:
         either = {match.card, twin_of(match.card) or match.card} | (
             deck.disputed if match.card in deck.disputed else set()

@@ -16,7 +16,7 @@ from vision.networks import Networks
 from vision.perceive.cards import seeming_tops
 from vision.perceive.rims import on_their_rims, rim_of
 from vision.perceive.spaces import SpacesLook
-from vision.plane import headings, shape_errors
+from vision.plane import fit_plane, headings, shape_errors
 from vision.rectify import CARD_HEIGHT, CARD_XY, DECK_WINDOW, Photo
 
 #: Why a card's picture is not good enough to keep.
@@ -75,7 +75,7 @@ class LaidOut:
     def upside_down(self) -> "LaidOut":
         """A number shows which way up its card is, so that one stays."""
         turned = [
-            replace(card, place=-card.place, face=card.face if _has_a_top(card.seen) else cv2.flip(card.face, -1))
+            replace(card, place=-card.place, face=card.face if is_read(card.seen) else cv2.flip(card.face, -1))
             for card in self.cards
         ]
         return replace(self, cards=tuple(turned))
@@ -83,11 +83,14 @@ class LaidOut:
 
 def cut_out(photo: Photo, evidence: Evidence, networks: Networks) -> LaidOut:
     """Raises `PhotoError` if there is no card."""
-    found = [card for card in seeming_tops(evidence.cards) if _is_card(card, evidence)]
+    found = [card for card in seeming_tops(evidence.cards) if card.detected > _WELL_DETECTED]
+    if found:  # with the cards that look like nothing known, too
+        evidence = replace(evidence, plane=fit_plane(np.array([card.corners_xy for card in found])))
+    found = [card for card in found if _is_card(card, evidence)]
     if not found:
         raise PhotoError(NO_CARDS)
     faint = np.median([card.detected for card in found]) - _FAINTER
-    found = [card for card in found if card.detected > faint or card.chance_of("giant") > 0.9 or _has_a_top(card)]
+    found = [card for card in found if card.detected > faint or card.chance_of("giant") > 0.9 or is_read(card)]
     heading = _heading(found, evidence)
     outlines = [_upright(card, evidence.plane, heading) for card in found]
     rim = rim_of(photo, outlines)
@@ -115,10 +118,11 @@ def cut_out(photo: Photo, evidence: Evidence, networks: Networks) -> LaidOut:
 def _is_card(card: SeenCard, evidence: Evidence) -> bool:
     is_cut = share_in_frame(card.corners_xy, evidence.size_wh) < _IN_FRAME
     is_shaped = is_cut or shape_errors(project(evidence.plane, card.corners_xy)[None])[0] < _CARD_SHAPED
-    return bool(card.detected > _WELL_DETECTED and card.chance_of("plain") < 0.5 and is_shaped)
+    return bool(card.chance_of("plain") < 0.5 and is_shaped)
 
 
-def _has_a_top(card: SeenCard) -> bool:
+def is_read(card: SeenCard) -> bool:
+    """As a numbered card. Only such a one shows which way up it is."""
     return card.chance_of("numbered") * float(np.exp(card.cards.max())) > 0.9
 
 
@@ -128,12 +132,12 @@ def _heading(cards: list[SeenCard], evidence: Evidence) -> complex:
     axis = np.exp(0.5j * np.angle((own**2).sum()))
     left, right = project(evidence.plane, np.array([(0.4, 0.5), (0.6, 0.5)]) * evidence.size_wh) @ (1, 1j)
     as_held = np.cos(np.angle((right - left) / axis))
-    return complex(axis if (own / axis).real.mean() + _UPSIDE_DOWN * as_held > 0 else -axis)
+    return complex(axis if (own / axis).real.sum() / (len(own) + 1) + _UPSIDE_DOWN * as_held > 0 else -axis)
 
 
 def _upright(card: SeenCard, plane: Floats, heading: complex) -> Floats:
     is_against = (headings(project(plane, card.corners_xy)) / heading).real < 0
-    return np.roll(card.corners_xy, 2 * (is_against and not _has_a_top(card)), 0)
+    return np.roll(card.corners_xy, 2 * (is_against and not is_read(card)), 0)
 
 
 def _evenly_lit(crop: Pixels) -> tuple[Pixels, float]:

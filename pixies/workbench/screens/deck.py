@@ -118,6 +118,8 @@ def show_screen() -> None:
         return
     if naming.unnamed:
         ask(desk, deck, naming.unnamed[0])
+    elif lacking := [name for name in GIANTS if name not in naming.known]:
+        st.warning(f"Not known yet: {len(lacking)} of the Giants. Add them with another photo.")
     st.subheader(f"Giants: {len(naming.known.keys() & GIANTS)} of {len(GIANTS)} known", anchor=False)
     if known.deck.disputed:
         st.button("The deck is right", on_click=desk.on_click(service.confirm_deck))

@@ -30,7 +30,14 @@ def invitation(visitor):
 
 def test_a_visit_that_stores_nothing_leaves_nothing(public, home):
     visitor = public()
-    for address in ("?view=all", "?view=group", "?view=invite", "?view=giants", "?board=0123456789ab&hand=1&pick=1"):
+    for address in (
+        "?view=all",
+        "?view=group",
+        "?view=invite",
+        "?view=giants",
+        "?view=deck",
+        "?board=0123456789ab&hand=1&pick=1",
+    ):
         visitor.screen(address)
     for path in ("/manifest.webmanifest", "/files/everything.zip", "/health"):
         assert visitor.client.get(path).status_code == 200

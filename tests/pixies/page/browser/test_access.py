@@ -3,6 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from pixies import score
+from tests.decks import TWINS, deck_files, naming, photo_of, zipped
 from tests.helpers import board, board_bytes, photo_bytes, table_photo
 from tests.pixies.page.browser.test_one_tableau import LABEL, TWIN
 from tests.pixies.page.routes.playing import ELEVEN, TEN, finish, place, start
@@ -48,7 +49,10 @@ def addresses(server, request):
     whose = through_the_camera(playing, seen_board(ELEVEN))["board"]
     later = visitor.upload(table_photo()[0], game=playing, round=3)
     unnamed = visitor.do("photograph", table_photo()[0], name="a.jpg")
+    visitor.do("show_cards", zipped(deck_files([*TWINS, "red-5"])), name="deck.zip")
+    visitor.do("show_cards", photo_of((("giant-row-blue-color",),)), name="a.jpg")
     return [
+        *("?view=deck", f"?view=deck&pick={naming().known[TWINS[0]].picture}"),
         *(f"?view={view}" for view in ("", "&show=menu", "new-game", "all", "boards", "giants", "examples", "invite")),
         *(f"?board={single}{dialog}" for dialog in ("", "&pick=5", "&pick=top1", "&show=menu", "&show=move")),
         *(f"?board={board_id}" for board_id in (empty, f"{empty}&show=total", place(playing, "A", 2)["board"], "gone")),

@@ -1,0 +1,80 @@
+"""A learnt deck in recognition."""
+
+import json
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.deck import measure
+from pixies.recognition import load_networks
+from scoring.cards import CARDS, GIANTS
+from tests.decks import CARD_WH, TWINS, corner_of, face, jpeg_of, laid_out
+from tests.helpers import SHARED, needs_shared
+from vision.arrays import log_softmax, rectangle
+from vision.deck import RULED_OUT, Deck, Face
+from vision.likeness import View
+from vision.perceive.cards import perceive
+from vision.perceive.known import recognised
+from vision.perceive.rims import border_odds, rim_of
+from vision.rectify import Photo
+
+PHOTOS = SHARED / "photos"
+DECK = Deck({card: Face(card, jpeg_of(card)) for card in (*GIANTS, "red-5", "red-5-x1")})
+
+
+def learnt_and_measured(cli, deck, photos):
+    assert cli("deck", "--forget", deck).status == 0
+    measures = json.loads(cli("eval", photos, "--taught", "--json").out)["measures"]
+    return [measures[name]["count"] for name in ("right_in_the_end", "total_right", "answers")]
+
+
+@needs_shared
+def test_evenings_with_their_giants_shown(cli):
+    games = [PHOTOS / "evenings" / str(game) for game in range(8)]
+    right, first, answers = np.sum([learnt_and_measured(cli, game / "giants.jpg", game) for game in games], 0)
+    assert (right, first >= 63, answers <= 85) == (81, True, True)
+
+
+@needs_shared
+def test_another_print_with_its_deck_shown(cli):
+    right, first, answers = learnt_and_measured(cli, PHOTOS / "other-print/deck", PHOTOS / "other-print/tableaux")
+    assert (right, first >= 19, answers <= 17) == (24, True, True)
+
+
+def test_giants_of_an_unseen_design_any_way_up():
+    counts, _ = measure(1, 6)
+    assert not [name for name in counts if "WRONG" in name]
+    assert sum(count for name, count in counts.items() if name.endswith(": right")) >= 18
+
+
+@pytest.mark.parametrize("twin", TWINS)
+def test_twins_are_told_apart_only_where_their_icon_shows(twin):
+    def odds_of_the_other(pixels):
+        match = DECK.match_giant(View.of_picture(pixels))
+        return match.odds[TWINS[twin == TWINS[0]]] - match.odds[twin]
+
+    small = cv2.resize(face(twin), (70, 98), interpolation=cv2.INTER_AREA)
+    assert max(map(odds_of_the_other, (small, cv2.flip(small, -1)))) < RULED_OUT
+    cut, glaring = cv2.cvtColor(face(twin), cv2.COLOR_RGB2RGBA), face(twin).copy()
+    cut[:110], glaring[20:120, 80:220] = 0, 255
+    assert max(abs(odds_of_the_other(pixels)) for pixels in (cut, glaring)) < 2
+    assert DECK.match_giant(View.of_picture(face("red-5"))) is None
+
+
+def test_the_decks_own_pictures_settle_a_numbered_card_that_the_reader_doubts():
+    evidence, photo = perceive(laid_out((("red-5-x1", "blue-4"),)), load_networks(None))
+    card = next(card for card in evidence.cards if [*CARDS][card.cards.argmax()] == "red-5-x1")
+    doubted = replace(card, cards=log_softmax(np.array([{"red-5": 0, "red-5-x1": -1}.get(own, -30) for own in CARDS])))
+    assert np.exp(recognised(photo, doubted, [], (), DECK).cards[[*CARDS].index("red-5-x1")]) > 0.99
+
+
+def test_a_card_wider_than_the_decks_speaks_for_a_stack_unless_all_are():
+    pixels = laid_out((("red-5", "blue-4", "red-9", "multi-3"),)).copy()
+    outlines = [rectangle(*CARD_WH, corner_of(0, n) + np.subtract(CARD_WH, 1) / 2) for n in range(4)]
+    rim, (x, y) = rim_of(Photo(pixels), outlines), corner_of(0, 0)
+    pixels[y : y + CARD_WH[1], x - 4 : x] = pixels[y + 100, x + 3]
+    assert rim == pytest.approx(0, abs=0.005)
+    assert np.sign(border_odds(Photo(pixels), outlines, rim)).tolist() == [1, -1, -1, -1]
+    assert not border_odds(Photo(pixels), outlines, rim - 0.025).any()
