@@ -5,6 +5,7 @@ services:
     restart: unless-stopped
     environment:
       PIXIES_PUBLIC_URL: https://${PIXIES_DOMAIN:?name the domain that points at this machine}
+      PIXIES_DECK: ${PIXIES_DECK:-}
       PIXIES_SOURCE_URL: ${PIXIES_SOURCE_URL:-}
       FORWARDED_ALLOW_IPS: 172.28.71.2 # only Caddy may say who a visitor is
     volumes:

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -30,6 +31,10 @@ _LIGHT_SCALE, _GAIN_SCALE, _ICON_SCALE = 6, 10, 2
 _STEPS, _STIFFNESS = {3: 3, 2: 2, 1: 2}, 1.7e-4
 #: Twins differ where the difference has more than this share of its peak energy.
 _DIFFERS = 0.2
+#: As the logarithm of a ratio of depths: what two pictures usually differ by, the most, and the error for each 1 more.
+_USUAL_SHEEN, _MOST_SHEEN, _FOR_SHEEN = 0.6, 2, 2.5
+#: No stroke of an icon is as wide as this.
+_MARK = np.ones((13, 13), np.uint8)
 #: However clean a photo is, two prints of a card differ a little.
 _LEAST_ERROR = 0.08
 _PIXELS_XY = np.indices(_CARD_WH, np.float32).T[_INSIDE]
@@ -111,6 +116,12 @@ class Aligned:
         return _evened(_blurred(self.detail, 1), _GAIN_SCALE)
 
     @cached_property
+    def depth(self) -> Floats:
+        """How far the picture lies below white, without its marks. A sheen lessens that, and each mark with it."""
+        grey = cv2.morphologyEx(_blurred(_resampled(self._view.grey, self._positions_xy), 1), cv2.MORPH_OPEN, _MARK)
+        return np.asarray(np.maximum(1.02 - _blurred(grey, 4), 0.02))
+
+    @cached_property
     def hues(self) -> Floats:
         """7×5×3: the share of red, green and blue in each part."""
         levels = cv2.resize(_resampled(self._view.levels, self._positions_xy), (5, 7), interpolation=cv2.INTER_AREA)
@@ -172,24 +183,52 @@ def correlation(seen: Aligned, picture: View) -> float:
     return float((first * second).sum() / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-9))
 
 
+class _Contrast(NamedTuple):
+    """Of two pictures: what they share, half of their difference, `where` that matters, and where they are `alike`.
+
+    `unevenness` is how differently a sheen lay on the two anywhere, since it may have wiped out the true difference.
+    """
+
+    shared: Floats
+    difference: Floats
+    where: Floats
+    alike: Floats
+    unevenness: float
+
+
 @lru_cache(maxsize=24)
-def _contrast(picture: View, rival: View) -> tuple[Floats, Floats, Floats, Floats]:
-    """What two pictures share, half of their difference, where that matters, and where it is slight."""
-    first, second = picture.own.detail, aligned(rival, picture, placings(rival, [picture])[0]).detail
+def _contrast(picture: View, rival: View) -> _Contrast:
+    """A mark that is merely fainter or softer in one of them must not count as a difference."""
+    own, other = picture.own, aligned(rival, picture, placings(rival, [picture])[0])
+    sheen = np.clip(np.log(own.depth / other.depth), -_MOST_SHEEN, _MOST_SHEEN)
+    first, second = own.detail * np.exp(-sheen / 2), other.detail * np.exp(sheen / 2)
+    first, second = _equally_sharp(first, second)
     alike = np.ones_like(first)
     for _ in range(3):
-        scale = np.sqrt(_gain(first, second, alike) / _gain(second, first, alike))
-        shared, difference = (first / np.sqrt(scale) + sign * second * np.sqrt(scale) for sign in (1, -1))
+        scale = (_gain(first, second, alike) / _gain(second, first, alike)) ** 0.25
+        shared, difference = ((first / scale + sign * second * scale) / 2 for sign in (1, -1))
         fine = _blurred(difference, 0.8) - _blurred(difference, 4)
         energy = _blurred(fine * fine, _ICON_SCALE)
         where = np.clip((energy / (energy.max() + 1e-12) - _DIFFERS) / _DIFFERS, 0, 1)
         alike = 1 - _blurred(cv2.dilate(where, np.ones((9, 9), np.uint8)), 2)
-    return shared / 2, difference / 2, where, alike
+    return _Contrast(shared, difference, where, alike, float(np.percentile(np.abs(sheen), 98)))
+
+
+def _equally_sharp(first: Floats, second: Floats) -> tuple[Floats, Floats]:
+    """Blurs the sharper one as far as that brings the two nearer."""
+    first_ways, second_ways = ([_blurred(own, sigma) for sigma in (0.5, 0.8, 1.2, 1.7)] for own in (first, second))
+    pairs = [(first, second), *((way, second) for way in first_ways), *((first, way) for way in second_ways)]
+
+    def sharpness(detail: Floats) -> float:
+        fine, coarse = (_blurred(detail, sigma) - _blurred(detail, 2 * sigma) for sigma in (0.7, 2))
+        return float(np.log((np.square(fine).sum() + 1e-9) / (np.square(coarse).sum() + 1e-9)))
+
+    return min(pairs, key=lambda pair: abs(sharpness(pair[0]) - sharpness(pair[1])))
 
 
 def _lean(seen: Aligned, picture: View, rival: View) -> tuple[float, float]:
     """Where the two differ: 1 if the view is like the picture and -1 if like its rival, and the error of that."""
-    shared, difference, where, alike = _contrast(picture, rival)
+    shared, difference, where, alike, unevenness = _contrast(picture, rival)
     kernel = _focus(shared * seen.seen, seen.detail, alike)
     shared, difference = (cv2.filter2D(own, -1, kernel) for own in (shared, difference))
     gain = _gain(seen.detail, shared, alike * seen.seen)
@@ -202,7 +241,7 @@ def _lean(seen: Aligned, picture: View, rival: View) -> tuple[float, float]:
     left = (left - share * difference * (1 - alike)) * seen.seen
     spectrum = np.abs(np.fft.rfft2(probe) * np.fft.rfft2(left))
     noise = np.sqrt(np.mean(np.fft.irfft2(spectrum, left.shape) ** 2) / max(seen.seen.mean(), 0.1)) / power
-    return share, float(noise)
+    return share, math.hypot(noise, _FOR_SHEEN * max(unevenness - _USUAL_SHEEN, 0))
 
 
 def log_odds(seen: Aligned, picture: View, rival: View) -> float:

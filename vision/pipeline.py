@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from scoring.checks import Notice
+from scoring.text import Text
 from vision.cores import each
 from vision.deck import NO_DECK, Deck
 from vision.decode.answers import Answers
@@ -12,6 +13,8 @@ from vision.decode.notices import photo_notice
 from vision.decode.seats import find_sightings
 from vision.decode.sighting import Sighting
 from vision.decode.tableaux import Tableau, decode
+from vision.errors import NoTableauError, PhotoError
+from vision.evidence import Evidence
 from vision.lessons import Lesson
 from vision.load import PhotoSource
 from vision.networks import Networks
@@ -21,6 +24,8 @@ from vision.perceive.tableau import look_closer
 from vision.reading import Option, Question, Reading, SpaceReading
 from vision.rectify import TILE_WINDOW, Photo
 
+#: By chance, fewer cards than this lie as their numbers say.
+_FACEUP_IN_PLAY = 5
 #: Lets a benchmark keep time.
 StageDone = Callable[[str], None]
 
@@ -76,9 +81,27 @@ def look(
 def look_at_laid_out(
     source: PhotoSource, networks: Networks, lessons: Sequence[Lesson] = (), deck: Deck = NO_DECK
 ) -> tuple[LaidOut, Photo]:
-    """For cards that lie side by side."""
+    """For cards that lie side by side. Raises `PhotoError`."""
     evidence, photo = perceive(source, networks, lessons, deck, may_be_close=True)
+    if _is_in_play(evidence, networks):
+        raise PhotoError(
+            Text("These cards are in play. To show your deck, lay them side by side, apart from any game.")
+        )
     return cut_out(photo, evidence, networks), photo
+
+
+def _is_in_play(evidence: Evidence, networks: Networks) -> bool:
+    """Numbered cards that merely lie in order are no tableau."""
+    try:
+        sightings, left_over = find_sightings(evidence, networks.weights)
+    except NoTableauError:
+        return False
+    boards = [tableau.board for tableau in decode(sightings, equal_counts=False)]
+    faceup = sum(len(board.faceup) for board in boards if len(board.faceup) >= _FACEUP_IN_PLAY)
+    return faceup > 2 * left_over and any(
+        len(board.faceup) >= _FACEUP_IN_PLAY and (board.giants or board.validated or len(board.facedown) > 1)
+        for board in boards
+    )
 
 
 def _seen_closer(photo: Photo, sighting: Sighting, networks: Networks, deck: Deck) -> Sighting:

@@ -63,6 +63,8 @@ class ShownCards:
             raise PhotoError(NO_CARDS)
         if sum(card.seen.chance_of("giant", "other") > 0.5 for card in laid.cards) > _MOST_WITHOUT_A_NUMBER:
             raise PhotoError(Text("This photo shows more cards without a number than Pixies has Giants."))
+        if not label and len(looks) > _A_FEW and all(card.flaw == "too_small" for card in laid.cards):
+            raise PhotoError(Text("The cards are too small in this photo; go closer, or send it at full size."))
         among_giants, cards, unread = looks.mean() < 0.5, dict[str, CardPicture](), 0
         places = {card: (y, x) for y, row in enumerate(laid.rows, 1) for x, card in enumerate(row, 1)}
         for card, place in places.items():

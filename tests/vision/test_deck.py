@@ -15,6 +15,7 @@ from tests.helpers import SHARED, needs_shared
 from vision.arrays import log_softmax, rectangle
 from vision.deck import RULED_OUT, Deck, Face
 from vision.likeness import View
+from vision.load import encode_jpeg
 from vision.perceive.cards import perceive
 from vision.perceive.known import recognised
 from vision.perceive.rims import border_odds, rim_of
@@ -61,6 +62,16 @@ def test_twins_are_told_apart_only_where_their_icon_shows(twin):
     cut[:110], glaring[20:120, 80:220] = 0, 255
     assert max(abs(odds_of_the_other(pixels)) for pixels in (cut, glaring)) < 2
     assert DECK.match_giant(View.of_picture(face("red-5"))) is None
+
+
+@pytest.mark.parametrize("twin", TWINS)
+def test_a_poor_picture_of_one_twin_does_not_hand_its_views_to_the_other(twin):
+    y, x = np.mgrid[:416, :298]
+    spot = np.exp(-((x - 149) ** 2 + (y - 60) ** 2) / 70**2 / 2)[..., None]
+    sheens = [face(twin) + (250 - face(twin).astype(float)) * spot * share for share in (0.6, 1)]
+    for poor in (*sheens, cv2.GaussianBlur(face(twin), (0, 0), 3)):
+        deck = Deck({**DECK.faces, twin: Face(twin, encode_jpeg(poor.astype(np.uint8)))})
+        assert deck.match_giant(View.of_picture(face(twin))).odds[twin] > -2
 
 
 def test_the_decks_own_pictures_settle_a_numbered_card_that_the_reader_doubts():

@@ -28,7 +28,9 @@ _WELL_DETECTED, _CARD_SHAPED = 0, 0.08
 #: A patch of a bold cloth is detected so much more faintly than the cards are.
 _FAINTER = 0.8
 #: Of the printed picture: the share that must be in the frame, and that may be under a card, a thing or glare.
-_IN_FRAME, _UNDER_A_CARD, _UNDER_A_THING, _UNDER_GLARE = 0.995, 0.03, 0.25, 0.04
+_IN_FRAME, _UNDER_A_CARD, _UNDER_A_THING, _UNDER_GLARE = 0.995, 0.03, 0.25, 0.01
+#: The spaces finder gives a little glare to many a card.
+_SEEMS_GLARE = 0.04
 #: In pixels. A narrower card does not show the icon in which twins differ.
 _LEAST_WIDTH = 110
 #: Nothing printed is so much brighter than the border.
@@ -105,7 +107,7 @@ def cut_out(photo: Photo, evidence: Evidence, networks: Networks) -> LaidOut:
         flaws: dict[Flaw, bool] = {
             "cut": share_in_frame(pictures_xy[index], photo.size_wh) < _IN_FRAME,
             "too_small": area(corners_xy) < CARD_HEIGHT * _LEAST_WIDTH**2,
-            "glare": max(glare, glaring) > _UNDER_GLARE,
+            "glare": glaring > _UNDER_GLARE or glare > _SEEMS_GLARE,
             "covered": covered[index] > _UNDER_A_CARD or thing > _UNDER_A_THING,
         }
         place = complex(*project(evidence.plane, corners_xy).mean(0)) / heading

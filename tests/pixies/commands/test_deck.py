@@ -11,7 +11,7 @@ from pixies import recognize
 from scoring.cards import GIANTS
 from scoring.names import card_name
 from tests.decks import CARD_WH, PLAYED, ROWS, TWINS, corner_of, deck_files, laid_out, naming, photo_of, played, zipped
-from tests.helpers import FIXTURES, SAMPLE
+from tests.helpers import FIXTURES, SAMPLE, photo_bytes
 from training.generate import make_studio
 from vision.load import encode_jpeg
 
@@ -123,11 +123,12 @@ def test_bad_inputs_change_nothing_and_the_others_are_still_learnt(cli, file, ho
         file("e.jpg", numbered, [["red-5"], ["blue-4"]]): "rows of [1, 1] cards",
         home / "nowhere.zip": "cannot be read",
         SAMPLE: "sample",
+        file("g.jpg", photo_bytes()): "in play",
+        file("h.jpg", cv2.resize(laid_out(), None, fx=0.5, fy=0.5)): "too small",
     }
     run = cli("deck", *inputs, "--json")
-    assert [cause in error["error"] for cause, error in zip(inputs.values(), run.lines[0]["errors"], strict=True)] == [
-        True
-    ] * 7
+    for cause, error in zip(inputs.values(), run.lines[0]["errors"], strict=True):
+        assert cause in error["error"]
     assert (run.status, home.exists()) == (1, False)
     assert cli("deck", *inputs, file("f.jpg", numbered), "--json").lines[0]["known"]
 
