@@ -73,7 +73,8 @@ def test_a_few_steps_lower_the_loss(name, tmp_path):
         return task.loss(network, outputs, torch.from_numpy(targets[:16]))
 
     before = loss()
-    fit({name: network}, ([{name: (crops[:16], targets[:16])}] for _ in range(99)), tmp_path, 16, rate_share=4)
+    supply = ([{name: (crops[:16], targets[:16])}] for _ in range(99))
+    fit({name: network}, supply, tmp_path, 16 // task.steps_a_turn, rate_share=4)
     assert loss() < 0.9 * before
 
 

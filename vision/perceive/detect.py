@@ -92,7 +92,7 @@ def with_close_ups(photo: Photo, outlines: list[Outline], detector: Network) -> 
         return outlines
     input_wh = INPUT_WH if photo.size_wh[0] < photo.size_wh[1] else INPUT_WH[::-1]
     window, middle = Window(input_wh, input_wh), (photo.size_wh[0] / 2, photo.size_wh[1] / 2)
-    region_xy = rectangle(*np.multiply(input_wh, _STEP_BACK / _input_scale(photo)), middle)
+    region_xy = rectangle(*input_wh) * _STEP_BACK / _input_scale(photo) + middle
     afar = _look(Photo(photo.crop(region_xy, window)), detector)
     large = [Outline(project(window.to_photo(region_xy), own.corners_xy), own.confidence) for own in afar]
     large = [own for own in large if own.confidence > _SURE and area(own.corners_xy) < _ALL * area(photo.corners_xy)]

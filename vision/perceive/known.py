@@ -44,9 +44,11 @@ def recognised(photo: Photo, card: SeenCard, tops: list[SeenCard], lessons: Sequ
     if lessons and (match or card.chance_of("giant", "other") > _MAYBE):
         card = _by_lessons(photo, card, others, lessons)
     if match and not card.lessons:
-        either = {match.card, twin_of(match.card) or match.card} | (
-            deck.disputed if match.card in deck.disputed else set()
-        )
+        either = {
+            match.card,
+            twin_of(match.card) or match.card,
+            *(deck.disputed if match.card in deck.disputed else ()),
+        }
         return replace(card, lessons=tuple(sorted(either)), taught_by=(deck.faces[match.card].id,))
     return card
 

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from pixies.workbench import desk
@@ -6,6 +8,12 @@ from pixies.workbench import desk
 @pytest.fixture(autouse=True)
 def no_click_is_a_double_one(monkeypatch):
     monkeypatch.setattr(desk, "DOUBLE_CLICK_SECONDS", 0)
+
+
+@pytest.fixture(autouse=True)
+def main_module_comes_back(monkeypatch):
+    """Streamlit makes its script the main module, which a process that a later test spawns would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture
