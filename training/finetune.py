@@ -50,11 +50,15 @@ def finetune(
     own = prepare(photos, work / "photos", shipped) if photos else OwnPhotos()
     art, deck = gather_art(art, own.deck, work / "art")
     if not (deck.faces or own.tableaux):
+        shutil.rmtree(work)
         raise PixiesError("There is nothing to learn from: no deck has been learnt, and no photo has a usable label.")
     held_out = [*own.tableaux][1::_HELD_OUT][:_MOST_HELD_OUT]
     to_learn = [label for photo, label in own.tableaux.items() if photo not in held_out]
     print(f"Cards of the deck: {len(deck.faces)}")
     print(f"Photos to learn from: {len(to_learn + own.laid_out)}, and held out: {len(held_out)}")
+    has_numbered = len(deck.faces.keys() & CARDS) >= _MOST_OF_THE_DECK * len(CARDS)
+    if not (has_numbered or held_out):
+        print("With neither your numbered cards nor a photo to hold out, the result cannot be recommended.")
 
     _stage(2, "Drawing scenes to measure on")
     plain, with_mishaps = validation_studios(art, tables, squared=False)
@@ -86,7 +90,7 @@ def finetune(
 
     on_photos = compared("Photos held out", held_out) if held_out else None
     on_scenes = compared("New drawn scenes", sorted((work / "measuring").glob("*.jpg")))
-    is_better, why = advice(on_photos, on_scenes, len(deck.faces.keys() & CARDS) >= _MOST_OF_THE_DECK * len(CARDS))
+    is_better, why = advice(on_photos, on_scenes, has_numbered)
     shutil.rmtree(work)  # only a stopped run is resumed; the next may have other photos
     print(
         f"\nRecommended: {why}.\nUse it with: pixies serve --models {out}"
