@@ -21,7 +21,8 @@ def with_shown(state: DeckState, new: Sequence[Shown], rim: float | None, again:
     def stays(card: Shown) -> bool:
         name = before.names.get(card.picture)
         is_replaced = card.picture in pictures or (starts_over and (name is None or name in GIANTS))
-        return not is_replaced and (before.holders[name] == card if name else card.picture not in again)
+        is_wanted = before.holders[name] == card if name else not card.flaw and card.picture not in again
+        return is_wanted and not is_replaced
 
     kept = [card for card in state.cards if stays(card)]
     # What followed from cards that have just gone is still so.

@@ -92,6 +92,8 @@ def _named(cards: tuple[Shown, ...]) -> tuple[dict[str, str], list[Unnamed]]:
             else:
                 ranked = np.argsort(-own.round(6), kind="stable")
                 unnamed.append(Unnamed(card, {_NAMES[n]: float(own[n]) for n in ranked}))
+    # A bit of a known card at the frame's edge is not worth an answer.
+    unnamed = [own for own in unnamed if not own.card.flaw or {*own.options} - {*names.values()}]
     return names, sorted(unnamed, key=_place_in_the_queue)
 
 

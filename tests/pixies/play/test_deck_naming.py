@@ -61,6 +61,11 @@ def test_a_flawed_card_is_named_but_not_known_and_another_photo_adds_it():
     assert pictures(with_shown(state, [shown(giant, "c", said=giant, flaw="cut")], None))[giant] == f"b/{giant}"
 
 
+def test_a_bit_of_a_known_card_is_not_asked_about():
+    state = with_shown(whole(), [shown(TWINS[0], "b", flaw="cut")], None)
+    assert (naming_of(state).unnamed, pictures(state)) == ([], pictures(whole()))
+
+
 def test_a_card_like_a_known_twin_is_asked_about():
     state = without(whole(), whole().card(f"a/{TWINS[1]}"))
     (unnamed,) = naming_of(with_shown(state, [shown(TWINS[0], "b", like=TWINS)], None)).unnamed
