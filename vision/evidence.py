@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from scoring.cards import CARDS
 from vision.arrays import Floats
 
 #: What the reader can take a card for. A "plain" face is an opaque sleeve's back, or bare table.
@@ -65,6 +66,16 @@ class SeenCard:
     def relies_on(self) -> tuple[str, ...]:
         """The ids of the lessons that it matched. Version 2 of the database kept only their Giants."""
         return self.taught_by or self.lessons
+
+    @property
+    def read_as(self) -> str:
+        """The numbered card that it looks most like."""
+        return [*CARDS][self.cards.argmax()]
+
+    @property
+    def read_chance(self) -> float:
+        """That it is that very card."""
+        return self.chance_of("numbered") * float(np.exp(self.cards.max()))
 
     def chance_of(self, *looks: str) -> float:
         return float(np.exp(self.looks[[LOOKS.index(look) for look in looks]]).sum())

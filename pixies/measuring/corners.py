@@ -11,7 +11,6 @@ import numpy as np
 
 from pixies.measuring.evaluation import pair_up
 from pixies.measuring.labels import Label
-from scoring.cards import CARDS
 from vision.arrays import Floats, area
 from vision.decode.seats import find_sightings
 from vision.decode.tableaux import decode
@@ -67,11 +66,7 @@ def _flipped(photo: Photo, points_xy: Floats) -> Floats:
 
 def _found(evidence: Evidence, label: Label, networks: Networks) -> dict[Place, Floats]:
     """A numbered card is known by its face even where no grid is found."""
-    read = {
-        [*CARDS][card.cards.argmax()]: card.corners_xy
-        for card in evidence.cards[::-1]
-        if card.chance_of("numbered") * np.exp(card.cards.max()) > _SURELY_READ
-    }
+    read = {card.read_as: card.corners_xy for card in evidence.cards[::-1] if card.read_chance > _SURELY_READ}
     corners = {
         (player, space): read[content]
         for player, board in enumerate(label.boards)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from scoring.cards import CARDS, GIANTS, twin_of
+from scoring.cards import GIANTS, twin_of
 from scoring.spaces import FACEDOWN
 from scoring.text import Text
 from vision.errors import PhotoError
@@ -96,8 +96,8 @@ def digest(content: bytes) -> str:
 
 def _own_name(card: LaidCard, among_giants: bool) -> str | None:
     seen, least = card.seen, _READ_AMONG_GIANTS if among_giants else _READ
-    if seen.chance_of("numbered") * np.exp(seen.cards.max()) > least:
-        return [*CARDS][seen.cards.argmax()]
+    if seen.read_chance > least:
+        return seen.read_as
     if seen.chance_of("back") > least:
         return FACEDOWN
     # A lesson alone is too weak a witness between twins for something that lasts.

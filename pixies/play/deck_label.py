@@ -3,8 +3,6 @@
 from difflib import get_close_matches
 from typing import Any
 
-import numpy as np
-
 from scoring.cards import CARDS, DECK, GIANTS
 from scoring.errors import BoardError
 from scoring.spaces import FACEDOWN
@@ -45,8 +43,8 @@ def labelled(laid: LaidOut, rows: Rows) -> tuple[LaidOut, dict[LaidCard, str]]:
         found, listed = ([len(row) for row in own] for own in (laid.rows, rows))
         raise BoardError(f"The label has rows of {listed} cards, and the photo shows rows of {found}.")
     for card, name in names.items():
-        read = [*CARDS][card.seen.cards.argmax()]
-        if read != name and not card.flaw and card.seen.chance_of("numbered") * np.exp(card.seen.cards.max()) > _SURE:
+        read = card.seen.read_as
+        if read != name and not card.flaw and card.seen.read_chance > _SURE:
             raise BoardError(f"The label has {name} where the photo shows {read}.")
     return way, names
 

@@ -26,7 +26,7 @@ _CARD_IDS = list(CARDS)
 
 def recognised(photo: Photo, card: SeenCard, tops: list[SeenCard], lessons: Sequence[Lesson], deck: Deck) -> SeenCard:
     """`tops` are the cards that seem to lie uncovered."""
-    is_read = card.chance_of("numbered") * np.exp(card.cards.max()) > _SURELY_READ
+    is_read = card.read_chance > _SURELY_READ
     if is_read or card.chance_of("back", "plain") > 1 - _MAYBE:
         return card
     others = [top for top in tops if top is not card]

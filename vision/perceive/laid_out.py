@@ -125,7 +125,7 @@ def _is_card(card: SeenCard, evidence: Evidence) -> bool:
 
 def is_read(card: SeenCard) -> bool:
     """As a numbered card. Only such a one shows which way up it is."""
-    return card.chance_of("numbered") * float(np.exp(card.cards.max())) > 0.9
+    return card.read_chance > 0.9
 
 
 def _heading(cards: list[SeenCard], evidence: Evidence) -> complex:
