@@ -17,6 +17,7 @@ from PIL import ExifTags, Image, ImageCms
 
 from scoring.text import Text
 from vision.arrays import Pixels
+from vision.decoding_memory import NO_MEMORY, bytes_needed, check_memory, check_webp, comes_in_passes
 from vision.errors import PhotoError
 from vision.other_files import CUT_OFF, RAW, is_raw, why_unreadable
 
@@ -57,8 +58,10 @@ def load_photo(
         )
     with _decoding(MAX_PIXELS):
         if isinstance(data, bytes):  # a caller's own image must stay as it is
-            scale = working_side / max(file.size)
+            scale, whole_pixels = working_side / max(file.size), file.width * file.height
+            in_passes = comes_in_passes(file, data)
             file.draft(None, (max(1, int(file.width * scale)), max(1, int(file.height * scale))))
+            check_memory(bytes_needed(file, whole_pixels, in_passes))
         pixels = _decode(file, working_side)
     if need_color and _is_grey(pixels):
         raise PhotoError(Text("The photo is greyscale, and the score needs the cards' colours; take it in colour."))
@@ -125,7 +128,7 @@ def _decoding(max_pixels: int | None) -> Iterator[None]:
         except PhotoError:
             raise
         except MemoryError:
-            raise PhotoError(Text("The photo does not fit in memory; send a smaller copy, or a JPEG.")) from None
+            raise PhotoError(NO_MEMORY) from None
         except Exception as error:  # the decoders raise many types on damaged data
             raise PhotoError(CUT_OFF) from error
         finally:
@@ -137,6 +140,7 @@ def _open_file(data: bytes) -> Image.Image:
     with _decoding(None):
         if is_raw(data):  # Pillow would take its thumbnail for the photo
             raise PhotoError(RAW)
+        check_webp(data)
         try:
             return Image.open(io.BytesIO(data), formats=_FORMATS)
         except Exception:  # not only Pillow's own error, since ultralytics replaces this function

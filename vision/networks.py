@@ -50,6 +50,8 @@ class Network:
                 raise ValueError("wrong checksum")
             self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors share no narrower base
+            if isinstance(error, MemoryError) or "bad_alloc" in str(error):
+                raise ModelError("The models do not fit in this machine's free memory.") from error
             raise ModelError(f"The model {path} is damaged; {_ADVICE}.") from error
         metadata = self._session.get_modelmeta().custom_metadata_map
         self.path, self.format = path, metadata.get("format")

@@ -16,7 +16,8 @@ from PIL import Image
 import pixies
 from tests.helpers import ROOT, SAMPLE, SHARED, encoded, needs_shared, sample_image
 from tests.vision.photo_forms import FORMS, display_p3, oriented
-from vision.load import MAX_BYTES, load_photo
+from vision import decoding_memory
+from vision.load import MAX_BYTES, load_photo, photo_size
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -96,15 +97,54 @@ def test_other_formats_are_named(name, cause):
         load_photo(SHARED / "files" / name)
 
 
-@pytest.mark.parametrize(
-    ("format", "options"),
-    [("TIFF", {"compression": "tiff_lzw"}), ("WEBP", {"lossless": True, "method": 0, "quality": 0})],
-)
-def test_the_stated_limit_of_pixels_is_the_one_that_holds(format, options):
+def test_the_stated_limit_of_pixels_is_the_one_that_holds():
     before = Image.MAX_IMAGE_PIXELS
-    data = encoded(Image.new("RGB", (16_000, 15_625), "red"), format, **options)
+    data = encoded(Image.new("RGB", (16_000, 15_625), "red"), "TIFF", compression="tiff_lzw")
     assert load_photo(data)[0, 0].tolist() == [255, 0, 0]
     assert before == Image.MAX_IMAGE_PIXELS
+
+
+def claiming(side, **options):
+    """A JPEG whose header says that it is so large."""
+    data = encoded(Image.new("RGB", (401, 403), "red"), **options)
+    return data.replace(struct.pack(">HH", 403, 401), struct.pack(">HH", side, side), 1)
+
+
+def scanned_by_channel(data):
+    start = data.index(b"\xff\xda")
+    return data[:start] + b"\xff\xda\0\x08\x01\x01\0\0\x3f\0" + data[start + 14 :]
+
+
+@pytest.mark.parametrize(
+    "data", [claiming(16_100, progressive=True, subsampling=0), scanned_by_channel(claiming(16_100, subsampling=0))], ids=["progressive", "by channel"]
+)
+def test_a_jpeg_that_is_held_whole_is_refused_by_the_memory_that_it_needs(data):
+    with pytest.raises(pixies.PhotoError, match="needs 1573 MB of memory"):
+        load_photo(data)
+
+
+@pytest.mark.parametrize("options", [{}, {"lossless": True}, {"exif": b"II*\0\x08\0\0\0\0\0"}])
+def test_a_webp_is_refused_before_it_is_opened(options, monkeypatch):
+    data = encoded(Image.new("RGB", (1001, 700), "red"), "WEBP", **options)
+    assert load_photo(data).shape == (700, 1001, 3)
+    monkeypatch.setattr(decoding_memory, "MAX_MEMORY", 10**7)
+    with pytest.raises(pixies.PhotoError, match="needs 12 MB"):
+        photo_size(data)
+
+
+CAPPED = """
+import pixies, psutil, resource, sys
+pixies.recognize("pixies/sample.jpg")
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 300 * 10**6,) * 2)
+pixies.recognize(sys.stdin.buffer)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is Linux's")
+def test_a_lack_of_memory_is_not_called_damage():
+    photo = claiming(14_000, progressive=True)
+    run = subprocess.run([sys.executable, "-c", CAPPED], cwd=ROOT, input=photo, capture_output=True)
+    assert b"PhotoError: The photo does not fit" in run.stderr.splitlines()[-1]
 
 
 def test_too_many_bytes(tmp_path):
