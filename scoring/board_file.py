@@ -124,7 +124,12 @@ def parse_json(data: bytes) -> Any:
     except ValueError:
         raise BoardError(Text("The JSON holds a number too long to read.")) from None
     _check_depth(value, MAX_DEPTH)
-    return value
+    return well_formed(value)
+
+
+def well_formed(value: Any) -> Any:
+    """A JSON value without halves of characters, which JSON can escape but no database or reply can hold."""
+    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="ignore"))
 
 
 def load_board(path: str | os.PathLike[str]) -> Board:

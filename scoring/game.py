@@ -1,12 +1,12 @@
 """A game: its players, and who leads."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from scoring.errors import GameError
 from scoring.round_score import ROUNDS
 from scoring.text import Text
+from scoring.typed_names import as_seen, tidy_name
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 MAX_NAME_LENGTH = 40
@@ -22,25 +22,22 @@ class Standing:
     place: int
 
 
-def tidy_name(name: str) -> str:
-    """One name, however a keyboard composes its accents. Control characters go."""
-    name = " ".join(unicodedata.normalize("NFC", name).split())
-    return "".join(letter for letter in name if unicodedata.category(letter) not in ("Cc", "Cs"))
+def check_player_count(count: int) -> None:
+    if not MIN_PLAYERS <= count <= MAX_PLAYERS:
+        message = Text(
+            "A game needs {fewest} to {most} named players, not {count}.",
+            fewest=MIN_PLAYERS,
+            most=MAX_PLAYERS,
+            count=count,
+        )
+        raise GameError(message)
 
 
 def check_players(names: Sequence[str]) -> tuple[str, ...]:
     """The names, tidied. Raises `GameError`."""
     players = tuple(filter(None, map(tidy_name, names)))
-    if not MIN_PLAYERS <= len(players) <= MAX_PLAYERS:
-        raise GameError(
-            Text(
-                "A game needs {fewest} to {most} named players, not {count}.",
-                fewest=MIN_PLAYERS,
-                most=MAX_PLAYERS,
-                count=len(players),
-            )
-        )
-    if len({name.casefold() for name in players}) < len(players):
+    check_player_count(len(players))
+    if len({*map(as_seen, players)}) < len(players):
         raise GameError(Text("Two players have the same name; give each their own."))
     if any(len(name) > MAX_NAME_LENGTH for name in players):
         raise GameError(Text("A name may have {limit} characters at most.", limit=MAX_NAME_LENGTH))

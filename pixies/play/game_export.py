@@ -12,6 +12,7 @@ from pixies.play.board_files import with_questions
 from pixies.play.game import Game
 from scoring.round_score import ROUNDS
 from scoring.text import Text
+from scoring.typed_names import as_seen
 
 FORMAT = 1
 _BG_STATS = "https://app.bgstatsapp.com/createPlay.html?data="
@@ -58,7 +59,7 @@ def game_to_csv(game: Game, say: Callable[[Text], str]) -> bytes:
     status = [say(Text("provisional"))] * game.provisional
     for standing in game.standings:
         # A spreadsheet would run such a name as a formula; the apostrophe marks it as text.
-        name = "'" + standing.player if standing.player.startswith(("=", "+", "-", "@")) else standing.player
+        name = "'" * as_seen(standing.player).startswith(("=", "+", "-", "@")) + standing.player
         writer.writerow([standing.place, name, *standing.rounds, standing.total, *status])
     return text.getvalue().encode("utf-8-sig")  # the mark makes Excel read accents
 

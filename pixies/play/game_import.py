@@ -15,9 +15,10 @@ from pixies.play.typed import typed_score
 from scoring.board import Board
 from scoring.checks import check_tableau
 from scoring.errors import GameError, PixiesError
-from scoring.game import check_players, tidy_name
+from scoring.game import MAX_NAME_LENGTH, check_players
 from scoring.round_score import ROUNDS
 from scoring.text import Text
+from scoring.typed_names import as_seen, tidy_name
 
 _YEARS = range(2000, 3000)
 
@@ -72,14 +73,25 @@ def game_from_dict(value: dict[str, Any]) -> GameFile:
         raise
     except (LookupError, TypeError, ValueError) as error:
         raise GameError(Text("This game file is incomplete or damaged; export the game again.")) from error
-    players = check_players(given.players)
+    called = _told_apart(given.players)
+    players = check_players([called[name] for name in given.players])
     if any("\N{REPLACEMENT CHARACTER}" in player for player in players):
         raise GameError(Text("The names in this file are garbled; save it as UTF-8, or export it again."))
-    tableaux = {(row.round, tidy_name(row.player)): _facts(row) for row in given.rounds}
+    tableaux = {(row.round, called.get(row.player, tidy_name(row.player))): _facts(row) for row in given.rounds}
     if len(tableaux) < len(given.rounds) or tableaux.keys() - {(n, player) for n in ROUNDS for player in players}:
         raise GameError(Text("A round in this file stands twice, or belongs to none of its players."))
     game = Game(str(given.id), created, players, given.flower_power, given.little_giants)
     return GameFile(replace(game, dismissed=given.dismissed, ended=ended), tableaux)
+
+
+def _told_apart(names: list[str]) -> dict[str, str]:
+    """Release 0.2 took names that look alike, or like nothing. Such a one gets its seat's number."""
+    called: dict[str, str] = {}
+    for number, name in enumerate(names, 1):
+        is_alike = any(as_seen(name) == as_seen(other) and name.casefold() != other.casefold() for other in called)
+        is_blank = name.strip() and not tidy_name(name)
+        called[name] = tidy_name(f"{name[: MAX_NAME_LENGTH - 2]} {number}" if is_alike or is_blank else name)
+    return called
 
 
 def _date(text: str) -> str:

@@ -17,9 +17,10 @@ from pixies.service.tables import has_been_seated, seat_players
 from pixies.storage import entries, games, photos, seats, tables, unreachable
 from pixies.storage.files import GoneError
 from scoring.errors import GameError
-from scoring.game import MAX_PLAYERS, check_players, tidy_name
+from scoring.game import MAX_PLAYERS, check_player_count, check_players
 from scoring.round_score import ROUNDS
 from scoring.text import Text
+from scoring.typed_names import tidy_name
 
 actions = Actions()
 #: What a file says of each tableau, by round and player.
@@ -131,7 +132,8 @@ def rename_players(
 ) -> Reply:
     """`names` maps those that the player saw to what they typed, and `seats_of` to a seat of each."""
     stored = games.get(keeper.db, game)
-    renamed, now_called = {player: player for player in stored.players}, {seat.id: seat.player for seat in stored.seats}
+    renamed = {player: tidy_name(player) for player in stored.players}  # an earlier release kept more of a name
+    now_called = {seat.id: seat.player for seat in stored.seats}
     for old, new in ((old, tidy_name(new)) for old, new in names.items() if tidy_name(new) != old):
         player = now_called.get((seats_of or {}).get(old, ""), old)
         if not new:
@@ -155,7 +157,8 @@ def delete_player(keeper: Scorekeeper, game: str, name: str) -> Reply:
     stored = games.get(keeper.db, game)
     if name not in stored.players:
         raise GameError(Text("Another phone renamed or removed {player} meanwhile.", player=name))
-    games.set_players(keeper.db, stored, check_players([player for player in stored.players if player != name]))
+    check_player_count(len(stored.players) - 1)
+    games.set_players(keeper.db, stored, tuple(player for player in stored.players if player != name))
     leaving = [own for own in stored.seats if own.player == name]
     for own in leaving:
         seats.delete(keeper.db, own.id)

@@ -1,10 +1,14 @@
+import csv
 import json
 import re
 
+from msgspec.structs import replace
+
+from pixies.play.game_export import game_to_csv
 from pixies.service import scorekeeper
 from pixies.storage import games, history
-from tests.helpers import FIXTURES
-from tests.pixies.page.routes.playing import finish, place, start, totals
+from tests.helpers import FIXTURES, board_bytes
+from tests.pixies.page.routes.playing import TEN, finish, place, start, totals
 from tests.pixies.stored import game, read
 
 
@@ -40,3 +44,29 @@ def test_a_later_correction_leaves_the_date_for_bg_stats(visitor, monkeypatch):
     assert "Not finished" in visitor.screen("?view=all")
     visitor.do("type_total", **place(game_id, "A"), total="9")
     assert (play_date(), game(game_id).ended) == before
+
+
+def test_no_name_reaches_a_spreadsheet_as_a_formula(visitor):
+    stored = game(start(visitor, "\x01 =1+1", "B"))
+    assert stored.players == ("=1+1", "B")
+    kept_earlier = (" =1+1", "\u200b@A1", "\t-1", "\uff1dA1")
+    for name in kept_earlier:
+        seats = tuple(replace(seat, player=name) if seat.player == "B" else seat for seat in stored.seats)
+        rows = game_to_csv(replace(stored, players=("=1+1", name), seats=seats), str).decode().splitlines()[1:]
+        assert [row[1] for row in csv.reader(rows)] == ["'=1+1", "'" + name]
+
+
+def test_an_export_whose_names_look_alike_still_loads(visitor):
+    game_id = start(visitor, "Ann", "Bo", "Cy")
+    finish(visitor, game_id, Ann=(1, 1, 1), Bo=(2, 2, 2), Cy=(3, 3, 3))
+    export = visitor.client.get(f"/files/game/{game_id}.json").text.replace(game_id, "other")
+    loaded = visitor.upload(export.replace("Bo", "An\u200bn").replace("Cy", "\u3164").encode(), "game.json")
+    assert (game(loaded).players, totals(loaded)) == (("Ann", "Ann 2", "3"), [1, 2, 3])
+
+
+def test_half_a_character_is_left_out_wherever_it_comes(visitor):
+    game_id = start(visitor, "A\ud83d", "\udc00B")
+    assert game(game_id).players == ("A", "B")
+    assert visitor.upload(board_bytes(TEN), "cut in an emoji \ud83d")
+    export = visitor.client.get(f"/files/game/{game_id}.json").json() | {"id": "\ud800", "dismissed": ["\ud800"]}
+    assert game(visitor.upload(json.dumps(export).replace('"A"', r'"C\udfff"').encode(), "a.json")).players[0] == "C"
