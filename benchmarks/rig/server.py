@@ -53,14 +53,14 @@ class Server:
             )
         wait_for(self.port, self.process)
         with socket.create_connection((LOOPBACK, self.port), timeout=60) as probe:  # answered once it has started
-            probe.sendall(b"GET /health HTTP/1.0\r\n\r\n")
+            probe.sendall(b"GET /offline.html HTTP/1.0\r\n\r\n")
             probe.recv(1)
         key = re.search(r"\?key=\w+", self.log.read_text())
         self.url = f"http://{LOOPBACK}:{self.port}/{key[0] if key else ''}"
 
     def _processes(self) -> list[psutil.Process]:
         own = psutil.Process(self.process.pid)
-        return [own, *own.children()]
+        return [own, *own.children(recursive=True)]
 
     def cpu_seconds(self) -> float:
         return sum(sum(process.cpu_times()[:2]) for process in self._processes())

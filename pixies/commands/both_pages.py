@@ -45,20 +45,21 @@ def both_pages(
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        reading_process(models)  # so that the first photo is quick
         async with AsyncExitStack() as running:
+            reading_process(models).worker.start()  # so that the first photo is quick
+            running.callback(reading_process(models).worker.close)
             if workbench:
                 await running.enter_async_context(workbench.lifespan()(app))
             running.enter_context(letting_the_server_stop())
             if site:
-                running.callback(asyncio.create_task(_sweep_daily(site)).cancel)
+                running.callback(asyncio.create_task(_sweep_hourly(site)).cancel)
             started()
             yield
 
     return {"routes": [*routes, Mount("", phone_page(site, models, secret, invite_link, base))], "lifespan": lifespan}
 
 
-async def _sweep_daily(site: Site) -> None:
+async def _sweep_hourly(site: Site) -> None:
     while True:
         await asyncio.to_thread(site.groups.sweep)
-        await asyncio.sleep(limits.DAY)
+        await asyncio.sleep(limits.HOUR)

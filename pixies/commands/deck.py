@@ -16,6 +16,7 @@ from pixies.play.deck_naming import Naming
 from pixies.play.journal import NOBODY
 from pixies.recognition import look_at_cards, own_knowledge
 from pixies.service import deck as service
+from pixies.service.actions import only_deletes
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.uploads import is_sample
 from pixies.storage import deck as decks
@@ -59,7 +60,7 @@ def run(args: Namespace) -> int:
 
 
 def _do(action: Callable[..., Any], *arguments: Any) -> Any:
-    with data_folder(home()).change() as db:
+    with data_folder(home()).change(adds=not only_deletes(action.__name__)) as db:
         return action(Scorekeeper(db, home(), NOBODY), *arguments)
 
 

@@ -92,6 +92,14 @@ def _parser() -> argparse.ArgumentParser:
     back.add_argument("--undo", action="store_true", help="first take back the last input or answer")
     back.add_argument("--forget", action="store_true", help="first delete all that was learnt")
 
+    backup = commands.add_parser("backup", help="write the data folder as one archive, also while a server runs")
+    backup.add_argument("file", metavar="FILE", help="it is replaced once the new one is whole; - is standard output")
+
+    restore = commands.add_parser("restore", help="load a backup, or what Download everything gave")
+    restore.add_argument("file", metavar="FILE", help="- is standard input")
+    restore.add_argument("--replace", action="store_true", help="also over stored games, which are backed up first")
+    restore.add_argument("--group", metavar="ID", help="only this group of a server's backup")
+
     for command in (serve, score, evaluate):
         command.add_argument("--models", type=Path, metavar="DIR", help="a folder of fine-tuned weights")
     return parser

@@ -15,13 +15,18 @@ class Admission:
     """This one is private, and has no limits but the command's."""
 
     is_public = False
-    max_bytes, max_pixels = MAX_BYTES, MAX_PIXELS
+    max_bytes, max_pixels, max_archive_bytes = MAX_BYTES, MAX_PIXELS, 20 * 10**9
 
     def __init__(self, folder: DataFolder, invite_link: Callable[[], str | None]) -> None:
         self._folder, self._invite_link = folder, invite_link
 
     @property
     def group(self) -> str:
+        return ""
+
+    @property
+    def version(self) -> str:
+        """It differs whenever a screen may, the database aside."""
         return ""
 
     @property
@@ -35,8 +40,15 @@ class Admission:
     def keep_to(self, group: str) -> None:
         """A change belongs to the group in which it was made, even if the phone has opened another since."""
 
-    def photo_waiting(self) -> AbstractContextManager[None]:
-        """Held from a photo's first byte until it is read."""
+    def upload_begins(self) -> None:
+        """Raises `LimitError`, as the next two do."""
+
+    def megabyte_arrived(self) -> AbstractContextManager[None]:
+        """Held for each whole megabyte of an upload, until that is read."""
+        return nullcontext()
+
+    def upload_waiting(self) -> AbstractContextManager[None]:
+        """Held from an upload's last byte until it is read, so that a slow one keeps nobody waiting."""
         return nullcontext()
 
     def before_storing(self, adds: bool) -> None:

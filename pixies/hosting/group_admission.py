@@ -1,18 +1,28 @@
 """One phone's request to a public server: which group it is in, and what it may do there."""
 
-from contextlib import AbstractContextManager
+import re
+import zlib
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
+
+from msgspec import json
 
 from pixies.hosting import limits
 from pixies.hosting.admission import Admission
+from pixies.hosting.group_names import told_apart
 from pixies.hosting.groups import Access, Groups
-from pixies.hosting.keyring import Keyring
+from pixies.hosting.keyring import GROUP_ID, Keyring
 from pixies.hosting.limits import LimitError, Limits
+from pixies.storage.files import DamageError
 from pixies.storage.folder import DataFolder
 from scoring.errors import PixiesError
 from scoring.text import Text
 
 LEFT_BEHIND = Text("This phone is no longer in that group: it was deleted, or its link was renewed.")
+
+
+class ShutOutError(PixiesError):
+    """The same request passes once the phone has the group's new link."""
 
 
 @dataclass(frozen=True)
@@ -26,102 +36,185 @@ class Site:
 
 
 class GroupAdmission(Admission):
-    """The gate sends `keyring` back as the cookie if it has changed. It is None where the browser sent none."""
+    """`keyring` is None where the browser sent no cookie. `wanted` is the group that the tab was showing.
+
+    The gate sends the keyring back only if `has_opened`: a slow reply, such as a photo's, would put an old one back.
+    """
 
     is_public = True
-    max_bytes, max_pixels = limits.UPLOAD_BYTES, limits.UPLOAD_PIXELS
+    max_bytes, max_pixels, max_archive_bytes = limits.UPLOAD_BYTES, limits.UPLOAD_PIXELS, limits.ARCHIVE_BYTES
 
-    def __init__(self, site: Site, keyring: Keyring | None, address: str) -> None:
+    def __init__(self, site: Site, keyring: Keyring | None, address: str, wanted: str | None = None) -> None:
         self.site, self.keyring, self._address = site, keyring, address
+        self._wanted = wanted if wanted and re.fullmatch(GROUP_ID, wanted) else None
         self._group: str | None = None
+        self._founding: str | None = None
+        self.has_opened = False
 
     @property
     def _keys(self) -> Keyring:
         if self.keyring is None:
             raise PixiesError(Text("The scorer needs its cookie to know your group; allow cookies, and reload."))
-        if self.site.groups.access(spare := self.keyring.spare):  # it has been started, so it is spare no longer
-            listed = self.keyring if spare in self.keyring.groups else self.keyring.opening(spare)
-            self.keyring = replace(listed, founded=listed.founded + 1)
+        if self.site.groups.exists(spare := self.keyring.spare):  # it has been started, so it is spare no longer
+            groups = tuple(dict.fromkeys((*self.keyring.groups, spare)))
+            self.keyring = replace(self.keyring, founded=self.keyring.founded + 1, groups=groups)
         return self.keyring
 
     def _is_in(self, group: str) -> bool:
+        """Raises `DamageError`."""
         access = self.site.groups.access(group)
-        return self._keys.mark_in(group) in access.phones if access else group == self._keys.spare
+        return self._keys.mark_in(group) in access.phones if access else group in (self._keys.spare, self._founding)
+
+    def _opens(self, group: str) -> bool:
+        with suppress(DamageError):
+            return self._is_in(group)
+        return False
+
+    def _meant(self) -> list[str]:
+        """In order. A tab that has stored nothing follows the phone."""
+        wanted = [self._wanted] if self._wanted and self._wanted != self._keys.spare else []
+        return [*wanted, *self._keys.groups]
 
     @property
     def group(self) -> str:
-        self._group = self._group or next(filter(self._is_in, self._keys.groups), self._keys.spare)
+        self._group = self._group or next(filter(self._opens, self._meant()), self._keys.spare)
         return self._group
 
     @property
     def folder(self) -> DataFolder:
         return self.site.groups.folder(self.group)
 
-    def other_groups(self) -> list[str]:
-        stored = (group for group in self._keys.groups if group != self._keys.spare)
-        return [group for group in stored if group != self.group and self._is_in(group)]
+    @property
+    def access(self) -> Access | None:
+        """None until the group has stored something."""
+        return self.site.groups.access(self.group)
 
-    def arrive(self) -> bool:
-        """Says, once, whether the group that was open has gone. Its id is kept, as a backup may bring it back."""
+    @property
+    def version(self) -> str:
+        return f"{self.group}.{zlib.crc32(json.encode(self.access)):x}"
+
+    def other_groups(self) -> list[str]:
+        return [
+            group for group in self._keys.groups if group not in (self.group, self._keys.spare) and self._opens(group)
+        ]
+
+    def damaged_groups(self) -> list[str]:
+        return [group for group in self._keys.groups if self._problem_of(group) not in (None, LEFT_BEHIND)]
+
+    def _problem_of(self, group: str) -> Text | None:
+        try:
+            return None if self._is_in(group) else LEFT_BEHIND
+        except DamageError as error:
+            problem: Text = error.args[0]
+            return problem
+
+    def names(self) -> dict[str, str]:
+        """Of all its groups, the open one first. No two look alike."""
+        given = dict.fromkeys((self.group, *self.other_groups(), *self.damaged_groups()), "")
+        for group in given:
+            with suppress(DamageError):
+                given[group] = access.name if (access := self.site.groups.access(group)) else ""
+        return told_apart(given)
+
+    @property
+    def name(self) -> str:
+        return self.names()[self.group]
+
+    def arrive(self) -> Text | None:
+        """Says, once, why the group that was open is not. Its id is kept, as a backup may bring it back."""
         self.site.groups.mark_used(self.group)
-        if left_behind := self._keys.groups[:1] not in ((), (self.group,)):
+        problem = next(map(self._problem_of, self._meant()), None)
+        if problem or self.access:
             self.open(self.group)
-        return left_behind
+        return problem
 
     def invitation(self) -> str:
         """A spare group's is known in advance, for a home screen icon that is added before anything is stored."""
-        access = self.site.groups.access(self.group)
-        return self.group + (access.invite if access else self._keys.derived(f"invite {self.group}"))
+        return self.group + (access.invite if (access := self.access) else self._keys.derived(f"invite {self.group}"))
 
     def invite_link(self) -> str | None:
         # After the #, the secret reaches no log and no referrer.
-        return f"{self.site.origin}/#join={self.invitation()}" if self.site.groups.access(self.group) else None
+        return f"{self.site.origin}/#join={self.invitation()}" if self.access else None
 
     def keep_to(self, group: str) -> None:
-        if group not in (*self._keys.groups, self._keys.spare) or not self._is_in(group):
-            raise PixiesError(LEFT_BEHIND)
+        if not (re.fullmatch(GROUP_ID, group) and self._is_in(group)):
+            raise ShutOutError(LEFT_BEHIND)
         self._group = group
 
-    def photo_waiting(self) -> AbstractContextManager[None]:
-        return self.site.limits.photo_waiting(self.group, self._address)
+    def upload_begins(self) -> None:
+        self.site.limits.group_photos.count(self.group)
+        self.site.limits.address_photos.count(self._address)
+
+    def megabyte_arrived(self) -> AbstractContextManager[None]:
+        return self.site.limits.megabytes.taken(self.group, self._address)
+
+    def upload_waiting(self) -> AbstractContextManager[None]:
+        return self.site.limits.waiting.taken(self.group, self._address)
 
     def before_storing(self, adds: bool) -> None:
         self.keep_to(self.group)  # it may have been deleted while a photo waited
-        if self.site.groups.access(self.group) is None:
-            self.site.limits.new_groups.count(self._address)
-            access = Access(self.invitation().removeprefix(self.group), [self._keys.mark_in(self.group)])
-            self.site.groups.create(self.group, access)
+        if self.access is None:
+            self.site.limits.new_groups.check(self._address)
+            access = Access(self.invitation().removeprefix(self.group), [self._mark])
+            if self.site.groups.create(self.group, access):
+                with suppress(LimitError):  # another request took the last one meanwhile
+                    self.site.limits.new_groups.count(self._address)
             self.keep_to(self.group)
         elif adds and self.folder.size() > limits.GROUP_BYTES:
             megabytes = limits.GROUP_BYTES // 10**6
             raise LimitError(Text("This group has used its {limit} MB; delete some games or boards.", limit=megabytes))
 
+    @property
+    def _mark(self) -> str:
+        return self._keys.mark_in(self.group)
+
     def open(self, group: str) -> None:
         """Puts a group first. Those that have gone make room where there is none."""
         full = len(self._keys.groups) >= limits.PHONE_GROUPS
-        self.keyring = self._keys.opening(
-            group, [other for other in self._keys.groups if full and not self._is_in(other)]
-        )
-        self._group = group
+        gone = [other for other in self._keys.groups if full and self._problem_of(other) is LEFT_BEHIND]
+        self.keyring, self._group, self.has_opened = self._keys.opening(group, gone), group, True
+
+    def _check_room(self, group: str) -> None:
+        if len(self.names().keys() - {group}) >= limits.PHONE_GROUPS:
+            raise PixiesError(Text("This phone is in too many groups; leave or delete one first."))
+
+    def found(self, request_id: str) -> None:
+        """Turns to a new group, which exists once it stores something. The same request gives the same one."""
+        self._founding = self._keys.derived(f"founded {request_id}", 24)
+        self._check_room(self._founding)
+        self.keep_to(self._founding)
 
     def join(self, invitation: str) -> bool:
         """Says whether that changed the open group."""
         known = next((group for group in (self.group, *self.other_groups()) if invitation.startswith(group)), None)
         group = known or self.site.groups.invited_to(invitation)
         if not known:
-            if len(self.other_groups()) + 1 >= limits.PHONE_GROUPS:
-                raise PixiesError(Text("This phone is in too many groups; delete one first."))
+            self._check_room(group)
             self.site.groups.join(invitation, self._keys.mark_in(group))
         changed = group != self.group
         self.open(group)
         return changed
 
+    def is_new_here(self) -> bool:
+        return not self._keys.groups
+
+    def rename(self, name: str) -> None:
+        self.site.groups.rename(self.group, name, self._mark)
+
     def renew(self, request_id: str) -> None:
         """The same request gives the same link."""
-        self.site.groups.renew(self.group, self._keys.derived(f"renew {request_id}"), self._keys.mark_in(self.group))
+        self.site.groups.renew(self.group, self._keys.derived(f"renew {request_id}"), self._mark)
+
+    def leave(self, group: str) -> None:
+        with suppress(DamageError):
+            self.site.groups.leave(group, self._keys.mark_in(group))
+        self.keyring = self._keys.without(group)
+        self._open_the_next()
 
     def delete(self) -> None:
-        gone, others = self.group, self.other_groups()
-        self.site.groups.delete(gone)
-        self._group = others[0] if others else self._keys.spare
-        self.keyring = self._keys.opening(self._group, without=[gone])
+        self.site.groups.delete(self.group)
+        self._open_the_next()
+
+    def _open_the_next(self) -> None:
+        self._group = None
+        self.open(self.group)

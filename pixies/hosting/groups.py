@@ -5,6 +5,7 @@ import secrets
 import shutil
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -15,43 +16,71 @@ from msgspec.structs import replace
 
 from pixies.hosting import limits
 from pixies.hosting.keyring import GROUP_ID
-from pixies.storage.files import StorageError, delete_file, write_safely
+from pixies.service.restoring import GROUPS
+from pixies.storage.files import DamageError, not_saved, write_safely
 from pixies.storage.folder import DataFolder
+from pixies.storage.spare_room import SpareRoom
 from scoring.errors import PixiesError
 from scoring.text import Text
 
-_ACCESS = "group.json"
+ACCESS = "group.json"
 _INVITATION = re.compile(rf"({GROUP_ID})([0-9a-f]{{32}})")
+_DELETED = "deleted-"
 
 
 class Access(Struct, frozen=True):
-    """The secret of the group's link, and a mark for each phone that has come in."""
+    """The secret of the group's link, a mark for each phone that has come in, and the name that a player gave it."""
 
     invite: str
     phones: list[str]
     format: Literal[1] = 1
+    name: str = ""
 
 
 class Groups:
     def __init__(self, home: Path) -> None:
-        self._root = home / "groups"
+        self._root, self._spare_room = home / GROUPS, SpareRoom(home)
         self._lock = threading.Lock()
-        self.folder = lru_cache(maxsize=1024)(lambda group: DataFolder(self._root / group))
+        self.folder = lru_cache(maxsize=1024)(lambda group: DataFolder(self._root / group, self._spare_room))
+
+    def all(self) -> list[str]:
+        return sorted(path.name for path in self._root.glob("*") if re.fullmatch(GROUP_ID, path.name))
+
+    def access_file(self, group: str) -> bytes | None:
+        """One that cannot be read counts as empty."""
+        try:
+            return (self._root / group / ACCESS).read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError:
+            return b""
+
+    def exists(self, group: str) -> bool:
+        return self.access_file(group) is not None
 
     def access(self, group: str) -> Access | None:
-        path = self._root / group / _ACCESS
+        """Raises `DamageError`."""
         try:
-            return json.decode(path.read_bytes(), type=Access)
-        except FileNotFoundError:
-            return None
-        except (OSError, ValueError) as error:
+            return None if (content := self.access_file(group)) is None else json.decode(content, type=Access)
+        except (ValueError, RecursionError) as error:
+            path = f"{GROUPS}/{group}/{ACCESS}"
             message = Text("{path} is damaged, or from a newer version; tell whoever runs this server.", path=path)
-            raise StorageError(message) from error
+            raise DamageError(message) from error
 
-    def create(self, group: str, access: Access) -> None:
+    def create(self, group: str, access: Access) -> bool:
+        """Says whether it is new."""
         with self._lock:
-            if self.access(group) is None:
+            if is_new := not self.exists(group):
+                self._spare_room.keep_for(self.folder(group).database.path)
                 self._write(group, access)
+            return is_new
+
+    def bring_back(self, group: str, access_file: bytes) -> None:
+        """A link that was renewed since the backup stays renewed."""
+        with suppress(DamageError):
+            if self.access(group):
+                return
+        write_safely(self._root / group / ACCESS, access_file, 0o600)
 
     def invited_to(self, invitation: str) -> str:
         """The group of a link's secret. Raises `PixiesError` if it opens none."""
@@ -68,30 +97,50 @@ class Groups:
                     raise PixiesError(Text("This group has too many phones; renew its link to start afresh."))
                 self._write(group, replace(access, phones=[*access.phones, phone]))
 
+    def leave(self, group: str, phone: str) -> None:
+        self._change(group, phone, lambda was: replace(was, phones=[own for own in was.phones if own != phone]))
+
+    def rename(self, group: str, name: str, phone: str) -> None:
+        self._change(group, phone, lambda was: replace(was, name=name))
+
     def renew(self, group: str, invite: str, phone: str) -> None:
         """Every other phone needs the new link."""
+        self._change(
+            group, phone, lambda was: was if was.invite == invite else replace(was, invite=invite, phones=[phone])
+        )
+
+    def _change(self, group: str, phone: str, changed: Callable[[Access], Access]) -> None:
         with self._lock:
-            if (access := self.access(group)) and phone in access.phones and access.invite != invite:
-                self._write(group, Access(invite, [phone]))
+            if (access := self.access(group)) and phone in access.phones:
+                self._write(group, changed(access))
 
     def delete(self, group: str) -> None:
-        with self._lock:
-            delete_file(self._root / group / _ACCESS)
-            shutil.rmtree(self._root / group, ignore_errors=True)  # the next sweep gets what is left
+        """The new name comes first, and tells the next sweep to finish what a kill has cut short."""
+        folder, going = self._root / group, self._root / f"{_DELETED}{secrets.token_hex(6)}"
+        with self._lock, self._spare_room.given_up():
+            try:
+                folder.rename(going)
+            except FileNotFoundError:
+                return
+            except OSError as error:
+                raise not_saved(folder, error.strerror) from None
+        shutil.rmtree(going, ignore_errors=True)
 
     def mark_used(self, group: str) -> None:
         with self._lock, suppress(OSError):
-            if (path := self._root / group / _ACCESS).stat().st_mtime < time.time() - limits.DAY:
+            if (path := self._root / group / ACCESS).stat().st_mtime < time.time() - limits.DAY:
                 path.touch()
 
     def sweep(self) -> None:
         """Deletes the groups that nobody has opened for too long, and what deleted ones left behind."""
-        for folder in self._root.glob("*"):
+        for group in self.all():
             with self._lock, suppress(OSError):
-                used = max(path.stat().st_mtime for path in (folder, *folder.glob(_ACCESS)))
-                days = limits.DAYS_KEPT + 1 if (folder / _ACCESS).exists() else 1
-                if re.fullmatch(GROUP_ID, folder.name) and used < time.time() - days * limits.DAY:
-                    shutil.rmtree(folder)
+                folder = self._root / group
+                used = max(path.stat().st_mtime for path in (folder, *folder.glob(ACCESS)))
+                if used < time.time() - (limits.DAYS_KEPT + 1 if self.exists(group) else 1) * limits.DAY:
+                    folder.rename(self._root / f"{_DELETED}{secrets.token_hex(6)}")
+        for going in self._root.glob(f"{_DELETED}*"):
+            shutil.rmtree(going, ignore_errors=True)
 
     def _write(self, group: str, access: Access) -> None:
-        write_safely(self._root / group / _ACCESS, json.encode(access), 0o600)
+        write_safely(self._root / group / ACCESS, json.encode(access), 0o600)

@@ -43,6 +43,9 @@ class Keyring:
         """What a group keeps of this phone. It opens nothing, and differs from group to group."""
         return self.derived(f"member {group}")
 
+    def without(self, group: str) -> "Keyring":
+        return replace(self, groups=tuple(other for other in self.groups if other != group))
+
     def opening(self, group: str, without: Iterable[str] = ()) -> "Keyring":
         dropped = {group, *without}
         return replace(self, groups=(group, *(other for other in self.groups if other not in dropped)))

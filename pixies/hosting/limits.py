@@ -1,10 +1,12 @@
 """The limits of a public server. Each is well above what a real evening uses. docs/hosting.md states them."""
 
-import threading
-import time
-from collections import Counter, deque
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import contextmanager
+
+from limits import RateLimitItemPerSecond
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
 
 from scoring.errors import PixiesError
 from scoring.text import Text
@@ -12,12 +14,15 @@ from scoring.text import Text
 UPLOAD_BYTES = 25_000_000
 UPLOAD_PIXELS = 26_000_000
 GROUP_BYTES = 500_000_000
+#: A full group may be one change over its limit, and its archive also holds each game's export.
+ARCHIVE_BYTES = 550_000_000
 GROUP_PHOTOS_A_MINUTE, ADDRESS_PHOTOS_A_MINUTE = 60, 240
 ADDRESS_GROUPS_A_DAY = 100
 GROUP_PHOTOS_WAITING, ADDRESS_PHOTOS_WAITING, PHOTOS_WAITING = 12, 60, 100
+GROUP_MEGABYTES_ARRIVED, ADDRESS_MEGABYTES_ARRIVED, MEGABYTES_ARRIVED = 600, 1000, 2500
 GROUP_PHONES, PHONE_GROUPS = 200, 40
 DAYS_KEPT = 180
-MINUTE, DAY = 60, 24 * 3600
+MINUTE, HOUR, DAY = 60, 3600, 24 * 3600
 
 
 class LimitError(PixiesError):
@@ -25,23 +30,37 @@ class LimitError(PixiesError):
 
 
 class Rate:
-    """Allows each key so many events within any span of so many seconds."""
+    """Allows each key so many events in the seconds that follow its first, and then forgets the key."""
 
-    def __init__(self, events: int, seconds: float, refusal: Text) -> None:
-        self._events, self._seconds, self._refusal = events, seconds, refusal
-        self._recent: deque[tuple[float, str]] = deque()
-        self._counts = Counter[str]()
-        self._lock = threading.Lock()
+    def __init__(self, events: int, seconds: int, refusal: Text) -> None:
+        self._limit, self._refusal = RateLimitItemPerSecond(events, seconds), refusal
+        self._counts = FixedWindowRateLimiter(MemoryStorage())
+
+    def check(self, key: str) -> None:
+        if not self._counts.test(self._limit, key):
+            raise LimitError(self._refusal)
 
     def count(self, key: str) -> None:
-        with self._lock:
-            now = time.monotonic()
-            while self._recent and self._recent[0][0] < now - self._seconds:
-                self._counts -= Counter([self._recent.popleft()[1]])
-            if self._counts[key] >= self._events:
-                raise LimitError(self._refusal)
-            self._counts[key] += 1
-            self._recent.append((now, key))
+        if not self._counts.hit(self._limit, key):
+            raise LimitError(self._refusal)
+
+
+class Places:
+    """So many at once for a group, for an address, and for all. Only for the event loop's thread."""
+
+    def __init__(self, *most: int) -> None:
+        self._most, self._taken = most, Counter[str]()
+
+    @contextmanager
+    def taken(self, group: str, address: str) -> Iterator[None]:
+        keys = (group, address, "")
+        if any(self._taken[key] >= most for key, most in zip(keys, self._most, strict=True)):
+            raise LimitError(Text("Too many photos are waiting to be read; try again in a moment."))
+        self._taken += Counter(keys)
+        try:
+            yield
+        finally:
+            self._taken -= Counter(keys)
 
 
 class Limits:
@@ -53,18 +72,5 @@ class Limits:
         self.group_photos = Rate(GROUP_PHOTOS_A_MINUTE, MINUTE, too_fast)
         self.address_photos = Rate(ADDRESS_PHOTOS_A_MINUTE, MINUTE, too_fast)
         self.new_groups = Rate(ADDRESS_GROUPS_A_DAY, DAY, too_many)
-        self._waiting = Counter[str]()
-
-    @contextmanager
-    def photo_waiting(self, group: str, address: str) -> Iterator[None]:
-        """Only for the event loop's thread."""
-        most: Mapping[str, int] = {group: GROUP_PHOTOS_WAITING, address: ADDRESS_PHOTOS_WAITING, "": PHOTOS_WAITING}
-        if any(self._waiting[key] >= most[key] for key in most):
-            raise LimitError(Text("Too many photos are waiting to be read; try again in a moment."))
-        self.group_photos.count(group)
-        self.address_photos.count(address)
-        self._waiting += Counter(most.keys())
-        try:
-            yield
-        finally:
-            self._waiting -= Counter(most.keys())
+        self.waiting = Places(GROUP_PHOTOS_WAITING, ADDRESS_PHOTOS_WAITING, PHOTOS_WAITING)
+        self.megabytes = Places(GROUP_MEGABYTES_ARRIVED, ADDRESS_MEGABYTES_ARRIVED, MEGABYTES_ARRIVED)

@@ -36,14 +36,15 @@ class PublicGate:
         sent = Keyring.from_cookie(request.cookies.get(self._cookie, ""))
         # Only the page itself starts a cookie: its many requests would each start their own.
         is_page = scope.get("method") == "GET" and scope["path"] == "/"
-        admission = GroupAdmission(self._site, sent or (Keyring.new() if is_page else None), _address(request))
+        keyring = sent or (Keyring.new() if is_page else None)
+        admission = GroupAdmission(self._site, keyring, _address(request), request.headers.get("pixies-group"))
         hand_over(request, admission)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                if admission.keyring and (is_page or admission.keyring != sent):
+                if admission.keyring and (is_page or (admission.has_opened and admission.keyring != sent)):
                     headers["set-cookie"] = self._set_cookie(admission.keyring)
             await send(message)
 

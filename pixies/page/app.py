@@ -1,19 +1,20 @@
 """Puts the phone page together: its gate and its routes."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 
 from pixies.hosting.gates import gate_for
 from pixies.hosting.group_admission import Site
 from pixies.page import downloads, picture_routes, shell
 from pixies.page.change_route import ChangeRoute
+from pixies.page.health_route import health
 from pixies.page.news_route import wait_for_news
 from pixies.page.own_replies import OwnReplies, failed
 from pixies.page.screen_route import screen
@@ -37,7 +38,7 @@ def phone_page(
         "assets/{version}/{name:path}": shell.asset,
         "manifest.webmanifest": shell.manifest,
         # Hosts of Streamlit apps ask for the second.
-        **dict.fromkeys(("health", "_stcore/health"), lambda _request: PlainTextResponse("ok")),
+        **dict.fromkeys(("health", "_stcore/health"), partial(health, models)),
         "service-worker.js": shell.service_worker,
         "api/screen": screen,
         "api/news": wait_for_news,

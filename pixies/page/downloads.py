@@ -1,7 +1,9 @@
 """Files to download: a board, a game, the deck, the examples, everything, and the program's own source."""
 
 import io
+import re
 import tempfile
+import unicodedata
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cache, partial
@@ -13,13 +15,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from pixies.hosting.admission import admission_of
-from pixies.page.visitor import NOT_STORED, Visitor
+from pixies.hosting.group_admission import GroupAdmission
+from pixies.hosting.group_names import first_name
+from pixies.page.visitor import NOT_STORED, Visitor, admission_for_a_link
 from pixies.play.board_files import board_file
 from pixies.play.game_export import game_to_csv, game_to_json
 from pixies.storage import archive, deck, games, seats
 from pixies.storage.files import GoneError, not_saved
-from pixies.storage.folder import DataFolder
 
 _ROOT = Path(__file__).parent.parent.parent
 _CHUNK = 1 << 20
@@ -30,7 +32,7 @@ def _saved_as(name: str) -> dict[str, str]:
 
 
 def _board(request: Request) -> Response:
-    with admission_of(request).folder.database.transaction() as db:
+    with admission_for_a_link(request).folder.database.transaction() as db:
         result = seats.get(db, request.path_params["id"]).result
     if not result.score:
         raise GoneError
@@ -40,7 +42,7 @@ def _board(request: Request) -> Response:
 
 def _game(suffix: str, media_type: str, request: Request) -> Response:
     visitor = Visitor.of(request)
-    with visitor.admission.folder.database.transaction() as db:
+    with admission_for_a_link(request).folder.database.transaction() as db:
         game = games.get(db, request.path_params["id"])
     content = game_to_csv(game, visitor.say) if suffix == "csv" else game_to_json(game)
     day = datetime.fromisoformat(game.created).astimezone(visitor.zone).date()
@@ -48,14 +50,32 @@ def _game(suffix: str, media_type: str, request: Request) -> Response:
 
 
 def _deck(request: Request) -> Response:
-    content = deck.load(admission_of(request).folder.path).as_file()
+    content = deck.load(admission_for_a_link(request).folder.path).as_file()
     return Response(content, media_type="application/zip", headers=_saved_as("pixies-deck.zip"))
 
 
-def _archive(write: Callable[[DataFolder, IO[bytes]], None], name: str, request: Request) -> Response:
+def _examples(request: Request) -> Response:
+    return _archive(partial(archive.write_examples, admission_for_a_link(request).folder), "pixies-examples.zip")
+
+
+def _everything(request: Request) -> Response:
+    admission = admission_for_a_link(request)
+    access = admission.access if isinstance(admission, GroupAdmission) else None
+    name = (access.name or first_name(admission.group)) if access else ""
+
+    def write(file: IO[bytes]) -> None:
+        with archive.new_archive(file, name) as everything:
+            archive.add_folder(everything, admission.folder)
+
+    plain = re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower())
+    day = datetime.now(Visitor.of(request).zone).date()
+    return _archive(write, "-".join(("pixies", *(plain or ["everything"]), f"{day}.zip")))
+
+
+def _archive(write: Callable[[IO[bytes]], None], name: str) -> Response:
     def chunks() -> Iterator[bytes]:
         with tempfile.TemporaryFile() as file:
-            write(admission_of(request).folder, file)
+            write(file)
             file.seek(0)
             yield b""
             yield from iter(partial(file.read, _CHUNK), b"")
@@ -88,8 +108,8 @@ ROUTES: dict[str, Callable[[Request], Response]] = {
     "files/game/{id}.json": partial(_game, "json", "application/json"),
     "files/game/{id}.csv": partial(_game, "csv", "text/csv"),
     "files/deck.zip": _deck,
-    "files/examples.zip": partial(_archive, archive.write_examples, "pixies-examples.zip"),
-    "files/everything.zip": partial(_archive, archive.write_everything, "pixies-everything.zip"),
+    "files/examples.zip": _examples,
+    "files/everything.zip": _everything,
     "files/source.zip": lambda _request: Response(
         _source(), media_type="application/zip", headers=_saved_as("pixies-scorer-source.zip")
     ),

@@ -1,6 +1,7 @@
 """Renders the templates. Jinja escapes every value, so names stay plain text. A `Text` is translated as it goes in."""
 
 import json
+from datetime import timedelta
 from functools import cache
 from typing import Any
 from urllib.parse import urlencode
@@ -98,3 +99,15 @@ def render(visitor: Visitor, template: str, values: dict[str, Any]) -> str:
         .get_template(template)
         .render(admission=visitor.admission, zone=visitor.zone, has_workbench=visitor.has_workbench, **values)
     )
+
+
+def render_screen(visitor: Visitor, template: str, values: dict[str, Any]) -> str:
+    """A file or a picture is asked for with no headers, so its address says what they would."""
+    admission = visitor.admission
+    group, minutes = admission.group or None, visitor.zone.utcoffset(None) // timedelta(minutes=1)
+
+    def qr_code(game: str | None = None) -> str:
+        return "invitation.svg" + address(game=game, group=group, version=admission.version)
+
+    for_files = address(language=visitor.say.language, zone=minutes, group=group)
+    return render(visitor, template, {**values, "for_files": for_files, "qr_code": qr_code})

@@ -16,13 +16,13 @@ from starlette.responses import JSONResponse, Response
 from pixies.hosting.admission import admission_of
 from pixies.page.screen_route import version_of
 from pixies.page.visitor import NOT_STORED
+from pixies.service.worker import stopping
 from pixies.storage import news
 
 #: Under the 30 seconds after which some proxies give a request up.
 _HELD_SECONDS = 25
 #: How often the file is looked at, for the changes of another process.
 _LOOK_SECONDS = 2
-_stopping = threading.Event()
 
 
 async def wait_for_news(request: Request) -> Response:
@@ -32,7 +32,7 @@ async def wait_for_news(request: Request) -> Response:
         written, until = _written(database), loop.time() + _HELD_SECONDS
         version = await run_in_threadpool(version_of, admission)
         is_news = version != request.query_params.get("since")
-        while not (is_news or _stopping.is_set()) and loop.time() < until and not await request.is_disconnected():
+        while not (is_news or stopping.is_set()) and loop.time() < until and not await request.is_disconnected():
             with suppress(TimeoutError):
                 await asyncio.wait_for(told.wait(), min(_LOOK_SECONDS, until - loop.time()))
             if is_news := told.is_set() or _written(database) != written:
@@ -48,15 +48,15 @@ def _written(database: Path) -> int | None:
 
 @contextmanager
 def letting_the_server_stop() -> Iterator[None]:
-    """Uvicorn waits for every open request before it tells the app, so the signal itself must end the held ones."""
+    """Uvicorn waits for every open request before it tells the app, so the signal itself must end those that wait."""
 
     def stop(earlier: object, number: int, frame: FrameType | None) -> None:
-        _stopping.set()
+        stopping.set()
         news.announce()
         if callable(earlier):
             earlier(number, frame)
 
-    _stopping.clear()
+    stopping.clear()
     is_main = threading.current_thread() is threading.main_thread()
     handlers = {own: signal.getsignal(own) for own in (signal.SIGINT, signal.SIGTERM) if is_main}
     for number, earlier in handlers.items():

@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from pixies.hosting.admission import admission_of
 from pixies.page.shell import FOR_EVER
-from pixies.page.visitor import NOT_STORED
+from pixies.page.visitor import NOT_STORED, admission_for_a_link
 from pixies.pictures.picture import Picture, thumbnail
 from pixies.storage import deck, examples, photos, tables, taught
 from pixies.storage.files import GoneError
@@ -82,7 +82,7 @@ def _example(request: Request) -> Response:
 
 
 def _invitation(request: Request) -> Response:
-    link = admission_of(request).invite_link()
+    link = admission_for_a_link(request).invite_link()
     if link is None:
         raise GoneError
     if "game" in request.query_params and not admission_of(request).is_public:

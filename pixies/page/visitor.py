@@ -2,21 +2,24 @@
 
 import re
 from dataclasses import dataclass
-from datetime import timedelta, timezone, tzinfo
+from datetime import timedelta, timezone
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from pixies.hosting.admission import Admission, admission_of
+from pixies.hosting.group_admission import ShutOutError
 from pixies.hosting.limits import LimitError
 from pixies.hosting.own_browser import is_on_this_computer
 from pixies.play.conflicts import ConflictError
+from pixies.service.worker import WorkerError
 from pixies.storage.files import GoneError, StorageError
 from pixies.words.translator import Translator, language_for
 
 NOT_STORED = {"Cache-Control": "no-store"}
 #: By status, the phone knows whether to offer a choice, to offer another try, or only to tell.
 _STATUSES = {ConflictError: 409, LimitError: 429, StorageError: 507, GoneError: 404}
+_STATUSES |= {ShutOutError: 410, WorkerError: 503}
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Visitor:
     admission: Admission
     author: str
     say: Translator
-    zone: tzinfo
+    zone: timezone
     has_workbench: bool
 
     @classmethod
@@ -44,6 +47,14 @@ class Visitor:
         )
 
 
+def admission_for_a_link(request: Request) -> Admission:
+    """A link names its group, as another tab may have opened another since."""
+    if group := request.query_params.get("group"):
+        admission_of(request).keep_to(group)
+    return admission_of(request)
+
+
 def explained(request: Request, error: Exception) -> Response:
     said = dict(zip(("error", "theirs", "mine"), map(Visitor.of(request).say, error.args), strict=False))
-    return JSONResponse(said, _STATUSES.get(type(error), 400), NOT_STORED)
+    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
+    return JSONResponse(said, status, NOT_STORED)

@@ -30,6 +30,11 @@ class Actions(dict[str, Callable[..., Any]]):
         return action
 
 
+def only_deletes(action: str) -> bool:
+    """By its name. Such a change is let through where there is no room."""
+    return action.startswith(("delete_", "forget_"))
+
+
 def new_id() -> str:
     return secrets.token_hex(6)
 

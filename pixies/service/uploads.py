@@ -23,6 +23,7 @@ from pixies.service.games import begin, delete_game, dismiss_check, score_table
 from pixies.service.reading_process import Job, Read, Subject, reading_process
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.tables import is_retake
+from pixies.service.worker import WorkerError
 from pixies.storage import entries, games, photos, seats, tables
 from pixies.storage.inputs import HEAD_BYTES, is_board_file
 from scoring.board_file import parse_json, scored_as_from_dict
@@ -33,6 +34,7 @@ from vision.load import photo_bytes
 
 actions = Actions()
 Storing = Callable[[Scorekeeper], Reply]
+_A_ZIP = Text("This is a ZIP file. Load a deck on My deck, and a downloaded archive with Restore an archive.")
 _KEPT_ALONE = Text("Its game or board is no longer here, so this is kept as a single board.")
 
 
@@ -86,7 +88,7 @@ def read_file(
     with naming_the_file(name):
         data = upload.body.read()
         if data.startswith(b"PK") and name.lower().endswith(".zip"):
-            raise PixiesError(Text("This is a ZIP file. If it is a deck, load it on My deck."))
+            raise PixiesError(_A_ZIP)
         if not is_board_file(name, data[:HEAD_BYTES]):
             return partial(store, _read_photo(upload, photo_bytes(data), subject), not is_sample(data))
         value = parse_json(data)
@@ -102,6 +104,8 @@ def is_sample(photo: bytes) -> bool:
 def naming_the_file(name: str) -> Iterator[None]:
     try:
         yield
+    except WorkerError:
+        raise
     except PixiesError as error:
         raise PixiesError(Text("{file}: {problem}", file=name[:80], problem=error.args[0])) from error
 

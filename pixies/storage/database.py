@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import DecodeError
 
 from pixies.storage import news, schema
-from pixies.storage.files import StorageError, not_saved
+from pixies.storage.files import DamageError, StorageError, not_saved
 from pixies.storage.migration import bring_up_to_date
 from scoring.text import Text
 
@@ -53,6 +53,11 @@ class Database:
         if write:
             news.announce(self.path)
 
+    def check(self) -> None:
+        """Raises `DamageError`, also for damage that came after it was first opened."""
+        self._checked = False
+        self.change_count()
+
     def change_count(self) -> int:
         """Differs after a change by anyone."""
         if not self.exists():
@@ -64,8 +69,8 @@ class Database:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         return _connect(self.path)
 
-    def _damaged(self) -> StorageError:
-        return StorageError(
+    def _damaged(self) -> DamageError:
+        return DamageError(
             Text(
                 "The database {path} is damaged and was left as it is; "
                 "restore a backup, or move it away to start afresh.",

@@ -2,8 +2,10 @@
 
 import os
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 import platformdirs
 
@@ -13,6 +15,10 @@ from scoring.text import Text
 
 class StorageError(PixiesError):
     """Stored data that cannot be read or written."""
+
+
+class DamageError(StorageError):
+    """Trying again will not help."""
 
 
 class GoneError(PixiesError):
@@ -41,18 +47,25 @@ def delete_file(path: Path) -> None:
         raise not_saved(path, error.strerror) from None
 
 
-def write_safely(path: Path, data: bytes, mode: int = 0o666) -> None:
+@contextmanager
+def writing_safely(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
     """The file ends up either whole and new, or as it was."""
-    partial = path.with_name(f".{secrets.token_hex(6)}.part")
+    partial = path.parent / f".{secrets.token_hex(6)}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.touch(mode)
         with partial.open("wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
+        raise not_saved(path, error.strerror) from None
+    finally:
         with suppress(OSError):
             partial.unlink()
-        raise not_saved(path, error.strerror) from None
+
+
+def write_safely(path: Path, data: bytes, mode: int = 0o666) -> None:
+    with writing_safely(path, mode) as file:
+        file.write(data)

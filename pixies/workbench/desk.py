@@ -11,7 +11,7 @@ from typing import Any
 import streamlit as st
 
 from pixies.play.conflicts import ConflictError
-from pixies.service.actions import Reply
+from pixies.service.actions import Reply, only_deletes
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage.folder import DataFolder
 from pixies.workbench.text import plain
@@ -69,7 +69,7 @@ class Desk:
     def do(self, action: Action, *arguments: Any, overrule: bool = False) -> Reply | None:
         """None where it was refused."""
         try:
-            with self.folder.change() as db:
+            with self.folder.change(adds=not only_deletes(getattr(action, "__name__", ""))) as db:
                 reply = action(Scorekeeper(db, self.folder.path, self.tab.author, overrule), *arguments) or Reply()
         except ConflictError as conflict:
             self.tab.conflicts.append((conflict, partial(self.do, action, *arguments, overrule=True)))

@@ -116,7 +116,9 @@ def scanned_by_channel(data):
 
 
 @pytest.mark.parametrize(
-    "data", [claiming(16_100, progressive=True, subsampling=0), scanned_by_channel(claiming(16_100, subsampling=0))], ids=["progressive", "by channel"]
+    "data",
+    [claiming(16_100, progressive=True, subsampling=0), scanned_by_channel(claiming(16_100, subsampling=0))],
+    ids=["progressive", "by channel"],
 )
 def test_a_jpeg_that_is_held_whole_is_refused_by_the_memory_that_it_needs(data):
     with pytest.raises(pixies.PhotoError, match="needs 1573 MB of memory"):

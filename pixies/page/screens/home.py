@@ -3,17 +3,15 @@
 from pathlib import Path
 
 from pixies.hosting import limits
-from pixies.hosting.group_admission import GroupAdmission
 from pixies.page.screens.camera import camera_for
 from pixies.page.screens.deck import my_deck
 from pixies.page.screens.new_game import new_game
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.service.actions import new_id
 from pixies.storage import examples, games, history, looks, seats, taught
-from pixies.storage.files import GoneError
 from scoring.cards import GIANTS
 
-_RECENT, _PAGE, _CAREERS, _NAMES_OF_A_GROUP, _VIEWS_SHOWN = 3, 10, 40, 4, 3
+_RECENT, _PAGE, _CAREERS, _VIEWS_SHOWN = 3, 10, 40, 3
 
 
 def home(request: ScreenRequest) -> Screen:
@@ -69,21 +67,5 @@ def saved_examples(request: ScreenRequest) -> Screen:
     return "examples.html", {**shown, "page": page, "view": "examples"}
 
 
-def invite(request: ScreenRequest) -> Screen:
-    return "invite.html", {"link": request.visitor.admission.invite_link()}
-
-
-def group(request: ScreenRequest) -> Screen:
-    admission = request.visitor.admission
-    if not isinstance(admission, GroupAdmission):
-        raise GoneError
-    others = {}
-    for other in admission.other_groups():
-        with admission.site.groups.folder(other).database.transaction() as db:
-            others[other] = sorted(career.name for career in history.careers(db, _NAMES_OF_A_GROUP))
-    megabytes = {"used": -(-admission.folder.size() // 10**6), "limit": limits.GROUP_BYTES // 10**6}
-    return "group.html", {"others": others, "megabytes": megabytes, "DAYS_KEPT": limits.DAYS_KEPT}
-
-
-VIEWS = {"new-game": new_game, "all": all_games, "boards": single_boards, "invite": invite, "group": group}
+VIEWS = {"new-game": new_game, "all": all_games, "boards": single_boards}
 VIEWS |= {"deck": my_deck, "giants": giants, "examples": saved_examples}

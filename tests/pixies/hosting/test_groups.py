@@ -2,6 +2,7 @@ import html
 import io
 import os
 import re
+import shutil
 import time
 from zipfile import ZipFile
 
@@ -60,7 +61,11 @@ def test_nothing_of_one_group_opens_for_another(public):
     assert ZipFile(io.BytesIO(theirs.client.get("/files/examples.zip").content)).namelist() == []
     theirs.do("delete_game", game=game_id)
     theirs.group = ours.group
-    assert theirs.send("delete_game", game=game_id).status_code == 400
+    assert theirs.send("delete_game", game=game_id).status_code == 410
+    for path in ("/files/everything.zip", "/invitation.svg"):
+        assert theirs.client.get(path, params={"group": ours.group}).status_code == 410
+    theirs.client.headers["Pixies-Group"] = ours.group
+    assert "Alder" not in theirs.screen()
     assert theirs.send("open_group", group=ours.group).status_code == 400
     assert "Alder" in ours.screen(f"?game={game_id}")
 
@@ -154,16 +159,36 @@ def test_new_groups_are_counted_by_address(public, site):
     assert public().send("invite").status_code == 200
 
 
+def test_a_group_that_could_not_be_stored_is_not_counted(public, site, home):
+    for _ in range(limits.ADDRESS_GROUPS_A_DAY - 1):
+        site.limits.new_groups.count("192.0.2.7")
+    home.write_text("a file in the folder's place")
+    assert [public().send("invite").status_code for _ in range(2)] == [507, 507]
+    assert public().client.get("/health").text == "the data folder cannot be written"
+    home.unlink()
+    assert [public().send("invite").status_code for _ in range(2)] == [200, 429]
+
+
+def test_a_deletion_that_was_cut_short_is_finished_by_the_next_sweep(public, site, home, monkeypatch):
+    start(visitor := public(), "Alder", "Birch")
+    with monkeypatch.context() as killed:
+        killed.setattr(shutil, "rmtree", lambda *_, **__: None)
+        visitor.do("delete_group")
+    assert ("Alder" in visitor.screen(), len(list(home.glob("groups/*/games.sqlite3")))) == (False, 1)
+    site.groups.sweep()
+    assert list((home / "groups").iterdir()) == []
+
+
 def test_photos_waiting():
     counted = Limits()
-    waiting = [counted.photo_waiting("group", "address") for _ in range(limits.GROUP_PHOTOS_WAITING)]
+    waiting = [counted.waiting.taken("group", "address") for _ in range(limits.GROUP_PHOTOS_WAITING)]
     for photo in waiting:
         photo.__enter__()
-    with pytest.raises(LimitError, match="waiting"), counted.photo_waiting("group", "address"):
+    with pytest.raises(LimitError, match="waiting"), counted.waiting.taken("group", "address"):
         pass
-    with counted.photo_waiting("another", "address"):
+    with counted.waiting.taken("another", "address"):
         waiting[0].__exit__(None, None, None)
-    with counted.photo_waiting("group", "address"):
+    with counted.waiting.taken("group", "address"):
         pass
 
 
@@ -195,6 +220,11 @@ def test_the_host_sets_the_link_to_the_source(monkeypatch, request):
 def test_the_public_address():
     assert origin_of(" https://Pixies.example:443/ ") == "https://pixies.example"
     assert origin_of("http://localhost:8501") == "http://localhost:8501"
-    for url in ("http://pixies.example", "pixies.example", "https://pixies.example/path", "https://a:b"):
+    assert origin_of("https://Straße.example") == "https://xn--strae-oqa.example"
+    assert origin_of("https://[2001:DB8:0::1]:8443") == "https://[2001:db8::1]:8443"
+    assert origin_of("https://my_host.lan") == "https://my_host.lan"
+    slips = ("pixies,example", "pixies example", "pixies..example", ".example", "-a.example", "*.example", "a.example;")
+    slips += ("a:b", "a:0", "192.0.2", "192.0.2.256", "https://a.example", "pixies.example/path", ":x@a.example", "<a>")
+    for url in ("http://pixies.example", "pixies.example", *(f"https://{host}" for host in slips)):
         with pytest.raises(PixiesError, match=re.escape(url)):
             origin_of(url)

@@ -100,7 +100,7 @@ def test_a_folder_that_takes_no_more(home, fault, save):
     home.chmod(0o755)
     assert "StorageError: Could not save" in run.stderr
     assert (result(seat_id).board, (home / "file").read_bytes()) == (FIRST, b"earlier")
-    assert sorted(path.name for path in home.iterdir()) == ["file", "games.sqlite3"]
+    assert sorted(path.name for path in home.iterdir()) == ["file", "games.sqlite3", "spare-room"]
 
 
 def execute(path, statement):

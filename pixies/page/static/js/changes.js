@@ -2,18 +2,20 @@
 
 import { here, isHere } from "./addresses.js";
 import { root } from "./draw.js";
+import { invitation, isOpen, keepTo } from "./group.js";
 import { allKept, forget, keep } from "./kept.js";
 import { clearMessages, setStatus, tell, word } from "./notes.js";
 import { server } from "./offline.js";
-import { TOO_LARGE, deliver, resume } from "./outbox.js";
+import { TOO_LARGE, deliver, isArchive, resume } from "./outbox.js";
 import { author, newId, ofTab } from "./phone.js";
 import { go, refresh, refreshAfter } from "./screen.js";
 import { shrunk } from "./shrink.js";
+import { SHUT_OUT, holdForTheLink, takeWaiting } from "./shut_out.js";
 
 const CONFLICT = 409;
 const FINAL = [400, 404];
 // Back does not return to the screens on which these were done.
-const ENDS_ITS_SCREEN = /^(delete_|start_game$|seat_table$|give_to_player$)/;
+const ENDS_ITS_SCREEN = /^(delete_|start_game$|leave_group$|seat_table$|give_to_player$)/;
 let choosing;
 
 // `asked` is an action and its arguments. `then` is where to go once it is done.
@@ -24,14 +26,20 @@ const context = () => ({ id: newId(), group: server.group, author, from: here(),
 async function send(change, how = deliver) {
   const { status, reply } = await how(change);
   if (status === 200) return done(change, reply);
-  const text = reply.error ?? word({ 403: "shutOut", [TOO_LARGE]: "proxyLimit" }[status] ?? "failed", { status });
+  const text = reply.error ?? word({ 403: "shutOut", [TOO_LARGE]: isArchive(change) ? "proxyLimitArchive" : "proxyLimit" }[status] ?? "failed", { status });
   refused(Object.assign(change, { refusal: { status, text, labels: { theirs: reply.theirs, mine: reply.mine } } }));
 }
 
 function done(change, reply) {
   const isUpload = change.source || change.action === "try_sample";
-  const stayed = isUpload ? isHere(change.from) : change.from === here();
+  const isSwitch = Boolean(reply.group) && !isOpen(reply.group);
+  // What was waiting for another group must not lead back there.
+  const stayed = isSwitch || ((reply.group || isOpen(change.group)) && (isUpload ? isHere(change.from) : change.from === here()));
   const address = reply.go ?? change.then;
+  if (reply.group) {
+    keepTo(reply.group);
+    takeWaiting(({ group }) => group === reply.group).forEach((waiting) => send(waiting));
+  }
   if (address && stayed) go(address, { replace: isHere(address) || ENDS_ITS_SCREEN.test(change.action) });
   else refreshAfter(change);
   if (isUpload && address && !stayed && !isHere(address)) tell(reply.say ?? word("arrived"), { open: () => go(address), close() {} });
@@ -43,7 +51,10 @@ function refused(change) {
   const { status, text, labels } = change.refusal;
   const drop = () => (forget(change), refreshAfter(change));
   const again = (overrule) => () => send({ ...change, overrule, refusal: undefined });
-  if (status === CONFLICT) {
+  if (status === SHUT_OUT) {
+    holdForTheLink(change, send);
+    refresh();
+  } else if (status === CONFLICT) {
     const theirs = () => {
       forget(change);
       if (change.from === here()) go(root.querySelector("[data-closes]")?.href ?? here());
@@ -76,12 +87,13 @@ async function chosen({ target: input }) {
   if (!file) return void delete ofTab.pixiesChoosing;
   change.arguments = { ...change.arguments, name: file.name.slice(0, 200) };
   const refuse = (text) => (setStatus("outbox"), refused({ ...change, refusal: { status: FINAL[0], text } }));
-  setStatus("outbox", word("sending"), 0);
+  setStatus("outbox", word(isArchive(change) ? "sendingArchive" : "sending"), 0);
   try {
-    const small = await shrunk(file, change.arguments.board ? "tableau" : "table");
-    if (small.size > server.maxBytes) refuse(word("tooLarge", { file: file.name, limit: Math.floor(server.maxBytes / 1e6) }));
+    const small = isArchive(change) ? file : await shrunk(file, change.arguments.board ? "tableau" : "table");
+    const limit = isArchive(change) ? server.maxArchiveBytes : server.maxBytes;
+    if (small.size > limit) refuse(word("tooLarge", { file: file.name, limit: Math.floor(limit / 1e6) }));
     // The bytes themselves, since the camera's file may be gone by the time the connection is back.
-    else send({ ...change, body: await small.arrayBuffer() });
+    else send({ ...change, body: isArchive(change) ? file : await small.arrayBuffer() });
   } catch {
     refuse(word("unreadable"));
   }
@@ -89,12 +101,9 @@ async function chosen({ target: input }) {
   if (!choosing) delete ofTab.pixiesChoosing;
 }
 
-// An invitation comes after the #, and leaves the address bar at once.
 export function acceptInvitation() {
-  const [, kind, invitation] = location.hash.match(/^#(join|home)=(\w*)/) ?? [];
-  if (!kind) return;
-  history.replaceState(null, "", here());
-  change({ action: kind === "join" ? "join_group" : "come_home", arguments: { invitation } }).then(refresh);
+  const asked = invitation();
+  if (asked) change(asked).then(refresh);
 }
 
 export async function takeUpAgain() {
@@ -105,7 +114,8 @@ export async function takeUpAgain() {
   const lost = ofTab.pixiesChoosing && JSON.parse(ofTab.pixiesChoosing);
   delete ofTab.pixiesChoosing;
   const kept = await allKept();
-  for (const change of kept) change.refusal ? refused(change) : send(change, resume);
+  // An invitation has gone ahead, and may have let the phone in again.
+  for (const change of kept) change.refusal && change.refusal.status !== SHUT_OUT ? refused(change) : send(change, resume);
   if (lost && !kept.some(({ id }) => id === lost.id)) {
     tell(word("reloaded"), { close() {}, retry: () => choose(lost, lost.source) }, { lapses: true });
   }

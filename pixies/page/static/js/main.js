@@ -6,7 +6,7 @@ import { keepThePage } from "./offline.js";
 import { watch } from "./screen.js";
 import { listenForTaps } from "./taps.js";
 
-if (!document.documentElement.classList.contains("too-old")) {
+if (!document.documentElement.matches(".too-old, .elsewhere")) {
   listenForTaps();
   listenToForms();
   takeUpAgain();

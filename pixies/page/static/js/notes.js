@@ -37,6 +37,7 @@ export function tell(text, choices = {}, { lapses = false, labels = {} } = {}) {
   if (isPassing) setTimeout(() => message.remove(), PASSING_MS);
   (isPassing ? passing : staying).append(message);
   message.querySelector("button")?.focus({ preventScroll: true });
+  return message;
 }
 
 // The player has moved on from these.

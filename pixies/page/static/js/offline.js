@@ -6,11 +6,11 @@ const FORMAT = 1;
 const words = document.getElementById("words");
 
 // `game` is the one that the camera was last for.
-export const server = { group: "", maxBytes: Infinity, game: null };
+export const server = { group: "", maxBytes: Infinity, maxArchiveBytes: Infinity, game: null };
 
-export function remember({ group, maxBytes, language, words: said }, camera) {
+export function remember({ group, maxBytes, maxArchiveBytes, language, words: said }, camera) {
   const game = camera ? (camera.game ?? null) : group === server.group ? server.game : null;
-  Object.assign(server, { group, maxBytes, game });
+  Object.assign(server, { group, maxBytes, maxArchiveBytes, game });
   speak(language, said);
   try {
     ofPhone.pixiesLast = JSON.stringify({ format: FORMAT, assets, language, words: said, server });

@@ -19,6 +19,7 @@ const queue = [];
 let wake = () => {};
 let upgradedAt;
 
+export const isArchive = ({ action }) => action === "restore_archive";
 export const lastWaiting = () => queue.at(-1);
 export const isSendingTaps = () => queue.some((change) => !change.body);
 export const tryNow = () => wake();
@@ -56,7 +57,7 @@ async function untilAnswered(change) {
   const began = Date.now();
   for (let tries = 0; ; tries++) {
     const answer = await post(change, tries === 0);
-    const body = answer.status === TOO_LARGE && change.body && (await smaller(change.body));
+    const body = answer.status === TOO_LARGE && change.body && !isArchive(change) && (await smaller(change.body));
     if (body) {
       change.body = body;
       continue;
@@ -72,6 +73,7 @@ async function untilAnswered(change) {
 
 function post({ id, group, action, arguments: given, overrule, author, body }, isFirst) {
   const isPhoto = body || action === "try_sample";
+  const [sending, busy] = isArchive({ action }) ? ["sendingArchive", "restoring"] : ["sending", "reading"];
   const request = new XMLHttpRequest();
   let silence, slow;
   const expect = (ms) => {
@@ -80,7 +82,7 @@ function post({ id, group, action, arguments: given, overrule, author, body }, i
   };
   const reading = () => {
     expect(SILENT_MS.reading);
-    setStatus("outbox", word("reading"), true);
+    setStatus("outbox", word(busy), true);
   };
   request.open("POST", "api/change");
   const change = encodeURIComponent(JSON.stringify({ id, group, action, arguments: given, overrule }));
@@ -93,7 +95,7 @@ function post({ id, group, action, arguments: given, overrule, author, body }, i
   if (body) {
     request.upload.onprogress = ({ loaded, total }) => {
       expect(SILENT_MS.sending);
-      if (loaded) setStatus("outbox", word("sending"), loaded / total);
+      if (loaded) setStatus("outbox", word(sending), loaded / total);
     };
     request.upload.onload = reading;
   } else if (isFirst) {

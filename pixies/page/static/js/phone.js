@@ -21,6 +21,7 @@ export const assets = document.getElementById("words").dataset.assets;
 export const headers = () => ({
   "Pixies-Assets": assets,
   "Pixies-Author": author,
+  "Pixies-Group": ofTab.pixiesGroup ?? "",
   "Pixies-Language": ofPhone.pixiesLanguage ?? "",
   "Pixies-Zone": String(-new Date().getTimezoneOffset()),
 });

@@ -2,6 +2,7 @@
 
 import { here, isGoingBack, isHere, onNewAddress, setAddress } from "./addresses.js";
 import { draw, root } from "./draw.js";
+import { hideInvitation, keepTo, showInvitation } from "./group.js";
 import { clearMessages, setStatus, tell, word } from "./notes.js";
 import { offlineScreen, remember } from "./offline.js";
 import { LONG_OUTAGE_MS, isSendingTaps, tryNow, upgrade } from "./outbox.js";
@@ -19,6 +20,7 @@ let isStale = true; // the player is waiting for a new screen
 let request, timer, failingSince;
 
 export function go(address, { replace = isHere(address) } = {}) {
+  hideInvitation();
   setAddress(address, replace);
   refresh();
 }
@@ -96,11 +98,13 @@ function failed(status, reply, since) {
 }
 
 function show(reply) {
-  const isNewScreen = shown.search === undefined || !isHere(shown.search || "./");
+  const isNewScreen = shown.search === undefined || shown.group !== reply.group || !isHere(shown.search || "./");
   draw(reply.html, { isNewScreen, isNewAddress: shown.search !== location.search, isUnasked: !isStale });
   const camera = JSON.parse(root.querySelector("#shutter")?.dataset.action ?? "null");
   remember(reply, camera?.action === "photograph" && camera.arguments);
-  shown = { search: location.search, version: reply.version };
+  keepTo(reply.group);
+  showInvitation();
+  shown = { search: location.search, group: reply.group, version: reply.version };
   isStale = false;
   root.ariaBusy = null;
   if (reply.say) tell(reply.say, { close() {} });

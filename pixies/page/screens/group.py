@@ -1,0 +1,52 @@
+"""The screens of a phone's groups. They open whatever has become of a group's database."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import product
+
+from pixies.hosting import limits
+from pixies.hosting.admission import Admission
+from pixies.hosting.group_admission import GroupAdmission
+from pixies.page.screens.request import Screen
+from pixies.storage import games, history, seats, tables
+from pixies.storage.files import GoneError, StorageError
+from pixies.storage.folder import DataFolder
+
+_PLAYERS_SHOWN = 4
+_FINDERS = {"board": seats.get, "table": tables.get, "game": games.get}
+
+
+def invite(admission: Admission, _address: Mapping[str, str]) -> Screen:
+    return "invite.html", {"link": admission.invite_link()}
+
+
+def group(admission: Admission, address: Mapping[str, str]) -> Screen:
+    if not isinstance(admission, GroupAdmission):
+        raise GoneError
+    return "group.html", {
+        "names": admission.names(),
+        "others": {other: _players_of(admission.site.groups.folder(other)) for other in admission.other_groups()},
+        "players": _players_of(admission.folder),
+        "megabytes": {"used": -(-admission.folder.size() // 10**6), "limit": limits.GROUP_BYTES // 10**6},
+        "show": address.get("show"),
+        "DAYS_KEPT": limits.DAYS_KEPT,
+    }
+
+
+def _players_of(folder: DataFolder) -> list[str] | None:
+    """None where it is damaged."""
+    with suppress(StorageError), folder.database.transaction() as db:
+        return sorted(career.name for career in history.careers(db, _PLAYERS_SHOWN))
+    return None
+
+
+def that_holds(admission: GroupAdmission, address: Mapping[str, str]) -> str | None:
+    """Another of the phone's groups, with the board, table or game of this address."""
+    for field, other in product([field for field in _FINDERS if field in address][:1], admission.other_groups()):
+        with suppress(GoneError, StorageError), admission.site.groups.folder(other).database.transaction() as db:
+            _FINDERS[field](db, address[field])
+            return other
+    return None
+
+
+VIEWS = {"invite": invite, "group": group}
