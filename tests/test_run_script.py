@@ -1,5 +1,6 @@
 """`./run`, with a pip that installs only a stand-in for the command."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -47,3 +48,15 @@ def test_it_says_which_python_it_needs_and_mends_its_environment(tmp_path):
     assert run().stderr == ""
     clone = clone.rename(tmp_path / "renamed")
     assert run().stdout == "pixies serve\n"
+
+
+@pytest.mark.parametrize(
+    ("mac", "machine", "suits"),
+    [("", "x86_64", True), ("14.1", "arm64", True), ("13.6", "arm64", False), ("15.0", "x86_64", False)],
+)
+def test_python_3_14_is_passed_over_where_onnx_runtime_has_no_build(mac, machine, suits):
+    check = re.search("-c '(.*?)'", (ROOT / "run").read_text(), re.DOTALL)[1]
+    for version, expected in (((3, 14), suits), ((3, 13), True), ((3, 15), False)):
+        posing = f"""import platform, sys
+platform.mac_ver, platform.machine, sys.version_info = lambda: ({mac!r},), lambda: {machine!r}, {version}"""
+        assert (subprocess.run([sys.executable, "-c", posing + check]).returncode == 0) == expected

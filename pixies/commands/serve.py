@@ -6,6 +6,7 @@ import sys
 import threading
 import webbrowser
 from argparse import Namespace
+from contextlib import suppress
 from functools import partial
 
 import uvicorn
@@ -22,6 +23,7 @@ from scoring.errors import PixiesError
 from vision.networks import Networks
 
 LOOPBACK = "127.0.0.1"
+_OPEN_FILES = 10_000
 
 
 def run(args: Namespace) -> int:
@@ -43,9 +45,20 @@ def run(args: Namespace) -> int:
         from pixies.workbench.options import use_own_options
 
         use_own_options()
+    allow_many_connections()
     app = Starlette(**both_pages(site, started, args.models, secret, invite_link))
     uvicorn.run(app, host=address, port=args.port, access_log=False, log_level="warning", use_colors=False)
     return 0
+
+
+def allow_many_connections() -> None:
+    """Each open page holds one, and a process often starts with a limit of 256 or 1,024 open files."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(_OPEN_FILES, hard)), hard))
 
 
 def _check_port(address: str, port: int) -> None:

@@ -93,6 +93,11 @@ def _environment(say: Translator) -> Environment:
     return environment
 
 
+@cache
+def script_words(say: Translator) -> str:
+    return _environment(say).get_template("parts/words.html").render()
+
+
 def render(visitor: Visitor, template: str, values: dict[str, Any]) -> str:
     return (
         _environment(visitor.say)

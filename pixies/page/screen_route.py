@@ -5,7 +5,7 @@ from starlette.responses import JSONResponse, Response
 
 from pixies.hosting.admission import Admission
 from pixies.hosting.group_admission import GroupAdmission
-from pixies.page.markup import render, render_screen
+from pixies.page.markup import render_screen, script_words
 from pixies.page.screens import group, screen_for
 from pixies.page.screens.request import ScreenRequest
 from pixies.page.shell import ASSETS
@@ -36,7 +36,7 @@ def screen(request: Request) -> Response:
         html = _html(visitor, request)
     reply = {
         "html": html or render_screen(visitor, "problem.html", {"problem": GoneError().args[0], "is_gone": True}),
-        "words": render(visitor, "parts/words.html", {}),
+        "words": script_words(visitor.say),
         "version": version,
         "assets": ASSETS,
         "language": visitor.say.language.replace("_", "-"),

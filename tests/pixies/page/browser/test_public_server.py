@@ -28,10 +28,7 @@ ON_LOOPBACK = """{{
     skip_install_trust
     auto_https disable_redirects
     default_bind 127.0.0.1
-    storage file_system {folder}
-}}
-import {caddyfile}
-"""
+    storage file_system {folder}"""
 
 
 def installed_as_in_the_image(folder):
@@ -57,7 +54,8 @@ def hosted(tmp_path, home):
     url, command = f"https://localhost:{port}", installed_as_in_the_image(tmp_path) / command
     env = {"PIXIES_PUBLIC_URL": url, "PIXIES_SOURCE_URL": "", "FORWARDED_ALLOW_IPS": "127.0.0.1"}
     server = Server(home, command=[str(command), *words, "--port", "{port}"], cwd=tmp_path, env=env)
-    (tmp_path / "Caddyfile").write_text(ON_LOOPBACK.format(folder=tmp_path / "caddy", caddyfile=ROOT / "Caddyfile"))
+    options = ON_LOOPBACK.format(folder=tmp_path / "caddy")
+    (tmp_path / "Caddyfile").write_text(options + (ROOT / "Caddyfile").read_text().removeprefix("{"))
     env = {"PIXIES_DOMAIN": f"localhost:{port}", "PIXIES_UPSTREAM": f"127.0.0.1:{server.port}", "HOME": tmp_path}
     with (tmp_path / "caddy.log").open("wb") as log:
         caddy = subprocess.Popen([shutil.which("caddy"), "run"], cwd=tmp_path, env=env, stdout=log, stderr=log)
@@ -73,7 +71,7 @@ def hosted(tmp_path, home):
 def test_phones_alone_behind_caddy(hosted, new_phone, tmp_path):
     url, server = hosted
     while not list(tmp_path.glob("caddy/certificates/*/localhost/*.json")):
-        httpx.get(f"http://127.0.0.1:{server.port}/health").raise_for_status()
+        httpx.get(f"http://127.0.0.1:{server.port}/offline.html").raise_for_status()
     host, guest = (new_phone(url, ignore_https_errors=True) for _ in range(2))
     host.sees("is deleted")
     expect(host.page.get_by_text("Workbench")).to_have_count(0)
@@ -89,13 +87,13 @@ def test_phones_alone_behind_caddy(hosted, new_phone, tmp_path):
         host.tap(name)
     link = host.page.get_by_role("textbox", name="Link").input_value()
     guest.page.goto(link)
-    guest.sees("Your other groups")
-    assert "join" not in guest.page.url
+    guest.sees("You are in")
     guest.tap(guest.page.locator(".list a"))
+    assert "join" not in guest.page.url
     guest.tap(TWIN)
     host.page.goto(board)
     host.sees_total(score(LABEL).total)
-    for name in ("Home", "Menu", "Group", "Alder and Birch"):
+    for name in ("Home", "Menu", "Groups", guest.page.get_by_role("button", name="Alder and Birch")):
         guest.tap(name)
     guest.sees("Game in progress")
 
@@ -118,3 +116,8 @@ def test_phones_alone_behind_caddy(hosted, new_phone, tmp_path):
         assert refusal.status_code == 429
     for path in ("", "/", "/_stcore/stream", "/media/a.jpg"):
         assert httpx.get(f"{url}/workbench{path}", verify=trusting).status_code == 404
+
+    assert httpx.get(f"{url}/health", verify=trusting).text == "ok"
+    server.kill()
+    assert httpx.get(f"{url}/?board=asked-for", verify=trusting).status_code == 502
+    assert not re.search("asked-for|remote_ip|User-Agent", (tmp_path / "caddy.log").read_text())

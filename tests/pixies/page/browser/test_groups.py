@@ -1,0 +1,140 @@
+"""Groups as friends use them, on a public server."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from benchmarks.rig.relay import Relay
+from benchmarks.rig.server import Server, free_port
+from tests.helpers import SAMPLE
+from tests.pixies.page.browser.test_offline import wait_until_kept
+from tests.pixies.page.browser.test_one_tableau import WHICH_TWIN
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """The relay's address is the public one."""
+    relay = Relay(port := free_port(), delay=0.01)
+    server = Server(tmp_path_factory.mktemp("public") / "home", "--public", relay.url, port=port)
+    yield relay, server
+    relay.close()
+    server.kill()
+    assert "Traceback" not in server.log.read_text()
+
+
+def enter(phone, opens, text, done):
+    phone.go_to("?view=group")
+    phone.tap(opens)
+    phone.page.get_by_role("textbox").fill(text)
+    phone.tap(done)
+
+
+def link_of(phone):
+    phone.go_to("?view=invite")
+    return phone.page.get_by_role("textbox", name="Link").input_value()
+
+
+@pytest.fixture
+def host(site, new_phone):
+    host = new_phone(site[0].url)
+    host.sees("New game")
+    enter(host, "Start a new group", "Tuesdays", "Start the group")
+    host.start_game("Alder", "Birch")
+    return host
+
+
+def is_in(phone, name):
+    expect(phone.page.locator("#group")).to_have_text(name)
+
+
+def test_an_invitation_survives_the_way_from_a_chat_app_and_back_does_not_undo_leaving(site, host, new_phone):
+    in_chat = new_phone(link := link_of(host))
+    is_in(in_chat, "Tuesdays")
+    in_chat.tap(in_chat.page.locator(".playing"))
+    assert "join" not in in_chat.page.url
+    in_chat.tap("Home")
+    expect(in_chat.page).to_have_url(link)
+    guest = new_phone(in_chat.page.url)
+    for name in ("Tuesdays", "Leave the group"):
+        guest.tap(name)
+    guest.page.go_back()
+    guest.page.reload()
+    guest.sees("Try the sample")
+    enter(guest, "Paste an invitation", f"Join us: {link} !", "Join")
+    is_in(guest, "Tuesdays")
+
+
+def test_each_tab_keeps_to_its_group(site, host):
+    game, link = host.page.url, link_of(host)
+    other = host.page.context.new_page()
+    other.goto(site[0].url + "?view=group&show=start")
+    other.get_by_role("textbox").fill("Family")
+    other.get_by_role("button", name="Start the group").tap()
+    expect(other.locator("#group")).to_have_text("Family")
+    host.page.reload()
+    expect(host.page.get_by_role("textbox", name="Link")).to_have_value(link)
+    code = host.page.locator(".invitation img").get_attribute("src")
+    other.goto(game)
+    expect(other.get_by_text("This is in “Tuesdays”, which is now open.")).to_be_visible()
+    other.goto(site[0].url + "?view=group")
+    other.on("dialog", lambda dialog: dialog.accept())
+    other.get_by_role("button", name="Renew the link").tap()
+    expect(host.page.get_by_role("textbox", name="Link")).not_to_have_value(link)
+    expect(host.page.locator(".invitation img")).not_to_have_attribute("src", code)
+
+
+def test_a_waiting_photo_neither_undoes_an_invitation_nor_is_lost_to_a_new_link(site, host, new_phone):
+    (relay, _), link = site, link_of(host)
+    guest = new_phone(relay.url)
+    guest.sees("New game")
+    wait_until_kept(guest)
+    relay.cut()
+    guest.upload(SAMPLE)
+    guest.sees("is kept on this phone")
+    guest.page.goto("about:blank")
+    relay.restore()
+    guest.page.goto(link)
+    guest.sees("Your photo has been read")
+    guest.page.reload()
+    is_in(guest, "Tuesdays")
+
+    guest.tap(guest.page.locator(".playing"))
+    guest.page.route("**/api/change", lambda route: route.abort())
+    guest.upload(SAMPLE)
+    guest.sees("is kept on this phone")
+    host.go_to("?view=group")
+    host.tap("Renew the link")
+    guest.page.unroute("**/api/change")
+    guest.sees("once you open its group's new link")
+    guest.page.goto("about:blank")
+    guest.page.goto(link_of(host))
+    host.go_to("./")
+    host.tap(host.page.locator(".playing"))
+    host.tap(host.page.get_by_text("for its player"))
+    host.tap("Birch")
+    host.sees(WHICH_TWIN)
+
+
+def test_a_group_is_downloaded_deleted_and_restored_on_screens_with_no_finding(site, host, tmp_path):
+    enter(host, "Rename", "Tuesdays at the north end of the woods!!", "Save")
+    archive = host.download("Download everything")
+    host.tap(host.page.get_by_role("button", name=re.compile("^Delete “Tuesdays at")))
+    host.sees("Try the sample")
+    for _ in range(2):
+        host.go_to("?view=group")
+        host.photograph(archive, host.button("Restore an archive"))
+    host.sees("Game in progress")
+    for address in ("./", "?view=invite", "?view=group", "?view=group&show=paste", "?board=gone"):
+        host.go_to(address)
+        host.page.wait_for_function("!document.getAnimations().length")
+        assert [found["id"] for found in Axe().run(host.page).response["violations"]] == []
+
+
+def test_under_another_address_the_page_names_both(site, new_phone):
+    relay, server = site
+    phone = new_phone(f"{server.url}?view=all")
+    phone.sees(f"This scorer was set up for {relay.url[:-1]}, and does not work at {server.url[:-1]}.")
+    phone.tap(f"Open {relay.url[:-1]}", wait=False)
+    phone.sees("History")
