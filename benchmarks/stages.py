@@ -4,6 +4,7 @@ import argparse
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -70,25 +71,38 @@ def measure(labels: Iterable[Path], networks: Networks) -> Stages:
     return stages
 
 
+def millimetres(errors: list[float]) -> list[float]:
+    """The median and the 95th percentile, of the cards that were found."""
+    found = [error * _MILLIMETRES for error in errors if error < FOUND_WITHIN]
+    return [round(float(error), 2) for error in np.percentile(found, (50, 95))]
+
+
+def by_doubt(claims: list[tuple[float, bool]]) -> dict[str, tuple[int, float, int]]:
+    """For each band of doubt: its claims, how many of them should be wrong, and how many are."""
+    doubts, wrong = np.array(claims).T
+    bands = np.digitize(doubts, _DOUBTS[1:-1])
+    return {
+        f"{100 * low:g}% to {100 * high:g}%": (
+            int((within := bands == band).sum()),
+            round(float(doubts[within].sum()), 1),
+            int(wrong[within].sum()),
+        )
+        for band, (low, high) in enumerate(pairwise(_DOUBTS))
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure detection, corner error and calibration.")
     parser.add_argument("folder", type=Path, help="scenes from training.generate")
     parser.add_argument("--models", type=Path)
     args = parser.parse_args()
     stages = measure(sorted(args.folder.glob("*.json")), load_networks(args.models))
-    for name, errors in (("detected", np.array(stages.detected)), ("refined", np.array(stages.refined))):
-        median, high = np.percentile(errors[errors < FOUND_WITHIN], (50, 95)) * _MILLIMETRES
-        found = np.mean(errors < FOUND_WITHIN)
+    for name, errors in (("detected", stages.detected), ("refined", stages.refined)):
+        (median, high), found = millimetres(errors), np.mean(np.array(errors) < FOUND_WITHIN)
         print(f"{name}: {found:.2%} of {len(errors)} found, corners off by {median:.2f} mm, {high:.2f} at the 95th")
     for name, claims in (("contents", stages.contents), ("stacks", stages.stacks)):
-        doubts, wrong = np.array(claims).T
-        bands = np.digitize(doubts, _DOUBTS[1:-1])
-        for band in np.unique(bands):
-            within = bands == band
-            print(
-                f"{name}, doubt {_DOUBTS[band]:.1%} to {_DOUBTS[band + 1]:.1%}: {within.sum()} claims, "
-                f"{doubts[within].sum():.1f} expected wrong, {wrong[within].sum():.0f} wrong"
-            )
+        for band, (count, expected, wrong) in by_doubt(claims).items():
+            print(f"{name}, doubt {band}: {count} claims, {expected} expected wrong, {wrong} wrong")
 
 
 if __name__ == "__main__":

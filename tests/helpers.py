@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import pixies
+from benchmarks.recorded import recorded
 from scoring.board import Board
 from scoring.cards import CARDS
 from training.generate import make_studio
@@ -34,6 +35,13 @@ def board(*cards, facedown="", **giants):
     contents = {str(CARDS[card.rstrip("*")].number): card.rstrip("*") for card in cards}
     validated = [str(CARDS[card[:-1]].number) for card in cards if card.endswith("*")]
     return Board({**contents, **dict.fromkeys(facedown, "facedown"), **giants}, validated)
+
+
+def assert_as_recorded(name, *reports):
+    """Processors round the 8-bit networks differently, which may move a count a little."""
+    for measure, (count, _) in recorded()[name]["found"].items():
+        found = sum(report[measure]["count"] for report in reports)
+        assert found == pytest.approx(count, rel=0.05, abs=2), f"{measure} has moved; run benchmarks.accuracy, and cog"
 
 
 def write_board(path, value):

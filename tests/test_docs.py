@@ -1,9 +1,13 @@
 import doctest
 import re
+import subprocess
+import sys
 
 import pytest
 
 import scoring.board
+from benchmarks.recorded import models_checksum, recorded
+from pixies.commands.main import parser
 from scoring.board_file import parse_board
 from tests.helpers import ROOT
 
@@ -26,3 +30,14 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_generated_parts_are_current():
+    run = subprocess.run([sys.executable, "-m", "cogapp", "-P", "--check", *PAGES], cwd=ROOT, capture_output=True)
+    assert run.returncode == 0, run.stdout.decode() + run.stderr.decode() + "Run cog, as docs/training.md says."
+    commands = re.search("{(.*)}", parser().format_usage())[1].split(",")
+    assert re.findall(r'options\("(\w+)"\)', REFERENCE.read_text()) == commands
+
+
+def test_the_recorded_accuracy_is_that_of_the_shipped_models():
+    assert {part["models"] for part in recorded().values()} == {models_checksum()}

@@ -45,31 +45,38 @@ def public_url(text: str) -> str:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="pixies", description="Score a tableau of Pixies from a photo.")
-    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True)
+def parser() -> argparse.ArgumentParser:
+    whole = argparse.ArgumentParser(prog="pixies", description="Score a tableau of Pixies from a photo.")
+    whole.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = whole.add_subparsers(dest="command", required=True)
 
-    serve = commands.add_parser("serve", help="open the page")
-    serve.add_argument("--port", type=port, default=8501, metavar="N", help="default: 8501")
+    def add(name: str, does: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=does, description=does)
+
+    serve = add("serve", "start the phone page and the workbench")
+    serve.add_argument("--port", type=port, default=8501, metavar="N", help="where to listen (default: 8501)")
     reach = serve.add_mutually_exclusive_group()
     reach.add_argument("--lan", action="store_true", help="let phones on the home network in, by a secret link")
     reach.add_argument("--public", type=public_url, metavar="URL", help="serve any number of groups at this address")
     serve.add_argument("--host", metavar="ADDRESS", help="with --public, where to listen (default: 127.0.0.1)")
 
-    score = commands.add_parser("score", help="score photos and board files")
+    score = add("score", "score photos and board files")
     score.add_argument("inputs", nargs="+", metavar="INPUT", help="a photo, a board file or a folder of photos")
     score.add_argument("--table", action="store_true", help="all the inputs are one round; read every tableau")
-    score.add_argument("--round", type=int, choices=ROUNDS, help="default: the board file's, or 1")
+    score.add_argument("--round", type=int, choices=ROUNDS, help="the round to score (default: the board file's, or 1)")
     score.add_argument(
-        "--flower-power", action=argparse.BooleanOptionalAction, help="default: on when one of its cards shows"
+        "--flower-power",
+        action=argparse.BooleanOptionalAction,
+        help="default: the board file's, or on if one of its cards shows",
     )
     score.add_argument("--no-little-giants", dest="little_giants", action="store_false", help="warn if a Giant shows")
     score.add_argument("--json", action="store_true", help="print one JSON line for each file")
     score.add_argument("--annotate", type=Path, metavar="DIR", help="write each photo with outlines and readings")
 
-    evaluate = commands.add_parser("eval", help="measure recognition on labelled photos")
-    evaluate.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
+    evaluate = add("eval", "measure recognition on labelled photos")
+    evaluate.add_argument(
+        "folders", nargs="+", type=Path, metavar="FOLDER", help="a folder of photos, each with its board file"
+    )
     evaluate.add_argument("--json", action="store_true", help="print the report as JSON")
     evaluate.add_argument("--taught", action="store_true", help="use the learnt deck and the taught Giants")
     evaluate.add_argument("--sheet", type=Path, metavar="FILE", help="write a contact sheet of the failures")
@@ -79,10 +86,10 @@ def _parser() -> argparse.ArgumentParser:
             dest=name,
             type=float if name == "questions" else share,
             metavar="N" if name == "questions" else "SHARE",
-            help=f"exit with 1 {'below' if side == 'min' else 'above'} this",
+            help=f"exit with 1 if the measure {name} is {'below' if side == 'min' else 'above'} this",
         )
 
-    deck = commands.add_parser("deck", help="learn your own cards, and say which are known")
+    deck = add("deck", "learn your own cards, and say which are known")
     deck.add_argument(
         "inputs", nargs="*", metavar="INPUT", help="a photo of cards side by side, a folder, or a deck file"
     )
@@ -92,17 +99,17 @@ def _parser() -> argparse.ArgumentParser:
     back.add_argument("--undo", action="store_true", help="first take back the last input or answer")
     back.add_argument("--forget", action="store_true", help="first delete all that was learnt")
 
-    backup = commands.add_parser("backup", help="write the data folder as one archive, also while a server runs")
-    backup.add_argument("file", metavar="FILE", help="it is replaced once the new one is whole; - is standard output")
+    backup = add("backup", "write the data folder as one archive, also while a server runs")
+    backup.add_argument("file", metavar="FILE", help="the ZIP to write, or - for standard output")
 
-    restore = commands.add_parser("restore", help="load a backup, or what Download everything gave")
-    restore.add_argument("file", metavar="FILE", help="- is standard input")
+    restore = add("restore", "load a backup, or what Download everything gave")
+    restore.add_argument("file", metavar="FILE", help="the ZIP to read, or - for standard input")
     restore.add_argument("--replace", action="store_true", help="also over stored games, which are backed up first")
     restore.add_argument("--group", metavar="ID", help="only this group of a server's backup")
 
     for command in (serve, score, evaluate):
         command.add_argument("--models", type=Path, metavar="DIR", help="a folder of fine-tuned weights")
-    return parser
+    return whole
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -110,7 +117,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # file names need not fit the terminal's encoding
     try:
         try:
-            args = _parser().parse_args(argv)
+            args = parser().parse_args(argv)
             return int(import_module(f"pixies.commands.{args.command}").run(args))
         finally:
             sys.stdout.flush()

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from benchmarks.deck import measure
+from benchmarks.image_sets import IMAGE_SETS
 from pixies.recognition import load_networks
 from scoring.cards import CARDS, GIANTS
 from tests.decks import CARD_WH, TWINS, corner_of, face, jpeg_of, laid_out
-from tests.helpers import SHARED, needs_shared
+from tests.helpers import assert_as_recorded, needs_shared
 from vision.arrays import log_softmax, rectangle
 from vision.deck import RULED_OUT, Deck, Face
 from vision.likeness import View
@@ -21,27 +22,26 @@ from vision.perceive.known import recognised
 from vision.perceive.rims import border_odds, rim_of
 from vision.rectify import Photo
 
-PHOTOS = SHARED / "photos"
 DECK = Deck({card: Face(card, jpeg_of(card)) for card in (*GIANTS, "red-5", "red-5-x1")})
 
 
-def learnt_and_measured(cli, deck, photos):
-    assert cli("deck", "--forget", deck).status == 0
-    measures = json.loads(cli("eval", photos, "--taught", "--json").out)["measures"]
-    return [measures[name]["count"] for name in ("right_in_the_end", "total_right", "answers")]
-
-
 @needs_shared
-def test_evenings_with_their_giants_shown(cli):
-    games = [PHOTOS / "evenings" / str(game) for game in range(8)]
-    right, first, answers = np.sum([learnt_and_measured(cli, game / "giants.jpg", game) for game in games], 0)
-    assert (right, first >= 63, answers <= 85) == (81, True, True)
-
-
-@needs_shared
-def test_another_print_with_its_deck_shown(cli):
-    right, first, answers = learnt_and_measured(cli, PHOTOS / "other-print/deck", PHOTOS / "other-print/tableaux")
-    assert (right, first >= 19, answers <= 17) == (24, True, True)
+@pytest.mark.parametrize(
+    ("name", "boards", "first_total", "answers"),
+    [
+        ("Evenings, their Giants shown", 81, 63, 85),
+        ("Another print, its Giants shown", 24, 19, 23),
+        ("Another print, all its cards shown", 24, 19, 17),
+    ],
+)
+def test_accuracy_with_the_deck_shown(cli, name, boards, first_total, answers):
+    reports = []
+    for deck, photos in zip(IMAGE_SETS[name].decks, IMAGE_SETS[name].folders, strict=True):
+        assert cli("deck", "--forget", deck).status == 0
+        reports.append(json.loads(cli("eval", photos, "--taught", "--json").out)["measures"])
+    found = [sum(own[key]["count"] for own in reports) for key in ("right_in_the_end", "total_right", "answers")]
+    assert (found[0], found[1] >= first_total, found[2] <= answers) == (boards, True, True)
+    assert_as_recorded(name, *reports)
 
 
 def test_giants_of_an_unseen_design_any_way_up():

@@ -7,15 +7,13 @@ import pytest
 from PIL import Image, ImageOps
 
 from benchmarks import stages
+from benchmarks.image_sets import IMAGE_SETS
 from benchmarks.teaching import measure
 from pixies import board_from_dict, recognize
 from pixies.measuring.evaluation import compare
 from pixies.recognition import load_networks
-from tests.helpers import SAMPLE, SHARED, STAND_INS, encoded, needs_shared, sample_image
+from tests.helpers import SAMPLE, SHARED, STAND_INS, assert_as_recorded, encoded, needs_shared, sample_image
 from training.generate import make_studio
-
-PHOTOS = SHARED / "photos"
-TRACED = PHOTOS / "traced"
 
 
 def bounds(exact, silently_wrong, questions, cards, giants):
@@ -25,45 +23,41 @@ def bounds(exact, silently_wrong, questions, cards, giants):
     ]
 
 
-def case(name, folders, first_reading, right_in_the_end, answers, total_right):
-    """`answers` leaves out those between twins."""
-    marks = [needs_shared] * (SHARED in folders[0].parents)
-    return pytest.param([*folders, *first_reading], right_in_the_end, answers, total_right, id=name, marks=marks)
+#: Bounds on the first reading; then on right in the end, answers without those between twins, and the first total.
+HELD = {
+    "Stand-ins": (bounds(0.9, 0, 0.6, 0.99, 0.98), 1, 0.6, 0.45),
+    "Stand-in stacks and sleeves": (bounds(0.5, 0.07, 3.8, 0.99, 0.95), 0.93, 3.1, 0.55),
+    "Real light": (["--min-exact", 1], 1, 9, 1),
+    "Flat, fanned": (bounds(0.95, 0.013, 0.7, 0.998, 0.99), 1, 0.65, 0.66),
+    "Traced, fanned": (bounds(0.97, 0, 0.55, 0.99, 0.98), 1, 0.4, 0.67),
+    "Traced, dropped": (bounds(0.9, 0.02, 1.6, 0.99, 0.98), 1, 0.8, 0.72),
+    "Traced, sleeved": (bounds(0.83, 0, 2, 0.99, 0.98), 1, 1.35, 0.54),
+    "Traced whole tables": (bounds(0.9, 0.02, 0.8, 0.99, 0.98), 1, 0.3, 0.66),
+    "Reported": (["--max-silently-wrong", 0], 1, 4.1, 0.6),
+    "Evenings": ([], 1, 1.25, 0.43),
+    "Mishaps": ([], 26 / 27, 2.5, 0.18),
+    "Other borders": ([], 1, 1.2, 0.41),
+    "Another print": ([], 1, 2.55, 0.37),
+}
+
+
+def test_every_row_that_is_marked_as_held_is():
+    held = {name for name, images in IMAGE_SETS.items() if not (images.scenes or images.decks)}
+    assert held == {*HELD, "Other games"}
 
 
 @pytest.mark.parametrize(
-    ("arguments", "right_in_the_end", "answers", "total_right"),
-    [
-        case("stand-ins", [STAND_INS], bounds(0.9, 0, 0.6, 0.99, 0.98), 1, 0.6, 0.45),
-        case(
-            "sleeves", [STAND_INS.with_name("stacks-and-sleeves")], bounds(0.5, 0.07, 3.8, 0.99, 0.95), 0.93, 3.1, 0.55
-        ),
-        case("real light", [PHOTOS / "real-light"], ["--min-exact", 1], 1, 9, 1),
-        case(
-            "rendered",
-            [PHOTOS / "dealt", PHOTOS / "real-layouts"],
-            bounds(0.95, 0.013, 0.7, 0.998, 0.99),
-            1,
-            0.65,
-            0.66,
-        ),
-        case("fanned", [TRACED / "fanned"], bounds(0.97, 0, 0.55, 0.99, 0.98), 1, 0.4, 0.67),
-        case("dropped", [TRACED / "dropped"], bounds(0.9, 0.02, 1.6, 0.99, 0.98), 1, 0.8, 0.72),
-        case("sleeved", [TRACED / "sleeved"], bounds(0.83, 0, 2, 0.99, 0.98), 1, 1.35, 0.54),
-        case("tables", [TRACED / "tables"], bounds(0.9, 0.02, 0.8, 0.99, 0.98), 1, 0.3, 0.66),
-        case("reported", [PHOTOS / "reported"], ["--max-silently-wrong", 0], 1, 4.1, 0.6),
-        case("evenings", [PHOTOS / "evenings" / str(game) for game in range(8)], [], 1, 1.25, 0.43),
-        case("mishaps", [PHOTOS / "mishaps"], [], 26 / 27, 2.5, 0.18),
-        case("borders", [PHOTOS / "borders" / name for name in ("wide", "narrow")], [], 1, 1.2, 0.41),
-    ],
+    "name", [pytest.param(name, marks=[needs_shared] * (not name.startswith("Stand-in"))) for name in HELD]
 )
-def test_accuracy(cli, arguments, right_in_the_end, answers, total_right):
-    run = cli("eval", *arguments, "--json")
+def test_accuracy(cli, name):
+    first_reading, right_in_the_end, answers, total_right = HELD[name]
+    run = cli("eval", *IMAGE_SETS[name].folders, *first_reading, "--json")
     assert run.status == 0, run.out + run.err
     rates = {name: measure["rate"] for name, measure in run.lines[0]["measures"].items()}
     assert rates["right_in_the_end"] >= right_in_the_end
     assert rates["answers"] - rates["twin_answers"] <= answers
     assert rates["total_right"] >= total_right
+    assert_as_recorded(name, run.lines[0]["measures"])
 
 
 @needs_shared
