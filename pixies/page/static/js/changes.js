@@ -103,7 +103,9 @@ async function chosen({ target: input }) {
 
 export function acceptInvitation() {
   const asked = invitation();
-  if (asked) change(asked).then(refresh);
+  if (!asked) return;
+  clearMessages();
+  change(asked).then(refresh);
 }
 
 export async function takeUpAgain() {

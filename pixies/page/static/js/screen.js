@@ -17,7 +17,7 @@ const SLOW_MS = 1500;
 let shown = { search: undefined, version: "" };
 let heard = ""; // the server's version, which a held screen lags behind
 let isStale = true; // the player is waiting for a new screen
-let request, timer, failingSince;
+let request, timer, failingSince, aboutTheGroup;
 
 export function go(address, { replace = isHere(address) } = {}) {
   hideInvitation();
@@ -107,7 +107,10 @@ function show(reply) {
   shown = { search: location.search, group: reply.group, version: reply.version };
   isStale = false;
   root.ariaBusy = null;
-  if (reply.say) tell(reply.say, { close() {} });
+  if (reply.say) {
+    aboutTheGroup?.remove(); // it is no longer true
+    aboutTheGroup = tell(reply.say, { close() {} }, { lapses: true });
+  }
 }
 
 export function watch() {
