@@ -1,20 +1,19 @@
 """Reads an archive back into a data folder. Nothing in one is trusted: only its rows and plain files are taken."""
 
-import io
 import re
 import shutil
 import sqlite3
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
+from math import prod
 from pathlib import Path
 from sqlite3 import Connection
 from typing import IO, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from msgspec import json
-from PIL import Image
 
 from pixies.storage import files_due, schema
 from pixies.storage.archive import FORMAT, MANIFEST, Manifest
@@ -22,6 +21,8 @@ from pixies.storage.files import DamageError
 from pixies.storage.folder import DATABASE, DataFolder
 from scoring.errors import PixiesError
 from scoring.text import Text
+from vision.errors import PhotoError
+from vision.load import photo_size
 
 _Value = TypeVar("_Value")
 _DAMAGED = Text("The archive is damaged or cut off; download or copy it again.")
@@ -51,13 +52,13 @@ class Archive:
             databases = [name for name in self._zip.namelist() if name.rpartition("/")[2] == DATABASE]
             if not databases:
                 raise ArchiveError(_NO_ARCHIVE)
+            if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in self._zip.infolist()):
+                raise ArchiveError(_DAMAGED)  # the others unpack without limit
             self._top = min(databases, key=len).removesuffix(DATABASE)  # it may have been unpacked, and zipped again
             self.manifest = json.decode(self.read(MANIFEST) or b"{}", type=Manifest)
         self.paths = [name.removeprefix(self._top) for name in self._zip.namelist() if name.startswith(self._top)]
         if self.manifest.format > FORMAT:
             raise ArchiveError(_NEWER)
-        if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in self._zip.infolist()):
-            raise ArchiveError(_DAMAGED)  # the others unpack without limit
 
     def close(self) -> None:
         self._zip.close()
@@ -87,14 +88,14 @@ class Archive:
                 (given.path / path).parent.mkdir(exist_ok=True)
                 with _damage_explained(), (given.path / path).open("wb") as file:
                     shutil.copyfileobj(self._zip.open(self._top + prefix + path), file)
-            _bring_up_to_date(given)
+            _bring_up_to_date(given, max_bytes)
             with _damage_explained(), target.database.transaction(write=True) as db:
                 db.execute(f"PRAGMA max_page_count = {2 * max_bytes // _BLOCK_BYTES}")
                 replace_contents(db, target.path, given)
         target.write_files_due()
 
 
-def _bring_up_to_date(given: DataFolder) -> None:
+def _bring_up_to_date(given: DataFolder, max_bytes: int) -> None:
     with _damage_explained(), closing(sqlite3.connect(given.database.path)) as db:
         if db.execute("PRAGMA user_version").fetchone()[0] > schema.VERSION:
             raise ArchiveError(_NEWER)
@@ -102,6 +103,8 @@ def _bring_up_to_date(given: DataFolder) -> None:
     if not statements or not all(re.match("CREATE (TABLE|INDEX|UNIQUE INDEX) ", sql) for sql in statements):
         raise ArchiveError(_DAMAGED)  # a trigger or a view is a program
     with _damage_explained(), given.database.transaction(write=True) as db:
+        if db.execute("SELECT total(length(content)) FROM files_due").fetchone()[0] > max_bytes:
+            raise ArchiveError(_DAMAGED)  # a computed column can hold more than its file
         files_due.write_out(db, given.path)
 
 
@@ -136,14 +139,11 @@ def _bounded(value: _Value) -> _Value:
     return value
 
 
-def _pixels(content: bytes) -> float:
-    try:
-        width, height = Image.open(io.BytesIO(content)).size
-    except Image.DecompressionBombError:
-        return float("inf")
-    except (OSError, ValueError):
-        return 0
-    return width * height
+def _pixels(content: bytes) -> int:
+    """What cannot be opened as a picture here will not be decoded later."""
+    with suppress(PhotoError):
+        return 0 if content[:1] in (b"", b"{") else prod(photo_size(content))
+    return 0
 
 
 @contextmanager
