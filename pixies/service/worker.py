@@ -17,7 +17,7 @@ from scoring.errors import PixiesError
 from scoring.text import Text
 
 _Result = TypeVar("_Result")
-_LOOK_SECONDS = 0.25
+_LOOK_SECONDS, _CLOSING_SECONDS = 0.25, 5
 #: Set once the server has been told to stop.
 stopping = threading.Event()
 
@@ -48,7 +48,10 @@ class Worker:
     def close(self) -> None:
         pool, self._pool = self._pool, None
         if pool:
-            pool.shutdown(kill_workers=True)
+            # The pool waits for ever for the rest of an answer that broke off.
+            closing = threading.Thread(target=pool.shutdown, kwargs={"kill_workers": True}, daemon=True)
+            closing.start()
+            closing.join(_CLOSING_SECONDS)
 
     def run(self, work: Callable[[], _Result], seconds: float) -> _Result:
         with self._lock:
@@ -89,5 +92,6 @@ def _serve(server_id: int) -> None:
                 time.sleep(1)
         os._exit(0)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number in (signal.SIGINT, signal.SIGTERM):  # a terminal, or systemd, sends these to the server's children too
+        signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()

@@ -3,7 +3,8 @@
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -32,10 +33,11 @@ def write_examples(folder: DataFolder, target: IO[bytes]) -> None:
             archive.write(folder.path / path, path)
 
 
-def new_archive(target: IO[bytes], name: str = "") -> ZipFile:
-    archive = ZipFile(target, "w", strict_timestamps=False)
-    archive.writestr(MANIFEST, json.encode(Manifest(FORMAT, name)))
-    return archive
+@contextmanager
+def new_archive(target: IO[bytes], name: str = "") -> Iterator[ZipFile]:
+    with ZipFile(target, "w", strict_timestamps=False) as archive:
+        archive.writestr(MANIFEST, json.encode(Manifest(FORMAT, name)))
+        yield archive
 
 
 def add_folder(archive: ZipFile, folder: DataFolder, prefix: str = "") -> None:
