@@ -12,7 +12,7 @@ from tests.vision.factories import MUG, SINGLE, seen_board
 from vision.reading import Question
 
 LONG_NAMES = ["Silver birch at the north of the wood", "Silver birch at the south of the wood"]
-_BROKEN_WORDS = """(captions) => captions.flatMap(({ lastChild: text }) =>
+BROKEN_WORDS = """(captions) => captions.flatMap(({ lastChild: text }) =>
   [...text.data.matchAll(/\\p{L}+/gu)].filter((word) => {
     const range = new Range();
     range.setStart(text, word.index);
@@ -84,7 +84,7 @@ def test_the_options_of_a_question_keep_their_words_whole(server, new_phone, loc
     captions = phone.page.locator(".ask .options button > :last-child")
     expect(captions).to_have_count(len(giants))
     phone.settle()
-    assert captions.evaluate_all(_BROKEN_WORDS) == []
+    assert captions.evaluate_all(BROKEN_WORDS) == []
 
 
 def test_a_board_is_corrected_by_keyboard_and_keeps_the_focus(server, new_phone):

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.rig.relay import Relay
 from benchmarks.rig.server import Server, free_port
 from tests.helpers import SAMPLE
+from tests.pixies.page.browser.test_access import BROKEN_WORDS
 from tests.pixies.page.browser.test_offline import wait_until_kept
 from tests.pixies.page.browser.test_one_tableau import WHICH_TWIN
 
@@ -117,6 +118,21 @@ def test_a_waiting_photo_neither_undoes_an_invitation_nor_is_lost_to_a_new_link(
     host.tap(host.page.get_by_text("for its player"))
     host.tap("Birch")
     host.sees(WHICH_TWIN)
+
+
+def test_a_photo_for_a_group_that_was_deleted_can_be_read_in_another(site, host, new_phone):
+    guest = new_phone(link_of(host), locale="fr")
+    is_in(guest, "Tuesdays")
+    guest.page.route("**/api/change", lambda route: route.abort())
+    guest.upload(SAMPLE)
+    host.go_to("?view=group")
+    host.tap("Delete “Tuesdays”")
+    guest.page.unroute("**/api/change")
+    guest.sees("Essayer l")
+    guest.sees("Lire la photo ici")
+    assert guest.page.locator(".message button").evaluate_all(BROKEN_WORDS) == []
+    guest.tap("Lire la photo ici")
+    guest.sees("Que fait ce Géant")
 
 
 def test_a_group_is_downloaded_deleted_and_restored_on_screens_with_no_finding(site, host, tmp_path):
