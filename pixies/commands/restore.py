@@ -36,5 +36,5 @@ def _chosen(given: Archive, group: str | None) -> list[str]:
     if group and group not in groups:
         raise PixiesError(f"The backup holds no group {group!r}; a group's id is the name of its folder.")
     if not groups and os.environ.get("PIXIES_PUBLIC_URL"):
-        raise PixiesError("This archive holds no group of a server. Load a downloaded group on the Group screen.")
+        raise PixiesError("This archive holds no group of a server. Load it under Groups, with Restore an archive.")
     return [group] if group else ["", *groups]
