@@ -28,6 +28,11 @@ def _own(seed: int, options: str) -> ImageSet:
 
 
 IMAGE_SETS = {
+    "Reprints, no stack": _shared("reprints/single"),
+    "Reprints, dropped": _shared("reprints/dropped"),
+    "Reprints, fanned": _shared("reprints/fanned"),
+    "Reprints, something unseen": _shared("reprints/unseen"),
+    "Crowded": _shared("crowded"),
     "Evenings": _shared(*_EVENINGS),
     "Mishaps": _shared("mishaps"),
     "Other borders": _shared("borders/wide", "borders/narrow"),
@@ -43,6 +48,7 @@ IMAGE_SETS = {
     "Stand-in stacks and sleeves": ImageSet((_DATASETS / "stacks-and-sleeves",)),
     "Own scenes, mixed": _own(411, "--count 500"),
     "Own scenes with mishaps": _own(416, "--count 200 --mishaps"),
+    "Own scenes, lifelike": _own(417, "--count 200 --lifelike"),
     "Own scenes, squared": _own(412, "--count 200 --habits squared"),
     "Own whole tables": _own(414, "--count 100 --subject table --long-side 3200"),
     "Evenings, their Giants shown": _shared(*_EVENINGS, decks=tuple(f"{game}/giants.jpg" for game in _EVENINGS)),

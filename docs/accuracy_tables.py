@@ -23,6 +23,7 @@ def _of(found: Measures, name: str) -> str:
 
 _COLUMNS: dict[str, Callable[[Measures], str]] = {
     "Right in the end": lambda found: _of(found, "right_in_the_end"),
+    "Taps a board": lambda found: f"{_rate(found, 'taps'):.2f}",
     "Answers a board": lambda found: f"{_rate(found, 'answers'):.2f}",
     "Twins aside": lambda found: f"{_rate(found, 'answers') - _rate(found, 'twin_answers'):.2f}",
     "First total right": lambda found: _share(found, "total_right"),
@@ -33,7 +34,7 @@ _COLUMNS: dict[str, Callable[[Measures], str]] = {
     "Numbered cards": lambda found: _of(found, "cards"),
     "Giants' place and colour": lambda found: _of(found, "giants"),
 }
-_IN_THE_END, _AT_FIRST = [*_COLUMNS][:4], [*_COLUMNS][4:]
+_IN_THE_END, _AT_FIRST = [*_COLUMNS][:5], [*_COLUMNS][5:]
 _TABLEAUX = [name for name, images in IMAGE_SETS.items() if not images.decks and name != "Other games"]
 
 
@@ -58,7 +59,7 @@ def _of_sets(title: str, names: Mapping[str, str], columns: list[str]) -> None:
 
 def headline(names: Mapping[str, str]) -> None:
     """`names` gives each set's words."""
-    _of_sets("Rendered images of the real cards", names, [name for name in _IN_THE_END if name != "Twins aside"])
+    _of_sets("Images of the real cards", names, ["Right in the end", "Taps a board", "Exact"])
 
 
 def in_the_end() -> None:

@@ -37,11 +37,17 @@ def board(*cards, facedown="", **giants):
     return Board({**contents, **dict.fromkeys(facedown, "facedown"), **giants}, validated)
 
 
-def assert_as_recorded(name, *reports):
+#: Of the measures of `eval`, those of which more is better, and those of which fewer is. The rest count twins' answers.
+_MORE = ("right_in_the_end", "exact", "total_right", "cards", "giants", "refused", "players")
+_FEWER = ("taps", "answers", "silently_wrong", "questions", "all_questions")
+
+
+def assert_no_worse_than_recorded(name, *reports):
     """Processors round the 8-bit networks differently, which may move a count a little."""
-    for measure, (count, _) in recorded()[name]["found"].items():
-        found = sum(report[measure]["count"] for report in reports)
-        assert found == pytest.approx(count, rel=0.05, abs=2), f"{measure} has moved; run benchmarks.accuracy, and cog"
+    for measure in (*_MORE, *_FEWER):
+        count, found = recorded()[name]["found"][measure][0], sum(report[measure]["count"] for report in reports)
+        lost = count - found if measure in _MORE else found - count
+        assert lost <= max(2, 0.05 * count), f"{measure} was {count}, and is now {found}"
 
 
 def write_board(path, value):

@@ -1,7 +1,6 @@
 """Fine-tunes the models on an owner's deck and labelled photos: `python -m training.finetune --help`."""
 
 import argparse
-import os
 import shutil
 import sys
 from collections.abc import Sequence
@@ -14,7 +13,8 @@ from scoring.cards import CARDS
 from scoring.errors import PixiesError
 from training.calibrate import calibrate
 from training.comparison import Comparison, advice, measure
-from training.generate import add_source_options, write_scenes
+from training.fit import Length
+from training.generate import Materials, add_source_options, write_scenes
 from training.manifest import entry_of, record
 from training.own_art import gather_art
 from training.own_photos import OwnPhotos, prepare
@@ -27,8 +27,6 @@ MINUTES, SCENES = 18, 300
 _FITTING_SEED, _MEASURING_SEED = 103, 104
 #: One photo of play in so many is held out, up to so many. So many more help to fit the weights of decoding.
 _HELD_OUT, _MOST_HELD_OUT, _MOST_TO_FIT = 4, 100, 100
-#: The scenes on whose examples a model is taken apart, and put into 8 bits again.
-_TO_EXPORT = 40
 #: Scenes speak for an owner's photos only if they show this share of the numbered cards.
 _MOST_OF_THE_DECK = 0.8
 
@@ -36,8 +34,7 @@ _MOST_OF_THE_DECK = 0.8
 def finetune(
     photos: Path | None,
     out: Path,
-    art: Path | None = None,
-    tables: Path | None = None,
+    materials: Materials,
     steps: int | None = None,
     scene_count: int = SCENES,
     minutes: float = MINUTES,
@@ -48,7 +45,8 @@ def finetune(
     work, shipped = out / ".finetune-work", Networks.load()
     _stage(1, "Reading the deck and the photos")
     own = prepare(photos, work / "photos", shipped) if photos else OwnPhotos()
-    art, deck = gather_art(art, own.deck, work / "art")
+    art, deck = gather_art(materials.art, own.deck, work / "art")
+    materials = replace(materials, art=art)
     if not (deck.faces or own.tableaux):
         shutil.rmtree(work)
         raise PixiesError("There is nothing to learn from: no deck has been learnt, and no photo has a usable label.")
@@ -61,20 +59,20 @@ def finetune(
         print("With neither your numbered cards nor a photo to hold out, the result cannot be recommended.")
 
     _stage(2, "Drawing scenes to measure on")
-    plain, with_mishaps = validation_studios(art, tables, squared=False)
+    plain, with_mishaps, _ = validation_studios(materials, squared=False)
     own_print = replace(plain, sharp=True, sleeves=plain.sleeves if deck.rim is None else ("none",))
     write_scenes(own_print, work / "measuring", _MEASURING_SEED, scene_count)
-    write_scenes(with_mishaps, work / "fitting", _FITTING_SEED, scene_count // 2)
-    fitting = sorted((work / "fitting").glob("*.json"))
 
     _stage(3, f"Training for {steps} steps" if steps else f"Training for {minutes:g} minutes")
     length = f"--steps {steps}" if steps else f"--minutes {minutes:g}"
     how = {"command": f"python -m training.finetune PHOTOS OUT {length} --scenes {scene_count}"}
-    tuning = Tuning(art, tables, to_learn + own.laid_out, fitting[:_TO_EXPORT])
-    tuning.write_models(work, out, steps, minutes, how)
+    Tuning(materials, to_learn + own.laid_out).write_models(
+        work, out, Length(steps) if steps else Length(1, minutes), how
+    )
 
     _stage(4, "Fitting the weights of decoding" if to_learn else "Keeping the weights of decoding")
     if to_learn:  # the networks are too sure of what they have just learnt, so new scenes weigh in as well
+        fitting = write_scenes(with_mishaps, work / "fitting", _FITTING_SEED, scene_count // 2)
         fitted = calibrate(out, fitting + to_learn[:_MOST_TO_FIT], shipped.weights)
         record(out / WEIGHTS_FILE, {**how, **fitted, "started_from": entry_of(SHIPPED / WEIGHTS_FILE)})
     else:
@@ -119,10 +117,9 @@ def main() -> None:
     parser.add_argument("--steps", type=int, help="train for so many steps instead")
     parser.add_argument("--scenes", type=int, default=SCENES, help=f"drawn scenes to measure on (default: {SCENES})")
     args = parser.parse_intermixed_args()
-    torch.set_num_threads(max(1, (os.cpu_count() or 1) // 2))
     torch.set_flush_denormal(True)
     try:
-        finetune(args.photos, args.out, args.art, args.tables, args.steps, max(args.scenes, 4), args.minutes)
+        finetune(args.photos, args.out, Materials.of(args), args.steps, max(args.scenes, 4), args.minutes)
     except PixiesError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

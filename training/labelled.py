@@ -44,7 +44,7 @@ class LabelledScene:
     def __init__(self, label: dict[str, Any], jpeg: bytes) -> None:
         self.label = label
         self.boards = [board_from_dict(board) for board in label.get("tableaux", [label])]
-        self.as_taken = Photo(load_photo(jpeg, 10**6, need_color=False, min_side=1))
+        self.as_taken = Photo(load_photo(jpeg, 10**6, min_side=1))
 
     @classmethod
     def load(cls, label: Path) -> "LabelledScene":

@@ -28,9 +28,9 @@ def _entries(folder: Path) -> dict[str, Any]:
     return dict(json.loads((folder / MANIFEST).read_bytes())["files"]) if (folder / MANIFEST).exists() else {}
 
 
-def entry_of(path: Path) -> dict[str, Any]:
-    """A file that its folder's manifest does not describe is known by its checksum alone."""
-    entry = dict(_entries(path.parent).get(path.name, {}))
+def entry_of(path: Path, folder: Path | None = None) -> dict[str, Any]:
+    """A file that the manifest of its folder, or of this one, does not describe is known by its checksum alone."""
+    entry = dict(_entries(folder or path.parent).get(path.name, {}))
     return entry if entry.get("sha256") == sha256(path) else {"sha256": sha256(path)}
 
 

@@ -11,6 +11,10 @@ from vision.perceive.lens import LENS
 from vision.perceive.spaces import CELLS, MAPS
 from vision.rectify import ALIGN_WINDOW, FACE_WINDOW
 
+#: An exported stack finder has lost its hint layers. New ones start from nought and learn so many times as fast,
+#: so that they have caught up before they can shake the rest.
+_HINT_GAIN = 20
+
 
 def _conv(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
     return nn.Sequential(
@@ -112,9 +116,6 @@ class StackFinder(nn.Module):
     Takes a lens view, its mask of the neighbours, and the usual view of a card of the same tableau.
     """
 
-    #: An exported model has lost the layers that give the hints. A short run would only suffer from new ones.
-    learns_from_hints = True
-
     def __init__(self) -> None:
         super().__init__()
         self.fine = _stages([7, 24, 48], [0, 1])
@@ -125,6 +126,8 @@ class StackFinder(nn.Module):
         self.whole = _stages([128, 160], [1])
         self.head = _Head((LENS.side, LENS.side), 32, 160, 4)
         self.middle_hints, self.coarse_hints = nn.Conv2d(80, 2 * 2**2, 1), nn.Conv2d(128, 2 * 4**2, 1)
+        for parameter in (*self.middle_hints.parameters(), *self.coarse_hints.parameters()):
+            nn.init.zeros_(parameter)
 
     def with_hints(self, levels: Tensor) -> tuple[Tensor, Tensor]:
         """Also maps of where its own and other lower cards show, which teach much faster than one bit a crop."""
@@ -132,9 +135,8 @@ class StackFinder(nn.Module):
         middle = self.middle(fine + self.places.to(fine.dtype))
         coarse = self.coarse(middle)
         answers = self.head(self.whole(coarse))
-        middle, coarse = (middle, coarse) if self.learns_from_hints else (middle.detach(), coarse.detach())
         maps = functional.pixel_shuffle(self.middle_hints(middle), 2)
-        return answers, maps + functional.pixel_shuffle(self.coarse_hints(coarse), 4)
+        return answers, (maps + functional.pixel_shuffle(self.coarse_hints(coarse), 4)) * _HINT_GAIN - 3
 
     def forward(self, levels: Tensor) -> Tensor:
         return self.with_hints(levels)[0]

@@ -34,18 +34,18 @@ class Optimizer:
             {"params": [p for p in rest if p.ndim > 1], "weight_decay": _WEIGHT_DECAY},
             {"params": [p for p in rest if p.ndim <= 1], "weight_decay": 0.0},
         ]
-        #: A tensor, so that a recorded step follows it.
-        self.rate = torch.zeros((), device=trained[0].device)
-        self._adamw = torch.optim.AdamW(groups, self.rate, fused=True, capturable=self.rate.is_cuda)
+        self._adamw = torch.optim.AdamW(groups, fused=True)
 
     @torch.no_grad()
-    def step(self) -> None:
+    def step(self, rate: float) -> None:
         for kernel, momentum in zip(self._kernels, self._momenta, strict=True):
             if kernel.grad is not None:
                 momentum.lerp_(kernel.grad, 1 - _MOMENTUM)
                 update = _orthogonalized(kernel.grad.lerp(momentum, _MOMENTUM).flatten(1))
-                kernel.mul_(1 - self.rate * _WEIGHT_DECAY)
-                kernel.sub_(update.reshape(kernel.shape) * (self.rate * _LIKE_ADAMW * max(update.shape) ** 0.5))
+                kernel.mul_(1 - rate * _WEIGHT_DECAY)
+                kernel.sub_(update.reshape(kernel.shape) * (rate * _LIKE_ADAMW * max(update.shape) ** 0.5))
+        for group in self._adamw.param_groups:
+            group["lr"] = rate
         self._adamw.step()
 
     def state_dict(self) -> dict[str, Any]:
@@ -54,5 +54,3 @@ class Optimizer:
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self._momenta = state["momenta"]
         self._adamw.load_state_dict(state["adamw"])
-        for group in self._adamw.param_groups:
-            group["lr"] = self.rate

@@ -1,40 +1,44 @@
-"""The scenes that the models learn from, and those that decoding is fitted on."""
+"""The scenes that the models learn from, and those that they are measured and decoding is fitted on."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
-from training.generate import make_studio
+from training.generate import Materials, make_studio
 from training.scenes.layout import VISIBLE_HABITS, Habit
 from training.scenes.render import Studio
+from training.scenes.reprint import Reprinter
 
 _SNUG = 0.12
 
 
 class Source(NamedTuple):
-    studio: Studio
+    studio: Studio | Reprinter
     share: float
     teaches: tuple[str, ...]
 
 
-def training_mix(art: Path | None, tables: Path | None) -> list[Source]:
+def training_mix(materials: Materials) -> list[Source]:
     """The sharp ones are kinder than the rest, so that more of their stacks can be seen."""
-    studio = replace(make_studio(art, tables, for_training=True, long_side=1400), mishaps=True)
+    studio = make_studio(materials.art, materials.tables, True, 1400, materials.real_cards)
+    studio = replace(studio, mishaps=True, lifelike=True)
     sharp = replace(studio, sharp=True, sleeve_slack=_SNUG)
     crowded = replace(studio, subject="stacks", long_side=1200)
     everything = ("detector", "aligner", "reader", "stack", "spaces")
+    reprints = [Source(Reprinter(studio.deck, real), 14, ("reader", "stack")) for real in [studio.tables.real] if real]
     return [
-        Source(studio, 30, everything),
-        Source(sharp, 14, everything),
-        Source(replace(sharp, subject="table", long_side=2400), 3, everything),
-        Source(crowded, 20, ("stack",)),
-        Source(replace(crowded, sharp=True, sleeve_slack=_SNUG, long_side=1040), 26, ("stack",)),
-        Source(replace(studio, subject="giants", long_side=1200), 7, ("reader",)),
+        Source(studio, 26, everything),
+        Source(sharp, 22, everything),
+        Source(replace(sharp, subject="table", long_side=2400), 2, everything),
+        Source(crowded, 8, ("detector", "stack")),
+        Source(replace(crowded, sharp=True, sleeve_slack=_SNUG, long_side=1040), 22, ("stack",)),
+        Source(replace(studio, subject="giants", long_side=1200), 10, ("reader",)),
+        Source(replace(sharp, subject="giants", long_side=900, mishaps=False), 30, ("reader",)),
+        *reprints,
     ]
 
 
-def validation_studios(art: Path | None, tables: Path | None, squared: bool = True) -> list[Studio]:
-    """With held-out tables. One has the mishaps."""
+def validation_studios(materials: Materials, squared: bool = True) -> list[Studio]:
+    """With held-out tables: plain, with mishaps, and lifelike."""
     habits: tuple[Habit, ...] = (*VISIBLE_HABITS, "squared") if squared else VISIBLE_HABITS
-    studio = replace(make_studio(art, tables, for_training=False), habits=habits)
-    return [studio, replace(studio, mishaps=True)]
+    studio = replace(make_studio(materials.art, materials.tables, False, real=materials.real_cards), habits=habits)
+    return [studio, replace(studio, mishaps=True), replace(studio, lifelike=True, sharp=True)]

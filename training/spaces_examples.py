@@ -11,7 +11,7 @@ from scoring.spaces import EMPTY, SPACES
 from training.labelled import Example, LabelledCard, LabelledScene
 from training.scenes.chance import Rng
 from vision.arrays import Floats, project
-from vision.decode.lattice import fitted_lattice, usual_lattice
+from vision.decode.lattice import fitted_lattice, regular_lattice
 from vision.perceive.spaces import CELLS, CELLS_OF_SPACES, MAP_SIDE, SPACES_WINDOW, region_of, spaces_view
 from vision.plane import fit_plane, headings
 
@@ -39,8 +39,10 @@ def _middles(cards: list[LabelledCard]) -> Floats:
     on_table, spaces = project(plane, outlines_xy), [SPACES.index(str(card.space)) for card in cards]
     centers = on_table.mean(1) @ (1, 1j)
     heading = headings(on_table)[[card.content in CARDS for card in cards]].sum()
-    usual = usual_lattice(spaces[0], centers[0], heading / abs(heading))
-    places = fitted_lattice(usual, spaces, centers, np.ones(len(cards))).places
+    lattice = regular_lattice(spaces[0], centers[0], heading / abs(heading))
+    for _ in range(2):
+        lattice = fitted_lattice(lattice, spaces, centers, np.ones(len(cards)))
+    places = lattice.places
     return project(np.linalg.inv(plane), np.column_stack([places.real, places.imag]))
 
 

@@ -1,6 +1,6 @@
-"""How each network learns: its loss, its rate and its batches."""
+"""How each network learns: its loss and its batches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -64,23 +64,24 @@ def _spaces_loss(_network: Any, outputs: Tensor, target: Tensor) -> Tensor:
 
 @dataclass(frozen=True)
 class Task:
-    """`any_hue` is for a network to which colours mean nothing. A `recordable` step has no shape that varies."""
+    """`share` is of a run's time, when all are trained. `any_hue` is for a network to which colours mean nothing."""
 
     build: Callable[[], nn.Module]
     loss: Callable[[Any, Any, Tensor], Tensor]
-    rate: float
     batch_size: int
-    pool_size: int
-    steps_a_turn: int = 1
+    share: float
     turned: Callable[[Rng, Tensor, Tensor], augment.Batch] = augment.unturned
     any_hue: bool = False
-    recordable: bool = True
 
 
 TASKS = {
-    "detector": Task(Detector, Detector.loss, 2e-3, 64, 24_000, 1, augment.turned_detections, recordable=False),
-    "aligner": Task(Aligner, _aligner_loss, 2e-3, 256, 200_000, 2),
-    "reader": Task(Reader, _reader_loss, 2e-3, 256, 300_000, 2),
-    "stack": Task(StackFinder, _stack_loss, 2e-3, 256, 220_000, 4, augment.turned_stacks, any_hue=True),
-    "spaces": Task(SpacesFinder, _spaces_loss, 2e-3, 128, 50_000, 1, augment.turned_spaces, any_hue=True),
+    "detector": Task(Detector, Detector.loss, 16, 0.25, augment.turned_detections),
+    "aligner": Task(Aligner, _aligner_loss, 64, 0.1),
+    "reader": Task(Reader, _reader_loss, 64, 0.2),
+    "stack": Task(StackFinder, _stack_loss, 64, 0.37, augment.turned_stacks, any_hue=True),
+    "spaces": Task(SpacesFinder, _spaces_loss, 32, 0.08, augment.turned_spaces, any_hue=True),
 }
+
+
+def share_of(name: str, trained: Iterable[str]) -> float:
+    return TASKS[name].share / sum(TASKS[own].share for own in trained)

@@ -3,7 +3,6 @@
 import argparse
 import os
 import shutil
-from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,69 +10,42 @@ from typing import Any
 import cv2
 import numpy as np
 import torch
-from torch import nn
 
-from training.calibrate import calibrate
+from training.calibrate import calibrate, save_weights
+from training.crops import Crops, Examples, draw_crops, examples_of
 from training.export import export
-from training.fit import fit, load_progress
-from training.generate import add_source_options, write_scenes
+from training.fit import RATE_FROM_NOTHING, RATE_GOING_ON, Length, fit
+from training.generate import Materials, add_source_options, write_scenes
 from training.labelled import LabelledScene
 from training.manifest import entry_of, record, results
-from training.recipe import validation_studios
-from training.supply import Delivery, drawn, examples_of
-from training.tasks import TASKS
-from training.weights import load_weights
+from training.recipe import training_mix, validation_studios
+from training.tasks import TASKS, share_of
+from training.weights import TO_UNFOLD, load_weights
 from vision.decode.weights import Weights
-from vision.networks import SHIPPED, WEIGHTS_FILE, Networks
+from vision.networks import WEIGHTS_FILE, Networks
 
-_TURNS = 6000
-#: The share of the rate for networks that have learnt before. The whole would first undo much of that.
-_RATE_GOING_ON = 0.4
+_STEPS, _SCENES = 6000, 10_000
 #: Of each kind: the scenes that decoding is fitted on, and those that each network is measured on.
-_TO_FIT, _TO_MEASURE = 600, 150
-#: So many scenes give the examples on which an exported model is taken apart again.
-_TO_START = 6
+_TO_FIT, _TO_MEASURE = 400, 100
 _VALIDATION_SEED = 100
+_DECODING = Path(WEIGHTS_FILE).stem
+_PARTS = [*TASKS, _DECODING]
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description="Train the models on new scenes, then export, calibrate and measure.")
+    parser = argparse.ArgumentParser(description="Train one network after another, export them, and fit decoding.")
     add_source_options(parser)
     parser.add_argument("--run", type=Path, default=Path("runs/full"), help="folder for checkpoints and results")
     parser.add_argument("--start", type=Path, metavar="DIR", help="models to go on from (default: random weights)")
-    parser.add_argument(
-        "--only",
-        nargs="+",
-        type=_network_name,
-        choices=TASKS,
-        default=list(TASKS),
-        help="the others are kept from --start",
-    )
-    parser.add_argument("--scale", type=float, default=1, help="share of the usual steps and validation scenes")
-    parser.add_argument("--minutes", type=float, help="train for so long, however many steps that is")
+    parser.add_argument("--only", nargs="+", choices=_PARTS, default=_PARTS, help="the others are kept from --start")
+    parser.add_argument("--crops", type=Path, metavar="DIR", help="from training.crops (default: new ones, in --run)")
+    parser.add_argument("--scale", type=float, default=1, help="share of the usual steps and scenes")
+    parser.add_argument("--minutes", type=float, help="train for so long in all, however many steps that is")
+    parser.add_argument("--rate", type=float, help="of learning, at its height")
     parser.add_argument("--seed", type=int, default=0, help="another one gives scenes that --start has not seen")
-    parser.add_argument("--threads", type=int, default=1, help="for training; the other cores draw scenes")
+    parser.add_argument("--threads", type=int, default=os.cpu_count() or 1, help="for training")
     parser.add_argument("--no-export", dest="export", action="store_false", help="leave that to a later run")
     return parser
-
-
-def _network_name(name: str) -> str:
-    return "stack" if name == "lens" else name  # its name in format 2
-
-
-def _starting_files(folder: Path | None) -> dict[str, Path]:
-    """The stack finder of a folder before format 3 is of another build, so the shipped one stands in."""
-    if folder is None:
-        return {}
-    networks = Networks.load(folder)
-    files = {name: Path(getattr(networks, name).path) for name in TASKS}
-    return {name: path if path.stem == name else SHIPPED / f"{name}.onnx" for name, path in files.items()}
-
-
-def _examples(args: argparse.Namespace, count: int) -> Delivery:
-    studios = validation_studios(args.art, args.tables, squared=False)
-    scenes = (studio.scene([_VALIDATION_SEED - 1, n]) for n in range(count) for studio in studios)
-    return examples_of(np.random.default_rng(0), ((LabelledScene(own.label, own.jpeg), args.only) for own in scenes))
 
 
 def _scaled(args: argparse.Namespace, count: int) -> int:
@@ -82,52 +54,69 @@ def _scaled(args: argparse.Namespace, count: int) -> int:
 
 def _how(args: argparse.Namespace) -> dict[str, Any]:
     """The command, with no path of this machine in it."""
-    options = {"art": args.art and "ART", "tables": args.tables and "TABLES", "start": args.start and "START"}
-    options |= {"only": args.only != list(TASKS) and " ".join(args.only), "minutes": args.minutes}
+    options = {name: getattr(args, name) and name.upper() for name in ("art", "tables", "real_cards", "crops", "start")}
+    options |= {"only": args.only != _PARTS and " ".join(args.only), "minutes": args.minutes, "rate": args.rate}
     options |= {"scale": args.scale != 1 and args.scale, "seed": args.seed}
-    words = [f"--{name} {value}" for name, value in options.items() if value]
+    words = [f"--{name.replace('_', '-')} {value}" for name, value in options.items() if value]
     return {"command": " ".join(["python -m training.train", *words]), "seed": args.seed}
 
 
-def _write_models(args: argparse.Namespace, networks: Mapping[str, nn.Module], starts: Mapping[str, Path]) -> None:
-    folder, examples = args.run / "models", _examples(args, _scaled(args, _TO_MEASURE))
-    for name, network in networks.items():
-        path, progress = folder / f"{name}.onnx", asdict(load_progress(args.run / f"{name}.pt"))
-        export(name, network, examples[name][0], folder)
-        made = {key: value for key, value in progress.items() if key != "share"}
-        started_from = entry_of(starts[name]) if starts else "random weights"
-        record(path, {**_how(args), **made, "results": results(path, *examples[name]), "started_from": started_from})
-        print(name, entry_of(path)["results"], flush=True)
-    for name in starts.keys() - networks.keys():
-        if not (folder / f"{name}.onnx").exists():
-            record(Path(shutil.copy(starts[name], folder)), entry_of(starts[name]))
+def _validation_scenes(args: argparse.Namespace, count: int) -> list[Path]:
+    """The labels of so many of each kind. They are kept beside the crops."""
+    folder = args.crops / "validation"
+    studios = validation_studios(Materials.of(args))
+    return [path for n, own in enumerate(studios) for path in write_scenes(own, folder, _VALIDATION_SEED + n, count)]
 
 
-def _write_weights(args: argparse.Namespace) -> None:
-    folder, scenes = args.run / "models", args.run / "validation"
-    for number, studio in enumerate(validation_studios(args.art, args.tables)):
-        write_scenes(studio, scenes, _VALIDATION_SEED + number, _scaled(args, _TO_FIT))
-    fitted = calibrate(folder, sorted(scenes.glob("*.json")), Weights())
-    record(folder / WEIGHTS_FILE, {**_how(args), **fitted, "started_from": "vision/decode/weights.py"})
+def _held_out(args: argparse.Namespace, name: str) -> Examples:
+    scenes = map(LabelledScene.load, _validation_scenes(args, _scaled(args, _TO_MEASURE)))
+    shown = (scene for scene in scenes if scene.label.get("habit") != "squared")
+    return examples_of(np.random.default_rng(0), ((scene, [name]) for scene in shown))[name]
+
+
+def _train(args: argparse.Namespace, name: str, start: Path | None, length: Length, how: dict[str, Any]) -> None:
+    network, crops, rng = TASKS[name].build(), Crops(args.crops, name), np.random.default_rng(0)
+    if start:
+        load_weights(network, start, crops.sample(rng, TO_UNFOLD)[0])
+    rate = args.rate or (RATE_GOING_ON if start else RATE_FROM_NOTHING)
+    made = asdict(fit(TASKS[name], network, crops, args.run / f"{name}.pt", length, rate))
+    if args.export:
+        path, held_out = args.run / "models" / f"{name}.onnx", _held_out(args, name)
+        export(name, network, crops.sample(rng, TO_UNFOLD)[0], path.parent)
+        del made["share"]
+        started_from = entry_of(start) if start else "random weights"
+        record(path, {**how, **made, "results": results(path, *held_out), "started_from": started_from})
+        print(name, "before", results(start, *held_out) if start else "")
+        print(name, "after", entry_of(path)["results"], flush=True)
 
 
 def main() -> None:
     args = _parser().parse_args()
     torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)  # the gradients of easy cards are tiny, and slow x86 down
-    torch.set_float32_matmul_precision("high")
     torch.manual_seed(args.seed)
     cv2.setNumThreads(1)
-    networks, starts = {name: TASKS[name].build() for name in args.only}, _starting_files(args.start)
-    for name, (crops, _) in _examples(args, _TO_START).items() if starts else ():
-        load_weights(networks[name], starts[name], crops)
-    seed = (args.seed, max(load_progress(args.run / f"{name}.pt").steps for name in networks))
-    supply = drawn(args.art, args.tables, args.only, seed, max(1, (os.cpu_count() or 1) - args.threads))
-    fit(networks, supply, args.run, _scaled(args, _TURNS), args.minutes, _RATE_GOING_ON if starts else 1)
-    if args.export:
-        _write_models(args, networks, starts)
-        if all((args.run / "models" / f"{name}.onnx").exists() for name in TASKS):
-            _write_weights(args)
+    how, names, folder = _how(args), [name for name in TASKS if name in args.only], args.run / "models"
+    started = Networks.load(args.start) if args.start else None
+    starts: dict[str, Path] = {name: getattr(started, name).path for name in TASKS if started}
+    draws, args.crops = names and not args.crops, args.crops or args.run / "crops"
+    if draws:
+        draw_crops(args.crops, training_mix(Materials.of(args)), names, args.seed, _scaled(args, _SCENES), args.threads)
+    for name in names:
+        _train(
+            args, name, starts.get(name), Length(_scaled(args, _STEPS), args.minutes).part(share_of(name, names)), how
+        )
+    if not args.export:
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    for kept in (path for path in starts.values() if not (folder / path.name).exists()):
+        record(Path(shutil.copy(kept, folder)), entry_of(kept))
+    if started and _DECODING not in args.only:
+        save_weights(started.weights, folder)
+        record(folder / WEIGHTS_FILE, entry_of(folder / WEIGHTS_FILE, args.start))
+    elif all((folder / f"{name}.onnx").exists() for name in TASKS):
+        fitted = calibrate(folder, _validation_scenes(args, _scaled(args, _TO_FIT)), Weights())
+        record(folder / WEIGHTS_FILE, {**how, **fitted, "started_from": "vision/decode/weights.py"})
 
 
 if __name__ == "__main__":

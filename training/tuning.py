@@ -9,55 +9,59 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 
+from training.crops import Crops, draw_crops, examples_of, keep
 from training.export import export
-from training.fit import fit, load_progress
+from training.fit import Length, fit
+from training.generate import Materials
 from training.labelled import LabelledScene
 from training.manifest import entry_of, record
-from training.networks import StackFinder
-from training.supply import drawn, examples_of, mixed
-from training.tasks import TASKS
-from training.weights import load_weights
+from training.recipe import training_mix
+from training.tasks import TASKS, share_of
+from training.weights import TO_UNFOLD, load_weights
 from vision.networks import NAMES, SHIPPED
 
 #: No label of a photo says what covers a space, which is what the spaces finder learns.
 TUNED = ("detector", "aligner", "reader", "stack")
-_RATE_SHARE, _SCENE_SEED = 0.12, 3
-#: Small batches are noisy, and a short run forgets. Weights part of the way back keep most of the gain, and lose less.
+_RATE, _SCENE_SEED = 1e-4, 3
+#: So many are drawn for each minute, or step, of training.
+_SCENES_A_MINUTE, _SCENES_A_STEP, _LEAST_SCENES = 130, 4, 8
+#: From so many photos on, there are so many crops of them to each scene. A few must not be learnt by heart.
+_PLENTY_OF_PHOTOS, _PHOTO_SHARE = 40, 0.5
+#: A short run forgets. Weights part of the way back keep most of the gain, and lose less.
 _SHARE_OF_THE_WAY = 0.6
 
 
 @dataclass(frozen=True)
 class Tuning:
-    """It learns from new scenes, and from the labels of `photos`. Those of `scenes` set the ranges for 8 bits."""
+    """It learns from new scenes, and from the labels of `photos`."""
 
-    art: Path | None
-    tables: Path | None
+    materials: Materials
     photos: Sequence[Path]
-    scenes: Sequence[Path]
 
-    def write_models(self, work: Path, out: Path, steps: int | None, minutes: float, how: dict[str, Any]) -> None:
-        """Trains for so many `steps`, or else `minutes`."""
-        examples = examples_of(np.random.default_rng(0), ((LabelledScene.load(own), TUNED) for own in self.scenes))
-        networks = {name: TASKS[name].build() for name in TUNED}
-        for name, network in networks.items():
-            load_weights(network, SHIPPED / f"{name}.onnx", examples[name][0])
-            if isinstance(network, StackFinder):
-                network.learns_from_hints = False
-        starts = {name: deepcopy(network.state_dict()) for name, network in networks.items()}
-        workers = max(1, (os.cpu_count() or 1) - torch.get_num_threads())
-        supply = mixed(drawn(self.art, self.tables, TUNED, [_SCENE_SEED], workers), self.photos, TUNED)
-        fit(networks, supply, work, steps or 1, None if steps else minutes, _RATE_SHARE)
-        for name, network in networks.items():
+    def write_models(self, work: Path, out: Path, length: Length, how: dict[str, Any]) -> None:
+        self._keep_crops(work / "crops", length)
+        for name in TUNED:
+            network, crops, shipped = TASKS[name].build(), Crops(work / "crops", name), SHIPPED / f"{name}.onnx"
+            examples = crops.sample(np.random.default_rng(0), TO_UNFOLD)[0]
+            load_weights(network, shipped, examples)
+            start, own_length = deepcopy(network.state_dict()), length.part(share_of(name, TUNED))
+            progress = fit(TASKS[name], network, crops, work / f"{name}.pt", own_length, _RATE)
             for key, tuned in network.state_dict().items():
                 if tuned.is_floating_point():
-                    tuned.lerp_(starts[name][key], 1 - _SHARE_OF_THE_WAY)
-            export(name, network, examples[name][0], out)
-            made = {
-                "steps": load_progress(work / f"{name}.pt").steps,
-                "started_from": entry_of(SHIPPED / f"{name}.onnx"),
-            }
-            record(out / f"{name}.onnx", how | made)
+                    tuned.lerp_(start[key], 1 - _SHARE_OF_THE_WAY)
+            export(name, network, examples, out)
+            record(out / f"{name}.onnx", how | {"steps": progress.steps, "started_from": entry_of(shipped)})
         for kept in (SHIPPED / f"{name}.onnx" for name in NAMES if name not in TUNED):
             record(Path(shutil.copy(kept, out)), entry_of(kept))
+
+    def _keep_crops(self, folder: Path, length: Length) -> None:
+        scenes = max(
+            _LEAST_SCENES, round(length.minutes * _SCENES_A_MINUTE if length.minutes else length.steps * _SCENES_A_STEP)
+        )
+        draw_crops(folder, training_mix(self.materials), TUNED, _SCENE_SEED, scenes, os.cpu_count() or 1)
+        rng, times = np.random.default_rng(0), scenes * _PHOTO_SHARE / max(len(self.photos), _PLENTY_OF_PHOTOS)
+        for number, label in enumerate(self.photos):
+            keep(
+                folder, f"photo-{number}", examples_of(rng, [(LabelledScene.load(label), TUNED)] * max(1, round(times)))
+            )

@@ -12,6 +12,8 @@ from torch import Tensor, nn
 
 from vision.arrays import Pixels
 
+#: So many examples are enough to take an exported model apart, and to find the ranges for 8 bits again.
+TO_UNFOLD = 96
 _NORMS = (nn.BatchNorm1d, nn.BatchNorm2d)
 
 

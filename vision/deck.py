@@ -32,7 +32,7 @@ class Face:
 
     @property
     def pixels(self) -> Pixels:
-        return load_photo(self.jpeg, min_side=1, need_color=False)
+        return load_photo(self.jpeg, min_side=1)
 
 
 class Match(NamedTuple):

@@ -43,9 +43,7 @@ _STRIP = 16
 _PILLOW_LIMIT = threading.Lock()
 
 
-def load_photo(
-    source: PhotoSource, working_side: int = WORKING_SIDE, *, min_side: int = MIN_SIDE, need_color: bool = True
-) -> Pixels:
+def load_photo(source: PhotoSource, working_side: int = WORKING_SIDE, *, min_side: int = MIN_SIDE) -> Pixels:
     """Decodes a photo. A large one is reduced, but its long side stays at least `working_side`."""
     file = _open(data := held(source), MAX_PIXELS)
     if min(file.size) < min_side:
@@ -62,15 +60,7 @@ def load_photo(
             in_passes = comes_in_passes(file, data)
             file.draft(None, (max(1, int(file.width * scale)), max(1, int(file.height * scale))))
             check_memory(bytes_needed(file, whole_pixels, in_passes))
-        pixels = _decode(file, working_side)
-    if need_color and _is_grey(pixels):
-        raise PhotoError(Text("The photo is greyscale, and the score needs the cards' colours; take it in colour."))
-    return pixels
-
-
-def _is_grey(pixels: Pixels) -> bool:
-    sample = pixels[::16, ::16].astype(np.int16)
-    return bool(np.abs(sample - sample[..., 1:2]).max() <= 2)
+        return _decode(file, working_side)
 
 
 def photo_size(data: bytes | Image.Image, max_pixels: int = MAX_PIXELS) -> tuple[int, int]:

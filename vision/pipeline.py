@@ -20,6 +20,7 @@ from vision.load import PhotoSource
 from vision.networks import Networks
 from vision.perceive.cards import perceive
 from vision.perceive.laid_out import LaidOut, cut_out
+from vision.perceive.light import check_colors
 from vision.perceive.tableau import look_closer
 from vision.reading import Option, Question, Reading, SpaceReading
 from vision.rectify import TILE_WINDOW, Photo
@@ -50,7 +51,7 @@ class Shot:
             space: SpaceReading(chances, tableau.validated.get(space, 0), corners.get(space), crops.get(space))
             for space, chances in tableau.contents.items()
         }
-        return Reading(tableau.board, tableau.questions, tableau.warnings, spaces, self.photo.pixels)
+        return Reading(tableau.board, tableau.questions, tableau.warnings, spaces, self.photo.pixels, tableau.unseen)
 
     def central_reading(self, problems: Sequence[Notice] = (), answers: Answers | None = None) -> Reading:
         """One that can be answered. `problems` are further warnings."""
@@ -72,6 +73,7 @@ def look(
 ) -> Shot:
     evidence, photo = perceive(source, networks, lessons, deck, stage_done)
     sightings, left_over = find_sightings(evidence, networks.weights)
+    check_colors(photo, [card.corners_xy for card in evidence.cards if card.chance_of("numbered", "giant") > 0.5])
     stage_done("grid")
     sightings = each(lambda sighting: _seen_closer(photo, sighting, networks, deck), sightings)
     stage_done("look closer")
@@ -87,7 +89,9 @@ def look_at_laid_out(
         raise PhotoError(
             Text("These cards are in play. To show your deck, lay them side by side, apart from any game.")
         )
-    return cut_out(photo, evidence, networks), photo
+    laid_out = cut_out(photo, evidence, networks)
+    check_colors(photo, [card.seen.corners_xy for card in laid_out.cards])
+    return laid_out, photo
 
 
 def _is_in_play(evidence: Evidence, networks: Networks) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -12,6 +12,7 @@ from scoring.cards import twin_of
 from scoring.checks import Notice
 from scoring.errors import BoardError
 from scoring.names import space_name
+from scoring.round_score import score, shows_flower_power
 from scoring.text import Text
 
 if TYPE_CHECKING:  # scoring a board file should not wait for OpenCV
@@ -69,6 +70,11 @@ class Question:
             )
 
 
+def in_play(unseen: Sequence[Question], little_giants: bool) -> tuple[Question, ...]:
+    """Without Little Giants, no Giant can lie out of the frame."""
+    return tuple(question for question in unseen if little_giants or question.kind != "card")
+
+
 class _CutWhenAsked:
     """A crop, which may be given as the function that cuts it. Most programs never look at one."""
 
@@ -108,7 +114,13 @@ class Reading:
     warnings: tuple[Notice, ...]
     spaces: Mapping[str, SpaceReading] = field(repr=False)
     photo: Pixels = field(repr=False)
+    #: What raises no doubt and may still be wrong, as no camera sees it.
+    unseen: tuple[Question, ...] = ()
     _answered: Callable[[Question, Option], Reading] | None = field(default=None, repr=False)
+
+    @property
+    def final(self) -> bool:
+        return not (self.questions or self.unseen)
 
     def answer(self, question: Question, option: Option) -> Reading:
         """A new reading, decoded again with this answer and the earlier ones. Raises `BoardError`.
@@ -121,7 +133,7 @@ class Reading:
 
     def annotate(self) -> Image:
         """The photo with the cards' outlines and the total, as in round 1."""
-        return _annotated([self])
+        return annotated([self])
 
     def _repr_jpeg_(self) -> bytes:
         return _jpeg(self.annotate())
@@ -140,6 +152,15 @@ class TableReading:
         """Those of the whole round, the most useful first."""
         return tuple(sorted((q for own in self.tableaux for q in own.questions), key=lambda q: -q.worth))
 
+    @property
+    def unseen(self) -> tuple[Question, ...]:
+        """Those of the tableaux that the round does not vouch for."""
+        return tuple(question for own in self.tableaux for question in own.unseen)
+
+    @property
+    def final(self) -> bool:
+        return all(own.final for own in self.tableaux)
+
     def answer(self, question: Question, option: Option) -> TableReading:
         """As `Reading.answer`. The answer also settles what it can at the other seats."""
         if self._answered is None:
@@ -148,7 +169,7 @@ class TableReading:
 
     def annotate(self) -> Image:
         """As `Reading.annotate`. Several photos stand side by side."""
-        return _annotated(self.tableaux)
+        return annotated(self.tableaux)
 
     def _repr_jpeg_(self) -> bytes:
         return _jpeg(self.annotate())
@@ -160,10 +181,30 @@ def _checked(question: object) -> Question:
     return question
 
 
-def _annotated(readings: Sequence[Reading]) -> Image:
-    from vision.annotate import annotate
+def annotated(
+    readings: Sequence[Reading],
+    wrong: Sequence[Collection[str]] = (),
+    round_number: int = 1,
+    flower_power: bool | None = None,
+) -> Image:
+    """Outlines are green, amber where there is a question, and red on each reading's `wrong` spaces."""
+    from vision.annotate import Overlay, side_by_side  # not at the top: a board file needs no OpenCV
 
-    return annotate(readings)
+    flower_power = any(shows_flower_power(own.board) for own in readings) if flower_power is None else flower_power
+    return side_by_side(
+        (
+            own.photo,
+            Overlay(
+                own.board,
+                {space: found.corners_xy for space, found in own.spaces.items() if found.corners_xy is not None},
+                {question.space for question in own.questions},
+                score(own.board, round_number, flower_power).total,
+                own.final,
+                spaces,
+            ),
+        )
+        for own, spaces in zip(readings, wrong or [()] * len(readings), strict=True)
+    )
 
 
 def _jpeg(image: Image) -> bytes:

@@ -40,9 +40,7 @@ def run(args: Namespace) -> int:
 
 
 def _score(name: str, args: Namespace) -> ScoredInput:
-    reading = None if is_board_file(name, head_of(Path(name))) else recognize(name, models=args.models)
-    board, asked, questions = (reading.board, ScoredAs(), reading.questions) if reading else load_scored_board(name)
+    is_written = is_board_file(name, head_of(Path(name)))
+    source, asked = load_scored_board(name) if is_written else (recognize(name, models=args.models), ScoredAs())
     flower_power = asked.flower_power if args.flower_power is None else args.flower_power
-    return ScoredInput(
-        name, board, questions, reading, args.round or asked.round_number or 1, flower_power, args.little_giants
-    )
+    return ScoredInput(name, source, args.round or asked.round_number or 1, flower_power, args.little_giants)

@@ -11,6 +11,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from pixies.play.facts import Written
 from pixies.storage.files import write_safely
 from pixies.words.breakdown import TITLES, breakdown
 from scoring.board import Board
@@ -20,7 +21,7 @@ from scoring.errors import PixiesError
 from scoring.names import space_name
 from scoring.round_score import Score, score
 from scoring.spaces import EMPTY, POSITION
-from vision.reading import CAUSES, Question, Reading
+from vision.reading import CAUSES, Question, Reading, annotated, in_play
 
 
 def complain(name: str, error: PixiesError) -> None:
@@ -39,13 +40,12 @@ class AnnotatedPhotos:
             return True
         import numpy as np  # not at the top: a board file needs none of these
 
-        from vision.annotate import annotate
         from vision.load import encode_jpeg
 
         paths = (self.folder / f"{Path(name).stem}{f'-{n}' * (n > 1)}.annotated.jpg" for n in count(1))
         self.written.add(path := next(path for path in paths if path not in self.written))
         try:
-            write_safely(path, encode_jpeg(np.asarray(annotate(readings, (), round_number, flower_power))))
+            write_safely(path, encode_jpeg(np.asarray(annotated(readings, (), round_number, flower_power))))
         except PixiesError as error:
             complain(name, error)
             return False
@@ -54,15 +54,27 @@ class AnnotatedPhotos:
 
 @dataclass(frozen=True)
 class ScoredInput:
-    """A board file has no `reading`."""
-
     name: str
-    board: Board
-    questions: tuple[Question, ...]
-    reading: Reading | None
+    source: Reading | Written
     round_number: int
     flower_power: bool | None
     little_giants: bool
+
+    @property
+    def board(self) -> Board:
+        return self.source.board
+
+    @property
+    def reading(self) -> Reading | None:
+        return self.source if isinstance(self.source, Reading) else None
+
+    @property
+    def unseen(self) -> tuple[Question, ...]:
+        return in_play(self.source.unseen, self.little_giants)
+
+    @property
+    def is_final(self) -> bool:
+        return not (self.source.questions or self.unseen)
 
     @cached_property
     def score(self) -> Score:
@@ -84,7 +96,9 @@ class ScoredInput:
                 "points": [asdict(item) for item in self.score.contributions],
                 "zone": {"color": self.score.zone_color, "spaces": self.score.zone_spaces},
             },
-            "questions": [question.to_dict() for question in self.questions],
+            "questions": [question.to_dict() for question in self.source.questions],
+            "unseen": [question.to_dict() for question in self.unseen],
+            "final": self.is_final,
             "warnings": [asdict(warning) for warning in self.warnings],
         }
 
@@ -97,8 +111,12 @@ class ScoredInput:
             if line.part == "zone" and line.spaces:
                 details += f", on {', '.join(self.score.zone_spaces)}"
             lines.append(fill(details, 100, initial_indent=head, subsequent_indent=" " * 24) or head.rstrip())
-        lines.append(f"  {'Total':<16}{self.score.total:>4}" + "  provisional" * bool(self.questions))
-        lines += [f"  Check {space_name(q.space)}: {_choices(q)}" for q in self.questions]
+        lines.append(f"  {'Total':<16}{self.score.total:>4}" + "  provisional" * (not self.is_final))
+        lines += [f"  Check {space_name(q.space)}: {_choices(q)}" for q in self.source.questions]
+        if stacks := [question.space for question in self.unseen if question.kind == "validated"]:
+            lines.append(f"  Unseen: a card may lie squarely under {', '.join(stacks)}.")
+        if places := [space_name(question.space) for question in self.unseen if question.kind == "card"]:
+            lines.append(f"  Unseen: a Giant may lie out of the frame, {', '.join(places)}.")
         lines += [f"  Warning: {warning.message}" for warning in self.warnings]
         return "\n".join(lines) + "\n"
 

@@ -5,17 +5,20 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from pixies.commands.score_report import AnnotatedPhotos, ScoredInput, complain
-from pixies.play.whole_table import Round
+from pixies.play.facts import Written
+from pixies.play.whole_table import Player, Round
 from pixies.recognition import look_at, own_knowledge
 from pixies.storage.inputs import expanded, head_of, is_board_file, load_scored_board
-from scoring.board import Board
 from scoring.board_file import ScoredAs
 from scoring.checks import Notice, check_expansions
 from scoring.errors import PixiesError
 from scoring.round_score import shows_flower_power
+from vision.decode.unseen import is_vouched_for
 from vision.pipeline import Shot
-from vision.reading import Question
+from vision.reading import Reading
 
 _OF_THE_TABLE = ("round", "flower_power")
 
@@ -23,7 +26,7 @@ _OF_THE_TABLE = ("round", "flower_power")
 def run(args: Namespace) -> int:
     jobs, known = expanded(args.inputs), own_knowledge()
     warnings = [*known.problems]
-    inputs: list[tuple[str, Shot | Board, ScoredAs, tuple[Question, ...]]] = []
+    inputs: list[tuple[str, Shot | Written, ScoredAs]] = []
     errors: list[tuple[str, PixiesError]] = []
     for name, failure in jobs:
         try:
@@ -32,11 +35,11 @@ def run(args: Namespace) -> int:
             if is_board_file(name, head_of(Path(name))):
                 inputs.append((name, *load_scored_board(name)))
             else:
-                inputs.append((name, look_at(name, args.models, known), ScoredAs(), ()))
+                inputs.append((name, look_at(name, args.models, known), ScoredAs()))
         except PixiesError as error:
             errors.append((name, error))
-    round_number, flower_power, disagreements = _rules(args, [asked for _, _, asked, _ in inputs])
-    table = Round.of([seen for _, seen, *_ in inputs])
+    round_number, flower_power, disagreements = _rules(args, [asked for *_, asked in inputs])
+    table = Round.of([seen.board if isinstance(seen, Written) else seen for _, seen, _ in inputs])
     players = table.players
     if flower_power is None:
         flower_power = any(shows_flower_power(player.board) for player in players)
@@ -44,16 +47,9 @@ def run(args: Namespace) -> int:
         warnings += [Notice(notice.code, notice.message) for notice in guessed[:1] if not flower_power]
     warnings += disagreements + table.warnings(round_number, flower_power)
     results = [
-        ScoredInput(
-            inputs[player.source][0],
-            player.board,
-            player.reading.questions if player.reading else inputs[player.source][-1],
-            player.reading,
-            round_number,
-            flower_power,
-            args.little_giants,
-        )
+        ScoredInput(name, _source(player, given, players), round_number, flower_power, args.little_giants)
         for player in players
+        for name, given, _ in [inputs[player.source]]
     ]
     if args.json:
         report = {
@@ -77,6 +73,14 @@ def run(args: Namespace) -> int:
         if readings := [player.reading for player in players if player.source == source and player.reading]:
             written.append(annotated.write(name, readings, round_number, flower_power))
     return 1 if errors or not all(written) else 0
+
+
+def _source(player: Player, given: Shot | Written, players: list[Player]) -> Reading | Written:
+    if player.reading:
+        return player.reading
+    assert isinstance(given, Written)
+    others = [other.board for other in players if other is not player]
+    return replace(given, unseen=()) if is_vouched_for(player.board, others) else given
 
 
 def _rules(args: Namespace, asked: list[ScoredAs]) -> tuple[int, bool | None, list[Notice]]:

@@ -1,15 +1,17 @@
 """Compares readings with their labels, by the measures that docs/accuracy.md defines."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from pixies.measuring.taps import played_out, tableaux_of, true_option
 from scoring.board import Board
 from scoring.board_file import ScoredAs
 from scoring.cards import DECK, GIANTS, twin_of
 from scoring.round_score import score, shows_flower_power
 from scoring.spaces import SPACES
-from vision.reading import Option, Question, Reading, TableReading
+from vision.reading import Question, Reading, TableReading
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,9 @@ class Outcome:
     giants_right_by_question: int
     total_right: bool
     all_questions: int
-    #: Once the questions have been answered from the label.
+    #: Once the questions have been answered, and the looks taken, by the label.
     right_in_the_end: bool = False
+    taps: int = 0
     answers: int = 0
     twin_answers: int = 0
 
@@ -87,9 +90,11 @@ def judge(
     pairs = pair_up(labels, [own.board for own in first])
     truths = {found: labels[own] for own, found in pairs if own is not None}
     asked: list[Question] = []
-    while reading and reading.questions:
-        asked.append(question := reading.questions[0])
-        reading = reading.answer(question, _true_option(question, truths.get(question.tableau)))
+    answered_only = reading
+    while answered_only and answered_only.questions:
+        asked.append(question := answered_only.questions[0])
+        answered_only = answered_only.answer(question, true_option(question, truths.get(question.tableau)))
+    last, taps = played_out(reading, truths) if reading else (None, Counter[int]())
     flower_power = any(map(shows_flower_power, labels)) if scored_as.flower_power is None else scored_as.flower_power
 
     def total(board: Board) -> int:
@@ -102,24 +107,14 @@ def judge(
         answered = [question for question in asked if question.tableau == found]
         judged = replace(
             compare(truth, first[found].board, first[found].questions),
-            right_in_the_end=total(tableaux_of(reading)[found].board) == total(truth),
+            right_in_the_end=total(tableaux_of(last)[found].board) == total(truth),
+            taps=taps[found],
             answers=len(answered),
             twin_answers=sum(question.between_twins for question in answered),
         )
         return replace(judged, refused=True, total_right=False, right_in_the_end=False) if own is None else judged
 
     return [(found, outcome(own, found)) for own, found in pairs]
-
-
-def tableaux_of(reading: Reading | TableReading | None) -> Sequence[Reading]:
-    return reading.tableaux if isinstance(reading, TableReading) else [reading] if reading else []
-
-
-def _true_option(question: Question, label: Board | None) -> Option:
-    """A tableau that no label has is left as it was read."""
-    if label is None:
-        return question.options[0]
-    return label[question.space] if question.kind == "card" else question.space in label.validated
 
 
 def pair_up(labels: Sequence[Board], boards: Sequence[Board]) -> list[tuple[int | None, int | None]]:
@@ -159,6 +154,7 @@ def measures(
     giants = sum(outcome.giants for outcome in outcomes)
     return {
         "right_in_the_end": Measure(sum(outcome.right_in_the_end for outcome in outcomes), len(outcomes)),
+        "taps": Measure(sum(outcome.taps for outcome in outcomes), len(outcomes)),
         "answers": Measure(sum(outcome.answers for outcome in outcomes), len(outcomes)),
         "twin_answers": Measure(sum(outcome.twin_answers for outcome in outcomes), len(outcomes)),
         "exact": Measure(sum(outcome.exact for outcome in outcomes), len(outcomes)),

@@ -66,7 +66,8 @@ def label_bytes(boards: Sequence[Board], earlier: Label | None) -> bytes:
 
 
 def _without_board(value: dict[str, Any]) -> dict[str, Any]:
-    return {key: own for key, own in value.items() if key not in (*board_to_dict(Board()), "tableaux", "questions")}
+    of_the_board = (*board_to_dict(Board()), "tableaux", "questions", "unseen")
+    return {key: own for key, own in value.items() if key not in of_the_board}
 
 
 def _relabelled(card: Any, earlier: Label, players: dict[int, tuple[int, Board]]) -> Any:

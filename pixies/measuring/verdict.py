@@ -8,20 +8,21 @@ from pathlib import Path
 
 import numpy as np
 
-from pixies.measuring.evaluation import Measure, Outcome, WrongSpace, judge, measures, pair_up, tableaux_of
+from pixies.measuring.evaluation import Measure, Outcome, WrongSpace, judge, measures, pair_up
 from pixies.measuring.labels import load_label
+from pixies.measuring.taps import tableaux_of
 from pixies.recognition import Models, recognize, recognize_table
 from scoring.board import Board
 from scoring.cards import twin_of
 from scoring.errors import BoardError
-from vision.annotate import annotate
 from vision.arrays import Pixels
 from vision.errors import NoTableauError, PhotoError
 from vision.load import load_photo
-from vision.reading import Reading, TableReading
+from vision.reading import Reading, TableReading, annotated
 
 TITLES = {
     "right_in_the_end": "Total right in the end",
+    "taps": "Taps a board",
     "answers": "Answers a board",
     "twin_answers": "Of those, between twins",
     "exact": "Exact boards",
@@ -110,7 +111,7 @@ def evaluate(photo: Path, models: Models, taught: bool, pictured: bool) -> tuple
         verdict = Verdict(photo, judged, problem, unreadable, players_right=players_right)
     if pictured and verdict.is_failure:
         with suppress(PhotoError):  # an unreadable file has no picture to show
-            return verdict, np.asarray(annotate(readings, wrong)) if readings else load_photo(photo)
+            return verdict, np.asarray(annotated(readings, wrong)) if readings else load_photo(photo)
     return verdict, None
 
 
@@ -123,7 +124,7 @@ def measures_of(verdicts: Sequence[Verdict]) -> dict[str, Measure]:
 
 
 def rate_text(name: str, measure: Measure) -> str:
-    return format(measure.rate, ".2f" if name.endswith(("questions", "answers")) else ".1%")
+    return format(measure.rate, ".2f" if name.endswith(("questions", "answers", "taps")) else ".1%")
 
 
 def confusions(verdicts: Sequence[Verdict]) -> Counter[tuple[str | bool, str | bool]]:

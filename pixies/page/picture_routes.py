@@ -71,14 +71,14 @@ def _deck_picture(request: Request) -> Response:
 
 def _small_deck_picture(request: Request) -> Response:
     jpeg = deck.load(admission_of(request).folder.path).jpeg(request.path_params["picture"])
-    return _jpeg(jpeg and thumbnail(load_photo(jpeg, min_side=1, need_color=False)))
+    return _jpeg(jpeg and thumbnail(load_photo(jpeg, min_side=1)))
 
 
 def _example(request: Request) -> Response:
     home, name = admission_of(request).folder.path, request.path_params["name"]
     if name not in examples.names(home):
         raise GoneError
-    return _jpeg(thumbnail(load_photo(home / examples.FOLDER / f"{name}.jpg", min_side=1, need_color=False)))
+    return _jpeg(thumbnail(load_photo(home / examples.FOLDER / f"{name}.jpg", min_side=1)))
 
 
 def _invitation(request: Request) -> Response:

@@ -49,7 +49,7 @@ class Picture:
 
     @cached_property
     def pixels(self) -> Pixels:
-        return load_photo(self.jpeg, working_side=10**6, min_side=1, need_color=False)
+        return load_photo(self.jpeg, working_side=10**6, min_side=1)
 
     def tile(self, card: int) -> bytes:
         return self._tile(self.outlines_xy[card])

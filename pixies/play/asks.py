@@ -68,10 +68,23 @@ class WhichCard(Ask):
 
 
 @dataclass(frozen=True)
-class WhichStacks(Ask):
-    """All the doubt about one tableau's stacks."""
+class Look(Ask):
+    """One look at a tableau. It settles the stacks, all that is unseen, the warnings and the `check` of its count."""
 
-    kind = "stacks"
+    kind = "look"
+    notices: Sequence[Notice]
+    check: Check | None = None
+    #: The other seats at which the count may be wrong instead.
+    rivals: Sequence[Seat] = ()
+
+    @property
+    def seats(self) -> Sequence[Seat]:
+        return [self.seat, *self.rivals]
+
+    @property
+    def is_of_the_unseen(self) -> bool:
+        """Whether it would go if the round's count vouched for the tableau."""
+        return not (self.notices or self.check or self.seat.result.asks_about_stacks)
 
     @property
     def missing(self) -> int | None:
@@ -86,29 +99,14 @@ class WhichStacks(Ask):
         doubted = (own.space for own in result.questions if own.kind == "validated")
         return [space for space in doubted if space in result.validated and space not in result.drafted_stacks]
 
-
-@dataclass(frozen=True)
-class LookAgain(Ask):
-    """A board's warnings, with the round's `check` of its card count. One look at the board settles them all."""
-
-    kind = "look_again"
-    notices: Sequence[Notice]
-    check: Check | None = None
-    #: The other seats at which the count may be wrong instead.
-    rivals: Sequence[Seat] = ()
-
     @property
-    def seats(self) -> Sequence[Seat]:
-        return [self.seat, *self.rivals]
-
-    @property
-    def message(self) -> str:
+    def message(self) -> str | None:
         """A fault of the photo explains a wrong count, and not the reverse."""
         of_the_photo = [own.message for own in self.notices if own.code in PHOTO_WARNINGS]
         of_the_count = (
             [own.message for own in self.check.notices if self.seat.player in own.spaces] if self.check else []
         )
-        return [*of_the_photo, *of_the_count, *(own.message for own in self.notices)][0]
+        return next(iter([*of_the_photo, *of_the_count, *(own.message for own in self.notices)]), None)
 
 
 @dataclass(frozen=True)
@@ -168,15 +166,14 @@ def asks_of_round(game: Game, number: int, at: Seat | None = None) -> list[Ask]:
     counts = next((check for check in checks.values() if check.notices[0].code in _OF_COUNTS), None)
     suspects = _suspects(game, counts, at) if counts else []
     # A card too few casts doubt on every empty space of that tableau, which is one cause.
-    gaps = [ask for ask in _questions(suspects[:1]) if isinstance(ask, WhichCard) and ask.is_of_a_gap]
-    asks: list[Ask] = [*twice, *(ask for ask in _questions(asked) if len(gaps) < 2 or ask not in gaps)]
-    for seat in asked:
-        if suspects and seat.id == suspects[0].id:
-            asks.append(LookAgain(seat, _warnings(seat), counts, suspects[1:]))
-        elif _warnings(seat):
-            asks.append(LookAgain(seat, _warnings(seat)))
-    if suspects and suspects[0].id in waiting:
-        asks.append(LookAgain(suspects[0], (), counts, suspects[1:]))
+    gaps = [ask for ask in _card_questions(suspects[:1]) if ask.is_of_a_gap]
+    looks = [Look(seat, warnings_of(seat), counts, suspects[1:]) for seat in suspects[:1]]
+    others = [look for seat in asked if seat not in suspects[:1] for look in _look(seat)]
+    looks += [look for look in others if not (suspects and look.is_of_the_unseen)]  # a mended count may vouch
+    cards = [ask for ask in _card_questions(asked) if len(gaps) < 2 or ask not in gaps]
+    # The board stays under the finger of a player who has begun to tick.
+    ticking = [look for look in looks if look.seat.result.drafted_stacks]
+    asks: list[Ask] = [*twice, *ticking, *cards, *sorted((own for own in looks if own not in ticking), key=_urgency)]
     asks += [ask for check in checks.values() for ask in _misread(game, check)]
     scored = [seat for seat in seats.values() if seat.result.contents and at in (None, seat)]
     asks += [WhichExpansion(seat, notice) for seat in scored[:1] for notice in game.expansion_notices]
@@ -185,23 +182,29 @@ def asks_of_round(game: Game, number: int, at: Seat | None = None) -> list[Ask]:
 
 def asks_of_single(seat: Seat) -> list[Ask]:
     settings = [WhichExpansion(seat, notice) for notice in seat.result.notices if _is_setting(notice)]
-    return [*_questions([seat]), *[LookAgain(seat, _warnings(seat))] * bool(_warnings(seat)), *settings]
+    cards, look = _card_questions([seat]), _look(seat)
+    return [*look, *cards, *settings] if seat.result.drafted_stacks else [*cards, *look, *settings]
 
 
-def _questions(seats: Sequence[Seat]) -> list[Ask]:
-    """In the order of `TableReading.questions`. A tableau's stacks come where the first of them does."""
-    asks: dict[str, Ask] = {}
-    for seat, question in sorted(((s, q) for s in seats for q in s.result.questions), key=lambda own: -own[1].worth):
-        ask = WhichCard(seat, question) if question.kind == "card" else WhichStacks(seat)
-        asks.setdefault(ask.id, ask)
-    return sorted(asks.values(), key=lambda ask: not (isinstance(ask, WhichStacks) and ask.seat.result.drafted_stacks))
+def _card_questions(seats: Sequence[Seat]) -> list[WhichCard]:
+    """In the order of `TableReading.questions`. They come before any look, which would else be needed again."""
+    asks = [WhichCard(seat, question) for seat in seats for question in seat.result.card_questions]
+    return sorted(asks, key=lambda ask: -ask.question.worth)
+
+
+def _look(seat: Seat) -> list[Look]:
+    return [Look(seat, warnings_of(seat))] if warnings_of(seat) or seat.result.needs_a_look else []
+
+
+def _urgency(look: Look) -> float:
+    return -max((own.worth for own in look.seat.result.questions if own.kind == "validated"), default=0)
 
 
 def _is_setting(notice: Notice) -> bool:
     return notice.code in (*EXPANSION_REMEDIES, "flower_power_guessed")
 
 
-def _warnings(seat: Seat) -> list[Notice]:
+def warnings_of(seat: Seat) -> list[Notice]:
     """Without those that its open questions cover."""
     result = seat.result
     in_question = {question.space for question in result.card_questions}

@@ -18,6 +18,7 @@ from vision.decode.questions import MAX_OPTIONS
 from vision.decode.retakes import joined
 from vision.decode.sighting import Sighting
 from vision.decode.tableaux import Tableau, decode
+from vision.decode.unseen import is_vouched_for
 from vision.reading import Question
 
 #: A stack counts only where a numbered card was named, or has this chance in the photo.
@@ -43,6 +44,10 @@ def derive_round(sources: Sources, tableaux: Sequence[str], equal_counts: bool =
     boards = [result.board for result in results.values() if result.contents]
     for tableau, read in zip(seen, decode([*seen.values()], answers, boards, equal_counts), strict=True):
         results[tableau] = _photographed(tableau, told[tableau], seen[tableau], read, sources)
+    for tableau, result in results.items():
+        others = [own.board for own in results.values() if own is not result]
+        if tableau not in seen and is_vouched_for(result.board, others, equal_counts):
+            results[tableau] = replace(result, not_seen=())
     return [_finished(results[tableau], told[tableau]) for tableau in tableaux]
 
 
@@ -77,7 +82,7 @@ def _answers(told: Told, sighting: Sighting) -> Answers:
     left = {
         space: EMPTY for space, answer in told.left_behind.items() if answer.over != (twin_of(answer.content) or "")
     }
-    contents, chances = told.contents | left, unanswered(sighting).contents
+    contents, chances = dict.fromkeys(told.no_giants, EMPTY) | told.contents | left, unanswered(sighting).contents
     room = {s: {contents[s]: 1.0} if s in contents else chances[s] for s in told.stacks}
     numbered = {s for s in room if sum(room[s].get(card, 0) for card in CARDS) > _ROOM_FOR_A_NUMBER}
     return Answers(contents, {space: validated for space, validated in told.stacks.items() if space in numbered})
@@ -91,6 +96,7 @@ def _photographed(tableau: str, told: Told, sighting: Sighting, read: Tableau, s
         contents=read.board.contents,
         validated=tuple(read.board.validated),
         questions=read.questions,
+        not_seen=read.unseen,
         warnings={notice.code: notice.spaces for notice in first.warnings} | dict.fromkeys(shown.warnings, ()),
         alone=None if alone == read.board else (alone.contents, tuple(sorted(alone.validated))),
         photos=tuple(photo.id for photo in told.photos),
@@ -116,6 +122,7 @@ def _written(tableau: str, told: Told) -> Result:
         contents={space: content for space, content in contents.items() if content != EMPTY},
         validated=tuple(space for space, validated in stacks.items() if validated and contents.get(space) in CARDS),
         questions=written.questions,
+        not_seen=written.unseen,
         warnings=written.warnings,
         typed=told.typed,
         photos=(written.photo,) if written.photo else (),
@@ -131,10 +138,16 @@ def _finished(result: Result, told: Told) -> Result:
     if drafts:  # the stacks hold still under the player's finger
         stacks = dict.fromkeys(told.shown, True) | told.stacks | drafts
         result = replace(result, validated=tuple(space for space in faceup if stacks.get(space)), alone=None)
+    questions = _open_questions(result, told, [*drafts])
+    to_see = {"card": {*SPACES} - {*result.contents, *told.cards, *told.no_giants}}
+    to_see["validated"] = faceup - {*result.validated, *told.stacks}
+    for question in questions:
+        to_see[question.kind].discard(question.space)
     return replace(
         result,
         validated=tuple(sorted(result.validated)),
-        questions=_open_questions(result, told, [*drafts]),
+        questions=questions,
+        not_seen=tuple(question for question in result.not_seen if question.space in to_see[question.kind]),
         warnings={code: spaces for code, spaces in result.warnings.items() if not spaces or spaces - told.cards.keys()},
         dismissed=tuple(sorted(told.dismissed)),
         answered_stacks=tuple(sorted(told.stacks)),

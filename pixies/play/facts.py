@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from scoring.board import Board
 from vision.reading import Question
 
 Expansion = Literal["flower_power", "little_giants"]
@@ -38,6 +39,11 @@ class Written(_Fact, frozen=True):
     ranking: dict[str, list[str]] = {}
     stack_chances: dict[str, float] = {}
     photo: str | None = None
+    unseen: tuple[Question, ...] = ()
+
+    @property
+    def board(self) -> Board:
+        return Board(self.contents, self.validated)
 
 
 class Typed(_Fact, frozen=True):
@@ -69,11 +75,15 @@ class CardAnswer(_Fact, frozen=True):
 
 
 class StackAnswer(_Fact, frozen=True):
-    """Of a tableau. While the stacks are in question, a tick is a draft on the validated spaces that were `shown`."""
+    """Of a tableau. While the stacks are in question, a tick is a draft on the validated spaces that were `shown`.
+
+    A look also finds `no_giants` on places that the frame left out. That holds until a new photo may show them.
+    """
 
     validated: dict[str, bool]
     shown: tuple[str, ...] | None = None
     confirms: bool = False
+    no_giants: tuple[str, ...] = ()
 
 
 class Dismissed(_Fact, frozen=True):

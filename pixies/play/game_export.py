@@ -27,7 +27,7 @@ def game_to_json(game: Game) -> bytes:
             "total": seat.result.total,
             "provisional": seat.result.provisional,
             "score": (score := seat.result.score) and score.to_dict(),
-            "board": score and with_questions(seat.result.board, seat.result.questions),
+            "board": score and with_questions(seat.result),
             **({"subtotals": counted.parts} if (counted := seat.result.counted) and counted.parts else {}),
         }
         for number in ROUNDS

@@ -12,7 +12,6 @@ from pixies.play.facts import Dismissed, Fact, Written
 from pixies.play.game import Game
 from pixies.play.game_export import FORMAT
 from pixies.play.typed import typed_score
-from scoring.board import Board
 from scoring.checks import check_tableau
 from scoring.errors import GameError, PixiesError
 from scoring.game import MAX_NAME_LENGTH, check_players
@@ -107,5 +106,5 @@ def _facts(row: _Round) -> list[Fact]:
         return [] if row.total is None else [typed_score(str(row.total), parts)]
     written = written_from_dict(row.board)
     if not row.provisional:  # whatever it was warned of had been dismissed
-        return [written, *(Dismissed(n.code) for n in check_tableau(Board(written.contents, written.validated)))]
-    return [written if written.questions else replace(written, warnings={"unchecked": ()})]
+        return [written, *(Dismissed(n.code) for n in check_tableau(written.board))]
+    return [written if written.questions or written.unseen else replace(written, warnings={"unchecked": ()})]

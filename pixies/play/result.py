@@ -13,7 +13,7 @@ from scoring.round_score import Score, score
 from scoring.spaces import SPACES, contents_for
 from scoring.text import Text
 from vision.decode.notices import PHOTO_WARNINGS
-from vision.reading import Question
+from vision.reading import Question, in_play
 
 _WARNINGS = {
     **PHOTO_WARNINGS,
@@ -70,6 +70,8 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     teaches: tuple[tuple[Face, str, int], ...] = ()
     #: The photo that is shown instead, where the last is a close-up of only some cards.
     earlier_shown: str | None = None
+    #: With the Giants' places, whether or not Little Giants is in play.
+    not_seen: tuple[Question, ...] = ()
 
     def under(self, rules: Rules) -> "Result":
         counted = None if self.contents else self.typed
@@ -109,23 +111,36 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     def asks_about_stacks(self) -> bool:
         return any(question.kind == "validated" for question in self.questions)
 
+    @property
+    def unseen(self) -> tuple[Question, ...]:
+        return in_play(self.not_seen, self.rules.little_giants)
+
+    @property
+    def unseen_giants(self) -> list[str]:
+        return [question.space for question in self.unseen if question.kind == "card"]
+
+    @property
+    def needs_a_look(self) -> bool:
+        return self.asks_about_stacks or bool(self.unseen)
+
     @cached_property
     def notices(self) -> list[Notice]:
         if not self.contents:
             return []
         notices = [Notice(code, _WARNINGS[code], spaces) for code, spaces in self.warnings.items()]
-        notices += [] if self.asks_about_stacks else check_tableau(self.board)
+        notices += [] if self.needs_a_look else check_tableau(self.board)
         notices += check_expansions(self.board, self.rules.flower_power, self.rules.little_giants)
         return [notice for notice in notices if notice.code not in (*self.dismissed, *self.rules.dismissed)]
 
     @property
     def provisional(self) -> bool:
-        return bool(self.questions) or any(notice.code not in ADVICE for notice in self.notices)
+        return bool(self.questions or self.unseen) or any(notice.code not in ADVICE for notice in self.notices)
 
     @property
     def cards_in_doubt(self) -> bool:
-        """Whether it would be provisional whatever the expansions."""
-        return self.under(Rules(flower_power=True)).provisional
+        """Whether it would be provisional even with no warning about the expansions."""
+        has_giants = self.rules.little_giants or bool(self.board.giants)
+        return self.under(Rules(flower_power=True, little_giants=has_giants)).provisional
 
     def choices(self, space: str) -> list[str]:
         """What may lie on a space, likeliest first."""

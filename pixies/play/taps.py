@@ -1,6 +1,6 @@
 """A tap on a board as an answer, with what the player saw. Each raises `BoardError` where it does not fit."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from pixies.play.facts import Answer, CardAnswer, Dismissed, Face, StackAnswer
 from pixies.play.result import Result
@@ -33,8 +33,10 @@ def stack_answer(result: Result, space: str, validated: bool, is_tick: bool) -> 
     return StackAnswer({space: validated}, result.validated if is_tick and result.asks_about_stacks else None)
 
 
-def confirmation(result: Result, validated: Mapping[str, bool]) -> StackAnswer:
-    return StackAnswer({space: validated[space] for space in result.board.faceup if space in validated}, confirms=True)
+def confirmation(result: Result, validated: Mapping[str, bool], no_giants: Collection[str] = ()) -> StackAnswer:
+    """One look: the ticks as the player left them, and the places out of the frame on which they put no Giant."""
+    ticks = {space: validated[space] for space in result.board.faceup if space in validated}
+    return StackAnswer(ticks, confirms=True, no_giants=tuple(s for s in result.unseen_giants if s in no_giants))
 
 
 def whole_board(result: Result, board: Board) -> list[Answer]:

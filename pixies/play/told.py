@@ -19,6 +19,7 @@ class Told:
     stacks: dict[str, bool] = field(default_factory=dict)
     drafts: dict[str, bool] = field(default_factory=dict)
     shown: tuple[str, ...] = ()
+    no_giants: set[str] = field(default_factory=set)
     dismissed: set[str] = field(default_factory=set)
 
     @classmethod
@@ -33,6 +34,7 @@ class Told:
                 case Photo():
                     told.photos.append(fact)
                     told.dismissed.clear()
+                    told.no_giants.clear()
                 case Written():
                     told.written = fact
                 case Typed():
@@ -50,6 +52,7 @@ class Told:
         self.cards[answer.space] = answer, revision
 
     def _stack(self, answer: StackAnswer) -> None:
+        self.no_giants.update(answer.no_giants)
         if answer.shown is not None:
             self.shown = self.shown if self.drafts else answer.shown
             self.drafts |= answer.validated

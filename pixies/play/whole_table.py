@@ -92,8 +92,9 @@ class Round:
             shot, reading = self.inputs[view.source], None
             if view.sighting and isinstance(shot, Shot):
                 reading = shot.reading(view.sighting, self._tableaux[seat])
-                questions = tuple(replace(question, tableau=seat) for question in reading.questions)
-                reading = replace(reading, questions=questions, _answered=partial(bare._answered_at, seat))
+                questions, unseen = _of_seat(seat, reading.questions), _of_seat(seat, reading.unseen)
+                answered = partial(bare._answered_at, seat)
+                reading = replace(reading, questions=questions, unseen=unseen, _answered=answered)
             players.append(Player(view.source, reading.board if reading else view.board, reading))
         return players
 
@@ -115,6 +116,10 @@ class Round:
     def _answered_at(self, seat: int, question: Question, option: Option) -> Reading:
         question.check_is_of([seat])
         return self._answered(question, option).tableaux[seat]
+
+
+def _of_seat(seat: int, questions: Sequence[Question]) -> tuple[Question, ...]:
+    return tuple(replace(question, tableau=seat) for question in questions)
 
 
 def _checks(inputs: Sequence[Shot | Board], players: Sequence[Player], flower_power: bool | None) -> list[Notice]:

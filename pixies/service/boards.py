@@ -33,7 +33,8 @@ def start_afresh(keeper: Scorekeeper, seat: Seat, seen: int, tableau: str, said:
     keeper.record([(seat.id, Seated(tableau, instead_of=seat.result.tableau)), *said], seen)
 
 
-def _answer(keeper: Scorekeeper, board: str, seen: int, answer_to: Callable[[Result], Answer]) -> None:
+def _as_seen(keeper: Scorekeeper, board: str, seen: int) -> Seat:
+    """An answer belongs to the cards that the player was looking at, wherever they are now."""
     seat, journal = seats.get(keeper.db, board), keeper.journal
     if (
         unseen(journal.of(board), keeper.author, seen)
@@ -42,11 +43,19 @@ def _answer(keeper: Scorekeeper, board: str, seen: int, answer_to: Callable[[Res
         moved_to = [other for other in seats.concerned(keeper.db, [meant]) if other.result.contents]
         if not (moved_to or keeper.overrule):
             raise replaced(seat)
-        seat = next(iter(moved_to), seat)  # an answer belongs to the cards that the player was looking at
-    answer = answer_to(seat.result)
+        return next(iter(moved_to), seat)
+    return seat
+
+
+def _answer(keeper: Scorekeeper, board: str, seen: int, answer_to: Callable[[Result], Answer]) -> None:
+    seat = _as_seen(keeper, board, seen)
+    keeper.record([(seat.result.tableau, _checked(keeper, seat, answer_to(seat.result), seen))], seen)
+
+
+def _checked(keeper: Scorekeeper, seat: Seat, answer: Answer, seen: int) -> Answer:
     if not keeper.overrule:
-        check_answer(journal, seat, answer, keeper.author, seen)
-    keeper.record([(seat.result.tableau, answer)], seen)
+        check_answer(keeper.journal, seat, answer, keeper.author, seen)
+    return answer
 
 
 @actions.add
@@ -71,6 +80,7 @@ def set_validated(keeper: Scorekeeper, board: str, seen: Seen, space: str, valid
 
 @actions.add
 def confirm_stacks(keeper: Scorekeeper, board: str, seen: Seen, validated: dict[str, bool] | None = None) -> None:
+    """As release 0.3 sent it, which may still be waiting on a phone."""
     _answer(keeper, board, seen, lambda result: confirmation(result, validated or {}))
 
 
@@ -80,11 +90,21 @@ def dismiss_notice(keeper: Scorekeeper, board: str, seen: Seen, code: Key) -> No
 
 
 @actions.add
-def vouch_for(keeper: Scorekeeper, board: str, seen: Seen, codes: list[Key], check: Key | None = None) -> None:
-    """Dismisses a board's warnings and its round's `check` in one step."""
-    seat = seats.get(keeper.db, board)
-    keeper.check_unchanged(seat, seen, tableau_stays=True)
+def vouch_for(
+    keeper: Scorekeeper,
+    board: str,
+    seen: Seen,
+    codes: list[Key],
+    check: Key | None = None,
+    validated: dict[str, bool] | None = None,
+    no_giants: list[Key] | None = None,
+) -> None:
+    """One look, as one step. It confirms the ticks, and dismisses the board's warnings and its round's `check`."""
+    seat = _as_seen(keeper, board, seen)
     said: Statements = [(seat.result.tableau, Dismissed(code)) for code in codes]
+    if validated or no_giants:
+        answer = confirmation(seat.result, validated or {}, no_giants or ())
+        said.append((seat.result.tableau, _checked(keeper, seat, answer, seen)))
     if check and (game := games.find(keeper.db, seat.game_id)):
         said += [(game.id, fact) for fact in game.dismissing(check)]
     keeper.record(said, seen)

@@ -58,7 +58,7 @@ def _is_giant(card: CardPicture) -> bool:
 
 
 def _as_lesson(jpeg: bytes) -> Pixels:
-    pixels = load_photo(jpeg, min_side=1, need_color=False)
+    pixels = load_photo(jpeg, min_side=1)
     return cv2.cvtColor(cv2.resize(pixels, LESSON_WINDOW.size_wh, interpolation=cv2.INTER_AREA), cv2.COLOR_RGB2RGBA)
 
 

@@ -159,7 +159,7 @@ def _picture(name: str, content: bytes) -> bytes:
     try:
         width, height = photo_size(content)
         if _WIDTHS[0] <= width <= _WIDTHS[1] and abs(height / width / CARD_HEIGHT - 1) <= _OUT_OF_SHAPE:
-            pixels = load_photo(content, min_side=1, need_color=False)
+            pixels = load_photo(content, min_side=1)
             return encode_jpeg(cv2.resize(pixels, DECK_WINDOW.size_wh, interpolation=cv2.INTER_AREA), 88)
     except PixiesError:
         raise DeckError(Text("{name} in the deck file is no picture, or is damaged.", name=name)) from None

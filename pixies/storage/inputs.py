@@ -9,10 +9,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from pixies.play.board_files import written_from_dict
-from scoring.board import Board
-from scoring.board_file import MAX_BYTES, ScoredAs, board_from_dict, load_json, scored_as_from_dict
+from pixies.play.facts import Written
+from scoring.board_file import MAX_BYTES, ScoredAs, load_json, scored_as_from_dict
 from scoring.errors import PixiesError
-from vision.reading import Question
 
 _PHOTO_SUFFIXES = {
     ".avif",
@@ -88,7 +87,5 @@ def expanded(names: Sequence[str]) -> list[tuple[str, PixiesError | None]]:
     return jobs
 
 
-def load_scored_board(name: str) -> tuple[Board, ScoredAs, tuple[Question, ...]]:
-    return load_json(
-        name, lambda value: (board_from_dict(value), scored_as_from_dict(value), written_from_dict(value).questions)
-    )
+def load_scored_board(name: str) -> tuple[Written, ScoredAs]:
+    return load_json(name, lambda value: (written_from_dict(value), scored_as_from_dict(value)))

@@ -1,7 +1,7 @@
 """Turns a database of an earlier version into a journal, with each board's result as it was.
 
 Version 1 kept each earlier sheet. Versions 2 and 3 kept steps: each a start with a sheet, or an edit on top of one.
-Version 4 is a journal already, and only lacks the players' looks.
+Version 4 is a journal already, and only lacks the players' looks. Version 5 knows of nothing unseen, and stays so.
 """
 
 import json
@@ -57,8 +57,10 @@ _DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 def bring_up_to_date(db: Connection, version: int, home: Path) -> None:
     """Within one transaction. A damaged row is kept as it is, and reported when its game or board is opened."""
     if version == 4:
-        _run(db, f"{schema.LOOKS}; PRAGMA user_version = {schema.VERSION}")
-        return looks.give_to_all(db)
+        _run(db, schema.LOOKS)
+        looks.give_to_all(db)
+    if version >= 4:
+        return _run(db, f"PRAGMA user_version = {schema.VERSION}")
     if version == 1:
         _run(db, _FROM_VERSION_1)
     earlier = [row[0] for row in db.execute("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE TABLE%'")]

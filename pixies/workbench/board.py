@@ -61,7 +61,7 @@ def _show_space(desk: Desk, seat: Seat, space: str, crop: bytes | None) -> None:
         desk.do(boards.set_card, seat.id, seat.revision, space, st.session_state[key])
 
     st.menu_button(
-        f":orange[**? {name}**]" if "card" in doubts else name,
+        f":orange[**? {name}**]" if "card" in doubts or space in result.unseen_giants else name,
         result.choices(space),
         key=key,
         on_click=choose,

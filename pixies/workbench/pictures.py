@@ -14,7 +14,7 @@ from pixies.storage.files import home
 from pixies.storage.folder import DataFolder
 from scoring.cards import CARDS, DECK
 from scoring.spaces import EMPTY, POSITION
-from vision.annotate import draw_board
+from vision.annotate import Overlay
 from vision.arrays import Floats, Pixels
 from vision.load import encode_jpeg, load_photo
 
@@ -51,7 +51,7 @@ def annotated(folder: DataFolder, result: Result) -> bytes | None:
     )
     image, doubted = Image.fromarray(pixels), {question.space for question in result.questions}
     drawn = {space: own for space, own in outlines.items() if space in result.contents or space in doubted}
-    draw_board(image, result.board, drawn, doubted, None)
+    Overlay(result.board, drawn, doubted, None, not result.provisional).draw_on(image)
     return encode_jpeg(np.asarray(image), 85)
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from pixies.play.asks import warnings_of
 from pixies.play.game import EXPANSION_REMEDIES, Game, Seat
 from pixies.service import boards, games
 from pixies.workbench import pictures
@@ -36,22 +37,29 @@ def ask_questions(desk: Desk, seat: Seat) -> None:
                             short_name(option), f"answer-{seat.id}-{space}-{option}", on_click=answer, size="small"
                         )
 
+    if result.needs_a_look:
+        _ask_for_a_look(desk, seat)
+
+
+def _ask_for_a_look(desk: Desk, seat: Seat) -> None:
+    result, warnings = seat.result, warnings_of(seat)
+
     def confirm() -> None:
         # As they are now: a tick just before this click may not have been drawn yet.
         ticks = {space: is_ticked(seat, space) for space in result.board.faceup}
-        desk.do(boards.confirm_stacks, *about, ticks)
+        codes = [notice.code for notice in warnings]
+        desk.do(boards.vouch_for, seat.id, seat.revision, codes, None, ticks, result.unseen_giants)
 
-    if result.asks_about_stacks:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(":orange[**Which cards lie on another?**] Tick just those below.")
-            st.button(
-                "Confirm the validated cards", f"confirm-{seat.id}", on_click=desk.tab.once(confirm), size="small"
-            )
+    words = [":orange[**Are just the ticked cards validated?**] A photo cannot show a card squarely under another."]
+    words += ["The places marked **?** are out of the frame; add any Giant there."] * bool(result.unseen_giants)
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(" ".join([*words, *(plain(notice.message) for notice in warnings)]))
+        st.button("The board is right", f"confirm-{seat.id}", on_click=desk.tab.once(confirm), size="small")
 
 
 def show_notices(desk: Desk, seat: Seat) -> None:
-    about = (seat.id, seat.revision)
-    for notice in seat.result.notices:
+    about, in_the_look = (seat.id, seat.revision), warnings_of(seat) if seat.result.needs_a_look else []
+    for notice in (notice for notice in seat.result.notices if notice not in in_the_look):
         key = f"notice-{seat.id}-{notice.code}"
         if notice.code == "flower_power_guessed":
             with _warning("Are you playing with Flower Power? With it, each facedown card gives 5 points."):

@@ -17,7 +17,7 @@ from pixies.storage import games, seats, taught
 from pixies.storage.files import home
 from pixies.storage.folder import DataFolder
 from tests.helpers import SAMPLE
-from tests.vision.factories import sighted
+from tests.vision.factories import FROM_ABOVE, sighted
 from vision.decode.tableaux import decode
 
 
@@ -65,16 +65,18 @@ def written(board, questions=()):
     return seat_id
 
 
-def made_up_photo(cards, spaces=()):
-    sighting = sighted(cards, spaces=spaces)
+def made_up_photo(cards, spaces=(), view=FROM_ABOVE):
+    sighting = sighted(cards, view, spaces)
     picture = Picture(SAMPLE.read_bytes(), np.array([card.corners_xy for card in sighting.evidence.cards]), np.ones(3))
     return Photographed(new_id(), sighting, *decode([sighting]), picture, [[0.2, 0.2], [0.4, 0.2], [0.4, 0.4]])
 
 
-def photographed(cards, seat_id=None, spaces=(), teaches=False):
+def photographed(cards, seat_id=None, spaces=(), teaches=False, view=FROM_ABOVE):
     """Stores made-up evidence as a board's photo, and returns the board's id."""
     with keeping_score(overrule=True) as keeper:
-        return store_photo(Read(made_up_photo(cards, spaces), None, ()), teaches, Target(seat_id), keeper).go["board"]
+        return store_photo(Read(made_up_photo(cards, spaces, view), None, ()), teaches, Target(seat_id), keeper).go[
+            "board"
+        ]
 
 
 def through_the_camera(game_id, *tableaux, turn=None, author="helper.tab"):

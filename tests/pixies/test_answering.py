@@ -156,14 +156,14 @@ def test_eval_answers_from_the_label_and_scores_as_it_says(cli, reading, tmp_pat
     def measured(label, **more):
         (tmp_path / "a.json").write_text(json.dumps(pixies.board_to_dict(label) | more))
         found = cli("eval", tmp_path, "--json").lines[0]["measures"]
-        return [found[name]["count"] for name in ("right_in_the_end", "answers", "twin_answers")]
+        return [found[name]["count"] for name in ("right_in_the_end", "answers", "twin_answers", "taps")]
 
     sample_image().save(tmp_path / "a.jpg")
     sample_image().save(tmp_path / "laid-out.jpg")
     (tmp_path / "laid-out.json").write_text('{"rows": [["red-5"]]}')
-    assert measured(LABEL) == [1, 1, 1]
-    assert measured(LABEL.validate("5")) == [0, 1, 1]
+    assert measured(LABEL) == [1, 1, 1, 1]
+    assert measured(LABEL.validate("5")) == [1, 1, 1, 2]
     fewer = LABEL.place(LABEL.facedown[0], "empty")
     assert [measured(fewer, scored_as={"flower_power": on})[0] for on in (False, True)] == [1, 0]
     with_a_mug(reading, "4").save(tmp_path / "a.jpg")
-    assert measured(LABEL) == [1, 3, 1]
+    assert measured(LABEL)[:3] == [1, 3, 1]

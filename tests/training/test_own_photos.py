@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from training.supply import examples_of
 
 from pixies import board_to_dict
 from pixies.measuring.corners import with_corners
@@ -15,7 +16,6 @@ from tests.helpers import board, table_photo, write_board
 from training.comparison import Comparison, advice
 from training.labelled import LabelledScene
 from training.own_photos import prepare
-from training.supply import examples_of
 from vision.arrays import rectangle
 
 

@@ -5,16 +5,24 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pixies import board_from_dict
+from benchmarks.stages import corner_error
+from pixies import Board, PixiesError, board_from_dict
 from scoring.checks import check_table
 from tests.helpers import SHARED, dealt_boards, needs_shared
 from training.generate import make_studio, write_scenes
 from training.labelled import LabelledScene
 from training.scenes.deal import deal_stacks, deal_table
+from training.scenes.decks import StandInDeck
+from training.scenes.faces import foreign_face, with_border
 from training.scenes.finish import Finish
 from training.scenes.layout import lay_out
+from training.scenes.paint import Painter
+from training.scenes.real_cards import RealCards
+from training.scenes.reprint import Reprinter
 from training.scenes.tables import Tables
-from vision.rectify import BORDER
+from vision.arrays import overlap, rotation
+from vision.load import encode_jpeg
+from vision.rectify import BORDER, CARD_XY
 
 
 def test_a_seed_gives_the_same_scene_and_a_label_that_matches_it():
@@ -82,3 +90,37 @@ def test_any_print_has_a_border_of_2_to_6_5_mm_on_a_card_of_the_usual_size():
         assert (1 + 2 * finish.extra_border) * finish.print_scale[0] == pytest.approx(1)
         borders.append(63 * (BORDER + finish.extra_border) * finish.print_scale[0])
     assert 1.5 < min(borders) < 2 < 6.5 < max(borders) < 7
+
+
+@pytest.mark.parametrize(("spacing", "least", "most"), [("shingled", 0.08, 0.45), ("wide", 0, 0)])
+def test_a_spacing_says_how_far_rows_lie_on_each_other(spacing, least, most):
+    rng, full = np.random.default_rng(0), Board(dict.fromkeys("123456789", "facedown"))
+    cards = {card.space: card.corners_xy for card in lay_out(rng, full, spacing=spacing)}
+    assert least <= overlap(cards["2"], cards["5"]) <= most
+
+
+@pytest.fixture
+def playing_cards(tmp_path):
+    """Two made-up playing cards on a cloth, with their boxes. Returns the corners of the first."""
+    pixels, outlines = np.full((720, 960, 3), (40, 90, 60), np.uint8), []
+    for middle_xy, angle in (((250, 250), 0.1), ((560, 300), -0.2)):
+        outlines.append(CARD_XY * 190 @ rotation(angle) + middle_xy)
+        face = foreign_face(np.random.default_rng(3), pixels)
+        finish = replace(Finish.draw(np.random.default_rng(0), "none", 0), extra_border=0, off_center=0, bend=0)
+        Painter(finish, 190).paint(np.random.default_rng(0), pixels, with_border(face), outlines[-1], False)
+    (tmp_path / "0.jpg").write_bytes(encode_jpeg(pixels))
+    boxes = [np.divide([xy.mean(0), np.ptp(xy, axis=0)], (960, 720)).ravel() for xy in outlines]
+    np.savetxt(tmp_path / "0.txt", [[0, *box] for box in boxes])
+    return outlines[0]
+
+
+def test_real_cards_are_found_by_their_edges_and_faces_are_printed_into_them(playing_cards, tmp_path):
+    real = RealCards(tmp_path, held_out=False)
+    assert corner_error(playing_cards, real.photos[0].exact) < 0.01
+    assert all(patch.max() < 140 for patch in real.bare_patches)
+    scenes = [Reprinter(StandInDeck(), real).scene([seed]) for seed in range(6)]
+    for scene in (LabelledScene(own.label, own.jpeg) for own in scenes):
+        assert {card.space for card in scene.cards if card.lower} == scene.boards[0].validated
+    assert any(board_from_dict(scene.label).validated for scene in scenes)
+    with pytest.raises(PixiesError, match="too few photos"):
+        RealCards(tmp_path, held_out=True)

@@ -2,7 +2,9 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from functools import cache
+from unittest.mock import MagicMock, Mock
 
 import numpy as np
 import pytest
@@ -15,12 +17,16 @@ from vision.networks import SHIPPED
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
+
 from training.augment import tinted  # noqa: E402
 from training.calibrate import fit_weights  # noqa: E402
+from training.crops import Crops, draw_crops, examples_of, keep  # noqa: E402
 from training.export import export  # noqa: E402
 from training.finetune import finetune  # noqa: E402
-from training.fit import fit, load_progress  # noqa: E402
-from training.supply import from_photos  # noqa: E402
+from training.fit import Length, fit  # noqa: E402
+from training.generate import Materials  # noqa: E402
+from training.labelled import LabelledScene  # noqa: E402
+from training.recipe import training_mix  # noqa: E402
 from training.tasks import TASKS  # noqa: E402
 from training.weights import load_weights  # noqa: E402
 from vision.decode.weights import Weights  # noqa: E402
@@ -32,7 +38,7 @@ LABELS = sorted(STAND_INS.glob("*.json"))
 
 @cache
 def examples(name):
-    return next(from_photos(LABELS, [name]))[0][name]
+    return examples_of(np.random.default_rng(0), [(LabelledScene.load(own), [name]) for own in LABELS[:8]])[name]
 
 
 def as_levels(crops):
@@ -73,21 +79,32 @@ def test_a_few_steps_lower_the_loss(name, tmp_path):
         return task.loss(network, outputs, torch.from_numpy(targets[:16]))
 
     before = loss()
-    supply = ([{name: (crops[:16], targets[:16])}] for _ in range(99))
-    fit({name: network}, supply, tmp_path, 16 // task.steps_a_turn, rate_share=4)
+    keep(tmp_path, "few", {name: (crops[:16], targets[:16])})
+    fit(replace(task, batch_size=8), network, Crops(tmp_path, name), tmp_path / "saved.pt", Length(16), 3e-3)
     assert loss() < 0.9 * before
 
 
 def test_a_stopped_run_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
-    def supply(count):
-        yield from [[{"aligner": examples("aligner")}]] * count
-        raise KeyboardInterrupt
+    def run(batches):
+        sample = Mock(side_effect=[*[tuple(own[:8] for own in examples("aligner"))] * batches, KeyboardInterrupt])
+        crops = MagicMock(sample=sample)
+        return fit(TASKS["aligner"], TASKS["aligner"].build(), crops, tmp_path / "aligner.pt", Length(5), 1e-3)
 
     monkeypatch.setattr("training.fit._SECONDS_BETWEEN_SAVES", 0)
     with pytest.raises(KeyboardInterrupt):
-        fit({"aligner": TASKS["aligner"].build()}, supply(3), tmp_path, 5)
-    fit({"aligner": TASKS["aligner"].build()}, supply(2), tmp_path, 5)
-    assert (load_progress(tmp_path / "aligner.pt").share, load_progress(tmp_path / "aligner.pt").steps) == (1, 10)
+        run(3)
+    progress = run(2)
+    assert (progress.share, progress.steps) == (1, 5)
+
+
+def test_crops_are_drawn_once_and_a_pass_shows_each_of_them(tmp_path):
+    draw_crops(tmp_path, training_mix(Materials()), ["aligner"], 0, 3, 1)
+    (file,) = tmp_path.glob("*/*")
+    written, kept = file.stat().st_mtime_ns, np.load(file)
+    draw_crops(tmp_path, training_mix(Materials()), ["aligner"], 0, 3, 1)
+    assert file.stat().st_mtime_ns == written
+    _, targets = Crops(tmp_path, "aligner").sample(np.random.default_rng(0), len(kept))
+    assert sorted(targets.tolist()) == sorted(kept["target"].tolist())
 
 
 def test_turning_a_stack_turns_its_offset_with_the_map_of_its_lower_card():
@@ -125,7 +142,7 @@ def test_from_a_deck_and_corrected_photos_to_models_that_the_commands_use(tmp_pa
     shutil.copy(SAMPLE, photos / "unlabelled.jpg")
     (photos / "giants.jpg").write_bytes(photo_of())
     (photos / "giants.json").write_text(json.dumps({"rows": ROWS}))
-    finetune(photos, out, None, None, 2, 4)
+    finetune(photos, out, Materials(), 2, 4)
     said = capsys.readouterr()
     assert "Skipped" in said.err
     for words in ("Cards of the deck: 14", "learn from: 2, and held out: 1", "Photos held out", "ecommended: "):
@@ -145,6 +162,6 @@ def test_the_training_command_makes_models_and_resumes(tmp_path):
     manifest = (tmp_path / "models" / "manifest.json").read_text()
     entry = json.loads(manifest)["files"]["reader.onnx"]
     assert entry["command"] == "python -m training.train --start START --scale 0.0005"
-    assert (entry["seed"], entry["steps"], list(entry["started_from"])) == (0, 6, ["sha256"])
+    assert (entry["seed"], entry["steps"], list(entry["started_from"])) == (0, 3, ["sha256"])
     assert 0 <= entry["results"]["card_wrong"] < 0.5
     assert str(ROOT) not in manifest

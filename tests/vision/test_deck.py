@@ -12,7 +12,7 @@ from benchmarks.image_sets import IMAGE_SETS
 from pixies.recognition import load_networks
 from scoring.cards import CARDS, GIANTS
 from tests.decks import CARD_WH, TWINS, corner_of, face, jpeg_of, laid_out
-from tests.helpers import assert_as_recorded, needs_shared
+from tests.helpers import assert_no_worse_than_recorded, needs_shared
 from vision.arrays import log_softmax, rectangle
 from vision.deck import RULED_OUT, Deck, Face
 from vision.likeness import View
@@ -41,7 +41,7 @@ def test_accuracy_with_the_deck_shown(cli, name, boards, first_total, answers):
         reports.append(json.loads(cli("eval", photos, "--taught", "--json").out)["measures"])
     found = [sum(own[key]["count"] for own in reports) for key in ("right_in_the_end", "total_right", "answers")]
     assert (found[0], found[1] >= first_total, found[2] <= answers) == (boards, True, True)
-    assert_as_recorded(name, *reports)
+    assert_no_worse_than_recorded(name, *reports)
 
 
 def test_giants_of_an_unseen_design_any_way_up():

@@ -52,8 +52,6 @@ REFUSALS = {
     "text": (lambda: b"hello", "not a photo"),
     "video": (lambda: b"\0\0\0\x18ftypmp42" + bytes(99), "video"),
     "iPhone video": (lambda: b"\0\0\0\x14ftypqt  " + bytes(99), "video"),
-    "grey": (lambda: encoded(sample_image().convert("L")), "greyscale"),
-    "grey as RGB": (lambda: encoded(sample_image().convert("L").convert("RGB")), "greyscale"),
     "small": (lambda: encoded(sample_image().reduce(8)), "too small"),
     "huge": (lambda: blank_png(30000), "900 megapixels"),
     "cut JPEG": (lambda: half(SAMPLE.read_bytes()), "cut off"),

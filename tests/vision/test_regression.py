@@ -12,7 +12,7 @@ from benchmarks.teaching import measure
 from pixies import board_from_dict, recognize
 from pixies.measuring.evaluation import compare
 from pixies.recognition import load_networks
-from tests.helpers import SAMPLE, SHARED, STAND_INS, assert_as_recorded, encoded, needs_shared, sample_image
+from tests.helpers import SAMPLE, SHARED, STAND_INS, assert_no_worse_than_recorded, encoded, needs_shared, sample_image
 from training.generate import make_studio
 
 
@@ -57,7 +57,7 @@ def test_accuracy(cli, name):
     assert rates["right_in_the_end"] >= right_in_the_end
     assert rates["answers"] - rates["twin_answers"] <= answers
     assert rates["total_right"] >= total_right
-    assert_as_recorded(name, run.lines[0]["measures"])
+    assert_no_worse_than_recorded(name, run.lines[0]["measures"])
 
 
 @needs_shared

@@ -14,9 +14,11 @@ from scoring.spaces import FACEDOWN
 from training.scenes.chance import Rng, between, pick
 from training.scenes.faces import giant_face, numbered_face, with_border, with_clean_edge
 from training.scenes.glyphs import cut_glyphs, drawn_glyphs
-from training.scenes.pictures import FACE_WH, back_picture, creature_picture, with_subject
+from training.scenes.pictures import FACE_WH, back_picture, backdrop, creature_picture, dyed, with_subject
 from vision.arrays import Pixels
 from vision.load import load_photo
+
+_TELLING_DYE = 0.6
 
 
 def rng_for(name: str) -> Rng:
@@ -76,6 +78,19 @@ class ArtDeck(StandInDeck):
             subject = self._picture(rng, pick(rng, list(CARDS.values())).colors)
             picture = with_subject(rng, picture, subject)
         return giant_face(rng, colors, picture, pick(rng, [self._glyphs] * 3 + [drawn_glyphs()]))
+
+    def lacks_giant(self, content: str) -> bool:
+        return content in GIANTS and content not in self._faces
+
+    def dyed_giant(self, rng: Rng, content: str, texture: Pixels) -> Pixels:
+        """A picture of anything. Where its dye is too faint to tell the colour by, a badge does."""
+        colors, side = GIANTS[content].colors, between(rng, 100, min(texture.shape[:2]))
+        subject = self._picture(rng, pick(rng, list(CARDS.values())).colors)
+        picture = cv2.resize(texture[:side, : side * 3 // 4], FACE_WH) if rng.random() < 0.5 else subject
+        picture = with_subject(rng, picture, subject) if rng.random() < 0.5 else picture
+        strength = rng.uniform(0, 1)
+        picture = dyed(rng, picture, pick(rng, [backdrop(rng, colors), self._picture(rng, colors)]), strength)
+        return giant_face(rng, colors, picture, self._glyphs, badged=strength < _TELLING_DYE)
 
     def remixed_face(self, rng: Rng, content: str) -> Pixels:
         """A card's symbols on another picture, so that the reader must look at the symbols."""

@@ -94,7 +94,7 @@ def numbered_face(rng: Rng, card: Card, picture: Pixels, glyphs: Glyphs) -> Pixe
     return with_border(face)
 
 
-def giant_face(rng: Rng, colors: Sequence[str], picture: Pixels, glyphs: Glyphs) -> Pixels:
+def giant_face(rng: Rng, colors: Sequence[str], picture: Pixels, glyphs: Glyphs, badged: bool = False) -> Pixels:
     """Arrow, icon and badges land anywhere and say nothing of the effect: the real look is unknown."""
     face = picture.copy()
     scale, count = rng.uniform(0.8, 1.7), between(rng, 1.5, 4.4)
@@ -110,9 +110,13 @@ def giant_face(rng: Rng, colors: Sequence[str], picture: Pixels, glyphs: Glyphs)
     if rng.random() < 0.4:
         arrow = cv2.dilate(arrow, np.ones((between(rng, 2, 9),) * 2, np.uint8))
     stamp(face, arrow, (rng.uniform(45, 253), rng.uniform(50, 370)), rng.uniform(0.6, 1.7))
-    if rng.random() < 0.6:
+    if badged or rng.random() < 0.6:
         margin = 30 + 16 * len(colors)
-        center = (149, 373) if rng.random() < 0.4 else (rng.uniform(margin, 298 - margin), rng.uniform(42, 375))
+        center = (
+            (149, 373)
+            if rng.random() < 0.4 + 0.4 * badged
+            else (rng.uniform(margin, 298 - margin), rng.uniform(42, 375))
+        )
         _badges(face, glyphs, [colors[n] for n in rng.permutation(len(colors))], center, rng.uniform(0.85, 1.25))
     return with_border(face)
 

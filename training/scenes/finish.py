@@ -70,6 +70,8 @@ class Finish:
     zoom: float = 1
     #: The share of its colour and depth that the ink lacks.
     dullness: float = 0
+    #: How far each corner of a card's edge seems to lie from where its print puts it, as a card is never flat.
+    unevenness: float = 0
 
     @classmethod
     def draw(cls, rng: Rng, sleeves: SleeveKind, slack: float) -> "Finish":
@@ -107,6 +109,9 @@ class Finish:
             hairline_xy=self.hairline_xy * pick(rng, [1, 1, 1.8]),
             curl=self.curl * pick(rng, [1, 1, 2]),
         )
+
+    def worn(self, rng: Rng) -> "Finish":
+        return replace(self, unevenness=pick(rng, [0, 0, rng.uniform(0.001, 0.005)]), bend=pick(rng, [self.bend, 0.01]))
 
     def of_a_print(self, rim: float) -> "Finish":
         """A deck that was photographed: its border is known, and its pictures show its ink."""

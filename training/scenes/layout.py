@@ -21,7 +21,17 @@ THINNEST_SLIVER = 0.06
 Habit = Literal["fanned", "dropped", "mixed", "squared"]
 VISIBLE_HABITS: tuple[Habit, ...] = ("fanned",) * 5 + ("dropped",) * 4 + ("mixed",)
 #: 1 to 4 mm.
-_DROPPED_REACH = (0.016, 0.064)
+DROPPED_REACH = (0.016, 0.064)
+#: How a player spaces the cards. "shingled" rows lie on each other by 9 to 33 mm, to save room.
+Spacing = Literal["usual", "touching", "overlapping", "shingled", "wide"]
+ANY_SPACING: tuple[Spacing, ...] = ("usual",) * 11 + ("touching", "overlapping", "shingled") * 2 + ("wide",)
+#: The least and the most from column to column and from row to row, and how far a card may lie from its place.
+_PITCHES = {
+    "touching": ((0.98, 1.38), (1.06, 1.48), 0.025),
+    "overlapping": ((0.84, 1.18), (1.02, 1.42), 0.035),
+    "shingled": ((1, 0.87), (1.25, 1.25), 0.04),
+    "wide": ((1.35, 1.7), (2.3, 2.7), 0.13),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +50,14 @@ class Placed:
         return np.asarray(CARD_XY @ rotation(self.angle) + self.center_xy)
 
 
-def lay_out(rng: Rng, board: Board, habit: Habit = "fanned", crowded: bool = False, rim: float = 0) -> list[Placed]:
+def lay_out(
+    rng: Rng, board: Board, habit: Habit = "fanned", crowded: bool = False, rim: float = 0, spacing: Spacing = "usual"
+) -> list[Placed]:
     """The tableau's cards and some strays, from the bottom up. `rim` is the room that sleeves take.
 
     A `crowded` table has no strays, but narrow gaps with lower cards in them.
     """
-    cards = _tableau(rng, board, habit, crowded, rim)
+    cards = _tableau(rng, board, habit, crowded, rim, spacing)
     return cards if crowded else _strays(rng, cards) + cards
 
 
@@ -67,8 +79,10 @@ def lay_out_table(rng: Rng, boards: Sequence[Board], habits: Sequence[Habit], ri
     return cards
 
 
-def _tableau(rng: Rng, board: Board, habit: Habit, crowded: bool, rim: float) -> list[Placed]:
-    cards = _top_cards(rng, board, crowded, rim)
+def _tableau(
+    rng: Rng, board: Board, habit: Habit, crowded: bool, rim: float, spacing: Spacing = "usual"
+) -> list[Placed]:
+    cards = _top_cards(rng, board, crowded, rim) if spacing == "usual" else _oddly_spaced(rng, board, spacing, rim)
     for top in [card for card in cards if card.space in board.validated]:
         content = FACEDOWN
         if rng.random() < 0.24:
@@ -76,7 +90,7 @@ def _tableau(rng: Rng, board: Board, habit: Habit, crowded: bool, rim: float) ->
         if habit == "fanned" or (habit == "mixed" and rng.random() < 0.5):
             _fan_out(rng, cards, top, content, crowded)
         else:
-            reach, turn = (rng.uniform(0, 0.003), 0.1) if habit == "squared" else (rng.uniform(*_DROPPED_REACH), 1.1)
+            reach, turn = (rng.uniform(0, 0.003), 0.1) if habit == "squared" else (rng.uniform(*DROPPED_REACH), 1.1)
             center = top.center_xy + reach * rotation(rng.uniform(0, 2 * np.pi))[0]
             angle = top.angle + np.radians(rng.normal(0, turn))
             cards.insert(cards.index(top), Placed(content, center, angle, top.space, lower=True))
@@ -121,6 +135,23 @@ def _top_cards(rng: Rng, board: Board, crowded: bool = False, rim: float = 0) ->
                 break
         cards.append(card)
     return cards
+
+
+def _oddly_spaced(rng: Rng, board: Board, spacing: Spacing, rim: float) -> list[Placed]:
+    least, most, sloppiest = _PITCHES[spacing]
+    pitch, sloppiness = rng.uniform(least, most) + 1.5 * rim, rng.uniform(0.2, 1) * sloppiest
+    spaces = sorted(board.contents, key=lambda space: POSITION[space])
+    if rng.random() < 0.4:  # else each card lies on those before it
+        spaces = pick(rng, [spaces[::-1], *[rng.permutation(spaces).tolist()] * 2])
+    return [
+        Placed(
+            board[space],
+            POSITION[space][::-1] * pitch + rng.normal(0, sloppiness, 2),
+            rng.normal(0, 0.7 * sloppiness) + np.pi * (board[space] == FACEDOWN and rng.random() < 0.5),
+            space,
+        )
+        for space in spaces
+    ]
 
 
 def _fan_out(rng: Rng, cards: list[Placed], top: Placed, content: str, crowded: bool) -> None:

@@ -46,6 +46,10 @@ class Painter:
         face = cv2.copyMakeBorder(face, self._pad, self._pad, self._pad, self._pad, cv2.BORDER_REPLICATE)
         cut_xy = rng.uniform(-1, 1, 2) * finish.off_center * self._width
         alpha = card = _shifted(self._card, cut_xy)
+        if finish.unevenness and not sleeve:
+            corners_xy = rectangle(*card.shape[::-1]) + np.divide(card.shape[::-1], 2)
+            moved_xy = corners_xy + rng.normal(0, finish.unevenness * self._width, (4, 2))
+            alpha = cv2.warpPerspective(card, homography_between(corners_xy, moved_xy), card.shape[::-1])
         if finish.edge:
             face = _darkened(face, _shifted(self._cut_edge, cut_xy), finish.edge)
         if sleeve:

@@ -79,6 +79,16 @@ def with_subject(rng: Rng, scenery: Pixels, subject: Pixels) -> Pixels:
     return cv2.blendLinear(subject, scenery, weight, 1 - weight)
 
 
+def dyed(rng: Rng, picture: Pixels, dye: Pixels, strength: float) -> Pixels:
+    """The picture's own light and shade, with this share of its colours taken from the dye."""
+    shade = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY).astype(np.float32) + 1
+    shade = (shade / shade.mean()) ** rng.uniform(0.6, 1.3) * rng.uniform(0.5, 1.2)
+    colored = cv2.multiply(cv2.blur(dye, (between(rng, 60, 200),) * 2), cv2.merge([shade] * 3), dtype=cv2.CV_8U)
+    kept = rng.uniform(0.2, 1)
+    muted = cv2.transform(picture, np.eye(3) * kept + (1 - kept) / 3)
+    return cv2.addWeighted(colored, strength, muted, 1 - strength, 0)
+
+
 def back_picture() -> Pixels:
     """Rings of the four seasons."""
     picture = np.zeros((*FACE_WH[::-1], 3), np.uint8)

@@ -11,6 +11,7 @@ from scoring.board import Board
 from scoring.board_file import board_to_dict
 from scoring.cards import GIANTS
 from scoring.spaces import FACEDOWN
+from training.scenes import phone
 from training.scenes.camera import aim, develop, light
 from training.scenes.chance import Rng, between, pick
 from training.scenes.deal import deal_board, deal_stacks, deal_table
@@ -19,6 +20,7 @@ from training.scenes.faces import foreign_face, with_panel
 from training.scenes.finish import SLEEVE_KINDS, Finish, SleeveKind
 from training.scenes.glyphs import drawn_glyphs
 from training.scenes.layout import (
+    ANY_SPACING,
     FOREIGN,
     VISIBLE_HABITS,
     Habit,
@@ -41,6 +43,7 @@ Subject = Literal["tableau", "stacks", "giants", "table"]
 _LEAST_FILL = {"tableau": 0.6, "stacks": 0.85, "giants": 0.85, "table": 0.75}
 #: With a deck whose border is known, this share of training's scenes still has another.
 _OTHER_PRINTS = 0.3
+_DYED_GIANTS = 0.55
 #: The share of scenes that has each.
 _MISHAPS = {
     "thing": 0.2,
@@ -52,6 +55,7 @@ _MISHAPS = {
     "portrait": 0.05,
     "night": 0.05,
 }
+_LIFELIKE = {"dark table": 0.15, "shadows": 0.2, "window": 0.06, "shake": 0.07}
 
 
 @dataclass(frozen=True)
@@ -81,14 +85,18 @@ class Studio:
     sharp: bool = False
     #: Any border and ink, and now and then one of `_MISHAPS`.
     mishaps: bool = False
+    #: Any spacing, uneven cards, a phone's processing, and now and then one of `_LIFELIKE`.
+    lifelike: bool = False
 
     def scene(self, seed: int | Sequence[int], board: Board | None = None, placed: list[Placed] | None = None) -> Scene:
         """Of a new board, or of this one, or of cards that have been `placed`."""
         rng = np.random.default_rng(seed)
         mishaps = {name for name, share in _MISHAPS.items() if self.mishaps and rng.random() < share}
+        mishaps |= {name for name, share in _LIFELIKE.items() if self.lifelike and rng.random() < share}
         sleeves = pick(rng, self.sleeves)
         finish = Finish.draw(rng, sleeves, self.sleeve_slack)
         finish = finish.of_any_print(rng) if self.mishaps else finish
+        finish = finish.worn(rng) if self.lifelike else finish
         if self.deck.rim is not None and not (self.for_training and rng.random() < _OTHER_PRINTS):
             finish = finish.of_a_print(self.deck.rim)
         label, cards = (board_to_dict(board or Board()), placed) if placed else self._lay_out(rng, board, finish.reach)
@@ -101,6 +109,8 @@ class Studio:
         card_width = float(np.sqrt(np.median([area(project(view, xy)) for xy in outlines_xy]) / CARD_HEIGHT))
 
         image = self._table(rng, view, size_wh)
+        if "dark table" in mishaps:
+            image = cv2.convertScaleAbs(image, alpha=rng.uniform(0.04, 0.4))
         if "table's edge" in mishaps:
             self._beyond_the_table(rng, image, view, outlines_xy)
         bare = image.copy()
@@ -115,10 +125,15 @@ class Studio:
         image = light(rng, image)
         if "glare" in mishaps:
             image, glare = dazzle(rng, image, project(view, _near_a_space(rng, framed)), card_width)
+        image = phone.cast_shadows(rng, image, card_width) if "shadows" in mishaps else image
+        if "window" in mishaps:
+            image = phone.window_reflection(rng, image, project(view, _near_a_space(rng, framed)), card_width)
+        image = phone.shaken(rng, image, card_width) if "shake" in mishaps else image
         image = flicker(rng, image) if "flicker" in mishaps else image
         image = portrait_blur(rng, image, card_width) if "portrait" in mishaps else image
         image = develop(rng, image, card_width * (0.45 if self.sharp else 1))
         image = night_smear(rng, image, card_width) if "night" in mishaps else image
+        image = phone.processed(rng, image, card_width) if self.lifelike else image
         label.update(cards=labels, sleeves=sleeves, plain_backs=bool(finish.sleeve and finish.sleeve.back))
         if self.mishaps:
             masks = {"clutter": clutter, "things": things, "glare": glare}
@@ -172,7 +187,8 @@ class Studio:
         if self.for_training and not crowded and rng.random() < 0.04:
             return board_to_dict(Board()), lay_out_other_game(rng)
         board = board or (deal_stacks if crowded else deal_board)(rng)
-        return {**board_to_dict(board), "habit": habit}, lay_out(rng, board, habit, crowded, rim)
+        spacing = pick(rng, ANY_SPACING) if self.lifelike else "usual"
+        return {**board_to_dict(board), "habit": habit}, lay_out(rng, board, habit, crowded, rim, spacing)
 
     def _table(self, rng: Rng, view: Pixels, size_wh: tuple[int, int]) -> Pixels:
         side = rng.uniform(6, 16)
@@ -182,8 +198,17 @@ class Studio:
         return cv2.warpPerspective(self.tables.surface(rng), view @ placement, size_wh, borderMode=cv2.BORDER_REFLECT)
 
     def _face(self, rng: Rng, deck: StandInDeck, content: str) -> Pixels:
+        if content == FOREIGN and self.tables.real and rng.random() < 0.4:
+            return self.tables.real.face(rng)
         if content == FOREIGN:
             return foreign_face(rng, self.tables.surface(rng))
+        if (
+            self.for_training
+            and isinstance(deck, ArtDeck)
+            and deck.lacks_giant(content)
+            and rng.random() < _DYED_GIANTS
+        ):
+            return deck.dyed_giant(rng, content, self.tables.surface(rng))
         if self.for_training and self.subject == "tableau" and isinstance(deck, ArtDeck) and rng.random() < 0.25:
             return deck.remixed_face(rng, content)
         return deck.face(rng, content)

@@ -7,10 +7,12 @@ import cv2
 import numpy as np
 
 from training.scenes.chance import Rng, any_color, between, near_color, pick, smooth_noise
+from training.scenes.real_cards import RealCards
 from vision.arrays import Floats, Pixels
 from vision.load import load_photo
 
 SIDE = 640
+_REAL_SHARE = 0.3
 _HELD_OUT_PATTERNS = ("white", "zigzag", "rings", "wood")
 #: Fine, bold patterns with white in them, which can pass for the edges of lower cards.
 _BUSY_PATTERNS = ("waves", "speckles", "lattice")
@@ -21,20 +23,29 @@ _TRAINING_PATTERNS = (*_CLOTHS, *_CLOTHS, "white", "white", "wood", "blobs", "gr
 class Tables:
     """Every fourth photograph, and two patterns, are held out of training."""
 
-    def __init__(self, folder: Path | None, held_out: bool) -> None:
+    def __init__(self, folder: Path | None, held_out: bool, real: RealCards | None = None) -> None:
+        self.real = real
         paths = sorted(folder.glob("*.jpg")) if folder else []
         self._photos = [
-            cv2.resize(load_photo(path, need_color=False), (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+            cv2.resize(load_photo(path), (SIDE, SIDE), interpolation=cv2.INTER_AREA)
             for index, path in enumerate(paths)
             if (index % 4 == 2) == held_out
         ]
         self._patterns: Sequence[str] = _HELD_OUT_PATTERNS if held_out else _TRAINING_PATTERNS
 
     def surface(self, rng: Rng) -> Pixels:
+        if self.real and rng.random() < _REAL_SHARE:
+            return _tiled(rng, pick(rng, self.real.bare_patches))
         if self._photos and rng.random() < 0.5:
             photo = pick(rng, self._photos)
             return np.ascontiguousarray(photo[..., rng.permutation(3)]) if rng.random() < 0.2 else photo
         return _drawn(rng, pick(rng, self._patterns))
+
+
+def _tiled(rng: Rng, patch: Pixels) -> Pixels:
+    side = min(SIDE, round(len(patch) * rng.uniform(0.5, 1.5)))
+    patch = cv2.resize(patch[..., pick(rng, [[0, 1, 2], rng.permutation(3)])], (side, side))
+    return cv2.copyMakeBorder(patch, 0, SIDE - side, 0, SIDE - side, cv2.BORDER_REFLECT)
 
 
 def _drawn(rng: Rng, pattern: str) -> Pixels:

@@ -11,7 +11,9 @@ from vision.decode.geometry import Geometry
 from vision.decode.weights import Weights
 
 #: The usual column and row steps of real tables, in card widths, and how firmly a grid keeps to them.
-_PITCH, _STIFFNESS = np.array([1.2, 1.58j]), np.diag([1.5, 1.5, 1e-6])
+_PITCH, _STIFFNESS = np.array([1.2, 1.58]), np.diag([1.5, 1.5, 1e-6])
+#: The steps of the tightest and the widest tables, and how far a card may lie off its row or column, in card widths.
+_PITCHES, _IN_LINE = (0.75, 2.9), 0.5
 #: A new grid may be far off, so its first rounds of fitting allow for so many times the usual scatter.
 _SLACKS = (2.2, 1.5, 1.2)
 #: An anchor's number is this sure. A tableau has so many of them, and so many cards.
@@ -36,9 +38,9 @@ class Lattice:
     heading: complex
 
 
-def usual_lattice(space: int, center: complex, heading: complex) -> Lattice:
-    """The grid of a usual table, with one of its spaces at `center`."""
-    places = _DESIGN[:, :2] @ (_PITCH * heading)
+def regular_lattice(space: int, center: complex, heading: complex, pitch: Floats = _PITCH) -> Lattice:
+    """A grid with one of its spaces at `center`."""
+    places = _DESIGN[:, :2] @ (pitch * (1, 1j) * heading)
     return Lattice(places - places[space] + center, heading)
 
 
@@ -92,7 +94,10 @@ def _grow(
     heading = (geometry.headings * np.sign(along))[near & (np.abs(along) > _PARALLEL)].sum()
     heading *= (1 if along[near & has_number].sum() > -0.5 else -1) / abs(heading)
     start = int(faces.numbers[anchor].argmax())
-    lattice = usual = usual_lattice(start, geometry.centers[anchor], heading)
+    beside = np.flatnonzero(has_number & (np.abs(along) > _PARALLEL))
+    offsets = (geometry.centers[beside] - geometry.centers[anchor]) / heading
+    pitch = _pitch(offsets, _DESIGN[faces.numbers[beside].argmax(1), :2] - _DESIGN[start, :2])
+    lattice = usual = regular_lattice(start, geometry.centers[anchor], heading, pitch)
     for slack in _SLACKS:
         gains = np.log(place_odds(geometry, lattice, weights, slack) * suits + 1e-30)
         taken = _assign(gains)
@@ -102,6 +107,17 @@ def _grow(
             usual, spaces, centers, pull / np.hypot(1, np.abs(centers - lattice.places[spaces]) / _ASTRAY)
         )
     return lattice, {index: float(gains[index, space]) for space, index in taken.items() if suits[index, space] > 0.1}
+
+
+def _pitch(offsets: Floats, steps: Floats) -> Floats:
+    """This player's column and row steps, from how far other numbered cards lie from one, and how many `steps` away.
+
+    The usual steps get a vote too. Other players' cards seldom fit any grid with this one's.
+    """
+    offsets_xy = np.column_stack([offsets.real, offsets.imag])
+    pitches = offsets_xy / np.where(steps, steps, np.nan)
+    fits = np.where(steps, (pitches > _PITCHES[0]) & (pitches < _PITCHES[1]), np.abs(offsets_xy) < _IN_LINE).all(1)
+    return np.asarray(np.nanmedian(np.vstack([pitches[fits], _PITCH]), 0))
 
 
 def _assign(gains: Floats) -> dict[int, int]:

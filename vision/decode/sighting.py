@@ -28,6 +28,8 @@ _NO_TELLING = (0.6, 0.95)
 _WORTH_NAMING = np.array([0.05, 0.25, 0.25])
 #: The log-odds against an outline with no number, times the share of its space that a thing covers.
 _PASSES_FOR_A_CARD = -14
+#: A Giant may lie further out than its place, so nothing of it need show once this share of the place is cut off.
+_LEFT_OUT = 0.4
 #: A space's logit says no more beyond this.
 _SUREST = 12
 
@@ -45,6 +47,8 @@ class Sighting:
     unclaimed: Floats
     spaces: tuple[SeenSpace, ...] = (SeenSpace(0),) * len(SPACES)
     others: tuple["Sighting", ...] = ()
+    #: A board that was stored before version 6 of the database was final without a look, and stays so.
+    wants_a_look: bool = True
 
     @cached_property
     def geometry(self) -> Geometry:
@@ -87,6 +91,12 @@ class Sighting:
     def hidden(self) -> Floats:
         """The share of each space that the photo does not show."""
         return np.asarray(self._hidden_by.sum(1).clip(0, 1))
+
+    @property
+    def giants_left_out(self) -> list[str]:
+        """The Giants' places that are out of the frame in every photo."""
+        beyond = np.min([photo._hidden_by[:, -1] for photo in (self, *self.others)], 0)
+        return [s for s, share in zip(SPACES, beyond, strict=True) if share > _LEFT_OUT and s not in GRID_SPACES]
 
     @property
     def causes(self) -> dict[str, Cause]:
@@ -144,6 +154,7 @@ class Sighting:
             "unclaimed": self.unclaimed.tolist(),
             "spaces": [astuple(seen) for seen in self.spaces],
             "others": [other.to_dict() for other in self.others],
+            "wants_a_look": self.wants_a_look,
         }
 
     @classmethod
@@ -151,6 +162,7 @@ class Sighting:
         points = np.array(fields["lattice"]) @ (1, 1j)
         evidence, weights = Evidence.from_dict(fields["table"]), Weights.from_dict(fields["weights"])
         sighting = cls(evidence, weights, Lattice(points[:-1], points[-1]), np.array(fields["unclaimed"]))
+        sighting = replace(sighting, wants_a_look=fields.get("wants_a_look", False))
         if "spaces" not in fields:  # version 2 of the database
             return sighting
         spaces = tuple(SeenSpace(*seen) for seen in fields["spaces"])

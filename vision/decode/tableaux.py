@@ -1,7 +1,7 @@
 """Decodes a round's evidence, with whatever the players have answered, into boards and questions."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from vision.decode.retakes import agreed_beneath, agreed_contents, is_cut_off
 from vision.decode.sighting import Sighting
 from vision.decode.stacks import Claims, Stacks, weigh_stacks
 from vision.decode.together import STACK_COUNTS, Holding, Leaning, leanings
+from vision.decode.unseen import is_vouched_for, unseen_spaces, witnesses
 from vision.evidence import Beneath
 from vision.reading import Question
 
@@ -37,11 +38,12 @@ class Tableau:
     """By space: the chances of its `contents`, likeliest first, and of a stack, and which of the sighting's `cards`.
 
     `taught` lists the spaces that a lesson named. `alone` is the board as it reads without the other players'.
-    `stack_count` is how many cards are validated, where that is known while which ones is in question.
+    `stack_count` is how many cards are validated, where the others' tell that while which ones is in question.
     """
 
     board: Board
     questions: tuple[Question, ...]
+    unseen: tuple[Question, ...]
     warnings: tuple[Notice, ...]
     contents: Mapping[str, Mapping[str, float]]
     validated: Mapping[str, float]
@@ -88,13 +90,13 @@ def decode(
         for player, lean in zip(players, leaning, strict=False):
             beliefs.append(believe(*player, lean, shown))
             shown.update(beliefs[-1].board.contents.values())
-    questions = most_useful_first(
-        [
-            ask(belief.board, belief.contents, belief.validated, sighting.causes, said)
-            for (sighting, said), belief in zip(players, beliefs, strict=True)
-        ]
-    )
-    return [_tableau(*own) for own in zip(sightings, beliefs, questions, alone, strict=True)]
+    # The others' counts are taken as they read alone, since they lean towards each other's.
+    others = [[*(own.board for own in alone if own is not this), *boards] for this in alone]
+    tableaux = [
+        _tableau(*player, *own, equal_counts) for player, *own in zip(players, beliefs, alone, others, strict=True)
+    ]
+    ranked = most_useful_first([tableau.questions for tableau in tableaux])
+    return [replace(tableau, questions=questions) for tableau, questions in zip(tableaux, ranked, strict=True)]
 
 
 def believe(
@@ -165,8 +167,17 @@ def _counts(belief: Belief) -> Floats:
     )
 
 
-def _tableau(sighting: Sighting, belief: Belief, questions: tuple[Question, ...], alone: Belief) -> Tableau:
+def _tableau(
+    sighting: Sighting, answers: Answers, belief: Belief, alone: Belief, others: Sequence[Board], equal_counts: bool
+) -> Tableau:
     board, cards, seen = belief.board, belief.cards, sighting.evidence.cards
+    questions, unseen = ask(board, belief.contents, belief.validated, sighting.causes, answers), tuple[Question, ...]()
+    if sighting.wants_a_look and not is_vouched_for(board, others, equal_counts):
+        # Where a sliver of a Giant shows, there is a question instead.
+        shown = {*cards, *(space for space, own in zip(SPACES, sighting.spaces, strict=True) if own.logit > 0)}
+        left_out = [space for space in sighting.giants_left_out if board[space] == EMPTY and space not in shown]
+        questions = [question for question in questions if question.space not in left_out]
+        unseen = unseen_spaces(board, belief.contents, belief.validated, sighting.giants_left_out, questions, answers)
     taught = tuple(
         s for s, n in cards.items() if belief.contents[s][board[s]] > _TAUGHT and board[s] in seen[n].lessons
     )
@@ -175,5 +186,7 @@ def _tableau(sighting: Sighting, belief: Belief, questions: tuple[Question, ...]
     warnings = photo_notices(sighting, outlines_xy, belief.left_out)
     counts = _counts(belief)
     is_known = counts.max() >= _COUNT_KNOWN and any(question.kind == "validated" for question in questions)
-    stack_count = int(counts.argmax()) if is_known else None
-    return Tableau(board, questions, warnings, belief.contents, validated, cards, taught, alone.board, stack_count)
+    stack_count = int(counts.argmax()) if is_known and witnesses(board, others) else None
+    return Tableau(
+        board, (*questions,), unseen, warnings, belief.contents, validated, cards, taught, alone.board, stack_count
+    )

@@ -1,10 +1,12 @@
-"""Takes the colour of the light out of a photo, by the cards' white borders."""
+"""Takes the colour of the light out of a photo, by the cards' white borders, and checks that colours are left."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from scoring.text import Text
 from vision.arrays import Floats
+from vision.errors import PhotoError
 from vision.rectify import Photo, Window
 
 _WINDOW = Window((40, 56), (40, 56))
@@ -12,6 +14,12 @@ _WINDOW = Window((40, 56), (40, 56))
 _WHITE_SHARE = 0.05
 _MAX_CARDS = 16
 _MAX_GAIN = 5
+_BRIGHTNESS_BANDS = 32
+#: The `colorfulness` of a sepia photo is up to 0.015, and that of the dullest rendered print from 0.055.
+_COLORFUL = 0.021
+_NO_COLORS = Text(
+    "The cards' colours cannot be told apart in this photo; take it in colour, with no filter or tinted light."
+)
 
 
 def white_gains(photo: Photo, outlines_xy: Sequence[Floats]) -> Floats:
@@ -24,3 +32,22 @@ def white_gains(photo: Photo, outlines_xy: Sequence[Floats]) -> Floats:
     printed = whites[contrast >= np.median(contrast)]  # a plain sleeve back has no white on it
     white = np.median(printed / printed.max(1, keepdims=True), axis=0)
     return np.asarray(np.minimum(white.max() / white, _MAX_GAIN))
+
+
+def colorfulness(photo: Photo, outlines_xy: Sequence[Floats]) -> float:
+    """How far the cards' colours spread beyond what their brightness explains, as a share of their white.
+
+    In a grey, sepia or other one-ink photo, each brightness has just one hue.
+    """
+    faces = np.array([photo.crop(xy, _WINDOW)[4:-4, 4:-4] for xy in outlines_xy[:_MAX_CARDS]]) / photo.gains
+    pixels = faces.reshape(-1, 3)[::3]
+    brightness = pixels.mean(1)
+    bands = np.array_split((pixels - brightness[:, None])[np.argsort(brightness)], _BRIGHTNESS_BANDS)
+    hues = np.concatenate([band - band.mean(0) for band in bands])
+    return float(np.linalg.norm(hues, axis=1).mean() / (np.quantile(brightness, 0.97) + 1))
+
+
+def check_colors(photo: Photo, outlines_xy: Sequence[Floats]) -> None:
+    """Raises `PhotoError`, also under a lamp that all but lacks red, green or blue."""
+    if photo.gains.max() >= _MAX_GAIN or colorfulness(photo, outlines_xy) < _COLORFUL:
+        raise PhotoError(_NO_COLORS)

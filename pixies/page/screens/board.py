@@ -7,7 +7,7 @@ from pixies.page.screens.camera import camera_for
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.page.screens.shown_board import ShownBoard
 from pixies.page.screens.whose import whose
-from pixies.play.asks import asks_of_round, asks_of_single
+from pixies.play.asks import Look, asks_of_round, asks_of_single
 from pixies.play.derive import derive_round
 from pixies.play.game import Game, Seat, counts_key
 from pixies.play.result import Result
@@ -40,6 +40,8 @@ def board(request: ScreenRequest) -> Screen:
         destinations = [games.get(db, summary.id) for summary in history.summaries(db, _RECENT_GAMES)]
     boards = {own.id: ShownBoard(db, own) for own in (game.round(seat.round_number).values() if game else [seat])}
     asks = asks_of_round(game, seat.round_number, seat) if game else asks_of_single(seat)
+    if game and game.unscored(seat.round_number):  # the camera comes first, as the next board may vouch for this one
+        asks = [ask for ask in asks if not (isinstance(ask, Look) and ask.is_of_the_unseen)]
     values = {
         "shown": boards[seat.id],
         "boards": boards,

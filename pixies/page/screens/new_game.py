@@ -25,7 +25,7 @@ def new_game(request: ScreenRequest) -> Screen:
 def new_game_with(request: ScreenRequest, table: TablePhoto, read: list[Tableau]) -> Screen:
     expansions = expansions_shown([own.board for own in read])
     marks = [
-        Mark(outline, score(own.board, 1, expansions["flower_power"]).total, bool(own.questions))
+        Mark(outline, score(own.board, 1, expansions["flower_power"]).total, bool(own.questions or own.unseen))
         for own, outline in zip(read, table.outlines, strict=True)
     ]
     return _form(request, table=ShownTable(table, marks), board=None, **expansions)

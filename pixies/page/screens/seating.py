@@ -15,6 +15,7 @@ from pixies.storage import games, photos, tables
 from pixies.storage.tables import TablePhoto
 from scoring.round_score import ROUNDS, score
 from vision.decode.tableaux import Tableau, decode
+from vision.reading import in_play
 
 #: In the address, a tableau that is nobody's so far.
 _NOBODY = "x"
@@ -146,7 +147,7 @@ class Seating:
     def _mark(self, index: int) -> Mark:
         own, player = self.read[index], self.chosen[index]
         total: int | None = score(own.board, self.number, self.game.flower_power).total
-        provisional = bool(own.questions)
+        provisional = bool(own.questions or in_play(own.unseen, self.game.little_giants))
         if holder := self.game.seat_of(self._tableaux[index]):  # with the answers that it has had
             result = holder.result.under(self._seats[0].result.rules)
             total, provisional = result.total, result.provisional

@@ -116,7 +116,7 @@ def keep_buttons(desk: Desk, seat: Seat, name: str) -> None:
         can_be_example = result.cards and photos.teaches(db, result.photo)
     if result.score:
         saved_as = f"{PurePath(name).stem}.json" if "." in name and not seat.game_id else "pixies-board.json"
-        content = board_file(result.board, result.questions, result.score)
+        content = board_file(result, result.score)
         st.download_button("Board file", content, saved_as, on_click="ignore", icon=":material/download:")
     if is_example:
         st.button("Delete the example", on_click=desk.on_click(learnt.delete_example, seat.id))

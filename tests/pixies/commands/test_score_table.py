@@ -24,7 +24,7 @@ def test_the_json_line(cli, table, tmp_path):
     )
     (line,) = run.lines
     assert list(line) == ["inputs", "round", "flower_power", "tableaux", "warnings", "errors"]
-    assert list(line["tableaux"][0]) == ["input", "board", "score", "explanation", "questions", "warnings"]
+    assert " ".join(line["tableaux"][0]) == "input board score explanation questions unseen final warnings"
     assert {pixies.board_from_dict(own["board"]) for own in line["tableaux"]} == set(table_photo()[1])
     assert (run.status, line["round"], [list(error) for error in line["errors"]]) == (1, 2, [["input", "error"]])
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["table.annotated.jpg"]

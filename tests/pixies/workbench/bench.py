@@ -11,6 +11,7 @@ from tests.helpers import SAMPLE_LABEL
 
 LABEL = load_board(SAMPLE_LABEL)
 TWIN = "Red Giant, 4 per card with no spiral"
+LOOK = "The board is right"
 UNANSWERED = LABEL.place("top2", "giant-column-red-validated")
 
 

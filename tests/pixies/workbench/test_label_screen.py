@@ -6,7 +6,7 @@ from PIL import Image
 from pixies import board_from_dict, board_to_dict, load_board
 from tests.helpers import photo_bytes, table_photo, write_board
 from tests.pixies.stored import lessons, singles
-from tests.pixies.workbench.bench import LABEL, TWIN, Bench
+from tests.pixies.workbench.bench import LABEL, LOOK, TWIN, Bench
 
 WRONG = LABEL.place("5", "facedown")
 
@@ -87,7 +87,7 @@ def test_a_table_opens_on_the_tableau_in_doubt(folder):
 
 def test_an_example_is_corrected_with_its_board_and_can_be_removed(home):
     assert "no saved example yet" in Bench("label").said("markdown")[0]
-    Bench().drop({"mine.jpg": photo_bytes()}).click(TWIN).click("Save as an example")
+    Bench().drop({"mine.jpg": photo_bytes()}).click(TWIN).click(LOOK).click("Save as an example")
     bench = Bench("label").choose("5", "facedown").click("Replace the label")
     assert [load_board(label) for label in home.glob("examples/*.json")] == [singles()[0].result.board] == [WRONG]
     (photo,) = home.glob("examples/*.jpg")

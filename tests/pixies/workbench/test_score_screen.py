@@ -7,7 +7,7 @@ from pixies.storage import games
 from pixies.workbench import desk
 from tests.helpers import board, board_bytes, photo_bytes, table_photo
 from tests.pixies.stored import game, keeping_score, photographed, read, result, seat, singles, target, written
-from tests.pixies.workbench.bench import LABEL, TWIN, UNANSWERED, Bench, shown
+from tests.pixies.workbench.bench import LABEL, LOOK, TWIN, UNANSWERED, Bench, shown
 from tests.vision.factories import seen, seen_board
 
 
@@ -19,7 +19,8 @@ def test_a_board_is_corrected_with_no_new_reading_and_outlives_a_reload(monkeypa
     bench = Bench().click("Try the sample")
     monkeypatch.delattr(ReadingProcess, "read")
     assert (bench.title, bench.total) == ("The sample", total(UNANSWERED) + "?")
-    assert bench.click(TWIN).total == total(LABEL)
+    assert bench.click(TWIN).total == total(LABEL) + "?"
+    assert bench.click(LOOK).total == total(LABEL)
     assert bench.choose("8", "facedown").total == total(corrected := LABEL.place("8", "facedown"))
     assert bench.tick("9").total == str(int(total(corrected)) + 9)
     assert sum(int(points.strip("*")) for points in bench.app.table[0].value.iloc[:, 1]) == int(bench.total)
@@ -96,7 +97,7 @@ def test_a_double_click_does_not_answer_the_next_question(monkeypatch):
 def test_a_photo_is_saved_as_an_example_once_nothing_is_in_doubt(home):
     bench = Bench().drop({"mine.jpg": photo_bytes()})
     assert "no open question" in bench.click("Save as an example").said("error")[0]
-    bench.click(TWIN).click("Save as an example")
+    bench.click(TWIN).click(LOOK).click("Save as an example")
     assert [load_board(label) for label in home.glob("examples/*.json")] == [LABEL]
     bench.click("Delete the example")
     assert not list(home.glob("examples/*"))

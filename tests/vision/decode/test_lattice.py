@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pixies import NoTableauError
+from scoring.spaces import POSITION
 from tests.helpers import board, dealt_boards
 from tests.vision.factories import FROM_ABOVE, asked, decoded, evidence, seen, seen_board
 from vision.decode.answers import Answers
@@ -19,6 +20,16 @@ BOARD = board("red-1-s3*", "blue-5*", "red-6*", "red-9", facedown="27")
 def test_any_board_from_any_side(cards, angle, tilt):
     view = FROM_ABOVE @ [[np.cos(angle), -np.sin(angle), 0], [np.sin(angle), np.cos(angle), 0], [0, tilt, 1]]
     assert decoded(seen_board(cards, view), view).cards == {space: n for n, space in enumerate(cards.contents)}
+
+
+@pytest.mark.parametrize("pitch", [(0.9, 1.25), (1.05, 0.9), (2.2, 2.6), (1.1, 2.4)], ids=str)
+def test_cards_that_overlap_or_lie_far_apart(pitch):
+    cards = BOARD.place("left3", "giant-row-red-color").place("top1", "giant-column-blue-validated")
+    laid = [
+        seen(content, tuple(POSITION[space] * np.divide(pitch, (1.2, 1.55))[::-1]))
+        for space, content in cards.contents.items()
+    ]
+    assert decoded(laid).board.contents == cards.contents
 
 
 def test_an_empty_row_and_column():

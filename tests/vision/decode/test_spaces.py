@@ -62,7 +62,7 @@ def test_a_giants_place_out_of_the_frame_is_asked_about_only_when_something_sugg
     view, tops = shifted(down=-400), dict.fromkeys(("top1", "top2", "top3"), "out_of_frame")
     cut = sighted(seen_board(BOARD, view), view)
     assert decode([cut])[0].questions == decode([cut], boards=[TEN])[0].questions == ()
-    assert causes(decode([cut], boards=[ELEVEN])[0]) == tops
+    assert {q.space: q.cause for q in decode([cut], boards=[ELEVEN])[0].unseen if q.kind == "card"} == tops
     sliver = decoded(seen_board(BOARD, view), view, spaces={"top2": SeenSpace(4), "top1": BARE})
     assert causes(sliver) == {"top2": "out_of_frame"}
 

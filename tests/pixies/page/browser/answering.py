@@ -21,7 +21,7 @@ def answer_one(phone, say, labels):
         if not phone.button(name).count():
             phone.tap(ask.locator("#another"))
         phone.tap(name)
-    elif kind == "stacks":
+    elif kind == "look":
         form, label = phone.page.locator(f"#stacks-{about}"), labels[about]
         for space in sorted(label.faceup, key=lambda space: space in label.validated):
             box = phone.page.locator(f"#stack-{about}-{space}")

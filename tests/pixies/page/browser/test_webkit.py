@@ -63,7 +63,7 @@ class WebKitPhone:
                 if not self.all(choice):
                     self.tap("#another")
                 self.tap(choice)
-            elif kind == "stacks":
+            elif kind == "look":
                 boxes = {space: f"#stack-{about}-{space}" for space in labels[about].faceup}
                 wrong = (
                     box

@@ -5,7 +5,7 @@ import json
 import re
 
 from tests.helpers import board
-from tests.pixies.stored import game, target
+from tests.pixies.stored import game, result, target
 
 TEN = board("red-1-s3*", "red-5", "red-9", facedown="234678")
 ELEVEN = board("blue-1-s6*", "blue-5*", facedown="2346789")
@@ -35,10 +35,14 @@ def totals(game_id, number=1):
 
 
 def button(visitor, address, label):
-    """The action and arguments of the button with these words."""
-    buttons = re.findall(r'<button[^>]*data-action="([^"]*)"[^>]*>(.*?)</button>', visitor.screen(address), re.DOTALL)
-    asked = next(json.loads(html.unescape(action)) for action, words in buttons if label in words)
-    return {"action": asked["action"], **asked["arguments"]}
+    """The action and arguments of the button with these words. That of a look sends its form, with the ticks."""
+    screen, fields = visitor.screen(address), {}
+    tag = next(tag for tag, words in re.findall(r"(<button[^>]*>)(.*?)</button>", screen, re.DOTALL) if label in words)
+    if form := re.search(r'form="([^"]*)"', tag):
+        ticks = re.findall(rf'name="validated\.(\d)" form="{form[1]}" (checked)?', screen)
+        tag, fields = screen.partition(f'<form id="{form[1]}"')[2], {"validated": {s: bool(on) for s, on in ticks}}
+    asked = json.loads(html.unescape(re.search(r'data-action="([^"]*)"', tag)[1]))
+    return {"action": asked["action"], **asked["arguments"], **fields}
 
 
 def words(visitor, address=""):
@@ -48,3 +52,11 @@ def words(visitor, address=""):
 
 def tap(visitor, address, label):
     return visitor.do(**button(visitor, address, label))
+
+
+def look(visitor, board_id):
+    """Confirms a board as it is shown."""
+    shown = result(board_id)
+    ticks = {space: space in shown.validated for space in shown.board.faceup}
+    visitor.do("vouch_for", **target(board_id), codes=[], validated=ticks, no_giants=shown.unseen_giants)
+    return board_id

@@ -9,7 +9,7 @@ from pixies.storage import replies
 from pixies.storage.files import StorageError
 from scoring.cards import twin_of
 from tests.helpers import SAMPLE_LABEL, SHARED, board, board_bytes, needs_shared, photo_bytes
-from tests.pixies.page.routes.playing import TEN, button, place, start, tap, totals
+from tests.pixies.page.routes.playing import TEN, button, look, place, start, tap, totals
 from tests.pixies.stored import game, lessons, photographed, result, target, written
 from tests.vision.factories import MUG, SINGLE, dropped, fanned, seen, seen_board
 
@@ -90,7 +90,7 @@ def test_a_stack_invents_no_card_once_its_card_is_undone(visitor, new_visitor):
 def test_boards_that_were_read_with_a_wrong_lesson_ask_again(visitor, how):
     taught = name(visitor, visitor.upload(photo_bytes()), A)
     game_id = start(visitor, "A", "B", flower_power=True, little_giants=True)
-    misled = visitor.upload(photo_bytes(90), **place(game_id, "A"))
+    misled = look(visitor, visitor.upload(photo_bytes(90), **place(game_id, "A")))
     final = result(misled)
     assert (final.board["top2"], final.provisional) == (A, False)
     if how == "overrule":
@@ -115,7 +115,7 @@ def test_a_failed_save_changes_no_lesson_and_no_example(visitor, home, monkeypat
     def full(*_):
         raise StorageError("The disk is full.")
 
-    board_id = name(visitor, visitor.upload(photo_bytes()), A)
+    board_id = name(visitor, look(visitor, visitor.upload(photo_bytes())), A)
     visitor.do("save_example", board=board_id)
     before = files(home), result(board_id)
     monkeypatch.setattr(replies, "add", full)
@@ -134,7 +134,7 @@ def test_files_that_could_not_be_written_come_from_the_database_later(visitor, h
 
 
 def test_an_example_holds_no_guess_and_can_be_deleted_after_its_board(visitor, home):
-    board_id = name(visitor, visitor.upload(photo_bytes()), B)
+    board_id = name(visitor, look(visitor, visitor.upload(photo_bytes())), B)
     visitor.do("save_example", board=board_id)
     saved = files(home)
     visitor.do("undo", board=board_id)
@@ -150,7 +150,7 @@ def test_an_example_holds_no_guess_and_can_be_deleted_after_its_board(visitor, h
 
 
 def test_the_sample_is_no_example(visitor):
-    board_id = name(visitor, visitor.do("try_sample"), B)
+    board_id = name(visitor, look(visitor, visitor.do("try_sample")), B)
     assert "The sample" in visitor.send("save_example", board=board_id).json()["error"]
 
 

@@ -168,7 +168,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(way=WAYS, at=SEATS)
     def confirm(self, way, at):
-        self.on_seat(way, "confirm_stacks", at)
+        self.on_seat(way, "vouch_for", at, codes=[], no_giants=["top2"])
 
     @rule(way=WAYS, at=SEATS, total=st.sampled_from(["7", "20", None]))
     def type_or_clear(self, way, at, total):

@@ -12,6 +12,7 @@ from pixies import load_board, score
 from scoring.cards import CARDS, DECK
 from scoring.spaces import SPACES, contents_for
 from tests.helpers import SAMPLE_LABEL, STAND_INS, board, board_bytes, dealt_boards, encoded, photo_bytes, sample_image
+from tests.pixies.page.routes.playing import look
 from tests.pixies.stored import photographed, result, singles, target, written
 from tests.vision.factories import MUG, fanned, seen, seen_board
 
@@ -105,7 +106,8 @@ def test_the_picture_has_no_metadata_and_an_example_follows_corrections(visitor,
     board_id = visitor.upload(encoded(sample_image(), exif=exif, comment="private", quality=92))
     assert "no open question" in visitor.send("save_example", board=board_id).json()["error"]
     visitor.do("set_card", **target(board_id), space="top2", content=A)
-    new_visitor().do("save_example", board=board_id)
+    assert "no open question" in visitor.send("save_example", board=board_id).json()["error"]
+    new_visitor().do("save_example", board=look(visitor, board_id))
     visitor.do("set_card", **target(board_id), space="top2", content=B)
     (saved,) = home.glob("examples/*.jpg")
     assert [name for name, _ in Image.open(saved).applist] == ["APP0"]

@@ -63,7 +63,7 @@ def test_the_last_board_settles_an_earlier_doubt_and_says_so_but_never_overrules
 
 def test_squared_stacks_are_one_question(visitor):
     board_id = photographed(seen_board(TEN, beneath={"1": SINGLE}))
-    assert visitor.screen(f"?board={board_id}").count("which cards lie on another") == 1
+    assert visitor.screen(f"?board={board_id}").count("squarely under another") == 1
     visitor.do("tick", **target(board_id), space="1", checked=True)
     assert result(board_id).asks_about_stacks
     visitor.do("confirm_stacks", **target(board_id), validated={"1": True, "5": False, "9": False})

@@ -131,4 +131,4 @@ def test_twins_are_offered_by_what_they_do(visitor):
     assert sheet(visitor, f"?board={board_id}").count('class="effect ') == len(question.options) == 2
     assert "4 per card with no spiral in its column" in words(visitor, f"?board={board_id}")
     visitor.do("set_card", **target(board_id), space=question.space, content=TWIN)
-    assert 'class="ask ' not in visitor.screen(f"?board={board_id}")
+    assert 'class="ask card' not in visitor.screen(f"?board={board_id}")

@@ -5,7 +5,7 @@ import pytest
 from pixies.storage import photos
 from scoring.round_score import score
 from tests.helpers import board, table_photo
-from tests.pixies.page.routes.playing import TEN, button, finish, move, place, start, tap, totals
+from tests.pixies.page.routes.playing import TEN, button, finish, look, move, place, start, tap, totals
 from tests.pixies.stored import game, photographed, photographed_table, read, result, singles, target
 from tests.vision.factories import seen_board
 
@@ -133,8 +133,10 @@ def test_a_finished_game_keeps_only_the_pictures_that_it_shows(visitor, game_id,
     assert (boards(game_id), "pictures/" in visitor.screen(f"?board={place(game_id, 'A')['board']}")) == (THREE, False)
 
 
-def test_a_single_board_keeps_the_picture_of_one_undo():
+def test_a_single_board_keeps_its_earlier_pictures_until_it_is_final(visitor):
     board_id, taken = None, []
     for cards in THREE:
         taken.append(result(board_id := photographed(seen_board(cards.place("3", "green-red-3")), board_id)).photo)
-    assert [read(photos.has_picture, photo) for photo in taken] == [False, True, True]
+    assert all(read(photos.has_picture, photo) for photo in taken)
+    look(visitor, board_id)
+    assert [read(photos.has_picture, photo) for photo in taken] == [False, False, True]

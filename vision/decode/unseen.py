@@ -1,0 +1,48 @@
+"""What no camera sees: a lower card that lies squarely under another, and a Giant out of the frame.
+
+They raise no doubt, so they are not left to the odds. A player takes one look, unless the round's count vouches.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from scoring.board import Board
+from scoring.checks import MIN_CARDS
+from scoring.spaces import EMPTY
+from vision.decode.answers import Answers
+from vision.decode.questions import MAX_OPTIONS
+from vision.decode.retakes import same_tableau
+from vision.reading import Question
+
+
+def witnesses(board: Board, others: Sequence[Board]) -> list[Board]:
+    """The other players' finished tableaux whose own stacks show."""
+    return [own for own in others if own.validated and own.card_count >= MIN_CARDS and not same_tableau(board, own)]
+
+
+def is_vouched_for(board: Board, others: Sequence[Board], equal_counts: bool = True) -> bool:
+    """What is unseen only lowers a count, so one player with more cards speaks against any number who agree."""
+    agrees = any(own.card_count == board.card_count for own in witnesses(board, others))
+    return agrees and not (equal_counts and any(own.card_count > board.card_count for own in others))
+
+
+def unseen_spaces(
+    board: Board,
+    contents: Mapping[str, Mapping[str, float]],
+    validated: Mapping[str, float],
+    left_out: Collection[str],
+    questions: Sequence[Question],
+    answers: Answers,
+) -> tuple[Question, ...]:
+    """`left_out` are the Giants' places that no photo shows."""
+    asked = {(question.space, question.kind) for question in questions}
+    stacks = [
+        Question(space, "validated", (False, True), chances=(1 - validated[space], validated[space]))
+        for space in sorted(board.faceup.keys() - board.validated - answers.validated.keys())
+    ]
+    giants = [
+        Question(space, "card", options, chances=tuple(contents[space][own] for own in options), cause="out_of_frame")
+        for space in left_out
+        if board[space] == EMPTY and space not in answers.contents
+        for options in [(EMPTY, *(own for own in contents[space] if own != EMPTY))[:MAX_OPTIONS]]
+    ]
+    return tuple(own for own in (*stacks, *giants) if (own.space, own.kind) not in asked)
