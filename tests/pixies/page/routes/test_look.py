@@ -21,7 +21,7 @@ def cut_off(seat_id=None, cards=KNOWN):
 
 def test_one_tap_makes_a_tableau_final_and_undo_takes_it_back(visitor):
     board_id = cut_off()
-    assert all(part in words(visitor, f"?board={board_id}") for part in ("provisional", "1 left", "places marked +"))
+    assert all(part in words(visitor, f"?board={board_id}") for part in ("provisional", "1 left", "places marked ?"))
     tap(visitor, f"?board={board_id}", RIGHT)
     assert (result(board_id).board, result(board_id).provisional) == (KNOWN, False)
     visitor.do("undo", board=board_id)
