@@ -88,7 +88,7 @@ def judge(
     """For each tableau that is labelled or read: its index in the reading, and how it went."""
     first = tableaux_of(reading)
     pairs = pair_up(labels, [own.board for own in first])
-    truths = {found: labels[own] for own, found in pairs if own is not None}
+    truths = {found: labels[own] for own, found in pairs if own is not None and found is not None}
     asked: list[Question] = []
     answered_only = reading
     while answered_only and answered_only.questions:

@@ -28,12 +28,12 @@ def cast_shadows(rng: Rng, image: Pixels, card_width: float) -> Pixels:
 
 def window_reflection(rng: Rng, image: Pixels, at_xy: Floats, card_width: float) -> Pixels:
     """Bright panes, through which the cards still show."""
-    veil, turn = np.zeros(image.shape[:2], np.uint8), rotation(rng.uniform(0, np.pi))
+    panes, turn = np.zeros(image.shape[:2], np.uint8), rotation(rng.uniform(0, np.pi))
     pane_wh = rng.uniform(0.8, 2.2, 2) * card_width
     for middle_xy in rectangle(*pane_wh * 1.1)[: pick(rng, [1, 2, 4])]:
         corners_xy = (rectangle(*pane_wh) + middle_xy) @ turn + at_xy
-        cv2.fillConvexPoly(veil, corners_xy.astype(np.int32), (between(rng, 50, 170),))
-    veil = cv2.blur(veil, (1 + round(card_width * rng.uniform(0.01, 0.2)),) * 2)
+        cv2.fillConvexPoly(panes, corners_xy.astype(np.int32), (between(rng, 50, 170),))
+    veil = cv2.blur(panes, (1 + round(card_width * rng.uniform(0.01, 0.2)),) * 2)
     tinted = cv2.transform(veil, 1 + np.array([[-1], [0], [1]]) * rng.normal(0.03, 0.06))
     return cv2.add(image, cv2.multiply(cv2.bitwise_not(image), tinted, scale=1 / 255))
 
@@ -42,7 +42,8 @@ def shaken(rng: Rng, image: Pixels, card_width: float) -> Pixels:
     half_xy = rotation(rng.uniform(0, np.pi))[0] * card_width * rng.uniform(0.2, 1) * _WORST_SHAKE / 2
     middle = int(np.abs(half_xy).max()) + 1
     streak = np.zeros((2 * middle + 1,) * 2, np.float32)
-    cv2.line(streak, *(np.round(middle + side * half_xy).astype(int).tolist() for side in (-1, 1)), (1,))
+    start, end = (np.round(middle + side * half_xy).astype(int).tolist() for side in (-1, 1))
+    cv2.line(streak, start, end, (1,))
     return cv2.filter2D(image, -1, streak / streak.sum())
 
 

@@ -44,7 +44,7 @@ class Tables:
 
 def _tiled(rng: Rng, patch: Pixels) -> Pixels:
     side = min(SIDE, round(len(patch) * rng.uniform(0.5, 1.5)))
-    patch = cv2.resize(patch[..., pick(rng, [[0, 1, 2], rng.permutation(3)])], (side, side))
+    patch = cv2.resize(patch[..., pick(rng, [np.arange(3), rng.permutation(3)])], (side, side))
     return cv2.copyMakeBorder(patch, 0, SIDE - side, 0, SIDE - side, cv2.BORDER_REFLECT)
 
 

@@ -92,9 +92,7 @@ def decode(
             shown.update(beliefs[-1].board.contents.values())
     # The others' counts are taken as they read alone, since they lean towards each other's.
     others = [[*(own.board for own in alone if own is not this), *boards] for this in alone]
-    tableaux = [
-        _tableau(*player, *own, equal_counts) for player, *own in zip(players, beliefs, alone, others, strict=True)
-    ]
+    tableaux = [_tableau(*player, beliefs[n], alone[n], others[n], equal_counts) for n, player in enumerate(players)]
     ranked = most_useful_first([tableau.questions for tableau in tableaux])
     return [replace(tableau, questions=questions) for tableau, questions in zip(tableaux, ranked, strict=True)]
 

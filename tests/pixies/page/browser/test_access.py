@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from pixies import score
 from tests.decks import TWINS, deck_files, naming, photo_of, zipped
 from tests.helpers import board, board_bytes, photo_bytes, table_photo
-from tests.pixies.page.browser.test_one_tableau import LABEL, TWIN
+from tests.pixies.page.browser.test_one_tableau import ALL_RIGHT, LABEL, TWIN
 from tests.pixies.page.routes.playing import ELEVEN, TEN, finish, place, start
 from tests.pixies.stored import photographed, target, through_the_camera, written
 from tests.vision.factories import MUG, SINGLE, seen_board
@@ -101,6 +101,7 @@ def test_a_board_is_corrected_by_keyboard_and_keeps_the_focus(server, new_phone)
 
     press(phone.button("Try the sample"), "Enter")
     press(phone.button(TWIN), "Enter")
+    press(phone.button(ALL_RIGHT), "Enter")
     press(phone.stack("9"), "Space")
     expect(phone.stack("9")).to_be_focused()
     press(phone.label("9"), "Enter")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from pixies import score
 from tests.helpers import SAMPLE, photo_bytes
-from tests.pixies.page.browser.test_one_tableau import LABEL, TWIN, UNANSWERED, WHICH_TWIN
+from tests.pixies.page.browser.test_one_tableau import ALL_RIGHT, LABEL, TWIN, UNANSWERED, WHICH_TWIN
 from tests.pixies.stored import game, lessons, singles
 
 
@@ -88,13 +88,13 @@ def test_another_phone_changes_the_round_while_the_chooser_is_open(phone, server
 def test_taps_during_a_cut_are_applied_once_even_if_the_answer_was_lost(phone, relay):
     phone.tap("Try the sample")
     phone.tap(TWIN)
+    phone.tap(ALL_RIGHT)
     relay.cut()
     for space in "19":
         phone.tap(phone.stack(space), wait=False)
     expect(phone.stack("9")).to_be_checked()
     relay.restore()
-    # Stacks that the photo did not show raise the question of more.
-    phone.sees_total(score(LABEL.validate("1").validate("9")).total, provisional=True)
+    phone.sees_total(score(LABEL.validate("1").validate("9")).total)
     relay.deaf = True
     phone.tap("Undo", wait=False)
     while "9" in singles()[0].result.board.validated:
@@ -112,7 +112,7 @@ def test_no_repeated_tap_is_dropped_during_a_cut(phone, relay):
         phone.tap(name, wait=False)
     relay.restore()
     phone.settle()
-    phone.sees_total(score(LABEL, 2).total)
+    phone.sees_total(score(LABEL, 2).total, provisional=True)
     phone.tap("Menu")
     relay.cut()
     for _ in range(3):
@@ -199,6 +199,7 @@ def test_the_page_carries_on_when_a_killed_server_is_back(serve, new_phone):
     server.kill()
     phone.tap(TWIN, wait=False)
     serve(port=server.port)
+    phone.tap(ALL_RIGHT)
     phone.sees_total(score(LABEL).total)
     phone.tap(phone.stack("9"))
     phone.sees_total(score(LABEL.validate("9")).total)

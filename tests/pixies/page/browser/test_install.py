@@ -75,6 +75,8 @@ def test_the_workbench_works_installed(installed, tmp_path, serve, new_phone):
     expect(page.get_by_role("heading").first).to_have_text(name)
     expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(246, 240, 225)")
     correct()
+    click("The board is right")
+    expect(page.get_by_role("button", name="The board is right")).to_have_count(0)
     page.reload()
     corrected = label.place("8", "facedown")
     expect(page.get_by_role("heading", name="Total")).to_have_text(f"Total {score(corrected).total}")

@@ -14,6 +14,7 @@ from training.generate import make_studio
 
 LABEL = load_board(SAMPLE_LABEL)
 TWIN = "Red Giant, 4 per card with no spiral in its column"
+ALL_RIGHT = "The board is right"
 WHICH_TWIN = "What does this Giant do?"
 UNANSWERED = LABEL.place("top2", "giant-column-red-validated")
 # What Safari 17.0 lacks.
@@ -39,6 +40,9 @@ def test_photo_question_correction_undo_and_reload(phone):
     phone.sees_total(score(UNANSWERED).total, provisional=True)
     expect(phone.button(TWIN)).to_be_in_viewport(ratio=1)
     phone.tap(TWIN)
+    phone.sees_total(score(LABEL).total, provisional=True)
+    expect(phone.button(ALL_RIGHT)).to_be_in_viewport(ratio=1)
+    phone.tap(ALL_RIGHT)
     phone.sees_total(score(LABEL).total)
 
     boxes = {space: phone.tile(space).bounding_box() for space in ("top3", "left3", "3", "7", "9")}
@@ -99,7 +103,7 @@ def test_squared_stacks_are_one_question_on_the_board(phone, tmp_path):
         before = phone.tile(space).bounding_box()
         phone.tap(phone.stack(space))
         assert phone.tile(space).bounding_box() == before
-    phone.tap("These are all")
+    phone.tap(ALL_RIGHT)
     phone.sees_total(score(label).total)
 
 
@@ -183,6 +187,7 @@ def test_it_works_with_what_ios_17_has(server, new_phone):
     phone = new_phone(server.url, script=IOS_17)
     phone.photograph(SAMPLE)
     phone.tap(TWIN)
+    phone.tap(ALL_RIGHT)
     phone.sees_total(score(LABEL).total)
 
 

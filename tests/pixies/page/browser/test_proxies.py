@@ -17,7 +17,7 @@ def test_a_change_is_pushed_and_an_idle_or_hidden_tab_asks_nothing(server, proxy
     phone.tap("Try the sample")
     other = new_phone(phone.page.url.replace(proxy.url, server.url))
     other.tap(TWIN)
-    phone.sees_total(score(LABEL).total)
+    phone.sees_total(score(LABEL).total, provisional=True)
     phone.page.wait_for_timeout(500)
     proxy.requests.clear()
     phone.page.wait_for_timeout(5000)

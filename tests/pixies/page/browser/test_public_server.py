@@ -18,7 +18,7 @@ from benchmarks.rig.visitor import Visitor
 from pixies import score
 from pixies.hosting import limits
 from tests.helpers import ROOT, SAMPLE
-from tests.pixies.page.browser.test_one_tableau import LABEL, TWIN
+from tests.pixies.page.browser.test_one_tableau import ALL_RIGHT, LABEL, TWIN
 
 pytestmark = pytest.mark.skipif(not shutil.which("caddy"), reason="needs Caddy on PATH")
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
@@ -91,6 +91,7 @@ def test_phones_alone_behind_caddy(hosted, new_phone, tmp_path):
     guest.tap(guest.page.locator(".list a"))
     assert "join" not in guest.page.url
     guest.tap(TWIN)
+    guest.tap(ALL_RIGHT)
     host.page.goto(board)
     host.sees_total(score(LABEL).total)
     for name in ("Home", "Menu", "Groups", guest.page.get_by_role("button", name="Alder and Birch")):
