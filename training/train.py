@@ -22,7 +22,7 @@ from training.recipe import training_mix, validation_studios
 from training.tasks import TASKS, share_of
 from training.weights import TO_UNFOLD, load_weights
 from vision.decode.weights import Weights
-from vision.networks import WEIGHTS_FILE, Networks
+from vision.networks import FORMAT, WEIGHTS_FILE, Network, Networks
 
 _STEPS, _SCENES = 6000, 10_000
 #: Of each kind: the scenes that decoding is fitted on, and those that each network is measured on.
@@ -86,7 +86,8 @@ def _train(args: argparse.Namespace, name: str, start: Path | None, length: Leng
         del made["share"]
         started_from = entry_of(start) if start else "random weights"
         record(path, {**how, **made, "results": results(path, *held_out), "started_from": started_from})
-        print(name, "before", results(start, *held_out) if start else "")
+        if start and Network(start).format == FORMAT:
+            print(name, "before", results(start, *held_out))
         print(name, "after", entry_of(path)["results"], flush=True)
 
 

@@ -4,7 +4,6 @@ import json
 
 import numpy as np
 import pytest
-from training.supply import examples_of
 
 from pixies import board_to_dict
 from pixies.measuring.corners import with_corners
@@ -14,6 +13,7 @@ from pixies.recognition import load_networks
 from tests.decks import CARD_WH, corner_of, photo_of
 from tests.helpers import board, table_photo, write_board
 from training.comparison import Comparison, advice
+from training.crops import examples_of
 from training.labelled import LabelledScene
 from training.own_photos import prepare
 from vision.arrays import rectangle

@@ -23,7 +23,7 @@ from training.calibrate import fit_weights  # noqa: E402
 from training.crops import Crops, draw_crops, examples_of, keep  # noqa: E402
 from training.export import export  # noqa: E402
 from training.finetune import finetune  # noqa: E402
-from training.fit import Length, fit  # noqa: E402
+from training.fit import RATE_FROM_NOTHING, Length, fit  # noqa: E402
 from training.generate import Materials  # noqa: E402
 from training.labelled import LabelledScene  # noqa: E402
 from training.recipe import training_mix  # noqa: E402
@@ -80,7 +80,8 @@ def test_a_few_steps_lower_the_loss(name, tmp_path):
 
     before = loss()
     keep(tmp_path, "few", {name: (crops[:16], targets[:16])})
-    fit(replace(task, batch_size=8), network, Crops(tmp_path, name), tmp_path / "saved.pt", Length(16), 3e-3)
+    few = Crops(tmp_path, name)
+    fit(replace(task, batch_size=8), network, few, tmp_path / "saved.pt", Length(16), RATE_FROM_NOTHING)
     assert loss() < 0.9 * before
 
 
