@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
+from pixies.words.terminal import say
 from training.examples import aligner_examples, detector_examples, reader_examples
 from training.generate import Materials, add_source_options
 from training.labelled import Example, LabelledScene
@@ -93,7 +94,7 @@ def _draw_file(folder: Path, names: Sequence[str], seed: int, number: int, count
             scene = source.studio.scene((seed, number, index + 1))
             made.append(examples_of(rng, [(LabelledScene(scene.label, scene.jpeg), {*names} & {*source.teaches})]))
         except (cv2.error, np.linalg.LinAlgError) as error:  # a freak view must not end a long run
-            print(f"A scene was left out: {error}", flush=True)
+            say(f"A scene was left out: {error}")
     for name in names:
         if parts := [own[name] for own in made if name in own]:
             crops, targets = map(np.concatenate, zip(*parts, strict=True))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import torch
 
+from pixies.words.terminal import say
 from scoring.cards import CARDS
 from scoring.errors import PixiesError
 from training.calibrate import calibrate
@@ -52,11 +53,11 @@ def finetune(
         raise PixiesError("There is nothing to learn from: no deck has been learnt, and no photo has a usable label.")
     held_out = [*own.tableaux][1::_HELD_OUT][:_MOST_HELD_OUT]
     to_learn = [label for photo, label in own.tableaux.items() if photo not in held_out]
-    print(f"Cards of the deck: {len(deck.faces)}")
-    print(f"Photos to learn from: {len(to_learn + own.laid_out)}, and held out: {len(held_out)}")
+    say(f"Cards of the deck: {len(deck.faces)}")
+    say(f"Photos to learn from: {len(to_learn + own.laid_out)}, and held out: {len(held_out)}")
     has_numbered = len(deck.faces.keys() & CARDS) >= _MOST_OF_THE_DECK * len(CARDS)
     if not (has_numbered or held_out):
-        print("With neither your numbered cards nor a photo to hold out, the result cannot be recommended.")
+        say("With neither your numbered cards nor a photo to hold out, the result cannot be recommended.")
 
     _stage(2, "Drawing scenes to measure on")
     plain, with_mishaps, _ = validation_studios(materials, squared=False)
@@ -83,14 +84,14 @@ def finetune(
 
     def compared(title: str, paths: Sequence[Path]) -> Comparison:
         comparison = Comparison(title, *(measure(paths, networks, deck, title) for networks in both))
-        print(f"\n{comparison.table()}", flush=True)
+        say(f"\n{comparison.table()}")
         return comparison
 
     on_photos = compared("Photos held out", held_out) if held_out else None
     on_scenes = compared("New drawn scenes", sorted((work / "measuring").glob("*.jpg")))
     is_better, why = advice(on_photos, on_scenes, has_numbered)
     shutil.rmtree(work)  # only a stopped run is resumed; the next may have other photos
-    print(
+    say(
         f"\nRecommended: {why}.\nUse it with: pixies serve --models {out}"
         if is_better
         else f"\nNot recommended: {why}."
@@ -99,7 +100,7 @@ def finetune(
 
 
 def _stage(number: int, title: str) -> None:
-    print(f"[{number}/5] {title}", flush=True)
+    say(f"[{number}/5] {title}")
 
 
 def _positive(text: str) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from pixies.words.terminal import say
 from training.augment import tinted
 from training.crops import Crops
 from training.optimizer import Optimizer
@@ -77,7 +78,7 @@ def fit(task: Task, network: Any, crops: Crops, checkpoint: Path, length: Length
             state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "progress": asdict(progress)}
             torch.save(state, partial := checkpoint.with_suffix(".part"))
             partial.replace(checkpoint)
-            print(f"{checkpoint.stem} {share:.0%}: loss {np.mean(losses):.4f}, {progress.steps} steps", flush=True)
+            say(f"{checkpoint.stem} {share:.0%}: loss {np.mean(losses):.4f}, {progress.steps} steps")
             losses, last_save = [], began
     network.cpu()
     return progress

@@ -1,7 +1,6 @@
 """Gives each card of an owner's labelled photos its corners, as training needs them."""
 
 import json
-import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from pixies.pictures.shown_cards import ShownCards
 from pixies.play.deck_label import checked_rows, labelled
 from pixies.storage.files import write_safely
 from pixies.storage.inputs import photos_in
+from pixies.words.terminal import warn
 from scoring.board import Board
 from scoring.board_file import board_to_dict
 from scoring.errors import PixiesError
@@ -53,7 +53,7 @@ def prepare(folder: Path, work: Path, networks: Networks) -> OwnPhotos:
                 own.deck.append(_write_laid_out(photo, label, copy, networks))
                 own.laid_out.append(copy)
         except PixiesError as error:
-            tqdm.write(f"Skipped {photo}: {error}", sys.stderr)
+            warn(f"Skipped {photo}: {error}")
     return own
 
 
@@ -63,7 +63,7 @@ def _write_tableaux(path: Path, label: Label, copy: Path, networks: Networks) ->
         raise PixiesError("None of its cards was found; mark their corners on the workbench's Label screen.")
     if found.missing:
         spaces = ", ".join(space for _, space in found.missing)
-        tqdm.write(f"{path}: no card was found on {spaces}. Mark their corners to teach the detector.", sys.stderr)
+        warn(f"{path}: no card was found on {spaces}. Mark their corners to teach the detector.")
     cards = [_card(label.boards[player][space], xy, space, player) for (player, space), xy in found.corners.items()]
     cards += [
         _card(UNLABELLED, card.corners_xy)

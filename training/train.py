@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 import torch
 
+from pixies.words.terminal import say
 from training.calibrate import calibrate, save_weights
 from training.crops import Crops, Examples, draw_crops, examples_of
 from training.export import export
@@ -87,8 +88,8 @@ def _train(args: argparse.Namespace, name: str, start: Path | None, length: Leng
         started_from = entry_of(start) if start else "random weights"
         record(path, {**how, **made, "results": results(path, *held_out), "started_from": started_from})
         if start and Network(start).format == FORMAT:
-            print(name, "before", results(start, *held_out))
-        print(name, "after", entry_of(path)["results"], flush=True)
+            say(name, "before", results(start, *held_out))
+        say(name, "after", entry_of(path)["results"])
 
 
 def main() -> None:

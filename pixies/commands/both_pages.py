@@ -13,11 +13,14 @@ from starlette.routing import BaseRoute, Mount, Route
 
 from pixies.hosting import limits
 from pixies.hosting.group_admission import Site
-from pixies.hosting.own_browser import OwnBrowserGate
+from pixies.hosting.private_gate import PrivateGate
+from pixies.hosting.served_at import note_address
 from pixies.page.app import phone_page
 from pixies.page.news_route import letting_the_server_stop
 from pixies.page.shell import ICON
 from pixies.service.reading_process import reading_process
+from pixies.storage.files import home
+from pixies.storage.housekeeping import tidy_up
 
 
 def both_pages(
@@ -35,17 +38,19 @@ def both_pages(
     if not site:
         from pixies.workbench.app import workbench_app  # a public server never loads Streamlit
 
-        workbench = workbench_app(models, base + (f"?key={secret}" if secret else ""), ICON)
+        workbench = workbench_app(models, base, ICON)
         # Streamlit puts the base path before its own routes once more.
         front_door = f"{base}workbench{base}"
         routes += [
             Route(f"{base}workbench", lambda request: RedirectResponse(request.url.replace(path=front_door))),
-            Mount(f"{base}workbench", workbench, middleware=[Middleware(OwnBrowserGate)]),
+            Mount(f"{base}workbench", workbench, middleware=[Middleware(PrivateGate)]),
         ]
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with AsyncExitStack() as running:
+            tidy_up(home())
+            note_address(home(), site and site.origin)
             reading_process(models).worker.start()  # so that the first photo is quick
             running.callback(reading_process(models).worker.close)
             if workbench:

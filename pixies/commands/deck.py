@@ -23,8 +23,10 @@ from pixies.storage import deck as decks
 from pixies.storage.deck_file import is_deck_file, load_deck_file
 from pixies.storage.files import home, write_safely
 from pixies.storage.folder import data_folder
+from pixies.storage.housekeeping import tidy_up
 from pixies.storage.inputs import expanded, head_of
 from pixies.words.deck import FLAWS, border_text
+from pixies.words.terminal import say, warn
 from scoring.cards import CARDS, DECK, GIANTS
 from scoring.errors import BoardError, PixiesError
 from scoring.names import card_name
@@ -32,6 +34,7 @@ from vision.load import photo_bytes
 
 
 def run(args: Namespace) -> int:
+    tidy_up(home())
     if args.forget:
         _do(service.forget_deck)
     elif args.undo:
@@ -49,10 +52,11 @@ def run(args: Namespace) -> int:
             complain(name, error)
     if sys.stdin and sys.stdin.isatty() and not (args.undo or args.forget):
         ask_about(lambda *answer: _do(service.answer, *answer, bool(shown)))
+    data_folder(home()).write_files_due([decks.FOLDER])  # an earlier run may have failed to
     deck, problems = decks.load(home()), [notice.message for notice in own_knowledge().problems]
-    print(json.dumps(_report(deck) | {"errors": errors}) if args.json else _text(deck))
+    say(json.dumps(_report(deck) | {"errors": errors}) if args.json else _text(deck))
     for problem in problems:
-        print(problem, file=sys.stderr)
+        warn(problem)
     if args.export:
         write_safely(args.export, deck.as_file())
     left = [own.card for own in deck.naming.unnamed] + [card for card in deck.naming.holders.values() if card.flaw]
@@ -67,7 +71,7 @@ def _do(action: Callable[..., Any], *arguments: Any) -> Any:
 def _learn(path: Path) -> str:
     """Gives the id of its cards."""
     cards = load_deck_file(path) if is_deck_file(path.name, head_of(path)) else _cards_in(path)
-    print(f"{path}: {_do(service.learn, service.Learning.of(cards, home())).say}", file=sys.stderr)
+    warn(f"{path}: {_do(service.learn, service.Learning.of(cards, home())).say}")
     return cards.id
 
 

@@ -7,6 +7,7 @@ from pixies.play.deck_naming import Unnamed
 from pixies.storage import deck as decks
 from pixies.storage.files import home
 from pixies.words.deck import place_text
+from pixies.words.terminal import warn
 from scoring.cards import GIANTS
 from scoring.names import card_name
 
@@ -41,4 +42,4 @@ def _choice(unnamed: Unnamed) -> str | None:
 
 def _say(words: str, end: str = "\n") -> None:
     """Standard output is for the result."""
-    print(words, end=end, file=sys.stderr, flush=True)
+    warn(words, end=end)

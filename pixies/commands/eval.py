@@ -1,7 +1,6 @@
 """`pixies eval`."""
 
 import json
-import sys
 from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
@@ -13,6 +12,7 @@ from pixies.measuring.contact_sheet import ContactSheet
 from pixies.measuring.evaluation import Measure
 from pixies.measuring.verdict import TITLES, Verdict, evaluate, measures_of, rate_text
 from pixies.storage.inputs import photos_in
+from pixies.words.terminal import say, warn
 from scoring.errors import PixiesError
 
 
@@ -32,15 +32,15 @@ def run(args: Namespace) -> int:
     errors += [verdict.error for verdict in verdicts if verdict.error] + _missed_bounds(found, args)
     if args.json:
         report = {name: {**asdict(measure), "rate": measure.rate} for name, measure in found.items()}
-        print(json.dumps({"measures": report, "failures": [*map(_failure, failures)], "errors": errors}))
+        say(json.dumps({"measures": report, "failures": [*map(_failure, failures)], "errors": errors}))
     else:
         for failure in failures:
-            print("\n  ".join(_failure_lines(failure)))
+            say("\n  ".join(_failure_lines(failure)))
         for name, measure in found.items():
             if measure.out_of:
-                print(f"{TITLES[name]:<38}{rate_text(name, measure):>7}  ({measure.count} of {measure.out_of})")
+                say(f"{TITLES[name]:<38}{rate_text(name, measure):>7}  ({measure.count} of {measure.out_of})")
     for message in errors:
-        print(message, file=sys.stderr)
+        warn(message)
     if args.sheet:
         sheet.save(args.sheet)
     return 1 if errors else 0

@@ -8,9 +8,11 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import NoReturn
 
 from pixies import __version__
 from pixies.hosting.public_url import origin_of
+from pixies.words.terminal import as_text, warn
 from scoring.errors import PixiesError
 from scoring.round_score import ROUNDS
 
@@ -45,8 +47,13 @@ def public_url(text: str) -> str:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(as_text(message))
+
+
 def parser() -> argparse.ArgumentParser:
-    whole = argparse.ArgumentParser(prog="pixies", description="Score a tableau of Pixies from a photo.")
+    whole = _Parser(prog="pixies", description="Score a tableau of Pixies from a photo.")
     whole.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = whole.add_subparsers(dest="command", required=True)
 
@@ -122,7 +129,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         finally:
             sys.stdout.flush()
     except PixiesError as error:
-        print(error, file=sys.stderr)
+        warn(error)
         return 1
     except KeyboardInterrupt:
         return 130
@@ -130,6 +137,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         if error.errno not in _OUTPUT_FAULTS:
             raise
         if not isinstance(error, BrokenPipeError):  # as under `| head`
-            print(f"The output could not be written ({error.strerror}).", file=sys.stderr)
+            warn(f"The output could not be written ({error.strerror}).")
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

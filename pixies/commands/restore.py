@@ -1,6 +1,5 @@
 """`pixies restore`."""
 
-import os
 import shutil
 import sys
 import tempfile
@@ -9,32 +8,41 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from pixies.hosting import backup
+from pixies.hosting.groups import link_to
+from pixies.hosting.served_at import public_address
 from pixies.storage.files import home
+from pixies.storage.housekeeping import tidy_up
 from pixies.storage.unpacking import Archive
+from pixies.words.terminal import say, warn
 from scoring.errors import PixiesError
 
 
 def run(args: Namespace) -> int:
+    tidy_up(home())
     try:
         with ExitStack() as opened:
             if args.file == "-":
                 shutil.copyfileobj(sys.stdin.buffer, piped := opened.enter_context(tempfile.TemporaryFile()))
             given = opened.enter_context(closing(Archive(piped if args.file == "-" else Path(args.file))))
-            kept, problems = backup.restore(home(), given, _chosen(given, args.group), args.replace)
+            if args.group and args.group not in given.groups:
+                raise PixiesError(f"The backup holds no group {args.group!r}; a group's id is the name of its folder.")
+            if not given.groups and (origin := public_address(home())):
+                return _as_group(given, origin)
+            restored = backup.restore(home(), given, [args.group] if args.group else ["", *given.groups], args.replace)
     except OSError as error:
         raise PixiesError(f"{args.file} cannot be unpacked ({error.strerror}).") from None
-    for problem in problems:
-        print(problem, file=sys.stderr)
-    print(f"{'The rest of ' * bool(problems)}{home()} is restored.", file=sys.stderr)
-    if kept:
-        print(f"What it held before is in {kept}; delete that once all is well.", file=sys.stderr)
-    return int(bool(problems))
+    for problem in restored.problems:
+        warn(problem)
+    warn(f"{'The rest of ' * bool(restored.problems)}{home()} is restored.")
+    if restored.kept:
+        warn(f"What it held before is in {restored.kept}; delete that once all is well.")
+    return int(bool(restored.problems))
 
 
-def _chosen(given: Archive, group: str | None) -> list[str]:
-    groups = backup.groups_in(given)
-    if group and group not in groups:
-        raise PixiesError(f"The backup holds no group {group!r}; a group's id is the name of its folder.")
-    if not groups and os.environ.get("PIXIES_PUBLIC_URL"):
-        raise PixiesError("This archive holds no group of a server. Load it under Groups, with Restore an archive.")
-    return [group] if group else ["", *groups]
+def _as_group(given: Archive, origin: str) -> int:
+    if invitation := backup.restore_as_group(home(), given):
+        warn("It is restored, as a new group. This link lets its players in:")
+        say(link_to(origin, invitation))
+    else:
+        warn("The archive holds no game and no group, so nothing was changed.")
+    return 0

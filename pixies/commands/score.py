@@ -1,7 +1,6 @@
 """`pixies score`."""
 
 import json
-import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from tqdm import tqdm
 from pixies.commands.score_report import AnnotatedPhotos, ScoredInput, complain
 from pixies.recognition import recognize
 from pixies.storage.inputs import expanded, head_of, is_board_file, load_scored_board
+from pixies.words.terminal import say
 from scoring.board_file import ScoredAs
 from scoring.errors import PixiesError
 
@@ -28,14 +28,13 @@ def run(args: Namespace) -> int:
         except PixiesError as error:
             status = 1
             if args.json:
-                tqdm.write(json.dumps({"input": name, "error": str(error)}))
+                say(json.dumps({"input": name, "error": str(error)}))
             else:
                 complain(name, error)
         else:
-            tqdm.write(json.dumps(result.to_dict()) if args.json else result.to_text())
+            say(json.dumps(result.to_dict()) if args.json else result.to_text())
             if result.reading and not annotated.write(name, [result.reading], result.round_number, result.flower_power):
                 status = 1
-        sys.stdout.flush()
     return status
 
 

@@ -1,6 +1,5 @@
 """What `pixies score` puts out for an input: JSON, text for a person, an annotated photo or a complaint."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -9,11 +8,10 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
-from tqdm import tqdm
-
 from pixies.play.facts import Written
 from pixies.storage.files import write_safely
 from pixies.words.breakdown import TITLES, breakdown
+from pixies.words.terminal import warn
 from scoring.board import Board
 from scoring.board_file import board_to_dict
 from scoring.checks import Notice, check_expansions, check_tableau
@@ -26,7 +24,7 @@ from vision.reading import CAUSES, Question, Reading, annotated, in_play
 
 def complain(name: str, error: PixiesError) -> None:
     named = str(error).startswith(f"{name}: ")
-    tqdm.write(str(error) if named else f"{name}: {error}", file=sys.stderr)
+    warn(str(error) if named else f"{name}: {error}")
 
 
 @dataclass

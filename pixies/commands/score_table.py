@@ -12,6 +12,7 @@ from pixies.play.facts import Written
 from pixies.play.whole_table import Player, Round
 from pixies.recognition import look_at, own_knowledge
 from pixies.storage.inputs import expanded, head_of, is_board_file, load_scored_board
+from pixies.words.terminal import say
 from scoring.board_file import ScoredAs
 from scoring.checks import Notice, check_expansions
 from scoring.errors import PixiesError
@@ -60,12 +61,12 @@ def run(args: Namespace) -> int:
             "warnings": [asdict(warning) for warning in warnings],
             "errors": [{"input": name, "error": str(error)} for name, error in errors],
         }
-        print(json.dumps(report))
+        say(json.dumps(report))
     else:
         for number, result in enumerate(results, 1):
-            print(f"Tableau {number}, in {result.to_text()}")
+            say(f"Tableau {number}, in {result.to_text()}")
         for warning in warnings:
-            print(f"Warning: {warning.message}")
+            say(f"Warning: {warning.message}")
         for name, problem in errors:
             complain(name, problem)
     annotated, written = AnnotatedPhotos(args.annotate), []

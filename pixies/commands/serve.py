@@ -18,7 +18,9 @@ from pixies.hosting.gates import public_site
 from pixies.hosting.group_admission import Site
 from pixies.hosting.lan import lan_addresses
 from pixies.hosting.lan_secret import lan_secret
+from pixies.hosting.owner import OWNERS_KEY
 from pixies.storage.deck_file import hosts_deck
+from pixies.words.terminal import say, warn
 from scoring.errors import PixiesError
 from vision.networks import Networks
 
@@ -29,7 +31,7 @@ _OPEN_FILES = 10_000
 def run(args: Namespace) -> int:
     site = None if args.lan else public_site(args.public)
     if args.host and not site:
-        print("--host is for --public; to let phones on the home network in, add --lan instead.", file=sys.stderr)
+        warn("--host is for --public; to let phones on the home network in, add --lan instead.")
         return 2
     Networks.load(args.models and args.models.resolve())  # a fault shows now, and not at the first photo
     hosts_deck()
@@ -74,14 +76,15 @@ def _phone_links(port: int, secret: str | None) -> list[str]:
 
 
 def announce(address: str, port: int, site: Site | None, secret: str | None = None, base_path: str = "") -> str:
-    """Prints where the pages are. Returns the phone page's address on this computer."""
+    """Prints where the pages are. The address that it returns has no secret, as it may go on a command line."""
     root = "/".join((f"http://{LOOPBACK}:{port}", *filter(None, base_path.split("/")), ""))
     local = root + (f"?key={secret}" if secret else "")
     if site:
-        print(f"Listening on http://{address}:{port}/ for {site.origin}", flush=True)
+        say(f"Listening on http://{address}:{port}/ for {site.origin}")
     else:
-        print(f"On this computer: {local}\nThe workbench:    {root}workbench", flush=True)
-    return local
+        say(f"On this computer: {local}\nThe workbench:    {root}workbench")
+        say(f"If those turn you away, open this once, and keep it to yourself: {root}?owner={OWNERS_KEY}")
+    return root
 
 
 def _started(address: str, port: int, site: Site | None, secret: str | None) -> None:
@@ -89,12 +92,12 @@ def _started(address: str, port: int, site: Site | None, secret: str | None) -> 
     if site:
         return
     if not secret:
-        print("To let phones in, stop this and start it again with --lan at the end.")
+        say("To let phones in, stop this and start it again with --lan at the end.")
     elif links := _phone_links(port, secret):
-        print("On a phone:       " + "\n              or: ".join(links))
+        say("On a phone:       " + "\n              or: ".join(links))
         print_qr_code(links[0])
     else:
-        print("This computer is on no network; join the phones' Wi-Fi and start again.", file=sys.stderr)
+        warn("This computer is on no network; join the phones' Wi-Fi and start again.")
     sys.stdout.flush()
     has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if sys.stdout.isatty() and has_screen:

@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager, nullcontext
 from starlette.requests import HTTPConnection
 
 from pixies.storage.folder import DataFolder
-from vision.load import MAX_BYTES, MAX_PIXELS
+from vision.decoding_memory import MAX_MEMORY
+from vision.load import MAX_BYTES
 
 _KEY = "pixies.admission"
 
@@ -15,7 +16,7 @@ class Admission:
     """This one is private, and has no limits but the command's."""
 
     is_public = False
-    max_bytes, max_pixels, max_archive_bytes = MAX_BYTES, MAX_PIXELS, 20 * 10**9
+    max_bytes, max_memory, max_archive_bytes = MAX_BYTES, MAX_MEMORY, 20 * 10**9
 
     def __init__(self, folder: DataFolder, invite_link: Callable[[], str | None]) -> None:
         self._folder, self._invite_link = folder, invite_link

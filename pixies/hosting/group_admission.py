@@ -10,11 +10,11 @@ from msgspec import json
 from pixies.hosting import limits
 from pixies.hosting.admission import Admission
 from pixies.hosting.group_names import told_apart
-from pixies.hosting.groups import Access, Groups
-from pixies.hosting.keyring import GROUP_ID, Keyring
+from pixies.hosting.groups import Access, Groups, link_to
+from pixies.hosting.keyring import Keyring
 from pixies.hosting.limits import LimitError, Limits
 from pixies.storage.files import DamageError
-from pixies.storage.folder import DataFolder
+from pixies.storage.folder import GROUP_ID, DataFolder
 from scoring.errors import PixiesError
 from scoring.text import Text
 
@@ -42,7 +42,7 @@ class GroupAdmission(Admission):
     """
 
     is_public = True
-    max_bytes, max_pixels, max_archive_bytes = limits.UPLOAD_BYTES, limits.UPLOAD_PIXELS, limits.ARCHIVE_BYTES
+    max_bytes, max_memory, max_archive_bytes = limits.UPLOAD_BYTES, limits.UPLOAD_MEMORY, limits.ARCHIVE_BYTES
 
     def __init__(self, site: Site, keyring: Keyring | None, address: str, wanted: str | None = None) -> None:
         self.site, self.keyring, self._address = site, keyring, address
@@ -81,6 +81,15 @@ class GroupAdmission(Admission):
         return self._group
 
     @property
+    def shut_out_of(self) -> str | None:
+        """The group that this tab means, if the phone is no longer in it. Its player must choose what comes next."""
+        return next((group for group in self._meant()[:1] if self._problem_of(group) is LEFT_BEHIND), None)
+
+    @property
+    def spare(self) -> str:
+        return self._keys.spare
+
+    @property
     def folder(self) -> DataFolder:
         return self.site.groups.folder(self.group)
 
@@ -91,7 +100,7 @@ class GroupAdmission(Admission):
 
     @property
     def version(self) -> str:
-        return f"{self.group}.{zlib.crc32(json.encode(self.access)):x}"
+        return f"{self.shut_out_of or ''}{self.group}.{zlib.crc32(json.encode(self.access)):x}"
 
     def other_groups(self) -> list[str]:
         return [
@@ -121,20 +130,17 @@ class GroupAdmission(Admission):
         return self.names()[self.group]
 
     def arrive(self) -> Text | None:
-        """Says, once, why the group that was open is not. Its id is kept, as a backup may bring it back."""
+        """Says, once, that the group that was open is damaged. Its id is kept, as a backup may bring it back."""
+        if self.shut_out_of:
+            return None
         self.site.groups.mark_used(self.group)
         problem = next(map(self._problem_of, self._meant()), None)
         if problem or self.access:
             self.open(self.group)
         return problem
 
-    def invitation(self) -> str:
-        """A spare group's is known in advance, for a home screen icon that is added before anything is stored."""
-        return self.group + (access.invite if (access := self.access) else self._keys.derived(f"invite {self.group}"))
-
     def invite_link(self) -> str | None:
-        # After the #, the secret reaches no log and no referrer.
-        return f"{self.site.origin}/#join={self.invitation()}" if self.access else None
+        return link_to(self.site.origin, self.group + access.invite) if (access := self.access) else None
 
     def keep_to(self, group: str) -> None:
         if not (re.fullmatch(GROUP_ID, group) and self._is_in(group)):
@@ -155,7 +161,7 @@ class GroupAdmission(Admission):
         self.keep_to(self.group)  # it may have been deleted while a photo waited
         if self.access is None:
             self.site.limits.new_groups.check(self._address)
-            access = Access(self.invitation().removeprefix(self.group), [self._mark])
+            access = Access(self._keys.derived(f"invite {self.group}"), [self._mark])
             if self.site.groups.create(self.group, access):
                 with suppress(LimitError):  # another request took the last one meanwhile
                     self.site.limits.new_groups.count(self._address)
@@ -172,7 +178,8 @@ class GroupAdmission(Admission):
         """Puts a group first. Those that have gone make room where there is none."""
         full = len(self._keys.groups) >= limits.PHONE_GROUPS
         gone = [other for other in self._keys.groups if full and self._problem_of(other) is LEFT_BEHIND]
-        self.keyring, self._group, self.has_opened = self._keys.opening(group, gone), group, True
+        self.keyring, self.has_opened = self._keys.opening(group, gone), True
+        self._group = self._wanted = group
 
     def _check_room(self, group: str) -> None:
         if len(self.names().keys() - {group}) >= limits.PHONE_GROUPS:

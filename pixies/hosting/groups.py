@@ -15,15 +15,12 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 
 from pixies.hosting import limits
-from pixies.hosting.keyring import GROUP_ID
-from pixies.service.restoring import GROUPS
 from pixies.storage.files import DamageError, not_saved, write_safely
-from pixies.storage.folder import DataFolder
+from pixies.storage.folder import ACCESS, GROUP_ID, GROUPS, DataFolder
 from pixies.storage.spare_room import SpareRoom
 from scoring.errors import PixiesError
 from scoring.text import Text
 
-ACCESS = "group.json"
 _INVITATION = re.compile(rf"({GROUP_ID})([0-9a-f]{{32}})")
 _DELETED = "deleted-"
 
@@ -35,6 +32,11 @@ class Access(Struct, frozen=True):
     phones: list[str]
     format: Literal[1] = 1
     name: str = ""
+
+
+def link_to(origin: str, invitation: str) -> str:
+    """After the #, the secret reaches no log and no referrer."""
+    return f"{origin}/#join={invitation}"
 
 
 class Groups:
@@ -75,12 +77,19 @@ class Groups:
                 self._write(group, access)
             return is_new
 
+    def start(self, name: str, fill: Callable[[DataFolder], None]) -> str:
+        """One that no phone is in yet, and that exists only once it is filled. Gives its link's secret."""
+        group, invite = secrets.token_hex(12), secrets.token_hex(16)
+        fill(self.folder(group))
+        self.create(group, Access(invite, [], name=name))
+        return group + invite
+
     def bring_back(self, group: str, access_file: bytes) -> None:
         """A link that was renewed since the backup stays renewed."""
         with suppress(DamageError):
             if self.access(group):
                 return
-        write_safely(self._root / group / ACCESS, access_file, 0o600)
+        write_safely(self._root / group / ACCESS, access_file)
 
     def invited_to(self, invitation: str) -> str:
         """The group of a link's secret. Raises `PixiesError` if it opens none."""
@@ -143,4 +152,4 @@ class Groups:
             shutil.rmtree(going, ignore_errors=True)
 
     def _write(self, group: str, access: Access) -> None:
-        write_safely(self._root / group / ACCESS, json.encode(access), 0o600)
+        write_safely(self._root / group / ACCESS, json.encode(access))

@@ -6,7 +6,8 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-GROUP_ID = "[0-9a-f]{24}"
+from pixies.storage.folder import GROUP_ID
+
 _COOKIE = re.compile(rf"1\.([0-9a-f]{{32}})\.([0-9]{{1,9}})((?:\.{GROUP_ID})*)")
 
 

@@ -14,5 +14,5 @@ def lan_secret() -> str:
         if re.fullmatch(r"[0-9a-f]{32}", kept := path.read_text().strip()):
             return kept
     secret = secrets.token_hex(16)
-    write_safely(path, secret.encode(), mode=0o600)
+    write_safely(path, secret.encode())
     return secret

@@ -12,7 +12,8 @@ from scoring.errors import PixiesError
 from scoring.text import Text
 
 UPLOAD_BYTES = 25_000_000
-UPLOAD_PIXELS = 26_000_000
+#: To decode one. A HEIC photo of 50 megapixels takes 380 MB.
+UPLOAD_MEMORY = 420_000_000
 GROUP_BYTES = 500_000_000
 #: A full group may be one change over its limit, and its archive also holds each game's export.
 ARCHIVE_BYTES = 550_000_000

@@ -1,19 +1,25 @@
-"""Stands before every request for the phone page of a server for one table."""
+"""Stands before both pages of a server for one table."""
 
 import secrets
 
 from markupsafe import Markup
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import HTMLResponse, RedirectResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from pixies.hosting.admission import Admission, hand_over
-from pixies.hosting.public_url import LOOPBACK_NAMES
+from pixies.hosting.owner import OWNERS_KEY, is_own_program, looks_local
 from pixies.words.translator import Translator, language_for
 from scoring.text import Text
 
-_COOKIE = "pixies_key"
+_LASTS_SECONDS = 30 * 24 * 3600
+_OWNERS = "pixies.is_owners"
+_ONLY_HERE = Text(
+    "This opens only for the person who started the scorer, on that computer, by the links that it printed."
+)
 _PRIVATE = Text("This table is private. Scan the QR code, or open the link, that the laptop shows.")
 _TURNED_AWAY = Markup("""<!doctype html><html lang="{}"><meta name="viewport" content="width=device-width">
 <meta name="color-scheme" content="light dark"><title>Pixies Scorer</title>
@@ -26,37 +32,74 @@ def turned_away(request: HTTPConnection, why: Text) -> ASGIApp:
     return page if request.scope["type"] == "http" else WebSocketClose(1008)
 
 
-def names_loopback(request: HTTPConnection) -> bool:
-    """This stops another site from reaching a loopback server under its own name."""
-    return request.headers.get("host", "").split(":")[0] in LOOPBACK_NAMES
+def is_owners(request: HTTPConnection) -> bool:
+    return bool(request.scope.get(_OWNERS))
 
 
-def is_from_own_page(request: HTTPConnection) -> bool:
-    origin = request.headers.get("origin")
-    return origin is None or origin.partition("://")[2] == request.headers.get("host")
+def _is_asked_by_another_site(request: HTTPConnection) -> bool:
+    """A picture or a frame comes with no `Origin`. A link that the user follows is their own doing."""
+    origin, site, mode, dest = map(
+        request.headers.get, ("origin", "sec-fetch-site", "sec-fetch-mode", "sec-fetch-dest")
+    )
+    is_link = dest == "document" or (mode, dest) == ("navigate", "empty")  # the second, through the service worker
+    if origin is not None and origin.partition("://")[2] != request.headers.get("host"):
+        return True
+    return site not in (None, "none", "same-origin") and not is_link
+
+
+class _Key:
+    """A secret that a link gives under its `name`, and that a cookie then keeps."""
+
+    def __init__(self, request: HTTPConnection, name: str, secret: str | None) -> None:
+        self._request, self._name, self._secret = request, name, secret or ""
+        self._cookie = f"pixies_{name}_{_port(request)}"  # browsers share cookies across ports
+        self.is_in_link = request.scope["type"] == "http" and self._is(request.query_params.get(name))
+        self.is_kept = self._is(request.cookies.get(self._cookie))
+
+    def _is(self, given: str | None) -> bool:
+        return bool(given and secrets.compare_digest(given.encode(), self._secret.encode()))
+
+    def set_cookie(self) -> str:
+        (response := Response()).set_cookie(self._cookie, self._secret, _LASTS_SECONDS, httponly=True, samesite="lax")
+        return response.headers["set-cookie"]
+
+    def moved_to_a_cookie(self) -> Response:
+        """Out of the address bar and of screenshots."""
+        rest = self._request.url.remove_query_params(self._name).query
+        return RedirectResponse("./" + f"?{rest}" * bool(rest), 303, {"set-cookie": self.set_cookie()})
+
+
+def _port(request: HTTPConnection) -> int:
+    return int((request.scope.get("server") or ("", 0))[1] or 0)
 
 
 class PrivateGate:
-    """With a secret, lets in those who know it. Without one, lets in only this computer's own browser."""
+    """Lets in this computer's owner, and whoever knows the `secret`, if there is one."""
 
-    def __init__(self, app: ASGIApp, admission: Admission, secret: str | None) -> None:
+    def __init__(self, app: ASGIApp, admission: Admission | None = None, secret: str | None = None) -> None:
         self._app, self._admission, self._secret = app, admission, secret
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await (self._app if scope["type"] == "lifespan" else self._handler(HTTPConnection(scope)))(scope, receive, send)
-
-    def _handler(self, request: HTTPConnection) -> ASGIApp:
-        cookie = f"{_COOKIE}_{(request.scope.get('server') or ('', ''))[1]}"  # browsers share cookies across ports
-        if request.scope["type"] == "http" and self._secret and self._knows(request.query_params.get("key")):
-            # The secret moves to a cookie, out of the address bar and of screenshots.
-            response = RedirectResponse("/?" + request.url.remove_query_params("key").query, 303)
-            response.set_cookie(cookie, self._secret, max_age=30 * 24 * 3600, httponly=True, samesite="lax")
-            return response
-        known = self._knows(request.cookies.get(cookie)) if self._secret else names_loopback(request)
-        if known and is_from_own_page(request):
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        request, refusal = HTTPConnection(scope), _PRIVATE if self._secret else _ONLY_HERE
+        guests, owners = _Key(request, "key", self._secret), _Key(request, "owner", OWNERS_KEY)
+        if _is_asked_by_another_site(request):
+            return await turned_away(request, refusal)(scope, receive, send)
+        is_local = looks_local(request)
+        if guests.is_in_link or (is_local and owners.is_in_link):
+            return await (guests if guests.is_in_link else owners).moved_to_a_cookie()(scope, receive, send)
+        scope[_OWNERS] = is_local and (
+            owners.is_kept or await run_in_threadpool(is_own_program, scope["client"], _port(request))
+        )
+        if not (is_owners(request) or guests.is_kept):
+            return await turned_away(request, refusal)(scope, receive, send)
+        if self._admission:
             hand_over(request, self._admission)
-            return self._app
-        return turned_away(request, _PRIVATE)
 
-    def _knows(self, key: str | None) -> bool:
-        return bool(key and self._secret and secrets.compare_digest(key.encode(), self._secret.encode()))
+        async def send_with_key(message: Message) -> None:
+            if message["type"] == "http.response.start" and is_owners(request) and not owners.is_kept:
+                MutableHeaders(scope=message).append("set-cookie", owners.set_cookie())
+            await send(message)
+
+        await self._app(scope, receive, send_with_key)

@@ -1,6 +1,8 @@
 """Stands before every request to a public server, and keeps each phone's cookie."""
 
 import ipaddress
+import re
+import time
 from contextlib import suppress
 
 from starlette.datastructures import MutableHeaders
@@ -33,9 +35,11 @@ class PublicGate:
         request = HTTPConnection(scope)
         if request.headers.get("origin", self._site.origin) != self._site.origin:
             return await turned_away(request, _OTHER_SITE)(scope, receive, send)
-        sent = Keyring.from_cookie(request.cookies.get(self._cookie, ""))
+        keyrings = self._keyrings(request)
+        # A browser may have left its cookie out, so a new key gets a name of its own, and overwrites none.
+        name = next(iter(keyrings), f"{self._cookie}-{time.time_ns() // 1000:x}")
         # Only the page itself starts a cookie: its many requests would each start their own.
-        is_page = scope.get("method") == "GET" and scope["path"] == "/"
+        is_page, sent = scope.get("method") == "GET" and scope["path"] == "/", keyrings.pop(name, None)
         keyring = sent or (Keyring.new() if is_page else None)
         admission = GroupAdmission(self._site, keyring, _address(request), request.headers.get("pixies-group"))
         hand_over(request, admission)
@@ -45,14 +49,26 @@ class PublicGate:
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 if admission.keyring and (is_page or (admission.has_opened and admission.keyring != sent)):
-                    headers["set-cookie"] = self._set_cookie(admission.keyring)
+                    headers["set-cookie"] = self._set_cookie(name, admission.keyring)
+                for unused in (other for other, own in keyrings.items() if not own.groups):
+                    headers.append("set-cookie", self._set_cookie(unused, None))
             await send(message)
 
         await self._app(scope, receive, send_with_headers)
 
-    def _set_cookie(self, keyring: Keyring) -> str:
-        response, lasts = Response(), 2 * limits.DAYS_KEPT * limits.DAY
-        response.set_cookie(self._cookie, keyring.cookie, lasts, secure=self._secure, httponly=True, samesite="lax")
+    def _keyrings(self, request: HTTPConnection) -> dict[str, Keyring]:
+        """By their cookies' names. The first counts: the oldest of those that have a group."""
+        own = (name for name in sorted(request.cookies) if re.fullmatch(f"{self._cookie}(-[0-9a-f]+)?", name))
+        found = {name: keyring for name in own if (keyring := Keyring.from_cookie(request.cookies[name]))}
+        return dict(sorted(found.items(), key=lambda cookie: not cookie[1].groups))
+
+    def _set_cookie(self, name: str, keyring: Keyring | None) -> str:
+        """With no keyring, it deletes the cookie."""
+        response, (value, lasts) = (
+            Response(),
+            (keyring.cookie, 2 * limits.DAYS_KEPT * limits.DAY) if keyring else ("", 0),
+        )
+        response.set_cookie(name, value, lasts, secure=self._secure, httponly=True, samesite="lax")
         return response.headers["set-cookie"]
 
 

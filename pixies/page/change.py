@@ -13,6 +13,9 @@ from starlette.requests import Request
 from pixies.page.markup import address
 from pixies.page.visitor import Visitor
 from pixies.service.actions import Reply
+from pixies.storage import replies
+from pixies.storage.files_due import FOLDERS
+from pixies.storage.folder import DataFolder
 from scoring.board_file import well_formed
 from scoring.errors import PixiesError
 from scoring.text import Text
@@ -52,6 +55,14 @@ def _arguments_of(action: Callable[..., Any]) -> type[msgspec.Struct]:
         (own.name, own.annotation, msgspec.NODEFAULT if own.default is own.empty else own.default) for own in given
     ]
     return msgspec.defstruct(action.__name__, fields, forbid_unknown_fields=True)
+
+
+def earlier_reply(folder: DataFolder, change: Change) -> Any:
+    """None unless the change was made before. It counts as done only once its files are written too."""
+    with folder.database.transaction() as db:
+        reply = replies.find(db, change.id)
+    folder.write_files_due(() if reply is None else FOLDERS)
+    return reply
 
 
 def worded(visitor: Visitor, reply: Reply | None) -> dict[str, str | None]:

@@ -14,7 +14,7 @@ from starlette.responses import JSONResponse, Response
 
 from pixies.hosting.group_admission import GroupAdmission
 from pixies.page import group_actions
-from pixies.page.change import NOT_UNDERSTOOD, Change, worded
+from pixies.page.change import NOT_UNDERSTOOD, Change, earlier_reply, worded
 from pixies.page.receiving import received
 from pixies.page.restore_action import restore_archive
 from pixies.page.visitor import NOT_STORED, Visitor
@@ -22,7 +22,7 @@ from pixies.service import boards, camera, deck, games, learnt, tables, undo, up
 from pixies.service.actions import Reply, only_deletes
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.worker import StoppingError
-from pixies.storage import files_due, replies
+from pixies.storage import replies
 from pixies.storage.database import blank_database
 from scoring.errors import PixiesError
 
@@ -65,18 +65,14 @@ class ChangeRoute:
         read = change.bound(_UPLOADS[change.action])
         with tempfile.SpooledTemporaryFile(_IN_MEMORY) as body:
             async with received(request, admission, body, admission.max_bytes):
-                upload = uploads.Upload(body, admission.folder.path, admission.max_pixels, self._models)
+                upload = uploads.Upload(body, admission.folder.path, admission.max_memory, self._models)
                 storing: uploads.Storing = await asyncio.wrap_future(self._reader.submit(read, upload))
         return await run_in_threadpool(_carry_out, visitor, change, storing)
 
 
 def _earlier_reply(visitor: Visitor, change: Change) -> Any:
     visitor.admission.keep_to(change.group)
-    with visitor.admission.folder.database.transaction() as db:
-        reply, left_by_a_crash = replies.find(db, change.id), files_due.any_waiting(db)
-    if left_by_a_crash:
-        visitor.admission.folder.write_files_due()
-    return reply
+    return earlier_reply(visitor.admission.folder, change)
 
 
 def _carry_out(visitor: Visitor, change: Change, action: Callable[[Scorekeeper], Reply | None]) -> Any:

@@ -1,17 +1,15 @@
 """Takes in an upload's bytes, at a pace that is worth waiting for."""
 
 import asyncio
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
-from pathlib import Path
 from typing import IO
 
 from starlette.requests import Request
 
 from pixies.hosting.admission import Admission
 from pixies.service.worker import StoppingError, stopping
-from pixies.storage.files import not_saved
+from pixies.storage.files import temporary_space
 from vision.load import check_size
 
 #: An upload may fall so far behind this pace, and last so long. Then it is dropped, and the phone sends it again.
@@ -27,11 +25,9 @@ async def received(request: Request, admission: Admission, body: IO[bytes], max_
     with ExitStack() as places:
         megabytes = 0
         async for chunk in _chunks(request):
-            try:
+            with temporary_space():
                 body.write(chunk)
                 body.flush()
-            except OSError as error:
-                raise not_saved(Path(tempfile.gettempdir()), error.strerror) from None
             check_size(body.tell(), max_bytes)
             while megabytes < body.tell() // _MEGABYTE:
                 places.enter_context(admission.megabyte_arrived())

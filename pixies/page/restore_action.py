@@ -1,7 +1,6 @@
 """Loads what Download everything gave: as a new group on a public server, and else in place of what is stored."""
 
 import asyncio
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -12,14 +11,14 @@ from starlette.requests import Request
 
 from pixies.hosting.group_admission import GroupAdmission
 from pixies.hosting.group_names import checked_name
-from pixies.page.change import Change, worded
+from pixies.page.change import Change, earlier_reply, worded
 from pixies.page.receiving import received
 from pixies.page.visitor import Visitor
 from pixies.play.conflicts import ConflictError
 from pixies.service import restoring
 from pixies.service.actions import Reply
 from pixies.storage import replies
-from pixies.storage.files import DamageError, not_saved
+from pixies.storage.files import DamageError, scratch_folder, temporary_space
 from pixies.storage.folder import DataFolder
 from pixies.storage.unpacking import replace_contents
 from scoring.errors import PixiesError
@@ -31,14 +30,9 @@ _restorer = ThreadPoolExecutor(1)
 async def restore_archive(request: Request, visitor: Visitor, change: Change) -> Any:
     admission = visitor.admission
     if (reply := await run_in_threadpool(_earlier_reply, visitor, change)) is None:
-        try:
-            with tempfile.TemporaryDirectory() as scratch, Path(scratch, "archive.zip").open("wb") as body:
-                async with received(request, admission, body, admission.max_archive_bytes):
-                    reply = await asyncio.wrap_future(_restorer.submit(_restore, visitor, change, Path(body.name)))
-        except TimeoutError:
-            raise
-        except OSError as error:
-            raise not_saved(Path(tempfile.gettempdir()), error.strerror) from None
+        with scratch_folder() as scratch, temporary_space(), (scratch / "archive.zip").open("wb") as body:
+            async with received(request, admission, body, admission.max_archive_bytes):
+                reply = await asyncio.wrap_future(_restorer.submit(_restore, visitor, change, Path(body.name)))
     if isinstance(admission, GroupAdmission):
         await run_in_threadpool(admission.open, admission.group)
     return reply
@@ -47,8 +41,8 @@ async def restore_archive(request: Request, visitor: Visitor, change: Change) ->
 def _earlier_reply(visitor: Visitor, change: Change) -> Any:
     if isinstance(visitor.admission, GroupAdmission):
         visitor.admission.found(change.id)
-    with suppress(DamageError), visitor.admission.folder.database.transaction() as db:
-        return replies.find(db, change.id)
+    with suppress(DamageError):
+        return earlier_reply(visitor.admission.folder, change)
     return None
 
 
@@ -56,7 +50,8 @@ def _restore(visitor: Visitor, change: Change, file: Path) -> Any:
     admission, folder, unpacked = visitor.admission, visitor.admission.folder, DataFolder(file.with_name("unpacked"))
     if (reply := _earlier_reply(visitor, change)) is not None:  # its twin may have overtaken it
         return reply
-    name, said = restoring.unpack_apart(file, unpacked.path, admission.max_archive_bytes), Text("It is restored.")
+    max_bytes = admission.max_archive_bytes if admission.is_public else None
+    name, said = restoring.unpack_apart(file, unpacked.path, max_bytes), Text("It is restored.")
     if isinstance(admission, GroupAdmission):
         admission.before_storing(adds=True)
         with suppress(PixiesError):

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from pixies.hosting.admission import Admission, admission_of
 from pixies.hosting.group_admission import ShutOutError
 from pixies.hosting.limits import LimitError
-from pixies.hosting.own_browser import is_on_this_computer
+from pixies.hosting.private_gate import is_owners
 from pixies.play.conflicts import ConflictError
 from pixies.service.worker import WorkerError
 from pixies.storage.files import GoneError, StorageError
@@ -43,7 +43,7 @@ class Visitor:
             author[0] if author else "unknown.unknown",
             Translator(language, admission.is_public),
             timezone(timedelta(minutes=int(minutes[0]) if minutes else 0)),
-            not admission.is_public and is_on_this_computer(request),
+            is_owners(request),
         )
 
 

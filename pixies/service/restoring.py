@@ -3,29 +3,29 @@
 from contextlib import closing, suppress
 from datetime import datetime
 from functools import partial
+from math import inf
 from pathlib import Path
 
 from pixies.service.worker import Worker
 from pixies.storage import archive, files_due
+from pixies.storage.database import REPLACED
 from pixies.storage.files import DamageError, StorageError, delete_file, writing_safely
 from pixies.storage.folder import DataFolder
 from pixies.storage.unpacking import Archive, ArchiveError, replace_contents
 from scoring.text import Text
 
-#: Where a server's backup keeps its groups.
-GROUPS = "groups"
 _UNPACKING_SECONDS = 90
 
 
-def unpack_apart(file: Path, target: Path, max_bytes: int) -> str:
+def unpack_apart(file: Path, target: Path, max_bytes: int | None) -> str:
     """In a process of its own, as it may be anyone's database. Gives the group's name."""
     with closing(Worker()) as worker:
-        return worker.run(partial(_unpack, file, target, max_bytes), _UNPACKING_SECONDS)
+        return worker.run(partial(_unpack, file, target, max_bytes), _UNPACKING_SECONDS if max_bytes else inf)
 
 
-def _unpack(file: Path, target: Path, max_bytes: int) -> str:
+def _unpack(file: Path, target: Path, max_bytes: int | None) -> str:
     with closing(Archive(file)) as given:
-        if any(path.startswith(f"{GROUPS}/") for path in given.paths):
+        if given.groups:
             raise ArchiveError(Text("This is the backup of a whole server; load it there, with pixies restore."))
         given.unpack(DataFolder(target), max_bytes)
         return given.manifest.name
@@ -39,7 +39,7 @@ def holds_anything(folder: DataFolder) -> bool:
 
 
 def place_for_replaced(home: Path) -> Path:
-    return home / "replaced" / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}.zip"
+    return home / REPLACED / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}.zip"
 
 
 def set_aside(folder: DataFolder) -> Path:

@@ -1,10 +1,7 @@
 """Writes ZIP archives of what a data folder holds."""
 
-import shutil
-import sqlite3
-import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -13,11 +10,11 @@ from msgspec import DecodeError, Struct, json
 
 from pixies.play.game_export import game_to_json
 from pixies.storage import examples, games
-from pixies.storage.files import StorageError
-from pixies.storage.files_due import files_in
+from pixies.storage.files import DamageError, NewerError, StorageError, scratch_folder, temporary_space
+from pixies.storage.files_due import files_in, strays_in
 from pixies.storage.folder import DATABASE, DataFolder
 
-FORMAT, MANIFEST = 1, "archive.json"
+FORMAT, MANIFEST, EXPORTS = 1, "archive.json", "games"
 
 
 class Manifest(Struct, frozen=True):
@@ -41,37 +38,50 @@ def new_archive(target: IO[bytes], name: str = "") -> Iterator[ZipFile]:
 
 
 def add_folder(archive: ZipFile, folder: DataFolder, prefix: str = "") -> None:
-    """As it was at one moment. Unpacked, it is a data folder. Each game is also there as its JSON export."""
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = DataFolder(Path(scratch))
-        with folder.database.transaction() as db, closing(sqlite3.connect(copy.database.path)) as other:
-            db.execute("SELECT count FROM changes").fetchall()  # from here on, no change can be committed
-            db.backup(other)
+    """As it was at one moment, and in the version that it has. Each game is also there as its JSON export."""
+    with scratch_folder() as scratch:
+        copy = DataFolder(scratch)
+        with folder.database.copied_to(copy.database.path):
             for path in files_in(folder.path):
-                (copy.path / path).parent.mkdir(exist_ok=True)
-                with suppress(FileNotFoundError):  # it was due to go
-                    shutil.copyfile(folder.path / path, copy.path / path)
-        copy.write_files_due()
-        with copy.database.transaction() as db:
-            for game_id in games.all_ids(db):
-                with suppress(DecodeError):  # one damaged game must not keep the others in
-                    game = games.get(db, game_id)
-                    name = f"{prefix}games/{game.created[:10]}-{game.id}.json"
-                    archive.writestr(name, game_to_json(game), ZIP_DEFLATED)
-        _add_files(archive, copy, prefix)
+                with suppress(FileNotFoundError), _opened(folder.path / path) as file, temporary_space():
+                    (copy.path / path).parent.mkdir(exist_ok=True)
+                    (copy.path / path).write_bytes(file.read())
+        archive.write(copy.database.path, prefix + DATABASE)
+        with suppress(DamageError):
+            copy.write_files_due()
+            for name, export in _exports(copy).items():
+                archive.writestr(prefix + name, export, ZIP_DEFLATED)
+        for path in files_in(copy.path):
+            archive.write(copy.path / path, prefix + path)
 
 
-def add_even_if_damaged(archive: ZipFile, folder: DataFolder, prefix: str = "") -> str | None:
-    """Gives what is wrong with a folder that could only be copied as it is."""
+def _opened(path: Path) -> IO[bytes]:
+    """One that was due to go may be gone."""
     try:
-        folder.database.check()
-    except StorageError as error:
-        _add_files(archive, folder, prefix)
-        return str(error)
-    add_folder(archive, folder, prefix)
-    return None
+        return path.open("rb")
+    except PermissionError as error:
+        raise StorageError(f"{path} cannot be read ({error.strerror}).") from None
 
 
-def _add_files(archive: ZipFile, folder: DataFolder, prefix: str) -> None:
-    for path in (DATABASE, *files_in(folder.path)):
-        archive.write(folder.path / path, prefix + path)
+def _exports(folder: DataFolder) -> dict[str, bytes]:
+    exports = {}
+    with folder.database.transaction() as db:
+        for game_id in games.all_ids(db):
+            with suppress(DecodeError):  # one damaged game must not keep the others in
+                game = games.get(db, game_id)
+                exports[f"{EXPORTS}/{game.created[:10]}-{game.id}.json"] = game_to_json(game)
+    return exports
+
+
+def add_even_if_damaged(archive: ZipFile, folder: DataFolder, prefix: str = "") -> list[str]:
+    """Gives what is wrong with a folder that could only be copied as it is, and what was left out."""
+    problems = [
+        f"Left out, as it is no plain file of the scorer's: {folder.path / own}" for own in strays_in(folder.path)
+    ]
+    try:
+        add_folder(archive, folder, prefix)
+    except (DamageError, NewerError) as error:
+        for path in (DATABASE, *files_in(folder.path)):
+            archive.write(folder.path / path, prefix + path)
+        problems.append(f"Copied as it is: {error}")
+    return problems

@@ -1,5 +1,7 @@
 """The SQLite file: opening it, bringing it up to date, and what its faults mean to a player."""
 
+import errno
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -9,10 +11,12 @@ from pathlib import Path
 from msgspec import DecodeError
 
 from pixies.storage import news, schema
-from pixies.storage.files import DamageError, StorageError, not_saved
+from pixies.storage.files import DamageError, NewerError, make_private_folder, not_saved, writing_safely
 from pixies.storage.migration import bring_up_to_date
 from scoring.text import Text
 
+#: The folder for what a restore or a migration has replaced.
+REPLACED = "replaced"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _GIVES_SPACE_BACK = 1  # auto_vacuum = FULL
 
@@ -40,8 +44,8 @@ class Database:
                 yield connection
             return
         with self._faults_explained(), self._writer if write else nullcontext(), self._connection() as connection:
-            if not self._checked and connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                raise self._damaged()
+            if not self._checked:
+                self._check_pages(connection)
             if self._version(connection) != schema.VERSION:
                 self._migrate(connection)
             self._checked = True
@@ -52,6 +56,16 @@ class Database:
             connection.execute("COMMIT")  # on any error, closing rolls back instead
         if write:
             news.announce(self.path)
+
+    @contextmanager
+    def copied_to(self, target: Path) -> Iterator[None]:
+        """In whichever version it is. No change can be committed within this."""
+        with self._faults_explained(), _connect(self.path) if self.exists() else blank_database() as connection:
+            connection.execute("BEGIN")
+            self._check_pages(connection)
+            self._version(connection)
+            _copy(connection, target)
+            yield
 
     def check(self) -> None:
         """Raises `DamageError`, also for damage that came after it was first opened."""
@@ -66,8 +80,14 @@ class Database:
             return int(connection.execute("SELECT count FROM changes").fetchone()[0])
 
     def _connection(self) -> closing[sqlite3.Connection]:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
+        if not self.exists():
+            make_private_folder(self.path.parent)
+            self.path.touch(0o600)
         return _connect(self.path)
+
+    def _check_pages(self, connection: sqlite3.Connection) -> None:
+        if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise self._damaged()
 
     def _damaged(self) -> DamageError:
         return DamageError(
@@ -89,13 +109,13 @@ class Database:
         except sqlite3.Error as error:
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE:
                 raise self._damaged() from error
-            raise not_saved(self.path, error) from None
+            raise not_saved(self.path, _reason(error)) from None
 
     def _version(self, connection: sqlite3.Connection) -> int:
         query = "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
         version, tables = connection.execute(query).fetchone()
         if version > schema.VERSION:
-            raise StorageError(
+            raise NewerError(
                 Text(
                     "The database {path} is from a newer version and was left as it is; update Pixies Scorer.",
                     path=self.path,
@@ -108,6 +128,10 @@ class Database:
     def _migrate(self, connection: sqlite3.Connection) -> None:
         connection.execute("BEGIN IMMEDIATE")
         if (version := self._version(connection)) != schema.VERSION:  # another process may have been first
+            if version:
+                kept = self.path.parent / REPLACED / f"{self.path.stem}-version-{version}{self.path.suffix}"
+                with writing_safely(kept) as file, _connect(self.path) as reader:
+                    _copy(reader, Path(file.name))
             bring_up_to_date(connection, version, self.path.parent)
         connection.execute("COMMIT")
         connection.execute(f"PRAGMA auto_vacuum = {_GIVES_SPACE_BACK}")
@@ -120,6 +144,20 @@ def blank_database() -> Iterator[sqlite3.Connection]:
     with _connect(":memory:") as connection:
         connection.executescript(schema.TABLES)
         yield connection
+
+
+def _copy(connection: sqlite3.Connection, target: Path) -> None:
+    """Through SQLite, since closing the file by any other way would drop this process's locks on it."""
+    try:
+        with _connect(target) as copy:
+            connection.backup(copy)
+    except sqlite3.OperationalError as error:
+        raise not_saved(target.parent, _reason(error)) from None
+
+
+def _reason(error: sqlite3.Error) -> str:
+    """SQLite says "database or disk is full"."""
+    return os.strerror(errno.ENOSPC) if error.sqlite_errorcode == sqlite3.SQLITE_FULL else str(error)
 
 
 def _connect(path: Path | str) -> closing[sqlite3.Connection]:

@@ -1,5 +1,6 @@
 """The files of a learnt deck: a JPEG for each picture, and `learnt.json`, which says what they are."""
 
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -102,7 +103,7 @@ def _path(picture: str) -> str:
 def load(home: Path, due: Mapping[str, bytes | None] = {}) -> StoredDeck:
     try:
         content = due[_LEARNT] if _LEARNT in due else (home / _LEARNT).read_bytes()
-        return StoredDeck(home, _states(content) if content is not None else (None,), due)
+        return StoredDeck(home, _states(content.removeprefix(BOM_UTF8)) if content is not None else (None,), due)
     except (FileNotFoundError, NotADirectoryError):
         return StoredDeck(home)
     except NewerDeckError as error:

@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 import cv2
 
 from pixies.pictures.shown_cards import CardPicture, ShownCards
+from pixies.storage.zipped import files_of
 from scoring.board_file import parse_json
 from scoring.cards import DECK
 from scoring.errors import PixiesError
@@ -29,8 +30,6 @@ _PICTURE_BYTES = 2_000_000
 _WIDTHS, _OUT_OF_SHAPE = (100, 1200), 0.1
 #: In card widths: from no border at all to a rigid holder.
 _RIMS = (-0.07, 0.2)
-#: Room for the folders, and for what a Mac adds beside each file.
-_MOST_ENTRIES = 2 * len(CONTENTS) + 10
 _DAMAGED = Text("The deck file is damaged or cut off; copy it again.")
 
 
@@ -97,17 +96,14 @@ def read_deck_file(data: bytes) -> ShownCards:
 
 def _entries(archive: ZipFile) -> dict[str, ZipInfo]:
     """By the name of each. They may all lie in one folder, as when an unpacked deck is zipped again."""
-    if len(archive.infolist()) > _MOST_ENTRIES:
-        raise DeckError(
-            Text("The deck file holds {count} files, more than Pixies has cards.", count=len(archive.infolist()))
-        )
+    files = files_of(archive)
+    if len(files) > len(CONTENTS) + 1:
+        raise DeckError(Text("The deck file holds {count} files, more than Pixies has cards.", count=len(files)))
     entries: dict[str, ZipInfo] = {}
     folders = set()
-    for entry in archive.infolist():
-        *folder, name = entry.filename.split("/")
-        is_astray = "\\" in entry.filename or any(part in ("", ".", "..") or ":" in part for part in folder)
-        if not is_astray and (not name or folder[:1] == ["__MACOSX"] or name in (".DS_Store", "Thumbs.db")):
-            continue
+    for path, entry in files:
+        *folder, name = path.split("/")
+        is_astray = any(part in ("", ".", "..") or ":" in part for part in folder)
         folders.add(tuple(folder))
         if is_astray or len(folder) > 1 or len(folders) > 1:
             raise DeckError(

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,6 +20,10 @@ class StorageError(PixiesError):
 
 class DamageError(StorageError):
     """Trying again will not help."""
+
+
+class NewerError(StorageError):
+    """A later version wrote it."""
 
 
 class GoneError(PixiesError):
@@ -47,13 +52,20 @@ def delete_file(path: Path) -> None:
         raise not_saved(path, error.strerror) from None
 
 
+def make_private_folder(path: Path) -> None:
+    """With its parents. `Path.mkdir` would leave those open to every account."""
+    for folder in reversed([own for own in (path, *path.parents) if not own.is_dir()]):
+        folder.mkdir(0o700, exist_ok=True)
+
+
 @contextmanager
-def writing_safely(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    """The file ends up either whole and new, or as it was."""
-    partial = path.parent / f".{secrets.token_hex(6)}.part"
+def writing_safely(path: Path, is_private: bool = False) -> Iterator[IO[bytes]]:
+    """The file ends up either whole and new, or as it was. In the data folder it is always its owner's alone."""
+    partial = path.parent / f".{os.getpid()}-{secrets.token_hex(6)}.part"
+    is_stored = path.absolute().is_relative_to(home().absolute())
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.touch(mode)
+        make_private_folder(path.parent) if is_stored else path.parent.mkdir(parents=True, exist_ok=True)
+        partial.touch(0o600 if is_private or is_stored else 0o666)
         with partial.open("wb") as file:
             yield file
             file.flush()
@@ -66,6 +78,26 @@ def writing_safely(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
             partial.unlink()
 
 
-def write_safely(path: Path, data: bytes, mode: int = 0o666) -> None:
-    with writing_safely(path, mode) as file:
+def write_safely(path: Path, data: bytes) -> None:
+    with writing_safely(path) as file:
         file.write(data)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Its name, like that of a `.part` file, tells `leftovers` whose it is."""
+    with temporary_space():
+        scratch = tempfile.TemporaryDirectory(prefix=f"pixies-scratch-{os.getpid()}-")
+    with scratch as path:
+        yield Path(path)
+
+
+@contextmanager
+def temporary_space() -> Iterator[None]:
+    """Blames the temporary folder, which may lie on another disk than the data."""
+    try:
+        yield
+    except TimeoutError:
+        raise
+    except OSError as error:
+        raise not_saved(Path(tempfile.tempdir or "the temporary folder"), error.strerror) from None

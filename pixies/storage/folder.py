@@ -1,17 +1,21 @@
 """One data folder: this computer's, or one group's on a public server."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from sqlite3 import Connection
 
 from pixies.storage import files_due
-from pixies.storage.database import Database
+from pixies.storage.database import REPLACED, Database
 from pixies.storage.files import StorageError
+from pixies.storage.leftovers import clear_leftovers
 from pixies.storage.spare_room import SpareRoom
 
 DATABASE = "games.sqlite3"
+#: A public server has a data folder for each group, with one more file.
+GROUPS, GROUP_ID, ACCESS = "groups", "[0-9a-f]{24}", "group.json"
+SERVER = "server.json"
 
 
 class DataFolder:
@@ -29,21 +33,31 @@ class DataFolder:
             self._spare_room.keep_for(self.database.path)
         with nullcontext() if adds else self._spare_room.given_up():
             with self.database.transaction(write=True) as db:
+                earlier = files_due.last_put(db)
                 yield db
-                are_due = files_due.any_waiting(db)
-            if are_due:
-                self.write_files_due()
+                own = files_due.folders_waiting(db, earlier)
+            if not adds:
+                clear_leftovers(self.path)
+            self.write_files_due(own)
 
-    def write_files_due(self) -> None:
-        """Those that cannot be written stay in the database, and the next change tries again."""
-        with suppress(StorageError), self.database.transaction(write=True) as db:
-            files_due.write_out(db, self.path)
+    def write_files_due(self, needed: Collection[str] = files_due.FOLDERS) -> None:
+        """Those that cannot be written wait for the next try. Raises `StorageError` if they are in a `needed` folder."""
+        with self.database.transaction() as db:
+            folders, problems = files_due.folders_waiting(db), []
+        for folder in folders:
+            try:
+                with self.database.transaction(write=True) as db:
+                    files_due.write_out(db, self.path, folder)
+            except StorageError as error:
+                problems += [error] * (folder in needed)
+        if problems:
+            raise problems[0]
 
     def size(self) -> int:
         size = 0
         for path in self.path.rglob("*"):
             with suppress(OSError):  # a journal comes and goes
-                size += path.stat().st_size
+                size += path.stat().st_size * (path.parent.name != REPLACED)
         return size
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pixies.storage.files import not_saved
+from pixies.storage.files import make_private_folder, not_saved
 
 #: The journal holds at most the whole database, or twice what goes, such as one game.
 _MOST_BYTES, _STEP_BYTES = 32_000_000, 1_000_000
@@ -23,7 +23,8 @@ class SpareRoom:
         if _size(self._path) >= wanted:
             return
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            make_private_folder(self._path.parent)
+            self._path.touch(0o600)
             with _lock, self._path.open("ab") as file:
                 while file.tell() < wanted:
                     file.write(os.urandom(_STEP_BYTES))  # some disks store zeros in no space

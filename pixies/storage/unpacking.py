@@ -3,11 +3,11 @@
 import re
 import shutil
 import sqlite3
-import tempfile
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
-from math import prod
+from math import inf, prod
 from pathlib import Path
 from sqlite3 import Connection
 from typing import IO, TypeVar
@@ -17,8 +17,9 @@ from msgspec import json
 
 from pixies.storage import files_due, schema
 from pixies.storage.archive import FORMAT, MANIFEST, Manifest
-from pixies.storage.files import DamageError
-from pixies.storage.folder import DATABASE, DataFolder
+from pixies.storage.archive_paths import by_path
+from pixies.storage.files import DamageError, scratch_folder, temporary_space
+from pixies.storage.folder import ACCESS, DATABASE, GROUPS, DataFolder
 from scoring.errors import PixiesError
 from scoring.text import Text
 from vision.errors import PhotoError
@@ -29,8 +30,11 @@ _DAMAGED = Text("The archive is damaged or cut off; download or copy it again.")
 _NO_ARCHIVE = Text("This file is not from Download everything, as it holds no games.sqlite3.")
 _NEWER = Text("The archive is from a newer version; update Pixies Scorer to load it.")
 _FAULTS = (DamageError, BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError, sqlite3.Error)
-#: Far above anything that the scorer stores.
-_MOST_VALUE_BYTES, _MOST_PIXELS = 20_000_000, 30_000_000
+#: For a stranger's archive: a phone's largest everyday photo, which is far above anything that the scorer stores.
+_MOST_VALUE_BYTES, _MOST_PIXELS = 25_000_000, 52_000_000
+_TOO_LARGE = Text("The archive holds a picture or file that is too large for this server; take it out, and try again.")
+#: So many of the entries that are not understood are named.
+_NAMED = 5
 #: What a file takes on disk at least.
 _BLOCK_BYTES = 4096
 #: These belong to the folder that is restored into, and not to the archive.
@@ -49,16 +53,22 @@ class Archive:
                 raise ArchiveError(_NO_ARCHIVE)
         with _damage_explained():
             self._zip = ZipFile(file)
-            databases = [name for name in self._zip.namelist() if name.rpartition("/")[2] == DATABASE]
-            if not databases:
+            self._entries, not_understood = by_path(self._zip)
+            if not any(path.endswith(DATABASE) for path in self._entries):
                 raise ArchiveError(_NO_ARCHIVE)
             if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in self._zip.infolist()):
                 raise ArchiveError(_DAMAGED)  # the others unpack without limit
-            self._top = min(databases, key=len).removesuffix(DATABASE)  # it may have been unpacked, and zipped again
             self.manifest = json.decode(self.read(MANIFEST) or b"{}", type=Manifest)
-        self.paths = [name.removeprefix(self._top) for name in self._zip.namelist() if name.startswith(self._top)]
         if self.manifest.format > FORMAT:
             raise ArchiveError(_NEWER)
+        if not_understood:
+            message = Text(
+                "Nothing was restored, as the archive holds what the scorer does not know: {names}. "
+                "Take that out of it, and try again.",
+                names=", ".join(name[-80:] for name in not_understood[:_NAMED]) + ", …" * bool(not_understood[_NAMED:]),
+            )
+            raise ArchiveError(message)
+        self.groups = [own[1] for path in self._entries if (own := re.fullmatch(f"{GROUPS}/(.*)/{ACCESS}", path))]
 
     def close(self) -> None:
         self._zip.close()
@@ -69,33 +79,35 @@ class Archive:
                 raise ArchiveError(_DAMAGED)
 
     def read(self, path: str) -> bytes | None:
-        with _damage_explained():
-            if self._top + path not in self._zip.NameToInfo:
-                return None
-            with self._zip.open(self._top + path) as file:
-                return _bounded(file.read(_MOST_VALUE_BYTES + 1))
+        """For JSON."""
+        if path not in self._entries:
+            return None
+        with _damage_explained(), self._zip.open(self._entries[path]) as file:
+            return _bounded(file.read(_MOST_VALUE_BYTES + 1)).removeprefix(BOM_UTF8)
 
-    def unpack(self, target: DataFolder, max_bytes: int, prefix: str = "") -> None:
-        """Into a new folder, whose database is of today's version."""
-        within = (path.removeprefix(prefix) for path in self.paths if path.startswith(prefix))
-        paths = [path for path in within if path == DATABASE or files_due.is_own(path)]
-        size = sum(max(_BLOCK_BYTES, self._zip.getinfo(self._top + prefix + path).file_size) for path in paths)
-        if size > max_bytes:
+    def unpack(self, target: DataFolder, max_bytes: int | None = None, prefix: str = "") -> None:
+        """Into a new folder, whose database is of today's version. With `max_bytes`, it is a stranger's."""
+        within = {path.removeprefix(prefix): own for path, own in self._entries.items() if path.startswith(prefix)}
+        entries = {path: own for path, own in within.items() if path == DATABASE or files_due.is_own(path)}
+        if max_bytes and sum(max(_BLOCK_BYTES, entry.file_size) for entry in entries.values()) > max_bytes:
             raise ArchiveError(Text("The archive holds over {limit} MB, the limit here.", limit=max_bytes // 10**6))
-        with tempfile.TemporaryDirectory() as scratch:
-            given = DataFolder(Path(scratch))
-            for path in paths:
-                (given.path / path).parent.mkdir(exist_ok=True)
-                with _damage_explained(), (given.path / path).open("wb") as file:
-                    shutil.copyfileobj(self._zip.open(self._top + prefix + path), file)
-            _bring_up_to_date(given, max_bytes)
+        with scratch_folder() as scratch:
+            given = DataFolder(scratch)
+            for path, entry in entries.items():
+                with _damage_explained(), temporary_space():
+                    (given.path / path).parent.mkdir(exist_ok=True)
+                    with (given.path / path).open("wb") as file:
+                        shutil.copyfileobj(self._zip.open(entry), file)
+            if DATABASE in entries:
+                _bring_up_to_date(given, max_bytes or inf)
             with _damage_explained(), target.database.transaction(write=True) as db:
-                db.execute(f"PRAGMA max_page_count = {2 * max_bytes // _BLOCK_BYTES}")
-                replace_contents(db, target.path, given)
+                if max_bytes:
+                    db.execute(f"PRAGMA max_page_count = {2 * max_bytes // _BLOCK_BYTES}")
+                replace_contents(db, target.path, given, is_strangers=bool(max_bytes))
         target.write_files_due()
 
 
-def _bring_up_to_date(given: DataFolder, max_bytes: int) -> None:
+def _bring_up_to_date(given: DataFolder, max_bytes: float) -> None:
     with _damage_explained(), closing(sqlite3.connect(given.database.path)) as db:
         if db.execute("PRAGMA user_version").fetchone()[0] > schema.VERSION:
             raise ArchiveError(_NEWER)
@@ -108,42 +120,42 @@ def _bring_up_to_date(given: DataFolder, max_bytes: int) -> None:
         files_due.write_out(db, given.path)
 
 
-def replace_contents(db: Connection, home: Path, source: DataFolder) -> None:
+def replace_contents(db: Connection, home: Path, source: DataFolder, is_strangers: bool = False) -> None:
     """Within one change, so that the folder holds either all that it had, or all that `source` has."""
     query = "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rowid"
     tables = [name for (name,) in db.execute(query).fetchall() if name not in _OWN_TABLES]
     for table in tables[::-1]:
         if table != "replies":
             db.execute(f"DELETE FROM {table}")
+    checked = _bounded if is_strangers else lambda value: value
     with source.database.transaction() as given:
-        given.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MOST_VALUE_BYTES)
+        if is_strangers:
+            given.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MOST_VALUE_BYTES)
         for table in tables:
             names = ["rowid"] * (table != "replies") + [
                 row["name"] for row in db.execute(f"PRAGMA table_info({table})")
             ]
             rows = given.execute(f"SELECT {', '.join(names)} FROM {table}")
             insert = f"INSERT OR IGNORE INTO {table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
-            db.executemany(insert, ([*map(_bounded, row)] for row in rows))
-    db.execute("DELETE FROM files_due")
-    for path in files_due.files_in(home):
+            db.executemany(insert, ([*map(checked, row)] for row in rows))
+    for path in (*files_due.waiting(db), *files_due.files_in(home)):
         files_due.put(db, path, None)
     for path in files_due.files_in(source.path):
-        with (source.path / path).open("rb") as file:
-            files_due.put(db, path, _bounded(file.read(_MOST_VALUE_BYTES + 1)))
+        files_due.put(db, path, checked((source.path / path).read_bytes()))
 
 
 def _bounded(value: _Value) -> _Value:
     """A picture is decoded whenever it is shown, so one must not claim a vast size."""
-    if isinstance(value, bytes) and (len(value) > _MOST_VALUE_BYTES or _pixels(value) > _MOST_PIXELS):
-        raise ArchiveError(_DAMAGED)
+    if isinstance(value, bytes) and (len(value) > _MOST_VALUE_BYTES or _is_vast_picture(value)):
+        raise ArchiveError(_TOO_LARGE)
     return value
 
 
-def _pixels(content: bytes) -> int:
+def _is_vast_picture(content: bytes) -> bool:
     """What cannot be opened as a picture here will not be decoded later."""
     with suppress(PhotoError):
-        return 0 if content[:1] in (b"", b"{") else prod(photo_size(content))
-    return 0
+        return content[:1] not in (b"", b"{") and prod(photo_size(content)) > _MOST_PIXELS
+    return False
 
 
 @contextmanager

@@ -8,7 +8,7 @@ SCRIPT = Path(__file__).with_name("main.py")
 
 
 def workbench_app(models: Path | None, phone_page: str, icon: Path) -> st.App:
-    """`phone_page` is that page's address, with its secret if it has one."""
+    """`phone_page` is that page's address."""
     return st.App(
         SCRIPT, secrets={"pixies": {"models": str(models or ""), "phone_page": phone_page, "icon": str(icon)}}
     )
@@ -20,7 +20,7 @@ def served_models() -> Path | None:
 
 def phone_address(query: str = "") -> str:
     page: str = st.secrets["pixies"]["phone_page"]
-    return page + ("&" if "?" in page else "?") + query if query else page
+    return f"{page}?{query}" if query else page
 
 
 def icon() -> str:

@@ -1,0 +1,37 @@
+"""Finds bands of one flat colour right across a photo: the rest of a file that was cut off, or paint."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Box, Pixels
+
+_STEP = 6
+#: In levels. A camera's noise gives a plain table more than this somewhere along a row.
+_FLAT = 3
+#: As a share of the photo's side.
+_THINNEST = 0.03
+#: A colour that fills more of the rest than this is the table's, in a drawing or under too much light.
+_THE_TABLES = 0.08
+
+
+def blanks_in(pixels: Pixels) -> tuple[Box, ...]:
+    (height, width), sample = pixels.shape[:2], np.ascontiguousarray(pixels[::_STEP, ::_STEP])
+    across = [(0, top, width, bottom) for top, bottom in _bands(sample)]
+    return (*across, *((left, 0, right, height) for left, right in _bands(cv2.transpose(sample))))
+
+
+def _bands(sample: Pixels) -> list[tuple[int, int]]:
+    """Where each begins and ends, in the photo's rows."""
+    least, most = (cv2.reduce(sample, 1, how) for how in (cv2.REDUCE_MIN, cv2.REDUCE_MAX))
+    is_flat = ((most - least) <= _FLAT).all((1, 2))
+    runs = np.flatnonzero(np.diff(is_flat, prepend=False, append=False)).reshape(-1, 2).tolist()
+
+    def is_the_tables(color: Pixels) -> bool:
+        rest = sample[~is_flat].astype(np.int16)
+        return not rest.size or bool((np.abs(rest - color) <= _FLAT).all(2).mean() > _THE_TABLES)
+
+    return [
+        (first * _STEP, end * _STEP)
+        for first, end in runs
+        if end - first > _THINNEST * len(sample) and not is_the_tables(least[(first + end) // 2])
+    ]
