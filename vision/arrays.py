@@ -1,5 +1,6 @@
 """Array types, and the little arithmetic that several stages share."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import cv2
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 #: H×W×3 RGB levels, unless a docstring says otherwise. (OpenCV's stubs lose the dtype.)
 Pixels = NDArray[Any]
 Floats = NDArray[Any]
+#: Left, top, right and bottom, in pixels.
+Box = tuple[int, int, int, int]
 
 
 def softmax(logits: Floats) -> Floats:
@@ -61,8 +64,15 @@ def rectangle(width: float, height: float, center_xy: tuple[float, float] = (0, 
     return np.asarray(np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (width / 2, height / 2) + center_xy)
 
 
-def share_in_frame(corners_xy: Floats, size_wh: tuple[int, int]) -> float:
-    return overlap(corners_xy, rectangle(*size_wh, (size_wh[0] / 2, size_wh[1] / 2)))
+def share_in_frame(corners_xy: Floats, size_wh: tuple[int, int], blanks: Iterable[Box] = ()) -> float:
+    """The `blanks` count as out of it."""
+    shares = [overlap(corners_xy, corners_of(box)) for box in ((0, 0, *size_wh), *blanks)]
+    return max(shares[0] - sum(shares[1:]), 0)
+
+
+def corners_of(box: Box) -> Floats:
+    left, top, right, bottom = box
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
 
 
 def rotation(angle: float) -> Floats:

@@ -37,7 +37,7 @@ def comes_in_passes(file: Image.Image, data: bytes) -> bool:
     return "progressive" in file.info or not data.startswith(header, file.fp.tell() - 8 - 2 * len(file.layer))
 
 
-def check_webp(data: bytes) -> None:
+def check_webp(data: bytes, max_memory: int = MAX_MEMORY) -> None:
     """Its decoder takes the memory as soon as it is opened."""
     kind, bits = data[8:16], int.from_bytes(data[21:30], "little")
     sides = {
@@ -46,16 +46,16 @@ def check_webp(data: bytes) -> None:
         b"WEBPVP8 ": (bits >> 40 & 0x3FFF, bits >> 56 & 0x3FFF),
     }
     if kind in sides:
-        check_memory(int(sides[kind][0] * sides[kind][1] * _DECODED["WEBP"]))
+        check_memory(int(sides[kind][0] * sides[kind][1] * _DECODED["WEBP"]), max_memory)
 
 
-def check_memory(needed: int) -> None:
+def check_memory(needed: int, max_memory: int = MAX_MEMORY) -> None:
     """The decoders report a lack of memory as damage, so it is asked for first."""
-    if needed > MAX_MEMORY:
+    if needed > max_memory:
         message = Text(
             "The image needs {needed} MB of memory, over the limit of {limit}; send a smaller copy, or a plain JPEG.",
             needed=-(-needed // 10**6),
-            limit=MAX_MEMORY // 10**6,
+            limit=max_memory // 10**6,
         )
         raise PhotoError(message)
     try:

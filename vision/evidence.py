@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from scoring.cards import CARDS
-from vision.arrays import Floats
+from vision.arrays import Box, Floats, share_in_frame
 
 #: What the reader can take a card for. A "plain" face is an opaque sleeve's back, or bare table.
 LOOKS = ("numbered", "back", "plain", "giant", "other")
@@ -83,13 +83,18 @@ class SeenCard:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """`plane` maps the photo to the table, in card widths. The last two describe the printed cards."""
+    """`plane` maps the photo to the table, in card widths. The white and the sharpness are the printed cards'."""
 
     size_wh: tuple[int, int]
     plane: Floats
     cards: tuple[SeenCard, ...]
     white_level: float
     sharpness: float
+    #: Bands that show nothing.
+    blanks: tuple[Box, ...] = ()
+
+    def share_in_frame(self, corners_xy: Floats) -> float:
+        return share_in_frame(corners_xy, self.size_wh, self.blanks)
 
     def to_dict(self) -> dict[str, Any]:
         def plain(fields: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -116,4 +121,5 @@ class Evidence:
             for card in fields["cards"]
         )
         size_wh, plane = tuple(fields["size_wh"]), np.array(fields["plane"])
-        return cls(size_wh, plane, cards, fields["white_level"], fields["sharpness"])
+        blanks = tuple(map(tuple, fields.get("blanks", ())))
+        return cls(size_wh, plane, cards, fields["white_level"], fields["sharpness"], blanks)

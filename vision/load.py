@@ -17,7 +17,7 @@ from PIL import ExifTags, Image, ImageCms
 
 from scoring.text import Text
 from vision.arrays import Pixels
-from vision.decoding_memory import NO_MEMORY, bytes_needed, check_memory, check_webp, comes_in_passes
+from vision.decoding_memory import MAX_MEMORY, NO_MEMORY, bytes_needed, check_memory, check_webp, comes_in_passes
 from vision.errors import PhotoError
 from vision.other_files import CUT_OFF, RAW, is_raw, why_unreadable
 
@@ -45,7 +45,7 @@ _PILLOW_LIMIT = threading.Lock()
 
 def load_photo(source: PhotoSource, working_side: int = WORKING_SIDE, *, min_side: int = MIN_SIDE) -> Pixels:
     """Decodes a photo. A large one is reduced, but its long side stays at least `working_side`."""
-    file = _open(data := held(source), MAX_PIXELS)
+    file = _open(data := held(source))
     if min(file.size) < min_side:
         raise PhotoError(
             Text(
@@ -56,16 +56,36 @@ def load_photo(source: PhotoSource, working_side: int = WORKING_SIDE, *, min_sid
         )
     with _decoding(MAX_PIXELS):
         if isinstance(data, bytes):  # a caller's own image must stay as it is
-            scale, whole_pixels = working_side / max(file.size), file.width * file.height
-            in_passes = comes_in_passes(file, data)
-            file.draft(None, (max(1, int(file.width * scale)), max(1, int(file.height * scale))))
-            check_memory(bytes_needed(file, whole_pixels, in_passes))
+            _draft(file, data, working_side, MAX_MEMORY)
         return _decode(file, working_side)
 
 
-def photo_size(data: bytes | Image.Image, max_pixels: int = MAX_PIXELS) -> tuple[int, int]:
+def check_fits(data: bytes, max_memory: int) -> None:
+    """Raises `PhotoError` for a photo that takes more to decode."""
+    check_webp(data, max_memory)
+    file = _open(data)
+    with _decoding(MAX_PIXELS):
+        _draft(file, data, WORKING_SIDE, max_memory)
+
+
+def _draft(file: Image.Image, data: bytes, working_side: int, max_memory: int) -> None:
+    scale, whole_pixels = working_side / max(file.size), file.width * file.height
+    in_passes = comes_in_passes(file, data)
+    file.draft(None, (max(1, int(file.width * scale)), max(1, int(file.height * scale))))
+    needed = bytes_needed(file, whole_pixels, in_passes)
+    if needed > max_memory and file.format == "HEIF":
+        message = Text(
+            "A HEIC photo of {count} megapixels is too large to read. In the camera app, choose 50 or 12 megapixels, "
+            "or turn off “High efficiency pictures” so that it saves JPEG.",
+            count=round(whole_pixels / 10**6),
+        )
+        raise PhotoError(message)
+    check_memory(needed, max_memory)
+
+
+def photo_size(data: bytes | Image.Image) -> tuple[int, int]:
     """From the header alone. Raises `PhotoError`."""
-    return _open(data, max_pixels).size
+    return _open(data).size
 
 
 def held(source: PhotoSource) -> bytes | Image.Image:
@@ -137,14 +157,14 @@ def _open_file(data: bytes) -> Image.Image:
             raise PhotoError(why_unreadable(data)) from None
 
 
-def _open(data: bytes | Image.Image, max_pixels: int) -> Image.Image:
+def _open(data: bytes | Image.Image) -> Image.Image:
     file = _open_file(data) if isinstance(data, bytes) else data
-    if file.width * file.height > max_pixels:
+    if file.width * file.height > MAX_PIXELS:
         raise PhotoError(
             Text(
                 "The image has {count} megapixels, over the limit of {limit}; send a smaller copy.",
                 count=-(-file.width * file.height // 10**6),
-                limit=max_pixels // 10**6,
+                limit=MAX_PIXELS // 10**6,
             )
         )
     return file

@@ -38,9 +38,8 @@ def is_owners(request: HTTPConnection) -> bool:
 
 def _is_asked_by_another_site(request: HTTPConnection) -> bool:
     """A picture or a frame comes with no `Origin`. A link that the user follows is their own doing."""
-    origin, site, mode, dest = map(
-        request.headers.get, ("origin", "sec-fetch-site", "sec-fetch-mode", "sec-fetch-dest")
-    )
+    origin = request.headers.get("origin")
+    site, mode, dest = (request.headers.get(f"sec-fetch-{name}") for name in ("site", "mode", "dest"))
     is_link = dest == "document" or (mode, dest) == ("navigate", "empty")  # the second, through the service worker
     if origin is not None and origin.partition("://")[2] != request.headers.get("host"):
         return True

@@ -64,11 +64,8 @@ class PublicGate:
 
     def _set_cookie(self, name: str, keyring: Keyring | None) -> str:
         """With no keyring, it deletes the cookie."""
-        response, (value, lasts) = (
-            Response(),
-            (keyring.cookie, 2 * limits.DAYS_KEPT * limits.DAY) if keyring else ("", 0),
-        )
-        response.set_cookie(name, value, lasts, secure=self._secure, httponly=True, samesite="lax")
+        value, lasts = (keyring.cookie, 2 * limits.DAYS_KEPT * limits.DAY) if keyring else ("", 0)
+        (response := Response()).set_cookie(name, value, lasts, secure=self._secure, httponly=True, samesite="lax")
         return response.headers["set-cookie"]
 
 

@@ -30,8 +30,9 @@ from scoring.board import Board
 from scoring.errors import BoardError, PixiesError
 from scoring.game import MAX_PLAYERS
 from vision.arrays import Floats
+from vision.decoding_memory import MAX_MEMORY
 from vision.errors import NoTableauError
-from vision.load import MAX_PIXELS, photo_bytes
+from vision.load import photo_bytes
 
 
 def drafts_folder(home: Path) -> DataFolder:
@@ -48,7 +49,7 @@ def read_for_label(
     """The tableaux that its label speaks of, or should, and the table if it is one. Raises `PhotoError`."""
     subject: Subject = "either" if label is None else "table" if label.is_table else "tableau"
     try:
-        read = reading_process(models).read(Job(photo_bytes(photo), MAX_PIXELS, drafts_folder(home).path), subject)
+        read = reading_process(models).read(Job(photo_bytes(photo), MAX_MEMORY, drafts_folder(home).path), subject)
     except NoTableauError:
         return [], None
     if read.table and (label or read.table.is_whole):

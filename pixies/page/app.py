@@ -34,7 +34,7 @@ def phone_page(
     """With a `site`, the server is public."""
     pages: dict[str, Callable[..., Any]] = {
         # The service worker keeps the second, which leaves a public server's cookie alone.
-        **dict.fromkeys(("", "offline.html"), shell.index),
+        **dict.fromkeys(("", shell.KEPT_PAGE), shell.index),
         "assets/{version}/{name:path}": shell.asset,
         "manifest.webmanifest": shell.manifest,
         # Hosts of Streamlit apps ask for the second.

@@ -61,7 +61,7 @@ def paste_invitation(asked: Asked, link: str) -> Reply:
 
 @actions.add
 def come_home(asked: Asked, invitation: str) -> None:
-    """From a home screen icon, whose cookies may be its own. Its group may never have stored anything."""
+    """From a home screen icon that release 0.3 or before installed, which has the invitation in its address."""
     if asked.admission.is_new_here():
         with suppress(PixiesError):
             asked.admission.join(invitation)

@@ -1,5 +1,7 @@
 """Answers with the screen of an address, or with nothing if the phone has it already."""
 
+from contextlib import suppress
+
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
@@ -25,22 +27,26 @@ def version_of(admission: Admission) -> str:
 def screen(request: Request) -> Response:
     visitor = Visitor.of(request)
     admission, address = visitor.admission, request.query_params
-    said = admission.arrive() if isinstance(admission, GroupAdmission) else None
+    said = _arrive(admission, address.get("group")) if isinstance(admission, GroupAdmission) else None
+    with suppress(StorageError):
+        admission.folder.write_files_due(())  # a kill may have come between a change and its files
     version = version_of(admission)
     if version and version == request.headers.get("pixies-version") and not said:
         return Response(status_code=204, headers=NOT_STORED)
+    shut_out_of = admission.shut_out_of if isinstance(admission, GroupAdmission) else None
     html = _html(visitor, request)
-    if not html and isinstance(admission, GroupAdmission) and (other := group.that_holds(admission, address)):
-        admission.open(other)
-        said, version = Text("This is in “{group}”, which is now open.", group=admission.name), version_of(admission)
-        html = _html(visitor, request)
+    is_sought = not (html or "group" in address)  # the links of release 0.3 name none
+    if is_sought and isinstance(admission, GroupAdmission) and (other := group.that_holds(admission, address)):
+        said, version, html = _opening(admission, other), version_of(admission), _html(visitor, request)
     reply = {
         "html": html or render_screen(visitor, "problem.html", {"problem": GoneError().args[0], "is_gone": True}),
         "words": script_words(visitor.say),
         "version": version,
         "assets": ASSETS,
         "language": visitor.say.language.replace("_", "-"),
-        "group": admission.group,
+        "group": shut_out_of or admission.group,
+        "groupName": admission.name if isinstance(admission, GroupAdmission) and not shut_out_of else None,
+        "isShutOut": bool(shut_out_of),
         "maxBytes": admission.max_bytes,
         "maxArchiveBytes": admission.max_archive_bytes,
         "say": said and visitor.say(said),
@@ -48,8 +54,26 @@ def screen(request: Request) -> Response:
     return JSONResponse(reply, headers=NOT_STORED)
 
 
+def _arrive(admission: GroupAdmission, linked: str | None) -> Text | None:
+    """A link names its group, since a restored copy has the same boards and games."""
+    is_elsewhere = linked != admission.group or admission.shut_out_of
+    if linked and is_elsewhere and linked in (admission.group, *admission.other_groups()):
+        return _opening(admission, linked)
+    return admission.arrive()
+
+
+def _opening(admission: GroupAdmission, other: str) -> Text:
+    admission.open(other)
+    return Text("This is in “{group}”, which is now open.", group=admission.name)
+
+
 def _html(visitor: Visitor, request: Request) -> str | None:
     """None where the group does not hold what the address names."""
+    if isinstance(admission := visitor.admission, GroupAdmission):
+        if admission.shut_out_of:
+            return render_screen(visitor, *group.shut_out(admission))
+        if request.query_params.get("group", admission.group) != admission.group:
+            return None
     try:
         if gathered := group.VIEWS.get(request.query_params.get("view", "")):
             return render_screen(visitor, *gathered(visitor.admission, request.query_params))

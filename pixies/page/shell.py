@@ -8,7 +8,6 @@ from pathlib import Path
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
 
-from pixies.hosting.group_admission import GroupAdmission
 from pixies.page.markup import render
 from pixies.page.visitor import NOT_STORED, Visitor
 
@@ -16,6 +15,8 @@ _STATIC = Path(__file__).with_name("static")
 _FILES = {path.relative_to(_STATIC).as_posix(): path for path in sorted(_STATIC.rglob("*.*"))}
 #: Windows may have told Python that scripts are plain text.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+#: The index page as the service worker keeps it.
+KEPT_PAGE = "offline.html"
 _WORKER = "service-worker.js"
 _NEEDED_OFFLINE = re.compile(r"\w+/.*(\.js|\.css|latin-700-normal\.woff2)|icon\.svg")
 _FOREST = "#1d4231"
@@ -26,7 +27,8 @@ ASSETS = "assets/" + hashlib.sha256(b"".join(path.read_bytes() for path in _FILE
 
 
 def index(request: Request) -> Response:
-    page = render(Visitor.of(request), "index.html", {"assets": ASSETS, "color": _FOREST})
+    values = {"assets": ASSETS, "color": _FOREST, "is_kept": request.url.path.endswith(KEPT_PAGE)}
+    page = render(Visitor.of(request), "index.html", values)
     return HTMLResponse(page, headers={"Cache-Control": "private, no-cache"})
 
 
@@ -47,13 +49,13 @@ def service_worker(_request: Request) -> Response:
 
 
 def manifest(request: Request) -> Response:
-    """A home screen icon may get cookies of its own, so its address says which group it belongs to."""
+    """It holds no secret, since Chrome on Android sends it to Google to make the icon."""
     admission = Visitor.of(request).admission
     app = {
         "name": "Pixies Scorer",
         "short_name": "Pixies",
         "id": "./",
-        "start_url": f"./#home={admission.invitation()}" if isinstance(admission, GroupAdmission) else "./",
+        "start_url": "./",
         "display": "standalone" if admission.is_public else "browser",
         "theme_color": _FOREST,
         "background_color": _FOREST,

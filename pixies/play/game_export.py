@@ -5,7 +5,7 @@ import hashlib
 import io
 import json
 from collections.abc import Callable
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime
 from urllib.parse import quote
 
 from pixies.play.board_files import with_questions
@@ -64,17 +64,18 @@ def game_to_csv(game: Game, say: Callable[[Text], str]) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # the mark makes Excel read accents
 
 
-def bg_stats_link(game: Game, zone: tzinfo) -> str:
-    """The app is reported to read the date as local time, so it is given in the player's `zone`."""
+def bg_stats_link(game: Game) -> str:
+    """In the format of bgstatsapp.com/support/push-plays-to-bg-stats-from-other-apps-or-websites."""
     play = {
         "sourceName": "Pixies Scorer",
         "sourcePlayId": game.id,
-        "playDate": datetime.fromisoformat(game.ended or game.created).astimezone(zone).strftime("%Y-%m-%d %H:%M:%S"),
+        "playDate": datetime.fromisoformat(game.ended or game.created).astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S"),
         "game": {"name": "Pixies", "sourceGameId": "pixies", "bggId": _BGG_ID, "highestWins": True, "noPoints": False},
         "players": [
             {
                 "name": standing.player,
                 "sourcePlayerId": hashlib.sha256(standing.player.casefold().encode()).hexdigest()[:16],
+                "startPlayer": False,  # nobody tells the scorer
                 "score": standing.total,
                 "rank": standing.place,
                 "winner": standing.place == 1,

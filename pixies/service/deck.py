@@ -75,7 +75,7 @@ def if_giants_laid_out(upload: Upload, back: str | None) -> Storing | None:
     """For a photo that was meant for anything, and shows no tableau."""
     upload.body.seek(0)
     with suppress(PixiesError):
-        laid = reading_process(upload.models).read_cards(Job(upload.body.read(), upload.max_pixels, upload.home))
+        laid = reading_process(upload.models).read_cards(Job(upload.body.read(), upload.max_memory, upload.home))
         if _PLAINLY_THE_GIANTS <= sum(card.seen.chance_of("giant") > 0.5 for card in laid.cards) <= len(GIANTS):
             return partial(learn, learning=Learning.of(ShownCards.of(laid), upload.home), back=back)
     return None
@@ -85,7 +85,7 @@ def cards_in(upload: Upload, photo: bytes) -> ShownCards:
     if is_sample(photo):
         raise PixiesError(NO_SAMPLE)
     return ShownCards.of(
-        reading_process(upload.models).read_cards(Job(photo_bytes(photo), upload.max_pixels, upload.home))
+        reading_process(upload.models).read_cards(Job(photo_bytes(photo), upload.max_memory, upload.home))
     )
 
 

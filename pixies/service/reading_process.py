@@ -12,7 +12,7 @@ from pixies.recognition import load_networks, look_at, look_at_cards
 from pixies.service.worker import StoppingError, Worker, WorkerError
 from pixies.storage.knowledge import knowledge_of
 from vision.errors import ModelError
-from vision.load import photo_size
+from vision.load import check_fits
 from vision.perceive.laid_out import LaidOut
 
 Subject = Literal["tableau", "table", "either"]
@@ -37,7 +37,7 @@ class Job:
     """`home` is the data folder whose deck and lessons count."""
 
     photo: bytes
-    max_pixels: int
+    max_memory: int
     home: Path
 
 
@@ -81,12 +81,12 @@ def _load(models: Path | None) -> None:
 
 
 def _read_cards(job: Job, models: Path | None) -> LaidOut:
-    photo_size(job.photo, job.max_pixels)
+    check_fits(job.photo, job.max_memory)
     return look_at_cards(job.photo, models, knowledge_of(job.home))
 
 
 def _read(job: Job, subject: Subject, models: Path | None) -> Read:
-    photo_size(job.photo, job.max_pixels)
+    check_fits(job.photo, job.max_memory)
     known = knowledge_of(job.home)
     shot = look_at(job.photo, models, known)
     is_table = subject == "table" or (subject == "either" and len(shot.sightings) > 1)

@@ -42,7 +42,7 @@ _KEPT_ALONE = Text("Its game or board is no longer here, so this is kept as a si
 class Upload:
     body: IO[bytes]
     home: Path
-    max_pixels: int
+    max_memory: int
     models: Path | None
 
 
@@ -111,7 +111,7 @@ def naming_the_file(name: str) -> Iterator[None]:
 
 
 def _read_photo(upload: Upload, data: bytes, subject: Subject) -> Read:
-    return reading_process(upload.models).read(Job(data, upload.max_pixels, upload.home), subject)
+    return reading_process(upload.models).read(Job(data, upload.max_memory, upload.home), subject)
 
 
 def store_photo(read: Read, teaches: bool, to: Target, keeper: Scorekeeper) -> Reply:

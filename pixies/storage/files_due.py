@@ -27,7 +27,7 @@ def files_in(home: Path, folders: Iterable[str] = FOLDERS) -> list[str]:
 
 
 def strays_in(home: Path) -> list[str]:
-    """What someone has put there that cannot be stored: a folder, a vast file, or one with a name that some system refuses."""
+    """What cannot be stored: a folder, a vast file, or one with a name that some system refuses."""
     return [path for path, is_taken in _entries(home, FOLDERS) if not (is_taken or is_the_systems(path))]
 
 

@@ -41,7 +41,7 @@ class DataFolder:
             self.write_files_due(own)
 
     def write_files_due(self, needed: Collection[str] = files_due.FOLDERS) -> None:
-        """Those that cannot be written wait for the next try. Raises `StorageError` if they are in a `needed` folder."""
+        """Those that cannot be written wait for the next try, and raise `StorageError` in a `needed` folder."""
         with self.database.transaction() as db:
             folders, problems = files_due.folders_waiting(db), []
         for folder in folders:

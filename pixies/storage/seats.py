@@ -31,6 +31,10 @@ def singles(db: Connection, limit: int = -1, offset: int = 0) -> list[Seat]:
     return _select(db, "game_id IS NULL AND scored ORDER BY rowid DESC LIMIT ? OFFSET ?", limit, offset)
 
 
+def count_singles(db: Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM seats WHERE game_id IS NULL AND scored").fetchone()[0])
+
+
 def concerned(db: Connection, subjects: Iterable[str]) -> list[Seat]:
     """Those that are among the subjects, or hold a tableau that is."""
     listed = json.encode([*subjects]).decode()

@@ -11,7 +11,7 @@ from pixies.workbench.app import served_models
 from pixies.workbench.desk import Desk, this_tab
 from pixies.workbench.text import plain
 from scoring.errors import PixiesError
-from vision.load import MAX_PIXELS
+from vision.decoding_memory import MAX_MEMORY
 
 
 def _waiting() -> deque[tuple[str, IO[bytes] | None]]:
@@ -70,7 +70,7 @@ def read_waiting(desk: Desk) -> None:
         done = count - len(waiting)
         bar.progress(done / count, f"Reading {plain(waiting[0][0])} ({done + 1} of {count})")
         name, file = waiting.popleft()
-        upload = uploads.Upload(file or io.BytesIO(), desk.folder.path, MAX_PIXELS, models)
+        upload = uploads.Upload(file or io.BytesIO(), desk.folder.path, MAX_MEMORY, models)
         try:
             storing = uploads.receive(upload, name) if file else uploads.try_sample(upload)
         except PixiesError as error:

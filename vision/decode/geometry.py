@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.cards import CARDS, GIANTS
-from vision.arrays import Floats, homography_between, overlap, overlaps, project, rectangle, share_in_frame, sigmoid
+from vision.arrays import Floats, homography_between, overlap, overlaps, project, rectangle, sigmoid
 from vision.attributes import GIANT_COLORS
 from vision.evidence import LOOKS, Evidence, SeenCard
 from vision.plane import headings, shape_errors
@@ -51,7 +51,7 @@ class Geometry:
         under = np.maximum(shares - _TOUCHING, 0) * on_top * (on_top > on_top[:, None])
         solid = np.exp(looks[:, LOOKS.index("other")]) < sigmoid(detected)
         hidden = [
-            _hidden_symbols(card, outlines_xy[(row > 0) & solid], evidence.size_wh)
+            _hidden_symbols(card, outlines_xy[(row > 0) & solid], evidence)
             for card, row in zip(cards, shares, strict=True)
         ]
         return cls(
@@ -76,11 +76,11 @@ def _lessons(card: SeenCard) -> list[float]:
     return [float(np.exp(odds.get(giant, -np.inf))) for giant in GIANTS]
 
 
-def _hidden_symbols(card: SeenCard, neighbors_xy: Floats, size_wh: tuple[int, int]) -> list[bool]:
+def _hidden_symbols(card: SeenCard, neighbors_xy: Floats, evidence: Evidence) -> list[bool]:
     symbols_xy = project(homography_between(CARD_XY, card.corners_xy), _SYMBOLS_XY)
     return [
         hidden > _UNDER_A_THING
-        or 1 - share_in_frame(symbol_xy, size_wh) > _HIDDEN_SYMBOL
+        or 1 - evidence.share_in_frame(symbol_xy) > _HIDDEN_SYMBOL
         or any(overlap(symbol_xy, other_xy) > _HIDDEN_SYMBOL for other_xy in neighbors_xy)
         for symbol_xy, hidden in zip(symbols_xy, card.symbols_hidden, strict=True)
     ]

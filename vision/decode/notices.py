@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from scoring.checks import Notice
 from scoring.spaces import GRID_SPACES
 from scoring.text import Text
-from vision.arrays import Floats, area, share_in_frame
+from vision.arrays import Floats, area
 from vision.decode.sighting import Sighting
 
 #: By code, so that a stored warning can be said in any language.
@@ -42,7 +42,7 @@ def photo_notices(
     cut = tuple(
         space
         for space, corners_xy in {**dict(zip(GRID_SPACES, sighting.places_xy, strict=False)), **outlines_xy}.items()
-        if share_in_frame(corners_xy, evidence.size_wh) < (_CARD_IN_FRAME if space in outlines_xy else _SPACE_IN_FRAME)
+        if evidence.share_in_frame(corners_xy) < (_CARD_IN_FRAME if space in outlines_xy else _SPACE_IN_FRAME)
     )
     applies = {
         "out_of_frame": bool(cut),

@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.board import Board
 from scoring.cards import CARDS
-from vision.arrays import Floats, share_in_frame
+from vision.arrays import Floats
 from vision.decode.sighting import Sighting
 from vision.evidence import Beneath, SeenCard
 
@@ -52,7 +52,7 @@ def agreed_contents(chances: Sequence[Floats], hidden: Sequence[Floats]) -> Floa
 def is_cut_off(sighting: Sighting, card: SeenCard, beneath: Beneath) -> bool:
     """Whether the frame passes too near a card for this photo to speak against another's on its stack."""
     middle_xy, reach = card.corners_xy.mean(0), _FANNED_REACH if beneath.logit < 0 else 1
-    return share_in_frame(middle_xy + (card.corners_xy - middle_xy) * reach, sighting.evidence.size_wh) < _IN_FRAME
+    return sighting.evidence.share_in_frame(middle_xy + (card.corners_xy - middle_xy) * reach) < _IN_FRAME
 
 
 def agreed_beneath(seen: Sequence[Beneath]) -> Beneath:

@@ -7,7 +7,7 @@ from typing import Any, get_args
 import numpy as np
 
 from scoring.spaces import GRID_SPACES, SPACES
-from vision.arrays import Floats, project, rotation, share_in_frame
+from vision.arrays import Floats, project, rotation
 from vision.decode.answers import Answers
 from vision.decode.contents import Contents, weigh_contents
 from vision.decode.faces import CONTENTS, Faces, weigh_faces
@@ -83,7 +83,7 @@ class Sighting:
     @cached_property
     def _hidden_by(self) -> Floats:
         """Spaces × `Cause`: the share that each hides."""
-        beyond = np.array([1 - share_in_frame(corners_xy, self.evidence.size_wh) for corners_xy in self.places_xy])
+        beyond = np.array([1 - self.evidence.share_in_frame(corners_xy) for corners_xy in self.places_xy])
         inside = np.array([(seen.thing, seen.glare) for seen in self.spaces])
         return np.column_stack([inside * (1 - beyond[:, None]), beyond]).clip(0, 1)
 

@@ -14,6 +14,7 @@ from vision.evidence import Evidence, SeenCard
 from vision.lessons import Lesson
 from vision.load import PhotoSource, held, load_photo, photo_size
 from vision.networks import Network, Networks
+from vision.perceive.blanks import blanks_in
 from vision.perceive.detect import Outline, card_side, detect_cards, first_look, with_close_ups
 from vision.perceive.known import recognised
 from vision.perceive.light import white_gains
@@ -62,7 +63,8 @@ def perceive(
     if lessons or deck.faces:
         cards = each(lambda card: recognised(photo, card, tops, lessons, deck), cards)
     stage_done("read")
-    return Evidence(photo.size_wh, plane, tuple(cards), float(white_level), float(sharpness)), photo
+    blanks = blanks_in(photo.pixels)
+    return Evidence(photo.size_wh, plane, tuple(cards), float(white_level), float(sharpness), blanks), photo
 
 
 def _detected(data: bytes | Image, photo: Photo, detector: Network) -> tuple[Photo, list[Outline]]:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from scoring.text import Text
-from vision.arrays import Floats, Pixels, area, homography_between, overlaps, project, share_in_frame
+from vision.arrays import Floats, Pixels, area, homography_between, overlaps, project
 from vision.cores import each
 from vision.errors import PhotoError
 from vision.evidence import Evidence, SeenCard
@@ -105,7 +105,7 @@ def cut_out(photo: Photo, evidence: Evidence, networks: Networks) -> LaidOut:
         face, glaring = _evenly_lit(photo.crop(corners_xy, DECK_WINDOW))
         thing, glare = _hidden(photo, corners_xy, networks)
         flaws: dict[Flaw, bool] = {
-            "cut": share_in_frame(pictures_xy[index], photo.size_wh) < _IN_FRAME,
+            "cut": evidence.share_in_frame(pictures_xy[index]) < _IN_FRAME,
             "too_small": area(corners_xy) < CARD_HEIGHT * _LEAST_WIDTH**2,
             "glare": glaring > _UNDER_GLARE or glare > _SEEMS_GLARE,
             "covered": covered[index] > _UNDER_A_CARD or thing > _UNDER_A_THING,
@@ -118,7 +118,7 @@ def cut_out(photo: Photo, evidence: Evidence, networks: Networks) -> LaidOut:
 
 
 def _is_card(card: SeenCard, evidence: Evidence) -> bool:
-    is_cut = share_in_frame(card.corners_xy, evidence.size_wh) < _IN_FRAME
+    is_cut = evidence.share_in_frame(card.corners_xy) < _IN_FRAME
     is_shaped = is_cut or shape_errors(project(evidence.plane, card.corners_xy)[None])[0] < _CARD_SHAPED
     return bool(card.chance_of("plain") < 0.5 and is_shaped)
 

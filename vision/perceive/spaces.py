@@ -3,14 +3,16 @@
 The view takes in the table between and round the cards, which shows what bare looks like here.
 """
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
 from scoring.spaces import POSITION, SPACES
-from vision.arrays import Floats, Pixels, homography_between, project, sigmoid
+from vision.arrays import Box, Floats, Pixels, corners_of, homography_between, project, sigmoid
 from vision.evidence import DIGITS, SeenSpace
 from vision.networks import Network
-from vision.rectify import Photo, Window
+from vision.rectify import Photo, Window, outline_mask
 
 #: The view is so many cells across, and each space is the middle of one. The maps have a finer grid.
 CELLS, MAP_SIDE = 5, 40
@@ -34,21 +36,22 @@ def region_of(middles_xy: Floats) -> Floats:
     return project(homography_between(in_view_xy[_CORNER_SPACES], middles_xy[_CORNER_SPACES]), SPACES_WINDOW.corners_xy)
 
 
-def spaces_view(photo: Photo, region_xy: Floats) -> Pixels:
+def spaces_view(photo: Photo, region_xy: Floats, blanks: Sequence[Box] = ()) -> Pixels:
     """H×W×4: the tableau, and a mask of the photo's frame."""
     small = np.full((_FRAME_SIDE,) * 2, 255, np.uint8)
     to_photo = np.diag([*np.divide(photo.size_wh, _FRAME_SIDE), 1]) @ [[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]]
     to_view = SPACES_WINDOW.from_photo(region_xy) @ to_photo
     framed = cv2.warpPerspective(small, to_view, SPACES_WINDOW.size_wh, flags=cv2.INTER_NEAREST)
+    framed &= ~outline_mask(SPACES_WINDOW, region_xy, map(corners_of, blanks))
     return cv2.merge([photo.crop(region_xy, SPACES_WINDOW), framed])
 
 
 class SpacesLook:
     """What the network saw on one tableau."""
 
-    def __init__(self, photo: Photo, middles_xy: Floats, network: Network) -> None:
+    def __init__(self, photo: Photo, middles_xy: Floats, network: Network, blanks: Sequence[Box] = ()) -> None:
         region_xy = region_of(middles_xy)
-        outputs = network(spaces_view(photo, region_xy))
+        outputs = network(spaces_view(photo, region_xy, blanks))
         self._logits = outputs[: CELLS**2].reshape(CELLS, CELLS)[CELLS_OF_SPACES]
         self._maps = sigmoid(outputs[CELLS**2 :]).reshape(len(MAPS), MAP_SIDE, MAP_SIDE)
         self._to_view = SPACES_WINDOW.from_photo(region_xy)

@@ -25,7 +25,7 @@ def look_closer(
 
     `rim` is that of the player's deck, if it is known.
     """
-    look = SpacesLook(photo, middles_xy, networks.spaces)
+    look = SpacesLook(photo, middles_xy, networks.spaces, evidence.blanks)
     beneath = look_beneath(photo, own, seeming_tops(evidence.cards), networks.stack)
     if rim is not None and beneath:
         printed = [card for card in own if card in beneath or card.chance_of("back") > 0.5]

@@ -31,7 +31,7 @@ def ending(request: ScreenRequest, game: Game) -> dict[str, Any]:
         "poster": _poster(request, game, records, table),
         "parts": parts,
         "columns": [part for part in (*TITLES, "other") if part in used],
-        "bg_stats": bg_stats_link(game, request.visitor.zone),
+        "bg_stats": bg_stats_link(game),
     }
 
 

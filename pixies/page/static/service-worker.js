@@ -1,6 +1,6 @@
 // Lets the page open with no connection. The server puts ASSETS and FILES in front of this.
 
-const SLOW_MS = 4000;
+const SLOW_MS = 2500;
 const PAGE = "offline.html";
 const CACHE = registration.scope + ASSETS;
 

@@ -22,7 +22,7 @@ from scoring.cards import CARDS, GIANTS
 from scoring.errors import PixiesError
 from scoring.names import card_name
 from scoring.spaces import EMPTY
-from vision.load import MAX_PIXELS
+from vision.decoding_memory import MAX_MEMORY
 
 _TILE_WIDTH, _ASKED_WIDTH = 132, 220
 _LEAVE_OUT = ""
@@ -37,7 +37,7 @@ def ask_for_files(desk: Desk) -> None:
         st.session_state["deck-drops"] += 1
         for file in files:
             try:
-                desk.do(service.show_cards(Upload(file, home(), MAX_PIXELS, served_models()), file.name))
+                desk.do(service.show_cards(Upload(file, home(), MAX_MEMORY, served_models()), file.name))
             except PixiesError as error:
                 desk.tab.errors.append(str(error))
 

@@ -2,15 +2,15 @@
 
 import { here, isHere } from "./addresses.js";
 import { root } from "./draw.js";
-import { invitation, isOpen, keepTo } from "./group.js";
-import { allKept, forget, keep } from "./kept.js";
+import { inGroup, invitation, isOpen, keepTo } from "./group.js";
+import { allKept, forget, keep, keepForLong } from "./kept.js";
 import { clearMessages, setStatus, tell, word } from "./notes.js";
 import { server } from "./offline.js";
 import { TOO_LARGE, deliver, isArchive, resume } from "./outbox.js";
 import { author, newId, ofTab } from "./phone.js";
 import { go, refresh, refreshAfter } from "./screen.js";
 import { shrunk } from "./shrink.js";
-import { SHUT_OUT, holdForTheLink, takeWaiting } from "./shut_out.js";
+import { holdForTheLink, isShutOut, sendWaiting } from "./shut_out.js";
 
 const CONFLICT = 409;
 const FINAL = [400, 404];
@@ -26,7 +26,7 @@ const context = () => ({ id: newId(), group: server.group, author, from: here(),
 async function send(change, how = deliver) {
   const { status, reply } = await how(change);
   if (status === 200) return done(change, reply);
-  const text = reply.error ?? word({ 403: "shutOut", [TOO_LARGE]: isArchive(change) ? "proxyLimitArchive" : "proxyLimit" }[status] ?? "failed", { status });
+  const text = reply.error ?? word(status !== TOO_LARGE ? "failed" : isArchive(change) ? "proxyLimitArchive" : "proxyLimit", { status });
   refused(Object.assign(change, { refusal: { status, text, labels: { theirs: reply.theirs, mine: reply.mine } } }));
 }
 
@@ -35,10 +35,10 @@ function done(change, reply) {
   const isSwitch = Boolean(reply.group) && !isOpen(reply.group);
   // What was waiting for another group must not lead back there.
   const stayed = isSwitch || ((reply.group || isOpen(change.group)) && (isUpload ? isHere(change.from) : change.from === here()));
-  const address = reply.go ?? change.then;
+  const address = inGroup(reply.go ?? change.then ?? "", reply.group ?? change.group);
   if (reply.group) {
     keepTo(reply.group);
-    takeWaiting(({ group }) => group === reply.group).forEach((waiting) => send(waiting));
+    sendWaiting(reply.group);
   }
   if (address && stayed) go(address, { replace: isHere(address) || ENDS_ITS_SCREEN.test(change.action) });
   else refreshAfter(change);
@@ -51,7 +51,7 @@ function refused(change) {
   const { status, text, labels } = change.refusal;
   const drop = () => (forget(change), refreshAfter(change));
   const again = (overrule) => () => send({ ...change, overrule, refusal: undefined });
-  if (status === SHUT_OUT) {
+  if (isShutOut(status)) {
     holdForTheLink(change, send);
     refresh();
   } else if (status === CONFLICT) {
@@ -63,7 +63,8 @@ function refused(change) {
     tell(text, { theirs, mine: again(true) }, { labels });
   } else if (!FINAL.includes(status)) {
     keep(change);
-    tell(text, { discard: drop, retry: again(change.overrule) });
+    keepForLong();
+    tell(text, { retry: again(change.overrule), discard: drop });
   } else if (change.source) {
     keep({ ...change, body: undefined });
     tell(text, { close: () => forget(change), retry: () => (forget(change), choose(change, change.source)) }, { lapses: true });
@@ -117,7 +118,7 @@ export async function takeUpAgain() {
   delete ofTab.pixiesChoosing;
   const kept = await allKept();
   // An invitation has gone ahead, and may have let the phone in again.
-  for (const change of kept) change.refusal && change.refusal.status !== SHUT_OUT ? refused(change) : send(change, resume);
+  for (const change of kept) change.refusal && !isShutOut(change.refusal.status) ? refused(change) : send(change, resume);
   if (lost && !kept.some(({ id }) => id === lost.id)) {
     tell(word("reloaded"), { close() {}, retry: () => choose(lost, lost.source) }, { lapses: true });
   }

@@ -9,16 +9,14 @@ export const isOpen = (group) => !ofTab.pixiesGroup || ofTab.pixiesGroup === gro
 // What the address bar asks for. It comes after the #, which reaches no server.
 export function invitation() {
   const [, kind, secret] = location.hash.match(/^#(join|home)=(\w*)/) ?? [];
-  if (kind === "join") ofTab.pixiesInvitation = secret;
-  hideInvitation();
+  if (location.hash) history.replaceState(history.state, "", here()); // so that no screenshot, and no Back, has it
   return kind && { action: kind === "join" ? "join_group" : "come_home", arguments: { invitation: secret } };
 }
 
-// A chat app's "Open in browser" hands over the address alone. A link to a board must not let anyone in.
-export function showInvitation() {
-  const isOfThisGroup = ofTab.pixiesGroup && ofTab.pixiesInvitation?.startsWith(ofTab.pixiesGroup);
-  if (isOfThisGroup && !location.search) history.replaceState(history.state, "", `#join=${ofTab.pixiesInvitation}`);
+// A restored copy of a group has the same boards and games, so their addresses say whose they are.
+export function inGroup(address, group) {
+  const fields = new URLSearchParams(address.startsWith("?") ? address : "");
+  if (!group || !["board", "game", "table"].some((field) => fields.has(field))) return address;
+  fields.set("group", group);
+  return `?${fields}`;
 }
-
-// Before the tab moves on, so that Back joins nothing.
-export const hideInvitation = () => location.hash && history.replaceState(history.state, "", here());

@@ -27,6 +27,10 @@ export async function keep(change) {
   if (await withStore((store) => store.put(change))) stored.add(change);
 }
 
+// A browser may clear a site's storage to make room. Firefox asks the player, so this is only for what has to wait.
+let asked;
+export const keepForLong = () => (asked ??= navigator.storage?.persist?.().catch(() => {}));
+
 export async function allKept() {
   const changes = (await withStore((store) => store.getAll())) ?? [];
   changes.forEach((change) => stored.add(change));

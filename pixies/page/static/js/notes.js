@@ -20,12 +20,14 @@ export function setStatus(source, text, share) {
 }
 
 // `choices` maps the names of words to what they do, and `labels` to other words. A message with none goes away by itself.
-// One that `lapses` is closed once the player moves on.
-export function tell(text, choices = {}, { lapses = false, labels = {} } = {}) {
+// One that `lapses` is closed once the player moves on. `warnings` has what to ask before a choice counts.
+export function tell(text, choices = {}, { lapses = false, labels = {}, warnings = {} } = {}) {
   const message = Object.assign(document.createElement("div"), { className: "message" });
   message.append(Object.assign(document.createElement("p"), { textContent: text }));
   for (const [name, chosen] of Object.entries(choices)) {
     const onclick = () => {
+      const warning = name === "discard" ? word("confirmDiscard") : warnings[name];
+      if (warning && !confirm(warning)) return;
       message.remove();
       chosen();
     };

@@ -1,6 +1,7 @@
 // What the page needs to open with no connection: its files, and what the last screen knew.
 
-import { assets, ofPhone } from "./phone.js";
+import { keepTo } from "./group.js";
+import { assets, ofPhone, ofTab } from "./phone.js";
 
 const FORMAT = 1;
 const words = document.getElementById("words");
@@ -13,6 +14,7 @@ export function remember({ group, maxBytes, maxArchiveBytes, language, words: sa
   Object.assign(server, { group, maxBytes, maxArchiveBytes, game });
   speak(language, said);
   try {
+    ofTab.pixiesServer = JSON.stringify(server);
     ofPhone.pixiesLast = JSON.stringify({ format: FORMAT, assets, language, words: said, server });
   } catch {} // a full storage only costs the next start with no connection
 }
@@ -26,7 +28,12 @@ function speak(language, said) {
 export function offlineScreen() {
   const last = JSON.parse(ofPhone.pixiesLast ?? "null");
   if (last?.format !== FORMAT) return;
-  Object.assign(server, last.server);
+  // The phone's last screen may have been another tab's, in another group.
+  Object.assign(server, last.server, JSON.parse(ofTab.pixiesServer ?? "null"));
+  const address = new URLSearchParams(location.search);
+  const group = address.get("group") ?? ofTab.pixiesGroup ?? server.group;
+  if (group !== server.group) Object.assign(server, { group, game: address.get("game") });
+  keepTo(group);
   if (last.assets === assets) speak(last.language, last.words);
   const screen = words.querySelector("template").content.cloneNode(true);
   for (const button of screen.querySelectorAll("[data-source]")) {

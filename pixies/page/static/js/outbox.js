@@ -1,6 +1,6 @@
 // Sends taps and photos one by one, in order, and keeps each until the scorer itself has answered it.
 
-import { allKept, forget, isKept, keep } from "./kept.js";
+import { allKept, forget, isKept, keep, keepForLong } from "./kept.js";
 import { setStatus, word } from "./notes.js";
 import { OWN_REPLY, UPGRADED, assets, headers, ofTab } from "./phone.js";
 import { smaller } from "./shrink.js";
@@ -65,6 +65,7 @@ async function untilAnswered(change) {
     if (answer.status === UPGRADED) await upgrade();
     else if (![UNANSWERED, BROKE_OFF].includes(answer.status)) return answer;
     queue.filter((waiting) => !isKept(waiting)).forEach(keep);
+    if (change.body) keepForLong();
     const isLong = Date.now() - began > LONG_OUTAGE_MS;
     setStatus("outbox", `${word(isLong ? "unreachable" : "waiting")} ${isLong || change.body ? word("kept") : ""}`);
     await new Promise((resolve) => setTimeout((wake = resolve), RETRY_MS[tries] ?? RETRY_MS.at(-1)));

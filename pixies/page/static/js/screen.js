@@ -2,11 +2,12 @@
 
 import { here, isGoingBack, isHere, onNewAddress, setAddress } from "./addresses.js";
 import { draw, root } from "./draw.js";
-import { hideInvitation, keepTo, showInvitation } from "./group.js";
+import { inGroup, keepTo } from "./group.js";
 import { clearMessages, setStatus, tell, word } from "./notes.js";
 import { offlineScreen, remember } from "./offline.js";
 import { LONG_OUTAGE_MS, isSendingTaps, tryNow, upgrade } from "./outbox.js";
 import { OWN_REPLY, UPGRADED, headers } from "./phone.js";
+import { TURNED_AWAY, standsNow } from "./shut_out.js";
 
 // For a screen that the player is waiting for, and for one that is only kept up to date.
 const RETRY_MS = { waitedFor: 700, otherwise: 2000 };
@@ -17,10 +18,9 @@ const SLOW_MS = 1500;
 let shown = { search: undefined, version: "" };
 let heard = ""; // the server's version, which a held screen lags behind
 let isStale = true; // the player is waiting for a new screen
-let request, timer, failingSince, aboutTheGroup;
+let request, timer, failingSince, aboutTheGroup, isLeftBehind;
 
 export function go(address, { replace = isHere(address) } = {}) {
-  hideInvitation();
   setAddress(address, replace);
   refresh();
 }
@@ -61,7 +61,7 @@ async function load({ wait = false } = {}) {
   const address = forNews ? `api/news?${new URLSearchParams({ since: failingSince ? "none" : heard })}` : `api/screen${location.search}`;
   const timers = [
     setTimeout(() => own.abort(), SILENT_MS[forNews && !failingSince ? "news" : "screen"]),
-    isStale && !forNews && setTimeout(() => setStatus("screen", word("waiting")), SLOW_MS),
+    isStale && !forNews && setTimeout(() => root.querySelector(".offline") || setStatus("screen", word("waiting")), SLOW_MS),
   ];
   const { status, reply } = await answerTo(address, own.signal);
   timers.forEach(clearTimeout);
@@ -69,6 +69,7 @@ async function load({ wait = false } = {}) {
   request = undefined;
   if (status !== 200 && status !== 204) return failed(status, reply, forNews ? Date.now() : began);
   if (failingSince) tryNow();
+  standsNow(isLeftBehind);
   failingSince = undefined;
   setStatus("screen");
   heard = reply?.version ?? shown.version;
@@ -89,21 +90,28 @@ async function answerTo(address, signal) {
 function failed(status, reply, since) {
   if (status === UPGRADED) upgrade();
   failingSince ??= since;
-  const offline = !status && !root.firstChild && offlineScreen();
-  if (offline) root.append(offline);
-  const refusal = reply?.error ?? (status === 403 ? word("shutOut") : status === 500 && word("failed", { status }));
+  if (!status) showOffline();
+  if (status === TURNED_AWAY) standsNow(true);
+  const refusal = reply?.error ?? (status === TURNED_AWAY ? word("shutOut") : status === 500 && word("failed", { status }));
   const trouble = Date.now() - failingSince > LONG_OUTAGE_MS ? word("unreachable") : isStale && word("waiting");
   setStatus("screen", refusal || (!root.querySelector(".offline") && trouble));
   timer = setTimeout(load, isStale ? RETRY_MS.waitedFor : RETRY_MS.otherwise);
 }
 
+function showOffline() {
+  const offline = !root.firstChild && offlineScreen();
+  if (offline) root.append(offline);
+}
+
 function show(reply) {
-  const isNewScreen = shown.search === undefined || shown.group !== reply.group || !isHere(shown.search || "./");
+  const isNewScreen = shown.search === undefined || shown.group !== reply.group || isLeftBehind !== reply.isShutOut || !isHere(shown.search || "./");
   draw(reply.html, { isNewScreen, isNewAddress: shown.search !== location.search, isUnasked: !isStale });
   const camera = JSON.parse(root.querySelector("#shutter")?.dataset.action ?? "null");
   remember(reply, camera?.action === "photograph" && camera.arguments);
   keepTo(reply.group);
-  showInvitation();
+  for (const link of root.querySelectorAll("a[href^='?']")) link.setAttribute("href", inGroup(link.getAttribute("href"), reply.group));
+  isLeftBehind = reply.isShutOut;
+  standsNow(isLeftBehind, reply.groupName);
   shown = { search: location.search, group: reply.group, version: reply.version };
   isStale = false;
   root.ariaBusy = null;
@@ -118,5 +126,6 @@ export function watch() {
   addEventListener("online", () => (tryNow(), load()));
   document.addEventListener("visibilitychange", () => (tryNow(), load()));
   root.addEventListener("input", ({ target }) => !target.dataset.action && heard !== shown.version && !isHeld() && load());
+  if ("kept" in root.dataset) showOffline(); // the service worker has waited for the server already
   refresh();
 }

@@ -1,34 +1,49 @@
-// Taps and photos for a group whose link was renewed. They wait on the phone until it has the new link.
+// Taps and photos for a table or a group that has shut this phone out. They wait until it has the new link.
 
-import { forget, keep } from "./kept.js";
+import { forget, keep, keepForLong } from "./kept.js";
 import { tell, word } from "./notes.js";
 import { server } from "./offline.js";
 
-export const SHUT_OUT = 410;
-let waiting = [];
-let message;
+export const TURNED_AWAY = 403;
+const LEFT_BEHIND = 410;
+export const isShutOut = (status) => [TURNED_AWAY, LEFT_BEHIND].includes(status);
 
-// All that wait, or those that `wanted` picks. They are the caller's from then on.
-export function takeWaiting(wanted = () => true) {
+let waiting = [];
+let message, send, wasShutOut, openGroup;
+
+// Those that `wanted` picks are the caller's from then on.
+function takeWaiting(wanted) {
   const taken = waiting.filter(wanted);
   waiting = waiting.filter((change) => !wanted(change));
-  if (!waiting.length) message?.remove();
+  if (taken.length) offer();
   return taken.map((change) => ({ ...change, refusal: undefined }));
 }
 
-// One message stands for all of them.
-export function holdForTheLink(change, send) {
+export const sendWaiting = (group) => takeWaiting((change) => change.group === group).forEach((change) => send(change));
+
+export function holdForTheLink(change, sender) {
   keep(change);
+  keepForLong();
   waiting.push(change);
-  offer(send);
+  send = sender;
+  offer();
 }
 
-function offer(send) {
-  const photosHere = () => {
-    takeWaiting((change) => change.body).forEach((photo) => send({ ...photo, group: server.group }));
-    if (waiting.length) offer(send);
-  };
-  const choices = { discard: () => takeWaiting().forEach(forget), ...(waiting.some((change) => change.body) && { photosHere }), close() {} };
+// After each answer for a screen. The new link may have been opened in another tab.
+export function standsNow(isOut, groupName = openGroup) {
+  if (wasShutOut && !isOut) sendWaiting(server.group);
+  const hasMoved = groupName !== openGroup;
+  [wasShutOut, openGroup] = [isOut, groupName];
+  if (hasMoved) offer();
+}
+
+// One message stands for all of them.
+function offer() {
   message?.remove();
-  message = tell(word("needsLink"), choices, { lapses: true });
+  if (!waiting.length) return;
+  const isElsewhere = (change) => change.body && change.group !== server.group;
+  const photosHere = () => takeWaiting(isElsewhere).forEach((photo) => send({ ...photo, group: server.group }));
+  const discard = () => takeWaiting(() => true).forEach(forget);
+  const choices = { close() {}, ...(openGroup && waiting.some(isElsewhere) && { photosHere }), discard };
+  message = tell(word("needsLink"), choices, { lapses: true, warnings: { photosHere: word("confirmPhotosHere", { group: openGroup }) } });
 }
