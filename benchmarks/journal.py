@@ -14,10 +14,9 @@ from statistics import median
 
 import cv2
 import numpy as np
-from starlette.testclient import TestClient
 
 from benchmarks.rig.server import ROOT
-from benchmarks.rig.visitor import Visitor
+from benchmarks.rig.visitor import Visitor, owners_client
 from pixies.page.app import phone_page
 from pixies.play.game import Game, Seat
 from pixies.play.lessons import Origin, links_for
@@ -70,7 +69,7 @@ def _photographed_game(visitor: Visitor, folder: DataFolder) -> Game:
 def _evening(stack: ExitStack) -> _Evening:
     os.environ["PIXIES_HOME"] = scratch = stack.enter_context(tempfile.TemporaryDirectory())
     app = phone_page(None)
-    visitor, folder = Visitor(stack.enter_context(TestClient(app, "http://127.0.0.1"))), DataFolder(Path(scratch))
+    visitor, folder = Visitor(stack.enter_context(owners_client(app))), DataFolder(Path(scratch))
     game = _photographed_game(visitor, folder)
     count = sum(bool(seat.result.photo) for seat in game.seats)
     print(f"{f'A game with {count} photographed boards':<40}{folder.size() / 1e6:.2f} MB")

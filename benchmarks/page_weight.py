@@ -30,7 +30,7 @@ def _in_a_browser(server: Server) -> None:
     relay = Relay(server.port, delay=0)
     with sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport={"width": 360, "height": 740})
-        page.goto(relay.url)
+        page.goto(relay.url + server.as_owner)
         page.locator(".screen").wait_for()
         page.wait_for_timeout(3000)
         print(f"First visit                   {relay.received_bytes / 1e3:6.0f} KB")
@@ -81,7 +81,7 @@ def main() -> None:
         server = Server(Path(scratch, "home"))
         try:
             _in_a_browser(server)
-            visitor = Visitor(httpx.Client(base_url=server.url, timeout=60))
+            visitor = Visitor(httpx.Client(base_url=server.url, timeout=60)).arrive()
             _with_many_games(server, visitor)
             photo = as_phone_photo(_SAMPLE)
             for _ in range(100):

@@ -51,7 +51,7 @@ def main() -> None:
             page = launch(playwright).new_page(viewport={"width": 360, "height": 740})
             for index in range(count):
                 if index == 0 or page.locator(".ask").count():  # its camera would be for a closer photo
-                    page.get_by_role("link", name="Home").click() if index else page.goto(relay.url)
+                    page.get_by_role("link", name="Home").click() if index else page.goto(relay.url + server.as_owner)
                     page.get_by_text("New game").wait_for()
                 photo = STAND_INS[index % len(STAND_INS)]
                 board_id = _upload(page, relay, photo, rng.choice(_FAULTS), rng.uniform(20, 900))

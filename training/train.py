@@ -88,8 +88,8 @@ def _train(args: argparse.Namespace, name: str, start: Path | None, length: Leng
         started_from = entry_of(start) if start else "random weights"
         record(path, {**how, **made, "results": results(path, *held_out), "started_from": started_from})
         if start and Network(start).format == FORMAT:
-            say(name, "before", results(start, *held_out))
-        say(name, "after", entry_of(path)["results"])
+            say(f"{name} before {results(start, *held_out)}")
+        say(f"{name} after {entry_of(path)['results']}")
 
 
 def main() -> None:

@@ -57,6 +57,8 @@ class Server:
             probe.recv(1)
         key = re.search(r"\?key=\w+", self.log.read_text())
         self.url = f"http://{LOOPBACK}:{self.port}/{key[0] if key else ''}"
+        #: The query that lets a browser in through a relay.
+        self.as_owner = "".join(re.findall(r"\?owner=\w+", self.log.read_text()))
 
     def _processes(self) -> list[psutil.Process]:
         own = psutil.Process(self.process.pid)

@@ -6,6 +6,17 @@ from typing import Any
 from urllib.parse import quote
 
 import httpx2 as httpx
+from starlette.testclient import TestClient
+from starlette.types import ASGIApp
+
+from pixies.hosting.owner import OWNERS_KEY
+
+
+def owners_client(app: ASGIApp) -> TestClient:
+    """With no socket. It has opened the link that lets the computer's owner in."""
+    client = TestClient(app, "http://127.0.0.1", client=("127.0.0.1", 1))
+    client.get("/", params={"owner": OWNERS_KEY}, follow_redirects=False)
+    return client
 
 
 class Visitor:

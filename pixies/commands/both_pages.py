@@ -50,7 +50,7 @@ def both_pages(
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with AsyncExitStack() as running:
             tidy_up(home())
-            note_address(home(), site and site.origin)
+            note_address(home(), site.origin if site else None)
             reading_process(models).worker.start()  # so that the first photo is quick
             running.callback(reading_process(models).worker.close)
             if workbench:

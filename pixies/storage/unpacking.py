@@ -127,7 +127,10 @@ def replace_contents(db: Connection, home: Path, source: DataFolder, is_stranger
     for table in tables[::-1]:
         if table != "replies":
             db.execute(f"DELETE FROM {table}")
-    checked = _bounded if is_strangers else lambda value: value
+
+    def checked(value: _Value) -> _Value:
+        return _bounded(value) if is_strangers else value
+
     with source.database.transaction() as given:
         if is_strangers:
             given.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MOST_VALUE_BYTES)

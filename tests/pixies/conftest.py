@@ -3,7 +3,7 @@
 import pytest
 from starlette.testclient import TestClient
 
-from benchmarks.rig.visitor import Visitor
+from benchmarks.rig.visitor import Visitor, owners_client
 from pixies.hosting.gates import public_site
 from pixies.page.app import phone_page
 
@@ -13,7 +13,7 @@ PUBLIC = "https://pixies.example"
 @pytest.fixture
 def new_visitor(home):
     app = phone_page(None)
-    return lambda: Visitor(TestClient(app, "http://127.0.0.1"))
+    return lambda: Visitor(owners_client(app))
 
 
 @pytest.fixture

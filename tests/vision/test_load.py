@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import pixies
+from pixies.hosting.limits import UPLOAD_MEMORY
 from tests.helpers import ROOT, SAMPLE, SHARED, encoded, needs_shared, sample_image
 from tests.vision.photo_forms import FORMS, display_p3, oriented
-from vision import decoding_memory
-from vision.load import MAX_BYTES, load_photo, photo_size
+from vision.load import MAX_BYTES, check_fits, load_photo
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -127,9 +127,22 @@ def test_a_jpeg_that_is_held_whole_is_refused_by_the_memory_that_it_needs(data):
 def test_a_webp_is_refused_before_it_is_opened(options, monkeypatch):
     data = encoded(Image.new("RGB", (1001, 700), "red"), "WEBP", **options)
     assert load_photo(data).shape == (700, 1001, 3)
-    monkeypatch.setattr(decoding_memory, "MAX_MEMORY", 10**7)
+    monkeypatch.setattr(Image, "open", None)
     with pytest.raises(pixies.PhotoError, match="needs 12 MB"):
-        photo_size(data)
+        check_fits(data, 10**7)
+
+
+def heic_claiming(width, height):
+    data = encoded(Image.new("RGB", (640, 480), "red"), "HEIF")
+    return data.replace(b"ispe" + struct.pack(">III", 0, 640, 480), b"ispe" + struct.pack(">III", 0, width, height))
+
+
+def test_a_public_server_takes_a_phones_heic_and_names_the_setting_for_a_larger_one():
+    load_photo(SAMPLE)  # registers the format
+    for size_wh in ((8064, 6048), (8160, 6144)):
+        check_fits(heic_claiming(*size_wh), UPLOAD_MEMORY)
+    with pytest.raises(pixies.PhotoError, match=r"200 megapixels.*choose 50 or 12 megapixels"):
+        load_photo(heic_claiming(16320, 12240))
 
 
 CAPPED = """

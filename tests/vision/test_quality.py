@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
-from PIL import ImageEnhance, ImageFilter, ImageOps
+from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 
-from pixies import PhotoError, recognize
-from tests.helpers import SHARED, encoded, needs_shared, sample_image
+from pixies import PhotoError, load_board, recognize
+from scoring.spaces import GRID_SPACES
+from tests.helpers import SAMPLE_LABEL, SHARED, encoded, needs_shared, sample_image
+from vision.perceive.blanks import blanks_in
 
 
 @pytest.mark.parametrize(
@@ -18,6 +20,39 @@ from tests.helpers import SHARED, encoded, needs_shared, sample_image
 )
 def test_a_poor_photo_gets_advice(spoil, codes):
     assert [warning.code for warning in recognize(encoded(spoil(sample_image()))).warnings] == codes
+
+
+def cut_off_and_closed(image):
+    data = encoded(image, quality=90)
+    return data[: len(data) * 2 // 3] + b"\xff\xd9"
+
+
+def painted_over(image, color, box):
+    image.paste(color, box)
+    return encoded(image)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        cut_off_and_closed,
+        lambda image: painted_over(image, "black", (0, 1050, *image.size)),
+        lambda image: painted_over(image, "white", (0, 700, image.width, 1100)),
+        lambda image: painted_over(image, "red", (850, 0, *image.size)),
+    ],
+    ids=["cut off and closed", "black below", "white across", "red on the right"],
+)
+def test_a_blank_band_is_out_of_the_frame(spoil):
+    reading, label = recognize(spoil(sample_image())), load_board(SAMPLE_LABEL)
+    lost = {space for space in GRID_SPACES if reading.board[space] != label[space]}
+    assert "out_of_frame" in [warning.code for warning in reading.warnings]
+    assert {question.space for question in reading.questions if question.cause == "out_of_frame"} >= lost != set()
+
+
+def test_a_table_of_one_flat_colour_is_no_blank():
+    table = Image.new("RGB", (2000, 2400), "sienna")
+    table.paste(sample_image(), (400, 400))
+    assert blanks_in(np.asarray(table)) == ()
 
 
 def with_a_sticker(image):

@@ -42,7 +42,7 @@ def spaces_view(photo: Photo, region_xy: Floats, blanks: Sequence[Box] = ()) -> 
     to_photo = np.diag([*np.divide(photo.size_wh, _FRAME_SIDE), 1]) @ [[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]]
     to_view = SPACES_WINDOW.from_photo(region_xy) @ to_photo
     framed = cv2.warpPerspective(small, to_view, SPACES_WINDOW.size_wh, flags=cv2.INTER_NEAREST)
-    framed &= ~outline_mask(SPACES_WINDOW, region_xy, map(corners_of, blanks))
+    framed[outline_mask(SPACES_WINDOW, region_xy, map(corners_of, blanks)) > 0] = 0
     return cv2.merge([photo.crop(region_xy, SPACES_WINDOW), framed])
 
 

@@ -88,8 +88,9 @@ def test_a_renewed_link_shuts_the_others_out(public):
     old = invitation(host)
     guest.do("join_group", invitation=old)
     host.do("renew_link")
-    assert "no longer in that group" in guest.client.get("/api/screen").json()["say"]
-    assert "Alder" not in guest.screen()
+    for screen in (guest.screen(), guest.arrive().screen("?view=all")):
+        assert ("no longer in that group" in screen, "Alder" in screen, "shutter" in screen) == (True, False, False)
+    assert guest.send("receive", BOARD, name="a.json").status_code == 410
     assert "may have been renewed" in guest.send("join_group", invitation=old).json()["error"]
     guest.do("join_group", invitation=invitation(host))
     assert "Alder" in guest.screen()
@@ -107,18 +108,31 @@ def test_a_group_downloads_everything_and_deletes_itself(public, home, tmp_path,
     assert visitor.upload(next((tmp_path / "all/games").iterdir()).read_bytes(), "game.json") == game_id
 
 
-def test_a_home_screen_icon_with_cookies_of_its_own_comes_back_to_its_group(public):
+def test_the_manifest_holds_no_secret_and_an_earlier_icon_still_comes_home(public):
     browser, icon = public(), public()
-    start_url = browser.client.get("/manifest.webmanifest").json()["start_url"]
     start(browser, "Alder", "Birch")
-    icon.do("come_home", invitation=start_url.partition("#home=")[2])
+    assert browser.client.get("/manifest.webmanifest").json() == icon.client.get("/manifest.webmanifest").json()
+    icon.do("come_home", invitation=invitation(browser))
     assert "Alder" in icon.screen()
+
+
+@pytest.mark.parametrize("name", [None, "__Host-pixies"], ids=["today's cookie", "that of release 0.3"])
+def test_a_visit_that_leaves_the_cookie_out_costs_no_group(public, name):
+    start(phone := public(), "Alder", "Birch")
+    phone.screen()
+    (kept,) = jar = phone.client.cookies.jar
+    jar.clear()
+    assert phone.client.get("/").headers["set-cookie"].partition("=")[0] != (name or kept.name)
+    kept.name = name or kept.name
+    jar.set_cookie(kept)
+    assert "Alder" in phone.arrive().screen()
+    assert [cookie.name for cookie in jar] == [kept.name]
 
 
 def test_cookies_referrers_and_other_origins(public):
     visitor = public()
     headers = visitor.client.get("/").headers
-    assert re.fullmatch(r"__Host-pixies=.*HttpOnly.*SameSite=lax; Secure", headers["set-cookie"])
+    assert re.fullmatch(r"__Host-pixies-\w+=.*HttpOnly.*SameSite=lax; Secure", headers["set-cookie"])
     assert headers["referrer-policy"] == "same-origin"
     for origin in ("https://other.example", "http://pixies.example", "null"):
         visitor.client.headers["Origin"] = origin
@@ -136,8 +150,8 @@ def test_no_path_of_the_server_is_shown(public, home):
 def test_an_upload_past_the_limits_is_refused(public):
     visitor = public()
     assert "25 MB" in visitor.send("receive", bytes(limits.UPLOAD_BYTES + 1), name="a.jpg").json()["error"]
-    wide = encoded(Image.new("1", (6000, 5000)), "PNG")
-    assert "over the limit of 26" in visitor.send("receive", wide, name="a.png").json()["error"]
+    wide = encoded(Image.new("1", (10000, 9000)), "PNG")
+    assert "over the limit of 420" in visitor.send("receive", wide, name="a.png").json()["error"]
 
 
 def test_a_busy_or_full_group_is_refused_and_the_others_carry_on(public, monkeypatch):

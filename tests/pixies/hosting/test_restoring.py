@@ -31,7 +31,7 @@ def contents(path):
 
 def zipped(folder, top="", **more):
     with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
-        for path in folder.rglob("*.*"):
+        for path in {*folder.rglob("*.*")} - {folder / "shown.json"}:
             archive.write(path, top + path.relative_to(folder).as_posix())
         for name, data in more.items():
             archive.writestr(name, data)
@@ -105,7 +105,7 @@ def altered(tmp_path, script, *values):
                     encoded(Image.new("1", (9000, 9000)), "PNG"),
                 )
             ),
-            "damaged",
+            "too large",
         ),
         (lambda path: zipped(path, **{"games.sqlite3": bytes(2_000_000)}), "over 1 MB"),
     ],
@@ -119,7 +119,9 @@ def test_nothing_in_an_archive_leads_out_of_its_folder(tmp_path, public, home):
     outside = tmp_path / "outside.json"
     folder = altered(tmp_path, "INSERT INTO files_due VALUES (?, ?)", str(outside), b"x")
     phone = public()
-    phone.do("restore_archive", zipped(folder, **{f"taught/../../../../{outside}": "x", "group.json": "x"}))
+    refusal = phone.send("restore_archive", zipped(folder, **{f"taught/../../../../{outside}": "x"}))
+    assert "outside.json" in refusal.json()["error"]
+    phone.do("restore_archive", zipped(folder, **{"group.json": "x"}))
     assert ("North" in phone.screen(), outside.exists()) == (True, False)
     assert (phone.send("restore_archive", b"PK junk").status_code, len(list(home.glob("groups/*")))) == (400, 1)
 

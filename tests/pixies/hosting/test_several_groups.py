@@ -80,7 +80,7 @@ def test_leaving_and_coming_back_by_a_pasted_link(phone, public):
 
 
 def test_the_home_screen_icon_opens_the_group_that_was_last_open(phone):
-    secret = phone.client.get("/manifest.webmanifest").json()["start_url"].partition("#home=")[2]
+    secret = invitation(phone)
     for action in ("open_group", "leave_group"):
         phone.do(action, group=phone.family if action == "open_group" else phone.club)
         phone.do("come_home", invitation=secret)
@@ -105,6 +105,18 @@ def test_a_link_into_another_of_the_phones_groups_opens_it(phone):
         assert (reply["say"], "is not here" in reply["html"]) == ("This is in “Club”, which is now open.", False)
         assert "Elm" in phone.screen()
     assert "ask for an invitation" in phone.screen("?board=0123456789ab")
+
+
+def test_a_link_to_a_group_that_the_phone_is_not_in_does_not_open_a_copy(phone, public):
+    board_id, other = phone.upload(BOARD, "a.json"), public()
+    other.do("restore_archive", phone.client.get("/files/everything.zip").content)
+    assert "is not here" not in other.screen(f"?board={board_id}")
+    assert "ask for an invitation" in other.screen(f"?board={board_id}&group={phone.club}")
+
+
+def test_a_group_with_only_single_boards_says_so(public):
+    (phone := public()).upload(BOARD, "a.json")
+    assert "1 single board" in words(phone, "?view=group")
 
 
 @pytest.mark.parametrize("file", ["games.sqlite3", "group.json"])

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -22,9 +23,10 @@ from pixies.hosting import limits
 from pixies.page import receiving
 from pixies.page.app import phone_page
 from pixies.service import reading_process
-from tests.helpers import ROOT, photo_bytes
+from tests.helpers import ROOT, board, photo_bytes
 from tests.pixies.conftest import PUBLIC
 from tests.pixies.hosting.test_groups import BOARD, start
+from tests.pixies.stored import written
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and file systems")
 
@@ -165,6 +167,17 @@ def test_on_a_full_disk_things_can_still_be_deleted(small_disk, public):
     other.do("delete_group")
     assert "Alder" not in phone.screen()
     assert phone.upload(BOARD, "a.json")
+
+
+@pytest.mark.parametrize("full", ["its own disk", "the temporary folder"])
+def test_a_backup_on_a_full_disk_blames_the_disk(small_disk, home, tmp_path, cli, monkeypatch, full):
+    monkeypatch.setenv("PIXIES_HOME", str(tmp_path / "data"))
+    written(board("red-5"))
+    small_disk()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path if full == "its own disk" else home))
+    run = cli("backup", (home if full == "its own disk" else tmp_path) / "backup.zip")
+    assert (run.status, "No space left" in run.err, "sqlite" in run.err or "database" in run.err) == (1, True, False)
+    assert not list(tmp_path.rglob("*.zip")) + list(tmp_path.rglob("*.part"))
 
 
 def test_a_backup_passes_through_pipes_into_an_empty_folder(public, home, tmp_path):

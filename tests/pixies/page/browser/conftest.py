@@ -59,6 +59,7 @@ def relay(server):
 @pytest.fixture
 def proxy(server):
     proxy = Proxy(server.port)
+    proxy.link = proxy.url + server.as_owner
     yield proxy
     proxy.shutdown()
     proxy.server_close()
@@ -90,8 +91,8 @@ def new_phone(browser):
 
 
 @pytest.fixture
-def phone(relay, new_phone):
+def phone(server, relay, new_phone):
     """It is 50 ms from the server, each way."""
-    phone = new_phone(relay.url)
+    phone = new_phone(relay.url + server.as_owner)
     phone.sees("New game")
     return phone

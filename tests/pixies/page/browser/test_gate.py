@@ -1,11 +1,19 @@
+import os
 import socket
+import subprocess
 import sys
+from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
 
+from benchmarks.rig.relay import Relay
+from tests.helpers import SAMPLE
+from tests.pixies.page.browser.test_one_tableau import WHICH_TWIN
+
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port={port}", "--server.headless=true")
+A_PHONE = {"Host": "192.0.2.1"}
 WEBSOCKET = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",
@@ -27,10 +35,11 @@ def test_a_phone_without_the_secret_is_turned_away(serve, new_phone):
     invited = new_phone(server.url)
     invited.start_game("A", "B")
     assert "key" not in invited.page.url
-    for url in (invited.page.url, server.url[:-1], server.url + "é"):
-        stranger = new_phone(url)
-        assert stranger.response.status == 403
-        stranger.sees("This table is private")
+    with closing(Relay(server.port)) as relay:
+        for url in (invited.page.url, server.url[:-1], server.url + "é"):
+            stranger = new_phone(url.replace(f"http://127.0.0.1:{server.port}/", relay.url))
+            assert stranger.response.status == 403
+            stranger.sees("This table is private")
 
     server.kill()
     serve("--lan", port=server.port)
@@ -41,10 +50,10 @@ def test_a_phone_without_the_secret_is_turned_away(serve, new_phone):
 def test_every_route_needs_the_secret(serve):
     server = serve("--lan")
     for path in ("/", "/health", "/_stcore/health", "/api/screen", "/invitation.svg", "/files/everything.zip"):
-        assert status(server, path) == 403
-    assert status(server, "/api/change", method="POST") == 403
+        assert status(server, path, A_PHONE) == 403
+    assert status(server, "/api/change", A_PHONE, "POST") == 403
     cookie = {"Cookie": f"pixies_key_{server.port}={server.url.split('=')[1]}"}
-    assert status(server, "/api/screen", cookie) == 200
+    assert status(server, "/api/screen", A_PHONE | cookie) == status(server, "/api/screen") == 200
 
 
 @pytest.mark.parametrize("how", [{}, {"command": STREAMLIT_RUN}], ids=["pixies serve", "streamlit run"])
@@ -81,3 +90,37 @@ def test_the_pages_link_to_each_other_and_no_other_site_reaches_the_workbench(se
     ):
         assert status(server, "/workbench/", stranger) == status(server, picture, stranger) == 403
         assert status(server, "/workbench/_stcore/stream", WEBSOCKET | stranger) == 403
+
+
+@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="needs the right to act as another account")
+def test_another_account_gets_in_only_by_the_link(server):
+    code = """
+import http.client, os, sys, encodings.idna
+os.setuid(65534)
+for path in sys.argv[2:]:
+    connection = http.client.HTTPConnection("127.0.0.1", int(sys.argv[1]))
+    connection.request("GET", path)
+    print(connection.getresponse().status)
+"""
+    paths = ("/", "/files/everything.zip", "/workbench/", "/?owner=guess", "/" + server.as_owner)
+    said = subprocess.check_output([sys.executable, "-c", code, str(server.port), *paths], text=True)
+    assert said.split() == ["403"] * 4 + ["303"]
+
+
+def test_a_tunnel_that_changes_nothing_needs_the_link(server, relay, new_phone):
+    phone = new_phone(relay.url)
+    phone.sees("only on the computer")
+    assert phone.page.goto(f"{relay.url}workbench/").status == 403
+    phone.page.goto(relay.url + server.as_owner)
+    phone.sees("Workbench")
+    assert phone.page.url == relay.url
+
+
+def test_a_phone_that_is_let_back_in_sends_what_waited_and_says_no_more(server, relay, phone):
+    phone.page.context.clear_cookies()
+    phone.upload(SAMPLE)
+    phone.sees("is kept on this phone")
+    phone.sees("no longer let in")
+    phone.page.context.request.get(relay.url + server.as_owner)  # as another tab would
+    phone.sees(WHICH_TWIN)
+    assert phone.page.locator("#notes").inner_text().strip() == ""

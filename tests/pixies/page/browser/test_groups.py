@@ -50,14 +50,17 @@ def is_in(phone, name):
     expect(phone.page.locator("#group")).to_have_text(name)
 
 
-def test_an_invitation_survives_the_way_from_a_chat_app_and_back_does_not_undo_leaving(site, host, new_phone):
+def test_an_invitation_leaves_the_address_and_another_browser_is_told_the_way_in(site, host, new_phone):
     in_chat = new_phone(link := link_of(host))
     is_in(in_chat, "Tuesdays")
     in_chat.tap(in_chat.page.locator(".playing"))
-    assert "join" not in in_chat.page.url
     in_chat.tap("Home")
-    expect(in_chat.page).to_have_url(link)
+    expect(in_chat.page).to_have_url(site[0].url)
     guest = new_phone(in_chat.page.url)
+    guest.sees("A home screen icon or another browser")
+    guest.tap("Paste an invitation")
+    guest.page.get_by_role("textbox").fill(link)
+    guest.tap("Join")
     for name in ("Tuesdays", "Leave the group"):
         guest.tap(name)
     guest.page.go_back()
@@ -120,6 +123,54 @@ def test_a_waiting_photo_neither_undoes_an_invitation_nor_is_lost_to_a_new_link(
     host.sees(WHICH_TWIN)
 
 
+def test_a_shut_out_phone_is_told_and_its_messages_go_once_it_is_back(site, host, new_phone):
+    guest = new_phone(link_of(host))
+    is_in(guest, "Tuesdays")
+    camera = guest.open_chooser(guest.page.locator("#shutter"))
+    host.go_to("?view=group")
+    host.tap("Renew the link")
+    guest.sees("no longer in that group")
+    camera.set_files(SAMPLE)
+    guest.sees("once you open its group's new link")
+    assert guest.page.locator(".message button").all_inner_texts() == ["Close", "Discard"]
+    assert [found["id"] for found in Axe().run(guest.page).response["violations"]] == []
+    guest.page.get_by_role("textbox").fill(link_of(host))
+    guest.tap("Join")
+    guest.sees("Whose cards are these?")
+    expect(guest.page.get_by_text(re.compile("new link|no longer in")).filter(visible=True)).to_have_count(0)
+
+
+def test_a_photo_taken_offline_belongs_to_its_own_tabs_group(site, host):
+    wait_until_kept(host)
+    other = host.page.context.new_page()
+    other.goto(site[0].url + "?view=group&show=start")
+    other.get_by_role("textbox").fill("Family")
+    other.get_by_role("button", name="Start the group").tap()
+    expect(other.locator("#group")).to_have_text("Family")
+    host.page.add_init_script("navigator.storage.persist = async () => (window.persisted = true)")
+    site[0].cut()
+    try:
+        host.page.reload()
+        host.sees("No connection")
+        host.upload(SAMPLE)
+        host.page.wait_for_function("window.persisted")
+    finally:
+        site[0].restore()
+    host.sees("Whose cards are these?")
+    host.sees("Birch")
+
+
+def test_a_link_opens_its_own_group_and_not_a_restored_copy(site, host):
+    game = host.page.url
+    host.go_to("?view=group")
+    host.photograph(host.download("Download everything"), host.button("Restore an archive"))
+    copy = host.page.locator(".playing").evaluate("(link) => link.href")
+    enter(host, "Rename", "Copy", "Save")
+    for link, name in ((game, "Tuesdays"), (copy, "Copy")):
+        host.page.goto(link)
+        host.sees(f"This is in “{name}”")
+
+
 def test_a_photo_for_a_group_that_was_deleted_can_be_read_in_another(site, host, new_phone):
     guest = new_phone(link_of(host), locale="fr")
     is_in(guest, "Tuesdays")
@@ -128,10 +179,15 @@ def test_a_photo_for_a_group_that_was_deleted_can_be_read_in_another(site, host,
     host.go_to("?view=group")
     host.tap("Delete “Tuesdays”")
     guest.page.unroute("**/api/change")
+    guest.sees("Accès fermé")
+    expect(guest.button("Lire la photo ici")).to_have_count(0)
+    guest.tap(guest.page.locator("#start"))
     guest.sees("Essayer l")
     guest.sees("Lire la photo ici")
     assert guest.page.locator(".message button").evaluate_all(BROKEN_WORDS) == []
-    guest.tap("Lire la photo ici")
+    with guest.page.expect_event("dialog") as asked:
+        guest.tap("Lire la photo ici")
+    assert "pour un autre groupe" in asked.value.message
     guest.sees("Que fait ce Géant")
 
 

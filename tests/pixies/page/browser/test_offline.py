@@ -47,6 +47,26 @@ def test_it_opens_with_no_connection_and_keeps_a_photo_for_the_game(phone, relay
     phone.sees(WHICH_TWIN)
 
 
+def test_the_kept_page_waits_for_no_screen(phone, relay):
+    wait_until_kept(phone)
+    phone.page.add_init_script("window.fetch = () => new Promise(() => {})")
+    relay.cut()
+    phone.page.reload()
+    phone.sees("No connection")
+
+
+def test_discarding_a_photo_comes_last_and_asks_first(phone):
+    refusal = {"status": 507, "headers": {"Pixies-Reply": "1"}, "json": {"error": "The disk is full."}}
+    phone.page.route("**/api/change", lambda route: route.fulfill(**refusal))
+    phone.page.evaluate("window.confirm = () => false")
+    phone.upload(SAMPLE)
+    expect(phone.page.locator(".message button")).to_have_text(["Try again", "Discard"])
+    phone.tap("Discard")
+    phone.page.reload()
+    phone.tap("Discard")
+    expect(phone.page.locator(".message")).to_have_count(0)
+
+
 def test_a_kept_page_runs_no_old_script_against_a_newer_server(serve, new_phone):
     server = serve()
     phone = new_phone(server.url)

@@ -48,8 +48,8 @@ def test_nothing_lies_under_the_notch(server, new_phone):
     assert (menu["y"] >= 47, shutter["y"] + shutter["height"] <= 740 - 34) == (True, True)
 
 
-def test_a_photo_is_kept_after_the_database_connection_was_lost(relay, new_phone):
-    phone = new_phone(relay.url, script=LOSABLE_DATABASE)
+def test_a_photo_is_kept_after_the_database_connection_was_lost(server, relay, new_phone):
+    phone = new_phone(relay.url + server.as_owner, script=LOSABLE_DATABASE)
     phone.sees("New game")
     phone.page.evaluate("loseTheDatabase()")
     relay.cut()

@@ -13,7 +13,7 @@ from tests.pixies.stored import singles
 
 
 def test_a_change_is_pushed_and_an_idle_or_hidden_tab_asks_nothing(server, proxy, new_phone):
-    phone = new_phone(proxy.url, service_workers="block")
+    phone = new_phone(proxy.link, service_workers="block")
     phone.tap("Try the sample")
     other = new_phone(phone.page.url.replace(proxy.url, server.url))
     other.tap(TWIN)
@@ -32,7 +32,7 @@ def test_a_change_is_pushed_and_an_idle_or_hidden_tab_asks_nothing(server, proxy
 
 
 def test_a_404_during_a_restart_drops_no_photo(proxy, new_phone):
-    phone = new_phone(proxy.url)
+    phone = new_phone(proxy.link)
     phone.sees("New game")
     proxy.restarting = True
     phone.upload(SAMPLE)
@@ -44,7 +44,7 @@ def test_a_404_during_a_restart_drops_no_photo(proxy, new_phone):
 
 def test_a_413_gets_a_smaller_photo_or_says_what_the_host_must_change(proxy, new_phone, tmp_path):
     (tmp_path / "large.jpg").write_bytes(encoded(grainy((3200, 2400)), quality=95))
-    phone = new_phone(proxy.url)
+    phone = new_phone(proxy.link)
     proxy.max_bytes = 2**20
     phone.photograph(tmp_path / "large.jpg")
     assert [size > proxy.max_bytes for path, size in proxy.requests if "api/change" in path] == [True, False]

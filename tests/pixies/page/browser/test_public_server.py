@@ -13,22 +13,16 @@ import httpx2 as httpx
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.rig.server import Server, free_port, wait_for
+from benchmarks.rig.server import Server, free_port
 from benchmarks.rig.visitor import Visitor
 from pixies import score
 from pixies.hosting import limits
 from tests.helpers import ROOT, SAMPLE
+from tests.pixies.page.browser.real_proxies import caddy
 from tests.pixies.page.browser.test_one_tableau import ALL_RIGHT, LABEL, TWIN
 
 pytestmark = pytest.mark.skipif(not shutil.which("caddy"), reason="needs Caddy on PATH")
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
-ON_LOOPBACK = """{{
-    admin off
-    local_certs
-    skip_install_trust
-    auto_https disable_redirects
-    default_bind 127.0.0.1
-    storage file_system {folder}"""
 
 
 def installed_as_in_the_image(folder):
@@ -54,28 +48,19 @@ def hosted(tmp_path, home):
     url, command = f"https://localhost:{port}", installed_as_in_the_image(tmp_path) / command
     env = {"PIXIES_PUBLIC_URL": url, "PIXIES_SOURCE_URL": "", "FORWARDED_ALLOW_IPS": "127.0.0.1"}
     server = Server(home, command=[str(command), *words, "--port", "{port}"], cwd=tmp_path, env=env)
-    options = ON_LOOPBACK.format(folder=tmp_path / "caddy")
-    (tmp_path / "Caddyfile").write_text(options + (ROOT / "Caddyfile").read_text().removeprefix("{"))
-    env = {"PIXIES_DOMAIN": f"localhost:{port}", "PIXIES_UPSTREAM": f"127.0.0.1:{server.port}", "HOME": tmp_path}
-    with (tmp_path / "caddy.log").open("wb") as log:
-        caddy = subprocess.Popen([shutil.which("caddy"), "run"], cwd=tmp_path, env=env, stdout=log, stderr=log)
     try:
-        wait_for(port, caddy)
-        yield url, server
+        with caddy(tmp_path, port, server.port):
+            yield url, server
     finally:
-        caddy.kill()
-        caddy.wait()
         server.kill()
 
 
 def test_phones_alone_behind_caddy(hosted, new_phone, tmp_path):
     url, server = hosted
-    while not list(tmp_path.glob("caddy/certificates/*/localhost/*.json")):
-        httpx.get(f"http://127.0.0.1:{server.port}/offline.html").raise_for_status()
     host, guest = (new_phone(url, ignore_https_errors=True) for _ in range(2))
     host.sees("is deleted")
     expect(host.page.get_by_text("Workbench")).to_have_count(0)
-    assert not server.home.exists()
+    assert [path.name for path in server.home.iterdir()] == ["server.json"]
     host.photograph(SAMPLE)
     board = host.page.url
     guest.page.goto(board)
@@ -99,7 +84,7 @@ def test_phones_alone_behind_caddy(hosted, new_phone, tmp_path):
     guest.sees("Game in progress")
 
     assert [(c["secure"], c["httpOnly"]) for c in host.page.context.cookies()] == [(True, True)]
-    logs = server.log.read_text() + (tmp_path / "caddy.log").read_text()
+    logs = server.log.read_text() + (tmp_path / "proxy.log").read_text()
     assert link[-32:] not in logs
     assert "Traceback" not in logs
 
@@ -121,4 +106,4 @@ def test_phones_alone_behind_caddy(hosted, new_phone, tmp_path):
     assert httpx.get(f"{url}/health", verify=trusting).text == "ok"
     server.kill()
     assert httpx.get(f"{url}/?board=asked-for", verify=trusting).status_code == 502
-    assert not re.search("asked-for|remote_ip|User-Agent", (tmp_path / "caddy.log").read_text())
+    assert not re.search("asked-for|remote_ip|User-Agent", (tmp_path / "proxy.log").read_text())

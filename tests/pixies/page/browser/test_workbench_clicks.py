@@ -52,8 +52,8 @@ def test_a_second_undo_that_overtakes_the_screen_does_not_tick_again(page):
     assert singles()[0].result.board == load_board(SAMPLE_LABEL)
 
 
-def test_another_screen_opens_while_a_look_for_changes_is_on_its_way(relay, new_phone):
-    laptop, board_id = new_phone("about:blank", size=(1440, 900), script=NOTE_SENDING), written(TEN)
+def test_another_screen_opens_while_a_look_for_changes_is_on_its_way(server, relay, new_phone):
+    laptop, board_id = new_phone(relay.url + server.as_owner, size=(1440, 900), script=NOTE_SENDING), written(TEN)
     for after_ms in (0, 5, 20):
         laptop.page.goto(f"{relay.url}workbench?board={board_id}")
         expect(laptop.page.get_by_role("heading", name="Total")).to_be_visible()

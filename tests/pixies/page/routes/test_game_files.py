@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
@@ -44,6 +45,21 @@ def test_a_later_correction_leaves_the_date_for_bg_stats(visitor, monkeypatch):
     assert "Not finished" in visitor.screen("?view=all")
     visitor.do("type_total", **place(game_id, "A"), total="9")
     assert (play_date(), game(game_id).ended) == before
+
+
+def test_the_bg_stats_link_has_each_field_that_the_app_requires(visitor, monkeypatch):
+    monkeypatch.setattr(scorekeeper, "now", lambda: "2026-03-02T00:30:00+02:00")
+    visitor.client.headers["Pixies-Zone"] = "120"
+    finish(visitor, game_id := start(visitor, "A", "B"), A=(1, 1, 1), B=(2, 2, 2))
+    play = json.loads(unquote(re.search(r'createPlay.html\?data=([^"]*)', visitor.screen(f"?game={game_id}"))[1]))
+    assert (play["playDate"], play["sourceName"], play["sourcePlayId"]) == (
+        "2026-03-01 22:30:00",
+        "Pixies Scorer",
+        game_id,
+    )
+    assert play["game"].keys() >= {"name", "sourceGameId", "highestWins", "noPoints"}
+    said = [(own["name"], own["startPlayer"], own["winner"], bool(own["sourcePlayerId"])) for own in play["players"]]
+    assert said == [("B", False, True, True), ("A", False, False, True)]
 
 
 def test_no_name_reaches_a_spreadsheet_as_a_formula(visitor):

@@ -47,12 +47,13 @@ def test_with_no_news_it_ends_by_itself(visitor, monkeypatch, tmp_path):
 
 
 def test_every_reply_is_marked_as_our_own(home, monkeypatch):
-    client = TestClient(phone_page(None), "http://127.0.0.1", raise_server_exceptions=False)
+    client = TestClient(phone_page(None, secret="a"), "http://127.0.0.1", raise_server_exceptions=False)
+    client.get("/?key=a")
     monkeypatch.setattr(screen_route, "screen_for", None)
     replies = [
         client.get("/"),
         client.post("/api/change"),
-        client.get("/", headers={"Host": "a.invalid"}),
+        client.get("/", headers={"Origin": "http://a.invalid"}),
         client.get("/api/screen"),
     ]
     assert [(own.status_code, "pixies-reply" in own.headers) for own in replies] == [

@@ -5,6 +5,7 @@ from starlette.websockets import WebSocketDisconnect
 
 from benchmarks.rig.visitor import Visitor
 from pixies.commands.both_pages import both_pages
+from pixies.hosting.owner import OWNERS_KEY
 
 SECRET = "0123456789abcdef"
 WAYS_IN = [("GET", "/"), ("GET", "/label"), ("GET", "/media/a.jpg"), ("PUT", "/_stcore/upload_file/a/b")]
@@ -32,6 +33,14 @@ def test_a_phone_that_knows_the_secret_stays_out_of_the_workbench(address, host)
     ):
         pass
     assert closed.value.code == 1008
+
+
+@pytest.mark.parametrize("address", ["192.0.2.7", "127.0.0.1"])
+def test_the_owners_link_works_only_on_this_computer(address):
+    visitor = client(address, "http://127.0.0.1")
+    assert visitor.get("/").status_code == 403  # no socket of this account is behind it
+    assert visitor.get(f"/?owner={OWNERS_KEY}").status_code == (200 if address == "127.0.0.1" else 403)
+    assert visitor.get("/", headers={"Via": "1.1 proxy"}).status_code == 403
 
 
 def test_a_public_server_has_no_workbench_even_for_its_own_computer(site):
