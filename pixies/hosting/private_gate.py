@@ -17,9 +17,7 @@ from scoring.text import Text
 
 _LASTS_SECONDS = 30 * 24 * 3600
 _OWNERS = "pixies.is_owners"
-_ONLY_HERE = Text(
-    "This opens only for the person who started the scorer, on that computer, by the links that it printed."
-)
+_ONLY_HERE = Text("This opens only on the computer that runs the scorer, by the links that it printed there.")
 _PRIVATE = Text("This table is private. Scan the QR code, or open the link, that the laptop shows.")
 _TURNED_AWAY = Markup("""<!doctype html><html lang="{}"><meta name="viewport" content="width=device-width">
 <meta name="color-scheme" content="light dark"><title>Pixies Scorer</title>

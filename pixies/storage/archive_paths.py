@@ -12,7 +12,8 @@ _IN_A_GROUP = f"{GROUPS}/{GROUP_ID}/"
 _A_DATABASE = re.compile(f"(.*?/)??({_IN_A_GROUP})?{re.escape(DATABASE)}", re.I)
 #: The names that the scorer gives, which it looks for in lower case. Those of a player's own examples stay as they are.
 _GIVEN_NAMES = re.compile(
-    r"games\.sqlite3|(archive|group|learnt)\.json|[0-9a-f]{16}\.jpg|giant-[\w.-]+\.png|[\d-]{11}[0-9a-f]{12}\.(jpg|json)",
+    rf"({_IN_A_GROUP})?(games\.sqlite3|(archive|group)\.json|deck/(learnt\.json|[0-9a-f]{{16}}\.jpg)"
+    r"|taught/giant-[\w.-]+\.png|examples/[\d-]{11}[0-9a-f]{12}\.(jpg|json))",
     re.I,
 )
 #: These follow from the rest, or belong to the computer.
@@ -29,7 +30,7 @@ def by_path(archive: ZipFile) -> tuple[dict[str, ZipInfo], list[str]]:
     for name, entry in files:
         folder, slash, file = name.removeprefix(top).rpartition("/")
         path = folder.lower() + slash + file
-        if _GIVEN_NAMES.fullmatch(file) and top + path.lower() not in names:
+        if _GIVEN_NAMES.fullmatch(path) and top + path.lower() not in names:
             path = path.lower()
         if not name.startswith(top) or entries.setdefault(path, entry) is not entry:
             not_understood.append(name)

@@ -30,6 +30,8 @@ _PICTURE_BYTES = 2_000_000
 _WIDTHS, _OUT_OF_SHAPE = (100, 1200), 0.1
 #: In card widths: from no border at all to a rigid holder.
 _RIMS = (-0.07, 0.2)
+#: Room for the folders, and for what a Mac adds beside each file.
+_MOST_ENTRIES = 2 * len(CONTENTS) + 10
 _DAMAGED = Text("The deck file is damaged or cut off; copy it again.")
 
 
@@ -96,12 +98,11 @@ def read_deck_file(data: bytes) -> ShownCards:
 
 def _entries(archive: ZipFile) -> dict[str, ZipInfo]:
     """By the name of each. They may all lie in one folder, as when an unpacked deck is zipped again."""
-    files = files_of(archive)
-    if len(files) > len(CONTENTS) + 1:
-        raise DeckError(Text("The deck file holds {count} files, more than Pixies has cards.", count=len(files)))
+    if (count := len(archive.infolist())) > _MOST_ENTRIES:
+        raise DeckError(Text("The deck file holds {count} files, more than Pixies has cards.", count=count))
     entries: dict[str, ZipInfo] = {}
     folders = set()
-    for path, entry in files:
+    for path, entry in files_of(archive):
         *folder, name = path.split("/")
         is_astray = any(part in ("", ".", "..") or ":" in part for part in folder)
         folders.add(tuple(folder))

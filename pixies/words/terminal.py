@@ -6,8 +6,8 @@ from typing import TextIO
 
 from tqdm import tqdm
 
-#: Control characters but the line feed, and those that turn the direction of writing.
-_OBEYED = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+#: Control characters but the line feed, those that turn the direction of writing, and bytes that are no text.
+_OBEYED = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def as_text(words: object) -> str:

@@ -74,7 +74,7 @@ def test_a_backup_changes_nothing_and_a_migration_keeps_a_copy(stored, cli, home
 
 
 names = st.text("aZ09.-_ é:\\\n", min_size=1, max_size=8).filter(lambda name: name.strip(".")) | st.sampled_from(
-    ["desktop.ini", "games.sqlite3", "GROUP.JSON", "0123456789ABCDEF.JPG", "0123456789abcdef.jpg", "\udcff.jpg", "a/b"]
+    ["desktop.ini", "games.sqlite3", "GROUP.JSON", "IMG_1.JPG", "img_1.jpg", "\udcff.jpg", "a/b"]
 )
 
 
