@@ -15,7 +15,7 @@ from pixies.hosting.public_url import origin_of
 from pixies.storage import taught
 from scoring.errors import PixiesError
 from tests.helpers import ROOT, board, board_bytes, encoded, photo_bytes
-from tests.pixies.page.routes.playing import look
+from tests.pixies.page.routes.playing import tap
 
 GIANT = "giant-column-red-no-spirals"
 BOARD = board_bytes(board("red-5"))
@@ -52,7 +52,8 @@ def test_nothing_of_one_group_opens_for_another(public):
     ours, theirs = public(), public()
     board_id, game_id = ours.upload(photo_bytes()), start(ours, "Alder", "Birch")
     ours.do("set_card", board=board_id, seen=0, space="top2", content=GIANT)
-    ours.do("save_example", board=look(ours, board_id))
+    tap(ours, f"?board={board_id}", "The board is right")
+    ours.do("save_example", board=board_id)
     pictures = re.findall(r'src="([^"]+)"', ours.screen(f"?board={board_id}") + ours.screen("?view=giants"))
     files = [*map(html.unescape, pictures), f"files/board/{board_id}.json", f"files/game/{game_id}.json"]
     assert "What does this Giant do?" in theirs.screen("?board=" + theirs.upload(photo_bytes()))

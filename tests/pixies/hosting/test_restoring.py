@@ -15,7 +15,7 @@ from pixies.storage.folder import DataFolder
 from pixies.storage.unpacking import Archive, ArchiveError
 from tests.helpers import FIXTURES, encoded, photo_bytes
 from tests.pixies.hosting.test_groups import BOARD, GIANT, invitation, start
-from tests.pixies.page.routes.playing import look, words
+from tests.pixies.page.routes.playing import tap, words
 from tests.pixies.stored import read
 
 ARCHIVE = FIXTURES / "release-0.3" / "archives" / "group.zip"
@@ -44,7 +44,8 @@ def test_a_download_restores_its_group_and_moves_it_to_a_laptop(public, visitor,
     start(host, "Alder", "Birch")
     board_id = host.upload(photo_bytes())
     host.do("set_card", board=board_id, seen=0, space="top2", content=GIANT)
-    host.do("save_example", board=look(host, board_id))
+    tap(host, f"?board={board_id}", "The board is right")
+    host.do("save_example", board=board_id)
     download, before = host.client.get("/files/everything.zip"), contents(home / "groups" / host.group)
     assert ('filename="pixies-cafe-club-2' in download.headers["content-disposition"], len(before[1])) == (True, 3)
     host.do("delete_group")
