@@ -7,7 +7,7 @@ import numpy as np
 from scoring.cards import CARDS, GIANTS, twin_of
 from scoring.spaces import EMPTY, FACEDOWN, SPACES, contents_for
 from vision.arrays import Floats, softmax
-from vision.attributes import GIANT_COLORS, attributes_of
+from vision.attributes import GIANT_COLORS, VALUES, attributes_of
 from vision.decode.geometry import Geometry
 from vision.decode.weights import Weights
 
@@ -22,8 +22,13 @@ _GUESSING = 0.3
 
 
 def _alike_but_for(*hidden: str) -> Floats:
-    rest = np.array([[v for head, v in attributes_of(card).items() if head not in hidden] for card in CARDS.values()])
-    return np.asarray((rest[:, None] == rest).all(2) - np.eye(len(CARDS)))
+    """Cards × cards. A symbol that shows is there, so the other card has no fewer."""
+
+    described = [attributes_of(card) for card in CARDS.values()]
+    heads, values = [*described[0]], np.array([[*own.values()] for own in described])
+    is_count = np.array([[isinstance(VALUES[head][n], int) for head, n in own.items()] for own in described])
+    has_more = (values[:, None] == 0) | ((values > values[:, None]) & is_count)
+    return np.asarray(((values[:, None] == values) | (has_more & np.isin(heads, hidden))).all(2) - np.eye(len(CARDS)))
 
 
 _LOOKALIKES = {

@@ -17,8 +17,8 @@ _SYMBOLS_XY = np.array([rectangle(0.1, 0.1, (x, -0.525)) for x in (-0.325, 0.325
 _HIDDEN_SYMBOL = 0.4
 #: So may one with this chance of a thing or glare over it. Their map is coarse, and errs towards too little.
 _UNDER_A_THING = 0.05
-#: Cards that merely lie close overlap by up to this share.
-_TOUCHING = 0.12
+#: A row that lies on another covers up to the first share of a card. A lower card is covered by the second at least.
+_SHINGLED = (0.38, 0.5)
 _WORST_SHAPE = 0.8
 
 
@@ -48,7 +48,7 @@ class Geometry:
         detected = np.array([card.detected for card in cards])
         looks = np.array([card.looks for card in cards]).reshape(-1, len(LOOKS))
         on_top = np.exp(looks[:, LOOKS.index("numbered")]) * sigmoid(detected)
-        under = np.maximum(shares - _TOUCHING, 0) * on_top * (on_top > on_top[:, None])
+        under = shares * np.interp(shares, _SHINGLED, (0, 1)) * on_top * (on_top > on_top[:, None])
         solid = np.exp(looks[:, LOOKS.index("other")]) < sigmoid(detected)
         hidden = [
             _hidden_symbols(card, outlines_xy[(row > 0) & solid], evidence)
@@ -59,7 +59,7 @@ class Geometry:
             centers=on_table.mean(1) @ (1, 1j),
             headings=headings(on_table),
             shape_errors=np.minimum(shape_errors(on_table), _WORST_SHAPE),
-            covered=under.sum(1),
+            covered=under.max(1, initial=0),
             hidden_symbols=np.array(hidden).reshape(-1, 2),
             detected=detected,
             looks=looks,

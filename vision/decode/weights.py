@@ -26,13 +26,13 @@ class Weights:
     giant: float = 0.0
     unknown_face: float = -1.0
     misshapen: float = -1.0  # for each tenth of a card's width that its corners are off
-    covered: float = -24.0  # times the share that lies under numbered cards
+    covered: float = -20.0  # times the share that lies under a numbered card
     no_card_at_all: float = -5.0  # however sure the reader is
 
     # Which card it is.
     card_trust: float = 0.8  # times the reader's logits
     color_trust: float = 0.8  # times the reader's logits
-    lookalike: float = -2.3  # a card that differs only in hidden symbols
+    lookalike: float = -2.3  # a card that only has more of the symbols that are hidden
     misread: float = -8.0  # that a card is not at all what it seems
     unknown_is_numbered: float = -3.5
     unknown_is_facedown: float = -1.0  # a plain sleeve back has no print to know it by

@@ -28,7 +28,7 @@ _SIDE_FOR_STACKS = 150
 #: The second decoding keeps from one to four times as many pixels as this, if the file has them.
 _CLOSER_PIXELS = 4.5e6
 #: A lower card is sometimes detected too, with this much of it under a numbered card.
-_COVERED = 0.4
+_COVERED = 0.45
 
 
 def perceive(
