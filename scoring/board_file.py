@@ -77,6 +77,7 @@ class ScoredAs:
 
     round_number: int | None = None
     flower_power: bool | None = None
+    little_giants: bool = True
 
 
 def scored_as_from_dict(value: Any) -> ScoredAs:
@@ -88,7 +89,7 @@ def scored_as_from_dict(value: Any) -> ScoredAs:
         round_number, flower_power = given.get("round"), given.get("flower_power")
         is_round = round_number is None or (round_number in ROUNDS and round_number is not True)
         if is_round and isinstance(flower_power, bool | None):
-            return ScoredAs(round_number and int(round_number), flower_power)
+            return ScoredAs(round_number and int(round_number), flower_power, given.get("little_giants") is not False)
     raise BoardError(
         Text('In "scored_as", "round" must be 1, 2 or 3, and "flower_power" true or false, without quotes.')
     )
@@ -111,10 +112,10 @@ def parse_json(data: bytes) -> Any:
     except json.JSONDecodeError as error:
         raise BoardError(
             Text(
-                "This is not valid JSON at line {lineno}, column {colno}: {msg}.",
+                "This board or game file is cut off or broken at line {lineno}, column {colno}, "
+                "so it is not valid JSON. Mend that place, download it again, or load the photo instead.",
                 lineno=error.lineno,
                 colno=error.colno,
-                msg=error.msg,
             )
         ) from None
     except RecursionError:

@@ -1,5 +1,7 @@
 """Names the files that phones and cameras make and the loader cannot read, and says what to send instead."""
 
+import re
+
 from PIL import ExifTags, Image
 
 from scoring.text import Text
@@ -8,6 +10,8 @@ CUT_OFF = Text("The photo is cut off or damaged; send or copy it again.")
 RAW = Text("This is a RAW photo (DNG or the like); send it as a JPEG or HEIC, or switch RAW off in the camera.")
 _JPEG_XL = Text("This is a JPEG XL photo, which cannot be read here; send it as a JPEG or HEIC.")
 _VIDEO = Text("This is a video; take a still photo of the tableau.")
+_TABLE = Text("This is a table of scores (CSV), which cannot be loaded; load the game's JSON export, or a photo.")
+_ZIP = Text("This is a ZIP file, and not a photo; unpack it, and use the photos or board files in it.")
 _NO_PHOTO = Text("This file is not a photo; use a JPEG, HEIC, PNG, WebP or AVIF image.")
 
 _TIFF = (b"II*\0", b"MM\0*")
@@ -21,11 +25,15 @@ _SIGNATURES = (
     (4, (b"ftyp", b"moov"), _VIDEO),
     (0, (b"\x1aE\xdf\xa3",), _VIDEO),
     (8, (b"AVI ",), _VIDEO),
+    (0, (b"PK\3\4",), _ZIP),
 )
+#: A line of text with several fields. A spreadsheet may have saved it in UTF-16, which has zeros in between.
+_FIELDS = re.compile(rb"([^,;\x01-\x1f]{0,80}[,;\t]){3}")
 
 
 def why_unreadable(data: bytes) -> Text:
-    return next((message for at, starts, message in _SIGNATURES if data.startswith(starts, at)), _NO_PHOTO)
+    otherwise = _TABLE if _FIELDS.match(data) else _NO_PHOTO
+    return next((message for at, starts, message in _SIGNATURES if data.startswith(starts, at)), otherwise)
 
 
 def is_raw(data: bytes) -> bool:

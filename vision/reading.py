@@ -28,6 +28,19 @@ CAUSES = {
     "glare": Text("Glare hides this space."),
     "out_of_frame": Text("This space is out of the frame."),
 }
+#: By code, so that a stored warning can be said in any language.
+PHOTO_WARNINGS = {
+    "out_of_frame": Text(
+        "The tableau runs out of the frame; check the spaces at its edge, or step back and take it again."
+    ),
+    "too_far": Text("The tableau is too far off to read surely; check the cards, or take a closer photo of it."),
+    "dark": Text("The photo is dark; check the cards, or add light and take it again."),
+    "blurred": Text("The photo is blurred; check the cards, or hold still and take it again."),
+    "several_tableaux": Text(
+        "More than one tableau is in the photo; check that this is the right one, or photograph it alone."
+    ),
+    "stray_card": Text("A card that does not fit the space where it lies was left out; check that space."),
+}
 _NOT_FROM_A_PHOTO = "Only a reading from recognize() or recognize_table() holds the evidence to decode again."
 
 
@@ -61,7 +74,8 @@ class Question:
         return f"What lies {where_it_lies}?" + (f" {CAUSES[self.cause]}" if self.cause else "")
 
     def to_dict(self) -> dict[str, Any]:
-        return {"space": self.space, "kind": self.kind, "options": self.options, "chances": self.chances}
+        fields = {"space": self.space, "kind": self.kind, "options": self.options, "chances": self.chances}
+        return fields | ({"cause": self.cause} if self.cause else {})
 
     def check_is_of(self, tableaux: Container[int]) -> None:
         if self.tableau not in tableaux:

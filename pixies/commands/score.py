@@ -42,4 +42,5 @@ def _score(name: str, args: Namespace) -> ScoredInput:
     is_written = is_board_file(name, head_of(Path(name)))
     source, asked = load_scored_board(name) if is_written else (recognize(name, models=args.models), ScoredAs())
     flower_power = asked.flower_power if args.flower_power is None else args.flower_power
-    return ScoredInput(name, source, args.round or asked.round_number or 1, flower_power, args.little_giants)
+    little_giants = args.little_giants and asked.little_giants
+    return ScoredInput(name, source, args.round or asked.round_number or 1, flower_power, little_giants)

@@ -9,6 +9,7 @@ from textwrap import fill
 from typing import Any
 
 from pixies.play.facts import Written
+from pixies.play.warnings import WARNINGS
 from pixies.storage.files import write_safely
 from pixies.words.breakdown import TITLES, breakdown
 from pixies.words.terminal import warn
@@ -81,7 +82,12 @@ class ScoredInput:
     @property
     def warnings(self) -> list[Notice]:
         expansions = check_expansions(self.board, self.flower_power, self.little_giants)
-        return [*(self.reading.warnings if self.reading else ()), *check_tableau(self.board), *expansions]
+        if isinstance(self.source, Reading):
+            return [*self.source.warnings, *check_tableau(self.board), *expansions]
+        saved = [Notice(code, WARNINGS[code], spaces) for code, spaces in self.source.warnings.items()]
+        return [
+            own for own in (*saved, *check_tableau(self.board), *expansions) if own.code not in self.source.dismissed
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -166,9 +166,15 @@ class GroupAdmission(Admission):
                 with suppress(LimitError):  # another request took the last one meanwhile
                     self.site.limits.new_groups.count(self._address)
             self.keep_to(self.group)
-        elif adds and self.folder.size() > limits.GROUP_BYTES:
+        elif adds and self._is_full():
             megabytes = limits.GROUP_BYTES // 10**6
             raise LimitError(Text("This group has used its {limit} MB; delete some games or boards.", limit=megabytes))
+
+    def _is_full(self) -> bool:
+        if self.folder.size() <= limits.GROUP_BYTES:
+            return False
+        self.folder.finish_deleting(at_once=True)
+        return self.folder.size() > limits.GROUP_BYTES
 
     @property
     def _mark(self) -> str:

@@ -18,7 +18,7 @@ from pixies.page.change import NOT_UNDERSTOOD, Change, earlier_reply, worded
 from pixies.page.receiving import received
 from pixies.page.restore_action import restore_archive
 from pixies.page.visitor import NOT_STORED, Visitor
-from pixies.service import boards, camera, deck, games, learnt, tables, undo, uploads
+from pixies.service import boards, camera, deck, games, learnt, players, tables, undo, uploads
 from pixies.service.actions import Reply, only_deletes
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.worker import StoppingError
@@ -28,7 +28,7 @@ from scoring.errors import PixiesError
 
 _ACTIONS = (
     boards.actions | camera.actions | deck.actions | games.actions | learnt.actions | tables.actions | undo.actions
-)
+) | players.actions
 _UPLOADS = uploads.actions | camera.upload_actions | deck.upload_actions
 #: More of a waiting upload than this is held in a temporary file.
 _IN_MEMORY = 500_000

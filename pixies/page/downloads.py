@@ -36,7 +36,7 @@ def _board(request: Request) -> Response:
         result = seats.get(db, request.path_params["id"]).result
     if not result.score:
         raise GoneError
-    content = board_file(result, result.score)
+    content = board_file(result)
     return Response(content, media_type="application/json", headers=_saved_as("pixies-board.json"))
 
 

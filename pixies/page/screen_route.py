@@ -28,8 +28,9 @@ def screen(request: Request) -> Response:
     visitor = Visitor.of(request)
     admission, address = visitor.admission, request.query_params
     said = _arrive(admission, address.get("group")) if isinstance(admission, GroupAdmission) else None
-    with suppress(StorageError):
-        admission.folder.write_files_due(())  # a kill may have come between a change and its files
+    with suppress(StorageError):  # the server may have stopped before it got to these
+        admission.folder.write_files_due(())
+        admission.folder.finish_deleting()
     version = version_of(admission)
     if version and version == request.headers.get("pixies-version") and not said:
         return Response(status_code=204, headers=NOT_STORED)

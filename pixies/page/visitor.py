@@ -55,6 +55,10 @@ def admission_for_a_link(request: Request) -> Admission:
 
 
 def explained(request: Request, error: Exception) -> Response:
-    said = dict(zip(("error", "theirs", "mine"), map(Visitor.of(request).say, error.args), strict=False))
+    said: dict[str, object] = dict(
+        zip(("error", "theirs", "mine"), map(Visitor.of(request).say, error.args), strict=False)
+    )
+    if isinstance(error, ConflictError) and error.rest:
+        said["rest"] = dict(zip(("action", "arguments"), error.rest, strict=True))
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
     return JSONResponse(said, status, NOT_STORED)

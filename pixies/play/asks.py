@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from pixies.play.game import EXPANSION_REMEDIES, Check, Game, Seat
-from pixies.play.result import ADVICE
+from pixies.play.warnings import ADVICE
 from scoring.cards import DECK, GIANTS, twin_of
 from scoring.checks import Notice
 from scoring.spaces import FACEDOWN
 from scoring.text import Text
-from vision.decode.notices import PHOTO_WARNINGS
-from vision.reading import CAUSES, Question
+from vision.reading import CAUSES, PHOTO_WARNINGS, Question
 
 _OFFERED = 3
 _OF_COUNTS = ("fewer_cards", "more_cards")
@@ -201,7 +200,7 @@ def _urgency(look: Look) -> float:
 
 
 def _is_setting(notice: Notice) -> bool:
-    return notice.code in (*EXPANSION_REMEDIES, "flower_power_guessed")
+    return notice.code in EXPANSION_REMEDIES
 
 
 def warnings_of(seat: Seat) -> list[Notice]:

@@ -1,21 +1,23 @@
 """A board file with its open questions, and what is unseen."""
 
 import json
-from typing import TYPE_CHECKING, Any, Literal
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from msgspec import Struct, ValidationError, convert
 
 from pixies.play.facts import Written
+from pixies.play.warnings import WARNINGS
 from scoring.board_file import board_from_dict, board_to_dict
 from scoring.errors import BoardError
-from scoring.round_score import Score
 from scoring.spaces import GRID_SPACES, SPACES, contents_for
 from scoring.text import Text
-from vision.reading import Question
+from vision.reading import Cause, Question
 
 if TYPE_CHECKING:  # scoring a board file should not wait for OpenCV
     from pixies.play.result import Result
 
+_Item = TypeVar("_Item")
 _BAD_QUESTIONS = Text('"questions" must list a "space", a "kind" and the "options" that can lie there, or be left out.')
 _BAD_UNSEEN = Text('"unseen" must list a "space", a "kind" and the "options" that can lie there, or be left out.')
 
@@ -25,16 +27,30 @@ class _Question(Struct):
     kind: Literal["card", "validated"]
     options: tuple[str | bool, ...]
     chances: tuple[float, ...] = ()
+    cause: Cause | None = None
+
+
+class _Warning(Struct):
+    code: str
+    spaces: tuple[str, ...] = ()
 
 
 def with_questions(result: "Result") -> dict[str, Any]:
-    still_open = {"questions": result.questions, "unseen": result.unseen}
-    return board_to_dict(result.board) | {key: [q.to_dict() for q in own] for key, own in still_open.items() if own}
+    """With all else that keeps it provisional, and the warnings that a player has let stand."""
+    warnings = [{"code": code, "spaces": spaces} for code, spaces in result.warnings.items()]
+    more = {
+        "questions": [question.to_dict() for question in result.questions],
+        "unseen": [question.to_dict() for question in result.unseen],
+        "dismissed": sorted({*result.dismissed, *result.rules.dismissed}),
+    }
+    said = board_to_dict(result.board) | {key: own for key, own in more.items() if own}
+    return said | ({"warnings": warnings} if warnings or result.provisional else {})
 
 
-def board_file(result: "Result", score: Score) -> str:
-    """To download, with how it was scored."""
-    scored_as = {"round": score.round_number, "flower_power": score.flower_power}
+def board_file(result: "Result") -> str:
+    """To download, with how it is scored."""
+    rules = result.rules
+    scored_as = {"round": rules.round_number, "flower_power": rules.flower_power, "little_giants": rules.little_giants}
     return json.dumps({**with_questions(result), "scored_as": scored_as}, indent=1)
 
 
@@ -42,7 +58,19 @@ def written_from_dict(value: Any) -> Written:
     """From a board file's JSON value. Raises `BoardError`."""
     board = board_from_dict(value)
     questions, unseen = _questions(value.get("questions"), _BAD_QUESTIONS), _questions(value.get("unseen"), _BAD_UNSEEN)
-    return Written(board.contents, tuple(sorted(board.validated)), questions, unseen=unseen)
+    given = _if_sound(value.get("warnings"), _Warning)
+    warnings = {own.code: own.spaces for own in given if own.code in WARNINGS and {*own.spaces} <= {*SPACES}}
+    dismissed = tuple(_if_sound(value.get("dismissed"), str))
+    return Written(
+        board.contents, tuple(sorted(board.validated)), questions, warnings, unseen=unseen, dismissed=dismissed
+    )
+
+
+def _if_sound(value: Any, kind: type[_Item]) -> list[_Item]:
+    """An earlier release ignored these keys, so a file may use them for something else."""
+    with suppress(ValidationError):
+        return [convert(own, kind) for own in convert(value, list)]
+    return []
 
 
 def _questions(value: Any, problem: Text) -> tuple[Question, ...]:
@@ -54,7 +82,9 @@ def _questions(value: Any, problem: Text) -> tuple[Question, ...]:
         spaces = SPACES if question.kind == "card" else GRID_SPACES
         if question.space not in spaces or not {*question.options} <= _options(question):
             raise BoardError(problem)
-    return tuple(Question(q.space, q.kind, q.options, chances=q.chances) for q in asked)
+        if not all(0 <= round(chance, 6) <= 1 for chance in question.chances):
+            raise BoardError(Text('On space {space}, "chances" must hold numbers from 0 to 1.', space=question.space))
+    return tuple(Question(q.space, q.kind, q.options, chances=q.chances, cause=q.cause) for q in asked)
 
 
 def _options(question: _Question) -> set[str | bool]:

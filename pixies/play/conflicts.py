@@ -1,5 +1,7 @@
 """Whether a change would overwrite one that its phone has not seen. Two tabs can conflict, as two phones do."""
 
+from typing import Any
+
 from pixies.play.facts import Answer, CardAnswer, Setting, StackAnswer
 from pixies.play.game import Seat
 from pixies.play.journal import NOBODY, Entry, Journal
@@ -11,6 +13,9 @@ from scoring.text import Plural, Text
 
 class ConflictError(PixiesError):
     """The same request may be sent again, to overrule it. Any further arguments are the words of the two choices."""
+
+    #: An action, with its arguments, that makes the rest of the change if the other phone's is kept.
+    rest: tuple[str, dict[str, Any]] | None = None
 
 
 def unseen(entries: list[Entry], author: str, seen: int) -> list[Entry]:

@@ -79,10 +79,10 @@ def unanswered(sighting: Sighting) -> Tableau:
 
 
 def _answers(told: Told, sighting: Sighting) -> Answers:
-    left = {
-        space: EMPTY for space, answer in told.left_behind.items() if answer.over != (twin_of(answer.content) or "")
-    }
-    contents, chances = dict.fromkeys(told.no_giants, EMPTY) | told.contents | left, unanswered(sighting).contents
+    contents, chances = (
+        dict.fromkeys(told.no_giants, EMPTY) | told.contents | told.vacated,
+        unanswered(sighting).contents,
+    )
     room = {s: {contents[s]: 1.0} if s in contents else chances[s] for s in told.stacks}
     numbered = {s for s in room if sum(room[s].get(card, 0) for card in CARDS) > _ROOM_FOR_A_NUMBER}
     return Answers(contents, {space: validated for space, validated in told.stacks.items() if space in numbered})
@@ -111,11 +111,9 @@ def _photographed(tableau: str, told: Told, sighting: Sighting, read: Tableau, s
 
 
 def _written(tableau: str, told: Told) -> Result:
-    written, named = told.written, GIANTS.keys() & told.contents.values()
-    contents = {space: content for space, content in written.contents.items() if content not in named} | told.contents
-    for space, answer in told.left_behind.items():
-        if answer.over and answer.over == twin_of(answer.content) and answer.over not in contents.values():
-            contents.setdefault(space, answer.over)  # twins that lay the wrong way round
+    written, said = told.written, told.contents | told.vacated
+    named = GIANTS.keys() & said.values()
+    contents = {space: content for space, content in written.contents.items() if content not in named} | said
     stacks = dict.fromkeys(written.validated, True) | told.stacks
     return Result(
         tableau,
@@ -164,7 +162,7 @@ def _open_questions(result: Result, told: Told, drafted: list[str]) -> tuple[Que
         Question(space, "card", (twin_of(answer.content) or EMPTY, answer.over or EMPTY, *result.choices(space)))
         for space, answer in left.items()
     ]
-    to_ask = {"card": {*SPACES} - {*told.cards, *left}, "validated": board.faceup.keys() - told.stacks}
+    to_ask = {"card": {*SPACES} - {*told.cards, *told.left_behind}, "validated": board.faceup.keys() - told.stacks}
     questions += [question for question in result.questions if question.space in to_ask[question.kind]]
     if not any(question.kind == "validated" for question in questions):
         questions += [Question(space, "validated", (True, False)) for space in drafted]

@@ -1,6 +1,6 @@
 """A game, or a single board, as its journal has it."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -22,9 +22,7 @@ def derive_game(sources: Sources, game: Game, rounds: Container[int] = ROUNDS) -
     """The other rounds keep their boards, so that an upgrade moves no stored total."""
     journal, settings = sources.journal, _settings(sources.journal, game.id)
     tableaux = {seat.id: journal.tableau_at(seat.id) for seat in game.seats}
-    in_round = {str(number): {tableaux[seat.id] for seat in game.round(number).values()} for number in ROUNDS}
-    said = journal.facts(game.id, Dismissed)
-    dismissed = sorted({own.key for own in said if in_round.get(own.key[:1], set()) <= {*own.tableaux}})
+    dismissed = sorted({key for said in journal.facts(game.id, Dismissed) for key in _keys(journal, game, said)})
     seats = []
     for number in ROUNDS:
         own, key = [*game.round(number).values()], counts_key(number)
@@ -37,20 +35,31 @@ def derive_game(sources: Sources, game: Game, rounds: Container[int] = ROUNDS) -
     tables: dict[str, TableSeated] = {}
     for table in journal.facts(game.id, TableSeated):
         tables.pop(table.table, None)
-        tables[table.table] = replace(table, tableaux=successors(journal, game, table.round_number, table.tableaux))
+        tables[table.table] = replace(table, tableaux=successors(journal, game, table.tableaux))
     game = replace(game, tables=tuple(table for table in tables.values() if table.round_number))
     return replace(game, clockwise=_clockwise(journal, game))
 
 
-def successors(journal: Journal, game: Game, round_number: int | None, tableaux: Iterable[str]) -> tuple[str, ...]:
-    """What has taken the place of each in a round, such as a closer photo, or else that tableau itself."""
-    seats = game.round(round_number).values() if round_number else ()
-    after = {said.instead_of: said.tableau for seat in seats for said in journal.facts(seat.id, Seated)}
+def _keys(journal: Journal, game: Game, said: Dismissed) -> Iterator[str]:
+    """A check stays dismissed while its round has no other tableaux, and follows them to another round."""
+    if not said.key[:1].isdigit():
+        yield said.key
+    for number in ROUNDS if said.key[:1].isdigit() else ():
+        held = {journal.tableau_at(seat.id) for seat in game.round(number).values()}
+        are_moved = {*filter(journal.of, held)} == {*filter(journal.of, said.tableaux)} != set()
+        if are_moved or (said.key.startswith(f"{number}:") and held <= {*said.tableaux}):
+            yield f"{number}{said.key[1:]}"
 
-    def seated(tableau: str | None) -> str | None:
-        return tableau if tableau is None or game.seat_of(tableau) else seated(after.get(tableau))
 
-    return tuple(seated(tableau) or tableau for tableau in tableaux)
+def successors(journal: Journal, game: Game, tableaux: Iterable[str]) -> tuple[str, ...]:
+    """What has taken the place of each, such as a closer photo or a typed score, or else that tableau itself."""
+    entries = sorted(entry for seat in game.seats for entry in journal.standing(seat.id))
+    after = {own.fact.instead_of: own.fact.tableau for own in entries if isinstance(own.fact, Seated)}
+
+    def seated(tableau: str | None, left: dict[str | None, str]) -> str | None:
+        return tableau if tableau is None or game.seat_of(tableau) else seated(left.pop(tableau, None), left)
+
+    return tuple(seated(tableau, dict(after)) or tableau for tableau in tableaux)
 
 
 def _settings(journal: Journal, subject: str) -> dict[str, Any]:

@@ -40,6 +40,7 @@ class Written(_Fact, frozen=True):
     stack_chances: dict[str, float] = {}
     photo: str | None = None
     unseen: tuple[Question, ...] = ()
+    dismissed: tuple[str, ...] = ()
 
     @property
     def board(self) -> Board:
@@ -114,6 +115,13 @@ class Clockwise(_Fact, frozen=True):
     seats: tuple[str, ...]
 
 
+class Named(_Fact, frozen=True):
+    """Of a game: what the player with these seats, one for each round, is called. None removes them."""
+
+    seats: tuple[str, ...]
+    name: str | None
+
+
 class Forgotten(_Fact, frozen=True):
     """Of a photo: the answers so far about this card teach no longer."""
 
@@ -146,6 +154,7 @@ class Redo(_Fact, frozen=True):
 
 Answer = CardAnswer | StackAnswer | Dismissed
 Source = Photo | Written | Typed
-Fact = Seated | Source | Answer | Setting | TableSeated | Clockwise | Forgotten | FromFile | TakenFor | Undo | Redo
+_OfAGame = TableSeated | Clockwise | Named
+Fact = Seated | Source | Answer | Setting | _OfAGame | Forgotten | FromFile | TakenFor | Undo | Redo
 #: Facts, each with the id of what it is about.
 Statements = list[tuple[str, Fact]]

@@ -17,6 +17,7 @@ from vision.decode.retakes import same_tableau
 
 #: The warnings about a setting of the whole game, each with the expansion and the setting that mends it.
 EXPANSION_REMEDIES = {
+    "flower_power_guessed": ("flower_power", True),
     "flower_power_off": ("flower_power", True),
     "flower_power_unseen": ("flower_power", False),
     "little_giants_off": ("little_giants", True),
@@ -88,7 +89,8 @@ class Game(Struct, frozen=True, dict=True):
     id: str
     created: str
     players: tuple[str, ...]
-    flower_power: bool = False
+    #: None until someone has said, where no card tells.
+    flower_power: bool | None = False
     little_giants: bool = False
     seats: tuple[Seat, ...] = ()
     clockwise: tuple[str, ...] = ()
@@ -151,7 +153,7 @@ class Game(Struct, frozen=True, dict=True):
             for check in _tableaux_twice(number, boards):
                 boards = {p: board for p, board in boards.items() if p not in [*check.notices[0].spaces][1:]}
                 checks |= {} if check.key in self.dismissed else {check.key: check}
-            found = check_table(boards, len(self.players), self.flower_power, self.little_giants)
+            found = check_table(boards, len(self.players), bool(self.flower_power), self.little_giants)
             # An open question about the stacks is the same doubt as unequal counts.
             asking = any(seat.result.asks_about_stacks for seat in self.round(number).values())
             for notice in () if self.unscored(number) else found:

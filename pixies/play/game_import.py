@@ -34,7 +34,7 @@ class _Round(Struct):
 class _Export(Struct):
     created: str
     players: list[str]
-    flower_power: bool
+    flower_power: bool | None
     little_giants: bool
     rounds: list[_Round]
     id: str | int | None = None
@@ -105,6 +105,8 @@ def _facts(row: _Round) -> list[Fact]:
         parts = {part: str(points) for part, points in row.subtotals.items()}
         return [] if row.total is None else [typed_score(str(row.total), parts)]
     written = written_from_dict(row.board)
+    if "warnings" in row.board:  # an earlier release did not say why a board was provisional
+        return [written]
     if not row.provisional:  # whatever it was warned of had been dismissed
         return [written, *(Dismissed(n.code) for n in check_tableau(written.board))]
     return [written if written.questions or written.unseen else replace(written, warnings={"unchecked": ()})]

@@ -7,21 +7,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pixies.play.facts import Face, Rule, Setting, Typed
+from pixies.play.warnings import ADVICE, WARNINGS
 from scoring.board import Board
 from scoring.checks import Notice, check_expansions, check_tableau
 from scoring.round_score import Score, score
 from scoring.spaces import SPACES, contents_for
-from scoring.text import Text
-from vision.decode.notices import PHOTO_WARNINGS
 from vision.reading import Question, in_play
-
-_WARNINGS = {
-    **PHOTO_WARNINGS,
-    "unchecked": Text("This board was still provisional when its game was exported; check it."),
-    "taught_card_unreadable": Text("A card that you taught could not be read; see My deck."),
-}
-#: Warnings whose doubt is already in the questions.
-ADVICE = ("dark", "blurred", "taught_card_unreadable")
 
 
 class Rules(Struct, frozen=True):
@@ -127,7 +118,7 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     def notices(self) -> list[Notice]:
         if not self.contents:
             return []
-        notices = [Notice(code, _WARNINGS[code], spaces) for code, spaces in self.warnings.items()]
+        notices = [Notice(code, WARNINGS[code], spaces) for code, spaces in self.warnings.items()]
         notices += [] if self.needs_a_look else check_tableau(self.board)
         notices += check_expansions(self.board, self.rules.flower_power, self.rules.little_giants)
         return [notice for notice in notices if notice.code not in (*self.dismissed, *self.rules.dismissed)]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from pixies.play.facts import CardAnswer, Dismissed, Face, Photo, StackAnswer, Typed, Written
 from pixies.play.journal import Entry
-from scoring.cards import CARDS, GIANTS
+from scoring.cards import CARDS, GIANTS, twin_of
+from scoring.spaces import EMPTY
 
 
 @dataclass
@@ -16,6 +17,8 @@ class Told:
     written: Written = field(default_factory=Written)
     typed: Typed | None = None
     cards: dict[str, tuple[CardAnswer, int]] = field(default_factory=dict)
+    #: The spaces that a Giant was taken from, and of which nothing has been said since.
+    left_behind: dict[str, CardAnswer] = field(default_factory=dict)
     stacks: dict[str, bool] = field(default_factory=dict)
     drafts: dict[str, bool] = field(default_factory=dict)
     shown: tuple[str, ...] = ()
@@ -37,6 +40,7 @@ class Told:
                     told.no_giants.clear()
                 case Written():
                     told.written = fact
+                    told.dismissed.update(fact.dismissed)
                 case Typed():
                     told.typed = fact
                 case Dismissed():
@@ -50,6 +54,9 @@ class Told:
             self.stacks.pop(answer.space, None)
             self.drafts.pop(answer.space, None)
         self.cards[answer.space] = answer, revision
+        self.left_behind.pop(answer.space, None)
+        if answer.came_from and answer.came_from not in self.cards:
+            self.left_behind[answer.came_from] = answer
 
     def _stack(self, answer: StackAnswer) -> None:
         self.no_giants.update(answer.no_giants)
@@ -65,9 +72,13 @@ class Told:
         return {space: answer.content for space, (answer, _) in self.cards.items()}
 
     @property
-    def left_behind(self) -> dict[str, CardAnswer]:
-        """The spaces that a Giant was taken from, and of which nothing has been said since."""
-        return {a.came_from: a for a, _ in self.cards.values() if a.came_from and a.came_from not in self.cards}
+    def vacated(self) -> dict[str, str]:
+        """What lies where a Giant was taken from: nothing, or its twin if the two lay the wrong way round."""
+        contents = self.contents
+        for space, answer in self.left_behind.items():
+            is_swap = answer.over == twin_of(answer.content) and answer.over not in contents.values()
+            contents[space] = answer.over if answer.over and is_swap else EMPTY
+        return {space: contents[space] for space in self.left_behind}
 
     @property
     def teaches(self) -> tuple[tuple[Face, str, int], ...]:

@@ -14,7 +14,7 @@ from pixies.play.taps import card_answer, confirmation, stack_answer, whole_boar
 from pixies.play.typed import typed_score
 from pixies.service.actions import Actions, Key, Reply, Seen, new_id, now
 from pixies.service.scorekeeper import Scorekeeper
-from pixies.storage import games, seats, unreachable
+from pixies.storage import deleted, games, seats
 from pixies.storage.files import GoneError
 from scoring.board import Board
 from scoring.spaces import EMPTY
@@ -151,9 +151,10 @@ def clear_board(keeper: Scorekeeper, board: str, seen: Seen) -> Reply:
 @actions.add
 def clear_boards(keeper: Scorekeeper, seen: dict[str, Seen]) -> None:
     """`seen` has each seat's revision."""
-    for board, revision in seen.items():
-        keeper.check_unchanged(seats.get(keeper.db, board), revision)
-    keeper.record([(board, Seated(new_id())) for board in seen], max(seen.values(), default=0))
+    cleared = [seats.get(keeper.db, board) for board in seen]
+    for seat in cleared:
+        keeper.check_unchanged(seat, seen[seat.id])
+    keeper.record([(own.id, Seated(new_id(), own.result.tableau)) for own in cleared], max(seen.values(), default=0))
 
 
 @actions.add
@@ -163,7 +164,7 @@ def bring_back(keeper: Scorekeeper, board: str, seen: Seen, tableau: str) -> Rep
     if tableau not in earlier_tableaux(keeper.db, keeper.journal, seat):
         raise GoneError
     keeper.check_unchanged(seat, seen)
-    keeper.record([(board, Seated(tableau))], seen)
+    keeper.record([(board, Seated(tableau, seat.result.tableau))], seen)
     return Reply({"board": board})
 
 
@@ -180,8 +181,10 @@ def swap_boards(keeper: Scorekeeper, board: str, seen: Seen, other: str, other_s
     first, second = seats.get(keeper.db, board), seats.get(keeper.db, other)
     keeper.check_unchanged(first, seen, tableau_stays=True)
     keeper.check_unchanged(second, other_seen, tableau_stays=True)
-    said = keeper.seating({board: second.result.tableau, other: first.result.tableau})
-    for seat, coming in ((first, second), (second, first)):
+    said: Statements = []
+    for seat, coming in ((first, second), (second, first))[: len({board, other})]:
+        leaves_its_game = seat.result.tableau if seat.game_id != coming.game_id else None
+        said.append((seat.id, Seated(coming.result.tableau, instead_of=leaves_its_game)))
         said += [(seat.id, setting) for setting in coming.result.rules.settings if not seat.game_id]
     keeper.record(said, seen)
     displaced = not first.game_id and second.result.total is not None
@@ -193,6 +196,5 @@ def swap_boards(keeper: Scorekeeper, board: str, seen: Seen, other: str, other_s
 @actions.add
 def delete_board(keeper: Scorekeeper, board: str) -> Reply:
     if (seat := seats.find(keeper.db, board)) and not seat.game_id:
-        seats.delete(keeper.db, board)
-        unreachable.delete_rows(keeper.db)
+        deleted.add(keeper.db, board)
     return Reply({})

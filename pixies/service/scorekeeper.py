@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from pixies.play.conflicts import replaced, unseen
 from pixies.play.derive import Sources
 from pixies.play.derive_game import derive_game, derive_single
-from pixies.play.facts import Seated, Statements
+from pixies.play.facts import Named, Seated, Statements, TableSeated
 from pixies.play.game import Game, Seat
-from pixies.play.journal import Journal
+from pixies.play.journal import NOBODY, Journal
 from pixies.play.lessons import standing_ids
-from pixies.service import examples, teaching
+from pixies.service import examples, roster, teaching
 from pixies.service.actions import new_id, now
 from pixies.storage import deck, entries, games, photos, seats, tables, unreachable
 from scoring.round_score import ROUNDS
@@ -53,9 +53,13 @@ class Scorekeeper:
 
     def record(self, said: Statements, seen: int = 0) -> None:
         revision, subjects = self.note(said, seen), {subject for subject, _ in said}
-        before = seats.concerned(self.db, subjects)
+        before, came_or_went = seats.concerned(self.db, subjects), list[Seat]()
         game_ids = {subject for subject in subjects if games.exists(self.db, subject)}
-        after = self.derive(before, game_ids, revision)
+        for game_id in (own for own in game_ids if self.journal.facts(own, Named)):
+            moved, emptied = roster.follow(self.db, self.journal, game_id)
+            self.note(emptied, author=NOBODY)
+            came_or_went += moved
+        after = self.derive(before + came_or_went, game_ids, revision)
         self.lessons_changed(teaching.follow(self.db, self.home, self.journal, before, after), revision)
 
     def lessons_changed(self, lessons: Iterable[str], revision: int) -> None:
@@ -87,8 +91,9 @@ class Scorekeeper:
         """Those that only an Undo could show again, once the game is over."""
         if game.is_final:
             shown = {own.table for own in map(game.table_of, ROUNDS) if own}
-            for table in tables.of_game(self.db, game.id)[1:]:  # the newest may be waiting for its seats
-                if table.id not in shown and not {*spared} & {*table.photo_ids}:
+            seated = {own.table for own in self.journal.facts(game.id, TableSeated)}  # another may be on its way there
+            for table in tables.of_game(self.db, game.id)[1:]:  # the newest may have been taken back
+                if table.id in seated - shown and not {*spared} & {*table.photo_ids}:
                     tables.delete(self.db, table.id)
                     unreachable.delete_rows(self.db)
             unreachable.delete_pictures(self.db, [seat.id for seat in game.seats], spared)

@@ -41,7 +41,7 @@ def waiting_table(db: Connection, journal: Journal, game: Game) -> TablePhoto | 
     """The oldest that was never seated, as several can come at once after an outage, or the newest if taken back."""
     newest_first = tables.of_game(db, game.id)
     unused = [table for table in newest_first if table.id not in [own.table for own in game.tables]]
-    for table in unused[::-1] if game.current_round else ():
+    for table in unused[::-1]:
         if table.round == NEXT_ROUND and not has_been_seated(journal, table, game):
             return table
     return next((table for table in newest_first[:1] if table in unused), None)
@@ -70,7 +70,7 @@ def seat_players(
 ) -> Reply:
     journal, number = keeper.journal, _round_of(seated, table, game)
     tableaux = tableaux_in(keeper.db, journal, table, game, number)
-    latest = successors(journal, game, number, tableaux)
+    latest = successors(journal, game, tableaux) if number else tuple(tableaux)
     wanted = {seat: tableau for seat, tableau in zip(seated, latest, strict=False) if seat}
     said: Statements = [
         (tableau, Photo(photo))
@@ -78,7 +78,9 @@ def seat_players(
         if seat and photo not in [own.id for own in journal.facts(tableau, Photo)]
     ]
     earlier = _seatings(journal, table, game)
-    for seat in seats.concerned(keeper.db, latest):
+    along = _scored_since(journal, game, table, number, latest)
+    wanted = along | wanted
+    for seat in seats.concerned(keeper.db, [*latest, *along.values()]):
         if "several_tableaux" in [notice.code for notice in seat.result.notices]:  # the player is saying which
             said.append((seat.result.tableau, Dismissed("several_tableaux")))
         if seat.id not in wanted and (earlier or seat.result.tableau in wanted.values()):
@@ -95,6 +97,22 @@ def seat_players(
         tables.give_to(keeper.db, table.id, game.id)
         keeper.record([*said, (game.id, now_seated)], max(seen.values(), default=0))
     return Reply({"game": game.id, "round": number} if number else {"table": table.id})
+
+
+def _scored_since(
+    journal: Journal, game: Game, table: TablePhoto, number: int | None, in_the_photo: Sequence[str]
+) -> dict[str, str]:
+    """Where the round changes, what was scored since for players whom the photo lacks goes along, to these seats."""
+    was = next((own.round_number for own in game.tables if own.table == table.id), None)
+    if not (was and number) or was == number:
+        return {}
+    since, free = _seatings(journal, table, game)[0][0], {seat.player: seat.id for seat in game.unscored(number)}
+    return {
+        free[player]: seat.result.tableau
+        for player, seat in game.round(was).items()
+        if player in free and seat.result.total is not None
+        if seat.result.tableau not in (*in_the_photo, journal.tableau_at(seat.id, since))
+    }
 
 
 def _round_of(seated: Sequence[str | None], table: TablePhoto, game: Game) -> int | None:

@@ -1,15 +1,16 @@
 """Undo and Redo, of this phone's last change to a board. A step that touched several seats goes as a whole."""
 
 from math import inf
+from sqlite3 import Connection
 from typing import Literal
 
 from pixies.play.conflicts import ConflictError, check_answer, unseen, would_go
-from pixies.play.facts import Answer, Dismissed, Photo, Redo, Seated, Setting, Statements, Undo
+from pixies.play.facts import Answer, Dismissed, Fact, Named, Photo, Redo, Seated, Setting, Statements, Undo
 from pixies.play.game import EXPANSION_REMEDIES, Game
 from pixies.play.journal import NOBODY, Entry, Journal
 from pixies.service.actions import Actions, new_id
 from pixies.service.scorekeeper import Scorekeeper
-from pixies.storage import entries, games, seats
+from pixies.storage import deleted, entries, games, seats
 from scoring.text import Text
 
 actions = Actions()
@@ -25,6 +26,25 @@ def undo(keeper: Scorekeeper, board: str) -> None:
 def undo_in_round(keeper: Scorekeeper, game: str, number: Literal[1, 2, 3]) -> None:
     if last := last_in_round(keeper.journal, games.get(keeper.db, game), number, keeper.author):
         _take_back(keeper, last)
+
+
+@actions.add
+def undo_in_game(keeper: Scorekeeper, game: str) -> None:
+    if last := last_in_game(keeper.journal, games.get(keeper.db, game), keeper.author):
+        _take_back(keeper, last)
+
+
+def last_in_game(journal: Journal, game: Game, author: str) -> Entry | None:
+    """This phone's last change to the players or the expansions."""
+    own = (entry for entry in journal.standing(game.id)[::-1] if entry.is_by(author))
+    began = journal.of(game.id)[0].step
+    return next((entry for entry in own if isinstance(entry.fact, Named | Setting) and entry.step != began), None)
+
+
+def facts_of_step(db: Connection, journal: Journal, last: Entry | None) -> list[Fact]:
+    """What an Undo of this entry would take back."""
+    step = entries.of_step(db, last.step) if last else []
+    return [own.fact for own in step if not (isinstance(own.fact, Seated) and journal.opens(own))]
 
 
 def last_in_round(journal: Journal, game: Game, number: int, author: str) -> Entry | None:
@@ -87,7 +107,9 @@ def redo(keeper: Scorekeeper, board: str) -> None:
 
 
 def _step(keeper: Scorekeeper, step: int) -> list[Entry]:
-    return [entry for entry in entries.of_step(keeper.db, step) if not keeper.journal.opens(entry)]
+    """Without the seats of a player who has been removed since."""
+    said = entries.of_step(keeper.db, step)
+    return [own for own in said if not (keeper.journal.opens(own) or deleted.holds(keeper.db, own.subject))]
 
 
 def _marked(mark: Undo | Redo, said: Statements) -> Statements:

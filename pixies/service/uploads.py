@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, get_args
 
 from msgspec.structs import replace
 
 from pixies.play.board_files import written_from_dict
 from pixies.play.conflicts import ConflictError
-from pixies.play.facts import Fact, FromFile, Photo, Setting, Statements
+from pixies.play.facts import Fact, FromFile, Photo, Rule, Setting, Statements
 from pixies.play.game_export import game_to_json
 from pixies.play.game_import import GameFile, game_from_dict, is_game
 from pixies.play.journal import NOBODY
@@ -24,7 +24,7 @@ from pixies.service.reading_process import Job, Read, Subject, reading_process
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.tables import is_retake
 from pixies.service.worker import WorkerError
-from pixies.storage import entries, games, photos, seats, tables
+from pixies.storage import deleted, entries, games, photos, seats, tables
 from pixies.storage.inputs import HEAD_BYTES, is_board_file
 from scoring.board_file import parse_json, scored_as_from_dict
 from scoring.errors import PixiesError
@@ -137,7 +137,7 @@ def _read_board(value: Any, to: Target) -> Storing:
     written, asked = written_from_dict(value), scored_as_from_dict(value)
     if to.game:
         raise PixiesError(Text("A board file holds one player's cards; load it on that player's round."))
-    settings = [Setting("round_number", asked.round_number), Setting("flower_power", asked.flower_power)]
+    settings = [Setting(rule, getattr(asked, rule)) for rule in get_args(Rule)]
     return lambda keeper: _place(new_id(), written, [own for own in settings if own.value is not None], to, keeper)[1]
 
 
@@ -161,6 +161,7 @@ def store_and_seat(keeper: Scorekeeper, storing: Storing, name: str) -> Reply:
 
 def store_game(file: GameFile, keeper: Scorekeeper) -> Reply:
     game = file.game
+    deleted.for_good(keeper.db, [game.id])
     if here := games.find(keeper.db, game.id):
         if game_from_dict(parse_json(game_to_json(here))).scores == file.scores:
             return Reply({"game": game.id}, Text("That game is already here."))
@@ -170,6 +171,7 @@ def store_game(file: GameFile, keeper: Scorekeeper) -> Reply:
             )
             raise ConflictError(message, Text("Keep the one here"), Text("Use the file"))
         delete_game(keeper, game.id)
+        deleted.for_good(keeper.db, [game.id])
     elif not re.fullmatch("[0-9a-f]{12}", game.id) or entries.about(keeper.db, game.id):
         game = replace(game, id=new_id())
     is_complete = all(file.tableaux.get((number, player)) for number in ROUNDS for player in game.players)

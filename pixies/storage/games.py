@@ -7,12 +7,14 @@ from msgspec import DecodeError, json
 from msgspec.structs import replace
 
 from pixies.play.game import Game
-from pixies.storage import history, looks, seats
+from pixies.storage import deleted, history, looks, seats
 from pixies.storage.files import GoneError
+
+_STANDING = f"(SELECT rowid, * FROM games WHERE id NOT IN {deleted.IDS})"
 
 
 def find(db: Connection, game_id: str | None) -> Game | None:
-    row = db.execute("SELECT id, game FROM games WHERE id = ?", (game_id,)).fetchone()
+    row = db.execute(f"SELECT id, game FROM {_STANDING} WHERE id = ?", (game_id,)).fetchone()
     if not row:
         return None
     game = json.decode(row["game"], type=Game)
@@ -27,11 +29,11 @@ def get(db: Connection, game_id: str | None) -> Game:
 
 def all_ids(db: Connection) -> list[str]:
     """Oldest first."""
-    return [row["id"] for row in db.execute("SELECT id FROM games ORDER BY created, rowid")]
+    return [row["id"] for row in db.execute(f"SELECT id FROM {_STANDING} ORDER BY created, rowid")]
 
 
 def latest(db: Connection, loaded_too: bool) -> Game | None:
-    query = "SELECT id FROM games WHERE loaded <= ? ORDER BY created DESC, rowid DESC LIMIT 1"
+    query = f"SELECT id FROM {_STANDING} WHERE loaded <= ? ORDER BY created DESC, rowid DESC LIMIT 1"
     row = db.execute(query, (loaded_too,)).fetchone()
     with suppress(DecodeError):  # opening that game will say so
         return row and get(db, row["id"])
@@ -39,7 +41,7 @@ def latest(db: Connection, loaded_too: bool) -> Game | None:
 
 
 def rematch_under_way(db: Connection, game_id: str) -> str | None:
-    row = db.execute("SELECT id FROM games WHERE rematch_of = ? AND NOT finished", (game_id,)).fetchone()
+    row = db.execute(f"SELECT id FROM {_STANDING} WHERE rematch_of = ? AND NOT finished", (game_id,)).fetchone()
     return row and str(row["id"])
 
 
@@ -59,9 +61,10 @@ def set_players(db: Connection, game: Game, players: tuple[str, ...]) -> None:
     db.execute("UPDATE games SET game = ? WHERE id = ?", (_json(replace(game, players=players)), game.id))
 
 
-def delete(db: Connection, game_id: str) -> None:
-    history.record(db, game_id, None)
-    db.execute("DELETE FROM games WHERE id = ?", (game_id,))
+def players_of(db: Connection, game_id: str) -> tuple[str, ...]:
+    """Also of one that was deleted just now."""
+    row = db.execute("SELECT game FROM games WHERE id = ?", (game_id,)).fetchone()
+    return json.decode(row[0], type=Game).players if row else ()
 
 
 def _json(game: Game) -> str:
@@ -69,4 +72,4 @@ def _json(game: Game) -> str:
 
 
 def exists(db: Connection, game_id: str | None) -> bool:
-    return db.execute("SELECT 1 FROM games WHERE id = ?", (game_id,)).fetchone() is not None
+    return db.execute(f"SELECT 1 FROM {_STANDING} WHERE id = ?", (game_id,)).fetchone() is not None

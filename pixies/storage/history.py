@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from pixies.play.game import Game
 from pixies.play.records import Bests
 from pixies.storage import looks
+from pixies.storage.deleted import IDS
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def bests_before(db: Connection, game_id: str) -> dict[str, Bests]:
 def summaries(db: Connection, limit: int, offset: int = 0) -> list[Summary]:
     """Newest first."""
     query = "SELECT name, total, place FROM results WHERE game_id = ? ORDER BY rowid"
-    games = "SELECT id, json_extract(game, '$.created'), finished, provisional FROM games"
+    games = f"SELECT id, json_extract(game, '$.created'), finished, provisional FROM games WHERE id NOT IN {IDS}"
     return [
         Summary(
             game_id,

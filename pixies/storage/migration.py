@@ -60,7 +60,7 @@ def bring_up_to_date(db: Connection, version: int, home: Path) -> None:
         _run(db, schema.LOOKS)
         looks.give_to_all(db)
     if version >= 4:
-        return _run(db, f"PRAGMA user_version = {schema.VERSION}")
+        return _run(db, f"{schema.DELETED}; PRAGMA user_version = {schema.VERSION}")
     if version == 1:
         _run(db, _FROM_VERSION_1)
     earlier = [row[0] for row in db.execute("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE TABLE%'")]

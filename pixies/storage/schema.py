@@ -4,6 +4,8 @@ VERSION = 6
 
 #: Each person's colour and picture, for as long as they have a game. Version 4 had none.
 LOOKS = "CREATE TABLE looks (key TEXT PRIMARY KEY, look INTEGER NOT NULL)"
+#: The games and seats that an Undo can still bring back, and since when if that lapses. Version 5 had none.
+DELETED = "CREATE TABLE deleted (id TEXT PRIMARY KEY, at REAL)"
 
 TABLES = f"""
 CREATE TABLE journal (
@@ -53,6 +55,7 @@ CREATE TABLE players (
     key TEXT PRIMARY KEY, name TEXT NOT NULL, latest INTEGER NOT NULL,
     games INTEGER NOT NULL, wins INTEGER NOT NULL, average REAL, best INTEGER);
 {LOOKS};
+{DELETED};
 
 -- Files to write once the change is committed. One with no content is to be deleted.
 CREATE TABLE files_due (path TEXT PRIMARY KEY, content BLOB);

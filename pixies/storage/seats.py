@@ -7,8 +7,10 @@ from sqlite3 import Connection
 from msgspec import json
 
 from pixies.play.game import Seat
+from pixies.storage import deleted
 from pixies.storage.files import GoneError
 
+_STANDS = f"id NOT IN {deleted.IDS} AND coalesce(game_id, '') NOT IN {deleted.IDS}"
 _AMONG = "(SELECT value FROM json_each(?))"
 
 
@@ -32,13 +34,13 @@ def singles(db: Connection, limit: int = -1, offset: int = 0) -> list[Seat]:
 
 
 def count_singles(db: Connection) -> int:
-    return int(db.execute("SELECT count(*) FROM seats WHERE game_id IS NULL AND scored").fetchone()[0])
+    return int(db.execute(f"SELECT count(*) FROM seats WHERE {_STANDS} AND game_id IS NULL AND scored").fetchone()[0])
 
 
 def concerned(db: Connection, subjects: Iterable[str]) -> list[Seat]:
     """Those that are among the subjects, or hold a tableau that is."""
     listed = json.encode([*subjects]).decode()
-    return _select(db, f"id IN {_AMONG} OR tableau IN {_AMONG}", listed, listed)
+    return _select(db, f"(id IN {_AMONG} OR tableau IN {_AMONG})", listed, listed)
 
 
 def showing(db: Connection, photo_id: str) -> Seat | None:
@@ -63,12 +65,8 @@ def save(db: Connection, seat: Seat) -> None:
     db.executemany("INSERT INTO relied_on VALUES (?, ?)", [(seat.id, lesson) for lesson in result.relies_on])
 
 
-def delete(db: Connection, seat_id: str) -> None:
-    db.execute("DELETE FROM seats WHERE id = ?", (seat_id,))
-
-
 def _select(db: Connection, condition: str, *values: object) -> list[Seat]:
-    return [_seat(text) for (text,) in db.execute(f"SELECT seat FROM seats WHERE {condition}", values)]
+    return [_seat(text) for (text,) in db.execute(f"SELECT seat FROM seats WHERE {_STANDS} AND {condition}", values)]
 
 
 @lru_cache(maxsize=512)  # a result keeps its score

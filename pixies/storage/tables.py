@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from msgspec import Struct, convert, json
 
 from pixies.pictures.photographed import PhotographedTable
-from pixies.storage import photos
+from pixies.storage import deleted, photos
 from pixies.storage.files import GoneError
 
 #: For a photo that was taken for no round in particular.
@@ -72,5 +72,6 @@ def delete(db: Connection, table_id: str) -> None:
 
 
 def _select(db: Connection, column: str, value: str) -> list[TablePhoto]:
-    query = f"SELECT id, game_id, round, seat_id, layout FROM tables WHERE {column} = ? ORDER BY rowid DESC"
+    query = f"""SELECT id, game_id, round, seat_id, layout FROM tables
+        WHERE {column} = ? AND coalesce(game_id, seat_id, '') NOT IN {deleted.IDS} ORDER BY rowid DESC"""
     return [convert({**row, **json.decode(row["layout"])}, TablePhoto) for row in db.execute(query, (value,))]

@@ -9,6 +9,7 @@ import streamlit as st
 from pixies.play.game import Seat
 from pixies.service import boards, undo
 from pixies.service.scorekeeper import Scorekeeper
+from pixies.words.undoing import undo_takes_back
 from pixies.workbench import pictures
 from pixies.workbench.desk import Action, Desk, showing, value_now
 from pixies.workbench.text import capitalized, plain, short_name
@@ -97,12 +98,15 @@ def undo_buttons(desk: Desk, seat: Seat) -> None:
     with desk.folder.database.transaction() as db:
         journal = Scorekeeper(db, desk.folder.path, desk.tab.author).journal
         can_undo, can_redo = journal.to_undo(seat.id, desk.tab.author), journal.to_redo(seat.id, desk.tab.author)
+        taken_back = undo.facts_of_step(db, journal, can_undo)
 
     def step(action: Action) -> None:
         desk.do(action, seat.id)
 
     st.button("Undo", icon=":material/undo:", disabled=not can_undo, on_click=step, args=(undo.undo,))
     st.button("Redo", icon=":material/redo:", disabled=not can_redo, on_click=step, args=(undo.redo,))
+    if taken_back:
+        st.caption(plain(undo_takes_back(taken_back)), width="content")
 
 
 def seat_tabs(names: Mapping[str, str], current: str, on_open: Callable[[str], None]) -> AbstractContextManager[object]:

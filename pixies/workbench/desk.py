@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 
 from pixies.play.conflicts import ConflictError
+from pixies.service import players
 from pixies.service.actions import Reply, only_deletes
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage.folder import DataFolder
@@ -39,7 +40,9 @@ class Tab:
     author: str = field(default_factory=lambda: f"workbench.{secrets.token_hex(6)}")
     errors: list[str] = field(default_factory=list)
     news: list[str] = field(default_factory=list)
-    conflicts: list[tuple[ConflictError, Callable[[], object]]] = field(default_factory=list)
+    conflicts: list[tuple[ConflictError, Callable[[], object], Callable[[], object] | None]] = field(
+        default_factory=list
+    )
     last_click: float = -math.inf
     changes_shown: int | None = None
     shown: dict[tuple[str, str], _Shown] = field(default_factory=dict)
@@ -72,7 +75,8 @@ class Desk:
             with self.folder.change(adds=not only_deletes(getattr(action, "__name__", ""))) as db:
                 reply = action(Scorekeeper(db, self.folder.path, self.tab.author, overrule), *arguments) or Reply()
         except ConflictError as conflict:
-            self.tab.conflicts.append((conflict, partial(self.do, action, *arguments, overrule=True)))
+            rest = conflict.rest and partial(self.do, partial(players.actions[conflict.rest[0]], **conflict.rest[1]))
+            self.tab.conflicts.append((conflict, partial(self.do, action, *arguments, overrule=True), rest))
         except PixiesError as error:
             self.tab.errors.append(str(error))
         else:
@@ -117,18 +121,18 @@ def show_messages(tab: Tab) -> None:
             for error in tab.errors:
                 st.error(plain(error), icon=":material/error:")
             st.button("Dismiss", on_click=tab.errors.clear, size="small")
-        for conflict, overrule in tab.conflicts[:1]:
+        for conflict, overrule, rest in tab.conflicts[:1]:
             message, theirs, mine = (*conflict.args, "Keep theirs", "Use mine")[:3]
             st.warning(plain(message), icon=":material/sync_problem:")
             with st.container(horizontal=True):
-                st.button(theirs, key=f"theirs-{id(conflict)}", on_click=_settle, args=(tab, conflict, None))
+                st.button(theirs, key=f"theirs-{id(conflict)}", on_click=_settle, args=(tab, conflict, rest))
                 st.button(mine, key=f"mine-{id(conflict)}", on_click=_settle, args=(tab, conflict, overrule))
         while tab.news:
             st.toast(plain(tab.news.pop(0)))
 
 
-def _settle(tab: Tab, conflict: ConflictError, overrule: Callable[[], object] | None) -> None:
+def _settle(tab: Tab, conflict: ConflictError, chosen: Callable[[], object] | None) -> None:
     if tab.conflicts and tab.conflicts[0][0] is conflict:
         del tab.conflicts[0]
-        if overrule:
-            overrule()
+        if chosen:
+            chosen()

@@ -1,7 +1,8 @@
 """All that keeps a board provisional, each with what settles it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import streamlit as st
 
@@ -61,27 +62,32 @@ def show_notices(desk: Desk, seat: Seat) -> None:
     about, in_the_look = (seat.id, seat.revision), warnings_of(seat) if seat.result.needs_a_look else []
     for notice in (notice for notice in seat.result.notices if notice not in in_the_look):
         key = f"notice-{seat.id}-{notice.code}"
-        if notice.code == "flower_power_guessed":
-            with _warning("Are you playing with Flower Power? With it, each facedown card gives 5 points."):
-                for word, on in (("Yes", True), ("No", False)):
-                    answer = desk.on_click(boards.set_board_expansion, *about, "flower_power", on)
-                    st.button(word, f"{key}-{word}", on_click=answer, size="small")
-        elif not (seat.game_id and notice.code in EXPANSION_REMEDIES):
+        if notice.code not in EXPANSION_REMEDIES:
             with _warning(notice.message):
-                if remedy := EXPANSION_REMEDIES.get(notice.code):
-                    turn = desk.on_click(boards.set_board_expansion, *about, *remedy)
-                    st.button(_turning(notice), f"{key}-turn", on_click=turn, size="small")
                 dismiss = desk.on_click(boards.dismiss_notice, *about, notice.code)
                 st.button("The board is right", key, on_click=dismiss, size="small")
+        elif not seat.game_id:
+            turning = partial(desk.on_click, boards.set_board_expansion, *about)
+            _ask_about_an_expansion(notice, key, turning, desk.on_click(boards.dismiss_notice, *about, notice.code))
+
+
+def _ask_about_an_expansion(
+    notice: Notice, key: str, turning: Callable[[str, bool], Callable[[], None]], leave: Callable[[], None]
+) -> None:
+    if notice.code == "flower_power_guessed":
+        with _warning("Are you playing with Flower Power? With it, each facedown card gives 5 points."):
+            for word, on in (("Yes", True), ("No", False)):
+                st.button(word, f"{key}-{word}", on_click=turning("flower_power", on), size="small")
+        return
+    with _warning(notice.message):
+        st.button(_turning(notice), f"{key}-turn", on_click=turning(*EXPANSION_REMEDIES[notice.code]), size="small")
+        st.button("Leave it", key, on_click=leave, size="small")
 
 
 def show_checks(desk: Desk, game: Game, round_number: int) -> None:
     for notice in game.expansion_notices:
-        with _warning(notice.message):
-            turn = desk.on_click(games.set_game_expansion, game.id, *EXPANSION_REMEDIES[notice.code])
-            st.button(_turning(notice), f"turn-{notice.code}", on_click=turn, size="small")
-            leave = desk.on_click(games.dismiss_check, game.id, notice.code)
-            st.button("Leave it", f"leave-{notice.code}", on_click=leave, size="small")
+        turning = partial(desk.on_click, games.set_game_expansion, game.id)
+        _ask_about_an_expansion(notice, notice.code, turning, desk.on_click(games.dismiss_check, game.id, notice.code))
     for check in (check for check in game.checks if check.round_number == round_number):
         with _warning(" ".join(notice.message for notice in check.notices)):
             dismiss = desk.on_click(games.dismiss_check, game.id, check.key)

@@ -4,23 +4,10 @@ from collections.abc import Mapping
 
 from scoring.checks import Notice
 from scoring.spaces import GRID_SPACES
-from scoring.text import Text
 from vision.arrays import Floats, area
 from vision.decode.sighting import Sighting
+from vision.reading import PHOTO_WARNINGS
 
-#: By code, so that a stored warning can be said in any language.
-PHOTO_WARNINGS = {
-    "out_of_frame": Text(
-        "The tableau runs out of the frame; check the spaces at its edge, or step back and take it again."
-    ),
-    "too_far": Text("The tableau is too far off to read surely; check the cards, or take a closer photo of it."),
-    "dark": Text("The photo is dark; check the cards, or add light and take it again."),
-    "blurred": Text("The photo is blurred; check the cards, or hold still and take it again."),
-    "several_tableaux": Text(
-        "More than one tableau is in the photo; check that this is the right one, or photograph it alone."
-    ),
-    "stray_card": Text("A card that does not fit the space where it lies was left out; check that space."),
-}
 #: The level of the cards' white border, and their sharpness, below which a photo gets a warning.
 _DARK = 60
 _BLURRED = 0.17

@@ -9,6 +9,7 @@ from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.play.asks import asks_of_round
 from pixies.service.camera import waiting_singles
 from pixies.service.tables import waiting_table
+from pixies.service.undo import last_in_game
 from pixies.storage import games
 from scoring.round_score import ROUNDS
 
@@ -23,6 +24,7 @@ def game(request: ScreenRequest) -> Screen:
         "show": request.address.get("show"),
         "offers_deck": offers_deck(request, stored),
         "camera": camera_for(request, stored),
+        "undoing": request.undoing(last_in_game(request.journal, stored, request.visitor.author)),
         "rows": in_seats if under_way else stored.standings,
         "questions": len({ask.id for own in asks.values() for ask in own}),
         "first_asked": next((number for number in ROUNDS if asks[number]), None),

@@ -8,7 +8,8 @@ from pixies.page.screens.deck import my_deck
 from pixies.page.screens.new_game import new_game
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.service.actions import new_id
-from pixies.storage import examples, games, history, looks, seats, taught
+from pixies.storage import deleted, examples, games, history, looks, seats, taught
+from pixies.words.undoing import what_was_deleted
 from scoring.cards import GIANTS
 
 _RECENT, _PAGE, _CAREERS, _VIEWS_SHOWN = 3, 10, 40, 3
@@ -25,6 +26,7 @@ def home(request: ScreenRequest) -> Screen:
         "games": recent[:_RECENT],
         "singles": seats.singles(request.db, _RECENT + 1),
         "shown_singles": _RECENT,
+        "deleted": {own: what_was_deleted(games.players_of(request.db, own)) for own in deleted.lately(request.db)},
         "new_id": new_id(),
         "show": request.address.get("show"),
         "has_examples": "show" in request.address and examples.names(request.visitor.admission.folder.path),

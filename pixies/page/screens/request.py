@@ -7,12 +7,23 @@ from sqlite3 import Connection
 from typing import Any
 
 from pixies.page.visitor import Visitor
-from pixies.play.journal import Journal
+from pixies.play.journal import Entry, Journal
+from pixies.service.undo import facts_of_step
 from pixies.storage import entries
 from pixies.storage.deck import StoredDeck, load_in
+from pixies.words.undoing import boards_moved, undo_takes_back
+from scoring.text import Text
 
 #: A template's name, and its values.
 Screen = tuple[str, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Undoing:
+    """What an Undo would take back. One that `reaches_others` changes more boards than the one in sight."""
+
+    words: Text
+    reaches_others: bool
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,10 @@ class ScreenRequest:
     @cached_property
     def deck(self) -> StoredDeck:
         return load_in(self.db, self.visitor.admission.folder.path)
+
+    def undoing(self, last: Entry | None) -> Undoing | None:
+        step = facts_of_step(self.db, self.journal, last)
+        return Undoing(undo_takes_back(step), boards_moved(step) > 1) if step else None
 
     def own_faces(self) -> dict[str, str]:
         """The address of each known card's picture."""

@@ -30,7 +30,7 @@ def one_round(request: ScreenRequest) -> Screen:
         "seats": as_seated(seated, game) if seated else "",
         "missed": table and table.photo.left_over >= MANY_LEFT_OVER and game.unscored(number) and LEFT_OVER,
         "waiting_table": waiting_table(request.db, request.journal, game),
-        "can_undo": last_in_round(request.journal, game, number, request.visitor.author),
+        "undoing": request.undoing(last_in_round(request.journal, game, number, request.visitor.author)),
         "picking": picking,
         "own_faces": request.own_faces(),
         "offers_deck": offers_deck(request, game)

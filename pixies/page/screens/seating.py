@@ -122,7 +122,7 @@ class Seating:
     def _tableaux(self) -> tuple[str, ...]:
         journal = self.request.journal
         own = tableaux_in(self.request.db, journal, self.photo, self.game, self.number)
-        return successors(journal, self.game, self.number, own)
+        return successors(journal, self.game, own)
 
     def replaced_by(self, chosen: Chosen) -> list[str]:
         """The players who would lose a score."""

@@ -6,7 +6,8 @@ from sqlite3 import Connection
 from typing import Any
 
 from pixies.play.game import Seat
-from pixies.play.result import ADVICE, Result
+from pixies.play.result import Result
+from pixies.play.warnings import ADVICE
 from pixies.storage import photos
 from pixies.words.breakdown import Line, breakdown
 from scoring.board import Board

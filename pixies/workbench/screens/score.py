@@ -8,12 +8,14 @@ import streamlit as st
 
 from pixies.play.board_files import board_file
 from pixies.play.game import Game, Seat
-from pixies.service import boards, learnt
+from pixies.service import boards, learnt, players, undo
 from pixies.service import games as game_actions
-from pixies.storage import games, photos, seats, tables
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.storage import deleted, games, photos, seats, tables
 from pixies.storage.files import GoneError, home
 from pixies.storage.folder import data_folder
 from pixies.words.breakdown import TITLES, breakdown
+from pixies.words.undoing import undo_takes_back, what_was_deleted
 from pixies.workbench.app import phone_address
 from pixies.workbench.board import seat_tabs, show_board, show_photo, show_place_at_table, undo_buttons
 from pixies.workbench.desk import Desk, show_messages, showing
@@ -89,12 +91,19 @@ def name_players(desk: Desk, game: Game) -> None:
 
     def rename() -> None:
         names = {player: st.session_state[key] for player, key in keys.items()}
-        desk.do(game_actions.rename_players, game.id, names, "", game.first_seats)
+        desk.do(players.rename_players, game.id, names, "", game.first_seats)
 
     with st.popover("Names", icon=":material/group:"), st.form("names", border=False):
         for number, (player, key) in enumerate(keys.items(), 1):
             st.text_input(f"Name {number}", player, MAX_NAME_LENGTH, key)
         st.form_submit_button("Rename", on_click=rename)
+    with desk.folder.database.transaction() as db:
+        journal = Scorekeeper(db, desk.folder.path, desk.tab.author).journal
+        step = undo.facts_of_step(db, journal, undo.last_in_game(journal, game, desk.tab.author))
+    if step:
+        st.button(
+            plain(undo_takes_back(step)), icon=":material/undo:", on_click=desk.on_click(undo.undo_in_game, game.id)
+        )
 
 
 def show_breakdown(seat: Seat) -> None:
@@ -116,7 +125,7 @@ def keep_buttons(desk: Desk, seat: Seat, name: str) -> None:
         can_be_example = result.cards and photos.teaches(db, result.photo)
     if result.score:
         saved_as = f"{PurePath(name).stem}.json" if "." in name and not seat.game_id else "pixies-board.json"
-        content = board_file(result, result.score)
+        content = board_file(result)
         st.download_button("Board file", content, saved_as, on_click="ignore", icon=":material/download:")
     if is_example:
         st.button("Delete the example", on_click=desk.on_click(learnt.delete_example, seat.id))
@@ -133,7 +142,7 @@ def more_buttons(desk: Desk, seat: Seat, game: Game | None) -> None:
     with st.popover("More", key=f"more-{seat.id}"):
         st.link_button("Open on the phone page", phone_address(f"board={seat.id}"), icon=":material/smartphone:")
         what = "this game, with every round and photo" if game else "this board and its photo"
-        is_sure = st.checkbox(f"Delete {what}, for good", key=f"sure-{seat.id}")
+        is_sure = st.checkbox(f"Delete {what}", key=f"sure-{seat.id}")
         st.button("Delete", icon=":material/delete:", disabled=not is_sure, on_click=delete)
 
 
@@ -192,6 +201,15 @@ def show_seat(desk: Desk, seat: Seat, game: Game | None) -> None:
         more_buttons(desk, seat, game)
 
 
+def offer_deleted(desk: Desk) -> None:
+    with desk.folder.database.transaction() as db:
+        lately = {subject: what_was_deleted(games.players_of(db, subject)) for subject in deleted.lately(db)}
+    for subject, words in lately.items():
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown(plain(words))
+            st.button("Undo", f"undo-{subject}", on_click=desk.on_click(game_actions.undo_deleting, subject))
+
+
 def welcome() -> None:
     st.title("Score a photo", anchor=False)
     st.markdown("It can show one finished tableau or the whole table. What you score shows on the phone page too.")
@@ -220,6 +238,8 @@ def show_screen() -> None:
         show_seat(desk, seat, game)
     elif "board" in st.query_params or "game" in st.query_params:
         st.warning(str(GoneError()))
+    if not seat:
+        offer_deleted(desk)
 
 
 show_screen()

@@ -27,7 +27,7 @@ async function send(change, how = deliver) {
   const { status, reply } = await how(change);
   if (status === 200) return done(change, reply);
   const text = reply.error ?? word(status !== TOO_LARGE ? "failed" : isArchive(change) ? "proxyLimitArchive" : "proxyLimit", { status });
-  refused(Object.assign(change, { refusal: { status, text, labels: { theirs: reply.theirs, mine: reply.mine } } }));
+  refused(Object.assign(change, { refusal: { status, text, rest: reply.rest, labels: { theirs: reply.theirs, mine: reply.mine } } }));
 }
 
 function done(change, reply) {
@@ -48,7 +48,7 @@ function done(change, reply) {
 
 // It stays on the phone until the player has chosen, through a reload too.
 function refused(change) {
-  const { status, text, labels } = change.refusal;
+  const { status, text, rest, labels } = change.refusal;
   const drop = () => (forget(change), refreshAfter(change));
   const again = (overrule) => () => send({ ...change, overrule, refusal: undefined });
   if (isShutOut(status)) {
@@ -57,7 +57,8 @@ function refused(change) {
   } else if (status === CONFLICT) {
     const theirs = () => {
       forget(change);
-      if (change.from === here()) go(root.querySelector("[data-closes]")?.href ?? here());
+      if (rest) send({ ...change, ...rest, id: newId(), refusal: undefined });
+      else if (change.from === here()) go(root.querySelector("[data-closes]")?.href ?? here());
     };
     keep(change);
     tell(text, { theirs, mine: again(true) }, { labels });

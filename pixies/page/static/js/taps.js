@@ -84,7 +84,7 @@ function tapped(event) {
   } else if (data.source) choose(JSON.parse(data.action), data.source);
   else if (element.type === "checkbox") ticked(element);
   else if (element.matches(".switch")) switched(element);
-  else if (data.action) act(element);
+  else if (data.action) act(element, "withFields" in data ? fieldsOf(element.form) : {});
   else if (data.taps) document.getElementById(data.taps).click();
   else if (data.lights) light(data.lights);
   else if (data.result) drawnResult(JSON.parse(data.result), root.querySelector("#with-photo")?.checked).then(shareFile);

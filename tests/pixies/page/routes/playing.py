@@ -37,7 +37,11 @@ def totals(game_id, number=1):
 def button(visitor, address, label):
     """The action and arguments of the button with these words. That of a look sends its form, with the ticks."""
     screen, fields = visitor.screen(address), {}
-    tag = next(tag for tag, words in re.findall(r"(<button[^>]*>)(.*?)</button>", screen, re.DOTALL) if label in words)
+    tag = next(
+        tag
+        for tag, words in re.findall(r"(<button[^>]*>)(.*?)</button>", screen, re.DOTALL)
+        if label in words or f'aria-label="{label}"' in tag
+    )
     if form := re.search(r'form="([^"]*)"', tag):
         ticks = re.findall(rf'name="validated\.(\d)" form="{form[1]}" (checked)?', screen)
         tag, fields = screen.partition(f'<form id="{form[1]}"')[2], {"validated": {s: bool(on) for s, on in ticks}}

@@ -3,6 +3,7 @@
 import shutil
 from collections import Counter
 from functools import cache, partial
+from operator import attrgetter
 from unittest.mock import patch
 
 from hypothesis import settings
@@ -21,7 +22,7 @@ from pixies.storage import entries, replies, tables, taught
 from pixies.storage.files import StorageError, home
 from scoring.cards import CARDS, GIANTS, twin_of
 from tests.helpers import board
-from tests.pixies.page.routes.playing import start
+from tests.pixies.page.routes.playing import button, start
 from tests.pixies.stored import game, made_up_photo, photographed_table, read, seat, written
 from tests.vision.factories import SINGLE, dropped, seen_board
 
@@ -59,6 +60,8 @@ class Evening(RuleBasedStateMachine):
         self.phones = [new_visitor(), new_visitor()]
         self.game_id = start(self.phones[0], "A", "B", little_giants=True)
         self.ids = [own.id for own in game(self.game_id).seats[:4]] + [written(board("yellow-6"))]
+        #: By step: the space that an answer took a Giant from.
+        self.taken_from = {}
         self.seen = [self.revisions(), self.revisions()]
         self.tables, self.shown_in, self.undone = [], {}, set()
         #: Each as its step, phone, tableau, space and what was said.
@@ -160,7 +163,69 @@ class Evening(RuleBasedStateMachine):
 
     @rule(way=WAYS, at=SEATS, answer=st.sampled_from(ANSWERS))
     def name_a_card(self, way, at, answer):
-        self.answered(self.on_seat(way, "set_card", at, space=answer[0], content=answer[1]), way, *answer)
+        before = {own.tableau: own.contents for own in self.results()}
+        self.answered(step := self.on_seat(way, "set_card", at, space=answer[0], content=answer[1]), way, *answer)
+        for space, held in before[self.answers[-1][2]].items() if step and answer[1] in GIANTS else ():
+            self.taken_from |= {step: space} if held == answer[1] and space != answer[0] else {}
+
+    @rule(phone=st.integers(0, 1), at=SEATS, then=st.sampled_from(["empty", BLUE, A, B]))
+    def move_a_giant_and_think_again(self, phone, at, then):
+        for giant in [own.id for own in seat(self.ids[at]).result.board.giants.values()][:1]:
+            for content in (giant, then):
+                self.name_a_card((phone, True, True, ""), at, ("top2", content))
+
+    @rule(phone=st.integers(0, 1), number=st.integers(1, 2))
+    def change_the_round(self, phone, number):
+        before = game(self.game_id)
+        holders = [*map(before.seat_of, table.tableaux)] if (table := before.table_of(number)) else []
+        is_whole = len({own.id for own in holders if own and own.round_number == number}) == 2
+        if is_whole and len(before.unscored(3 - number)) == 2:
+            seated = {n: before.round(3 - number)[own.player].id for n, own in enumerate(holders)}
+            self.send((phone, True, True, ""), "seat_table", table=table.table, seated=seated, seen=lambda seen: seen)
+            after = game(self.game_id)
+            for player, own in before.round(number).items():
+                moved = after.round(3 - number)[player].result
+                assert (moved.tableau, moved.contents, moved.typed) == attrgetter("tableau", "contents", "typed")(
+                    own.result
+                )
+            assert {key[1:] for key in before.dismissed} <= {key[1:] for key in after.dismissed}
+
+    @rule(way=WAYS, number=st.integers(1, 2))
+    def call_it_a_misplay(self, way, number):
+        for check in [own for own in game(self.game_id).checks if own.round_number == number][:1]:
+            self.send((*way[:3], ""), "dismiss_check", game=self.game_id, key=check.key)
+
+    @rule(phone=st.integers(0, 1), swaps=st.booleans(), who=st.integers(0, 2))
+    def edit_the_players(self, phone, swaps, who):
+        """One phone may swap two names while the other has Players open, and removes someone."""
+        mine, theirs, before, scores = self.phones[phone], self.phones[1 - phone], self.state(), self.scores()
+        mine.do("rename_players", game=self.game_id, names={}, added="C")
+        shown = game(self.game_id)
+        first, second, _ = shown.players
+        removal = button(mine, f"?game={self.game_id}&show=players", f"Remove {shown.players[who]}")
+        if swaps:
+            names = {first: second, second: first}
+            theirs.do("rename_players", game=self.game_id, names=names, seats_of=shown.first_seats)
+        if mine.send(**removal).status_code == 409:
+            mine.do(**removal, overrule=True)
+        left = [own for n, own in enumerate(shown.first_seats.values()) if n != who]
+        assert [*game(self.game_id).first_seats.values()] == left
+        for undoing in (mine, *[theirs] * swaps, mine):
+            undoing.do("undo_in_game", game=self.game_id)
+        assert (self.scores(), self.state()) == (scores, before)
+
+    def scores(self):
+        return {row.player: row.rounds for row in game(self.game_id).standings}
+
+    @rule(at=SEATS)
+    def save_and_load(self, at):
+        def meant(own):
+            asks = [(q.space, q.kind, q.options, q.cause) for q in (*own.questions, *own.unseen)]
+            return own.total, own.provisional, asks, own.notices
+
+        if (saved := seat(self.ids[at]).result).contents:
+            loaded = self.phones[0].upload(self.phones[0].client.get(f"/files/board/{self.ids[at]}.json").content, "a")
+            assert meant(seat(loaded).result) == meant(saved)
 
     @rule(way=WAYS, at=SEATS, space=st.sampled_from("159"), checked=st.booleans())
     def tick(self, way, at, space, checked):
@@ -197,6 +262,7 @@ class Evening(RuleBasedStateMachine):
         if step := self.send(way, "redo", board=self.ids[at]):
             redone = read(entries.of_step, step)[0].fact.step
             self.answers += [(step, *answer) for own, *answer in self.answers if own == redone]
+            self.taken_from |= {step: self.taken_from[redone]} if redone in self.taken_from else {}
 
     @invariant()
     def the_stored_results_equal_a_fresh_derivation(self):
@@ -229,6 +295,24 @@ class Evening(RuleBasedStateMachine):
                     stacks = {at: on for at, on in stacks.items() if at != space or said in CARDS}
             assert {space: own.board[space] for space in cards} == cards
             assert all((space in own.validated) == on for space, on in stacks.items() if space in own.board.faceup)
+
+    @invariant()
+    def a_moved_giant_is_gone_from_its_old_place(self):
+        for own in self.results():
+            left = {}
+            for step, _, _, space, said in (answer for answer in self.standing() if answer[2] == own.tableau):
+                left.pop(space, None)
+                left |= {self.taken_from[step]: said} if step in self.taken_from else {}
+            assert all(own.board[space] != giant for space, giant in left.items())
+
+    @invariant()
+    def each_score_counts_once(self):
+        totals = [own.total or 0 for own in self.results()[:4]]
+        assert sorted(row.total for row in game(self.game_id).standings) == sorted(
+            map(sum, (totals[::2], totals[1::2]))
+        )
+        photos = [photo for own in self.results() for photo in own.photos]
+        assert len(photos) == len({*photos})
 
     @invariant()
     def nothing_is_invented(self):
