@@ -50,7 +50,7 @@ def test_sides_and_validated_may_be_left_out():
         ('"validated": true', '"validated": true, "Validated": false', "stands twice"),
         ('"facedown": true', '"facedown": true, "validated": true', "Space 2 is validated"),
         ('"grid"', '"rows"', '"grid" must be a list of 3 rows'),
-        ("}", "", "not valid JSON at line"),
+        ("}", "", "cut off or broken at line"),
     ],
 )
 def test_a_mistake_names_the_file_and_the_cause(tmp_path, old, new, message):

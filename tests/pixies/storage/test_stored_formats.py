@@ -35,6 +35,15 @@ def test_board_file():
     assert load_board(STORED / "board.json") == board("red-1-s3*", "blue-5", facedown="2", top2=GIANT)
 
 
+def holds_all_of(value, earlier):
+    """An export may have gained keys."""
+    if isinstance(earlier, dict):
+        return all(holds_all_of(value[key], own) for key, own in earlier.items())
+    if isinstance(earlier, list):
+        return len(value) == len(earlier) and all(map(holds_all_of, value, earlier))
+    return value == earlier
+
+
 def north():
     return game(*read(games.all_ids)).round(1)["North"]
 
@@ -126,7 +135,7 @@ def test_a_journal_of_version_4(home, visitor):
     shutil.rmtree(home)
     shutil.copytree(FIXTURES / "release-0.3" / "journal", home)
     stored, (single,) = game(*read(games.all_ids)), singles()
-    assert json.loads(game_to_json(stored)) == json.loads((home / "game.json").read_bytes())
+    assert holds_all_of(json.loads(game_to_json(stored)), json.loads((home / "game.json").read_bytes()))
     assert sorted(stored.looks.values()) == [0, 1]
     assert (single.round_number, lessons()) == (2, [single.result.board["top1"]])
     visitor.client.headers["Pixies-Author"] = "first.tab"

@@ -1,12 +1,14 @@
 import json
 
+import numpy as np
 import pytest
 
 from tests.helpers import board
-from tests.vision.factories import MUG, SINGLE, asked, dropped, fanned, seen, seen_board, sighted
+from tests.vision.factories import FROM_ABOVE, MUG, SINGLE, asked, dropped, fanned, seen, seen_board, sighted
 from vision.decode.retakes import joined
 from vision.decode.sighting import Sighting
 from vision.decode.tableaux import decode
+from vision.evidence import SeenSpace
 
 BOARD = board("red-1-s3*", "blue-4*", "red-5*", "red-6", "red-9", facedown="2378")
 
@@ -50,3 +52,14 @@ def test_photos_that_disagree_get_a_question():
 def test_both_photos_are_stored():
     sighting = joined(without("5"), without("9"))
     assert decode([Sighting.from_dict(json.loads(json.dumps(sighting.to_dict())))]) == decode([sighting])
+
+
+@pytest.mark.parametrize("first_cut", [0, 180])
+@pytest.mark.parametrize("then_cut", [0, 150, 400])
+def test_a_giant_that_a_later_photo_leaves_out_stays(first_cut, then_cut):
+    def photo(cards, cut):
+        view = FROM_ABOVE - np.array([[0, 0, 0], [0, 0, cut], [0, 0, 0]])
+        return sighted(seen_board(cards, view), view, {} if cards is not BOARD else {"top2": SeenSpace(-12)})
+
+    tableau = both(photo(BOARD, then_cut), photo(BOARD.place("top2", "giant-column-red-validated"), first_cut))
+    assert tableau.board.giants.keys() == {"top2"}

@@ -126,7 +126,7 @@ def test_a_failed_save_changes_no_lesson_and_no_example(visitor, home, monkeypat
 def test_files_that_could_not_be_written_come_from_the_database_later(visitor, home):
     board_id = visitor.upload(photo_bytes())
     (home / "taught").write_text("in the way")
-    name(visitor, board_id, B)
+    assert visitor.send("set_card", **target(board_id), space="top2", content=B).status_code == 507
     (home / "taught").unlink()
     assert (result(board_id).board["top2"], lessons()) == (B, [])
     visitor.do("set_round", **target(board_id), number=2)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from pixies import load_board, score
+from pixies.storage import deleted
 from scoring.cards import CARDS, DECK
 from scoring.spaces import SPACES, contents_for
 from tests.helpers import SAMPLE_LABEL, STAND_INS, board, board_bytes, dealt_boards, encoded, photo_bytes, sample_image
@@ -118,16 +119,17 @@ def test_the_picture_has_no_metadata_and_an_example_follows_corrections(visitor,
     assert archive.namelist() == [f"examples/{saved.name}", f"examples/{saved.stem}.json"]
 
 
-def test_deleting_a_board_deletes_its_picture_and_gives_the_space_back(visitor, home):
+def test_deleting_a_board_deletes_its_picture_and_gives_the_space_back(visitor, home, monkeypatch):
+    monkeypatch.setattr(deleted, "UNDO_SECONDS", 0)
     written(PLAYED)
     before = (home / "games.sqlite3").stat().st_size
     board_id = visitor.upload(photo_bytes())
     picture = f"/pictures/{result(board_id).photo}/whole.jpg"
     assert "immutable" in visitor.client.get(picture).headers["cache-control"]
     visitor.do("delete_board", board=board_id)
+    assert "it may have been deleted" in visitor.screen(f"?board={board_id}")
     assert visitor.client.get(picture).status_code == 404
     assert (home / "games.sqlite3").stat().st_size <= before + 8192
-    assert "it may have been deleted" in visitor.screen(f"?board={board_id}")
 
 
 def test_a_photo_for_a_board_that_has_gone_is_kept(visitor):

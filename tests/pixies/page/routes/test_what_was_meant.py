@@ -8,7 +8,7 @@ from pixies.service.games import score_table
 from pixies.storage import deleted
 from pixies.storage.folder import DataFolder
 from tests.helpers import SHARED, board, board_bytes, encoded, photo_bytes, sample_image
-from tests.pixies.page.routes.playing import ELEVEN, TEN, button, finish, place, start, tap, totals, words
+from tests.pixies.page.routes.playing import ELEVEN, TEN, button, finish, look, place, start, tap, totals, words
 from tests.pixies.stored import (
     game,
     keeping_score,
@@ -32,6 +32,10 @@ def test_a_moved_giant_does_not_come_back(visitor, source, space, content):
     visitor.do("set_card", **target(board_id), space="left1", content=GIANT)
     visitor.do("set_card", **target(board_id), space=space, content=content)
     assert result(board_id).board == TEN.place(space, content)
+
+
+def held(game_id, number):
+    return [(seat.result.contents, seat.result.typed) for seat in game(game_id).round(number).values()]
 
 
 def seat_in(visitor, game_id, table, number):
@@ -62,18 +66,20 @@ def test_what_took_a_boards_place_follows_the_seats_and_the_round(visitor, chang
     game_id, table = seated_table(visitor, "A", "B", "C")
     change(visitor, place(game_id, "A", 2))
     visitor.do("type_total", **place(game_id, "C", 2), total="5")
-    first, second, third = totals(game_id, 2)
+    first, second, third = held(game_id, 2)
     seat_in(visitor, game_id, table, 1)
-    assert (totals(game_id, 1), totals(game_id, 2)) == ([first, second, third], [None] * 3)
+    assert (held(game_id, 1), totals(game_id, 2)) == ([first, second, third], [None] * 3)
     swapped = {n: place(game_id, player)["board"] for n, player in enumerate("BA")}
     visitor.do("seat_table", table=table, seated=swapped, seen=game(game_id).revisions)
-    assert totals(game_id, 1) == [second, first, third]
+    assert held(game_id, 1) == [second, first, third]
 
 
 def test_a_misplay_stays_answered_in_another_round(visitor):
     game_id, table = seated_table(visitor, "A", "B")
-    for check in game(game_id).checks:
-        visitor.do("dismiss_check", game=game_id, key=check.key)
+    for seat in game(game_id).round(2).values():
+        look(visitor, seat.id)
+    (check,) = game(game_id).checks
+    visitor.do("dismiss_check", game=game_id, key=check.key)
     seat_in(visitor, game_id, table, 1)
     assert (game(game_id).dismissed, game(game_id).checks) == (("1:counts",), [])
 
