@@ -16,7 +16,7 @@ def boards_moved(step: Sequence[Fact]) -> int:
 
 def undo_takes_back(step: Sequence[Fact]) -> Text:
     """From the facts of one step."""
-    return Text("Undo takes back: {change}", change=_change(step))
+    return Text("Undo takes back: {change}", change=change_of(step))
 
 
 def what_was_deleted(players: Sequence[str]) -> Text:
@@ -26,7 +26,7 @@ def what_was_deleted(players: Sequence[str]) -> Text:
     )
 
 
-def _change(step: Sequence[Fact]) -> str:
+def change_of(step: Sequence[Fact]) -> str:
     kinds, boards = {type(fact) for fact in step}, boards_moved(step)
     if named := [fact.name for fact in step if isinstance(fact, facts.Named)]:
         if named[1:]:

@@ -22,12 +22,12 @@ _GUESSING = 0.3
 
 
 def _alike_but_for(*hidden: str) -> Floats:
-    """Cards × cards. A symbol that shows is there, so the other card has no fewer."""
+    """Cards × cards. A symbol that shows is there, so the other card has more of them, or a special one."""
 
     described = [attributes_of(card) for card in CARDS.values()]
     heads, values = [*described[0]], np.array([[*own.values()] for own in described])
     is_count = np.array([[isinstance(VALUES[head][n], int) for head, n in own.items()] for own in described])
-    has_more = (values[:, None] == 0) | ((values > values[:, None]) & is_count)
+    has_more = np.where(is_count == is_count[:, None], values > values[:, None], values > 0)
     return np.asarray(((values[:, None] == values) | (has_more & np.isin(heads, hidden))).all(2) - np.eye(len(CARDS)))
 
 

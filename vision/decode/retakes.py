@@ -16,7 +16,8 @@ from vision.evidence import Beneath, SeenCard
 _SAME_TABLEAU = 0.6
 #: The cards may have been moved in between, so another photo leaves each content these odds at least.
 _MOVED = 1e-4
-_GIANTS = slice(len(GRID_SPACES), None)
+#: A closer photo is often of the grid alone. So a Giant that it lacks stays, and is asked about if its place shows.
+_GIANT_LEFT_OUT, _GIANTS = 3 * _MOVED, slice(len(GRID_SPACES), None)
 #: A lower card with this logit is plain to see. It may have been pulled out for the photo, or lie on a side
 #: that only this one shows, so no other photo says more than the second logit against it.
 _PLAIN, _AGAINST_THE_PLAIN = 5, -2
@@ -45,7 +46,7 @@ def agreed_contents(chances: Sequence[Floats], hidden: Sequence[Floats]) -> Floa
     odds = np.array([own / own.max(1, keepdims=True) for own in chances])
     possible = odds[0] > 0
     odds[1:] = np.maximum(odds[1:], _MOVED)
-    odds[0, _GIANTS] = np.maximum(odds[0, _GIANTS], _MOVED)  # a closer photo is often of the grid alone
+    odds[0, _GIANTS] = np.maximum(odds[0, _GIANTS], _GIANT_LEFT_OUT)
     blind = (np.array(hidden) > _PARTLY_HIDDEN) & (np.array(chances)[..., :-1].max(2) < _SURE)  # the last is empty
     odds[blind & (~blind.all(0) | (hidden > np.min(hidden, 0)))] = 1
     agreed = odds.min(0) * possible

@@ -54,7 +54,7 @@ def board(request: ScreenRequest) -> Screen:
         "picking": picking,
         "own_faces": request.own_faces(),
         "then_pick": dict(pairwise(GRID_SPACES)).get(picking or "") if by_hand else None,
-        "undoing": request.undoing(stored and journal.to_undo(seat.id, author)),
+        "undoing": stored and request.undoing(journal.to_undo(seat.id, author)),
         "can_redo": stored and journal.to_redo(seat.id, author),
         "camera": camera_for(request, game),
         "table": tables.behind(db, seat.id),

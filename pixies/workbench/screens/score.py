@@ -15,7 +15,7 @@ from pixies.storage import deleted, games, photos, seats, tables
 from pixies.storage.files import GoneError, home
 from pixies.storage.folder import data_folder
 from pixies.words.breakdown import TITLES, breakdown
-from pixies.words.undoing import undo_takes_back, what_was_deleted
+from pixies.words.undoing import change_of, what_was_deleted
 from pixies.workbench.app import phone_address
 from pixies.workbench.board import seat_tabs, show_board, show_photo, show_place_at_table, undo_buttons
 from pixies.workbench.desk import Desk, show_messages, showing
@@ -101,9 +101,8 @@ def name_players(desk: Desk, game: Game) -> None:
         journal = Scorekeeper(db, desk.folder.path, desk.tab.author).journal
         step = undo.facts_of_step(db, journal, undo.last_in_game(journal, game, desk.tab.author))
     if step:
-        st.button(
-            plain(undo_takes_back(step)), icon=":material/undo:", on_click=desk.on_click(undo.undo_in_game, game.id)
-        )
+        take_back = desk.on_click(undo.undo_in_game, game.id)
+        st.button(plain(f"Take back {change_of(step)}"), icon=":material/undo:", on_click=take_back)
 
 
 def show_breakdown(seat: Seat) -> None:

@@ -68,7 +68,7 @@ def test_a_damaged_label_and_a_name_that_is_no_text(folder):
     label = put(folder, os.fsdecode(b"caf\xe9"))
     label.write_text("{")
     bench = Bench("label", folder)
-    assert "caf?.json: This is not valid JSON" in bench.said("warning")[0]
+    assert "caf?.json: This board or game file is cut off" in bench.said("warning")[0]
     bench.click(TWIN).click("Replace the label")
     assert load_board(label) == LABEL
 
