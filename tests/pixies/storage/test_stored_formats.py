@@ -18,7 +18,7 @@ from pixies.storage import games, label_progress, seats, taught
 from pixies.storage.folder import DataFolder
 from pixies.workbench.stored_list import file_name
 from tests.helpers import FIXTURES, board
-from tests.pixies.stored import game, lessons, read, singles
+from tests.pixies.stored import game, lessons, read, singles, target
 from vision.decode.weights import RETIRED
 from vision.networks import SHIPPED, Networks
 
@@ -151,6 +151,26 @@ def test_a_database_of_version_5_keeps_its_looks_and_what_was_waiting(home, visi
     assert stored.looks == {"North": 2, "South": 1}
     assert all(part in visitor.screen(f"?game={stored.id}") for part in ("waiting for its seats", "for its player"))
     assert "2 more cards are validated here" in visitor.screen(f"?game={stored.id}&round=1")
+
+
+def test_a_game_that_was_final_in_version_5_needs_no_look(home, visitor):
+    shutil.copy(FIXTURES / "release-0.3" / "finished" / "games.sqlite3", home)
+    (game_id,) = read(games.all_ids)
+    assert (game(game_id).is_final, north().result.total) == (True, 4)
+    visitor.do("rename_players", game=game_id, names={"South": "East"})
+    visitor.do("type_total", **target(game(game_id).round(1)["East"].id), total="10")
+    assert game(game_id).is_final
+
+
+def test_a_database_of_version_6_keeps_what_is_unseen_and_a_removed_player(home, visitor):
+    shutil.copy(FIXTURES / "release-0.4" / "games.sqlite3", home)
+    (game_id,) = read(games.all_ids)
+    assert [question.space for question in north().result.unseen] == ["5", "9"]
+    assert {row.player: row.total for row in game(game_id).standings} == {"East": 24, "North": 15}
+    visitor.client.headers["Pixies-Author"] = "ee5c9162.tab"
+    for _ in range(2):
+        visitor.do("undo_in_game", game=game_id)
+    assert {row.player: row.total for row in game(game_id).standings} == {"South": 24, "North": 15, "West": 6}
 
 
 def test_labelling_of_format_1_goes_on_where_it_was_left(home):
