@@ -45,8 +45,8 @@ def agreed_contents(chances: Sequence[Floats], hidden: Sequence[Floats]) -> Floa
     """From each photo's chances of spaces × contents, and the share of each space that it does not show."""
     odds = np.array([own / own.max(1, keepdims=True) for own in chances])
     possible = odds[0] > 0
+    odds[0, _GIANTS] = np.maximum(odds[0, _GIANTS], _GIANT_LEFT_OUT * odds[1:, _GIANTS].max(0, initial=0))
     odds[1:] = np.maximum(odds[1:], _MOVED)
-    odds[0, _GIANTS] = np.maximum(odds[0, _GIANTS], _GIANT_LEFT_OUT)
     blind = (np.array(hidden) > _PARTLY_HIDDEN) & (np.array(chances)[..., :-1].max(2) < _SURE)  # the last is empty
     odds[blind & (~blind.all(0) | (hidden > np.min(hidden, 0)))] = 1
     agreed = odds.min(0) * possible

@@ -30,6 +30,8 @@ _WORTH_NAMING = np.array([0.05, 0.25, 0.25])
 _PASSES_FOR_A_CARD = -14
 #: A Giant may lie further out than its place, so nothing of it need show once this share of the place is cut off.
 _LEFT_OUT = 0.4
+#: With this logit, something surely lies on a space.
+_NOT_BARE = 4
 #: A space's logit says no more beyond this.
 _SUREST = 12
 
@@ -100,8 +102,14 @@ class Sighting:
 
     @property
     def causes(self) -> dict[str, Cause]:
-        shares = dict(zip(SPACES, self._hidden_by, strict=True))
-        return {space: get_args(Cause)[own.argmax()] for space, own in shares.items() if (own > _WORTH_NAMING).any()}
+        """The map of things misses some, but the detector hardly misses a card that lies uncovered."""
+        causes: dict[str, Cause] = {}
+        for space, seen, shares, place in zip(SPACES, self.spaces, self._hidden_by, self.lattice.places, strict=True):
+            if (shares > _WORTH_NAMING).any():
+                causes[space] = get_args(Cause)[shares.argmax()]
+            elif seen.logit > _NOT_BARE and not (np.abs(self.geometry.centers - place) < _ON_THE_SPACE).any():
+                causes[space] = "covered"
+        return causes
 
     def with_weights(self, weights: Weights) -> "Sighting":
         """Shares the geometry that has been worked out, since a fit tries many."""

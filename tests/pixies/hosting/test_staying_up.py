@@ -82,6 +82,7 @@ def test_the_server_stops_whatever_its_reader_does_and_leaves_no_process(home, h
         with ThreadPoolExecutor() as pool:
             if how == signal.SIGTERM:
                 readers(family)[0].suspend()
+                assert phone.client.get("/health").status_code == 503  # first, or a fresh reading would pass for well
                 sent = pool.submit(phone.send, "receive", photo_bytes(), name="a.jpg")
                 assert phone.client.get("/health").status_code == 503
             children = family.children()
@@ -165,7 +166,7 @@ def test_on_a_full_disk_things_can_still_be_deleted(small_disk, public):
     phone.do("delete_board", board=boards[1])
     phone.do("delete_game", game=game_id)
     other.do("delete_group")
-    assert "Alder" not in phone.screen()
+    assert "is not here" in phone.screen(f"?game={game_id}")
     assert phone.upload(BOARD, "a.json")
 
 

@@ -5,7 +5,8 @@ import pytest
 
 from tests.helpers import board
 from tests.vision.factories import FROM_ABOVE, MUG, SINGLE, asked, dropped, fanned, seen, seen_board, sighted
-from vision.decode.retakes import joined
+from vision.decode.answers import Answers
+from vision.decode.retakes import agreed_contents, joined
 from vision.decode.sighting import Sighting
 from vision.decode.tableaux import decode
 from vision.evidence import SeenSpace
@@ -31,6 +32,11 @@ def test_a_closer_photo_settles_the_doubts_of_the_other(order):
     far = without("5", seen("red-5-x1", "5", rival="red-5", beneath=fanned(0)))
     tableau = both(*(far, sighted(seen_board(BOARD)))[::order])
     assert (tableau.board, tableau.questions) == (BOARD, ())
+
+
+def test_one_photo_alone_is_taken_at_its_word():
+    chances = sighted(seen_board(BOARD)).weigh(Answers()).chances
+    assert agreed_contents([chances], [np.zeros(len(chances))]) == pytest.approx(chances)
 
 
 def test_the_same_photo_twice_is_no_surer():

@@ -6,7 +6,7 @@ from pixies import score
 from tests.decks import TWINS, deck_files, naming, photo_of, zipped
 from tests.helpers import board, board_bytes, photo_bytes, table_photo
 from tests.pixies.page.browser.test_one_tableau import ALL_RIGHT, LABEL, TWIN
-from tests.pixies.page.routes.playing import ELEVEN, TEN, finish, place, start
+from tests.pixies.page.routes.playing import ELEVEN, TEN, finish, look, place, start
 from tests.pixies.stored import photographed, target, through_the_camera, written
 from tests.vision.factories import MUG, SINGLE, seen_board
 from vision.reading import Question
@@ -34,7 +34,7 @@ def addresses(server, request):
     visitor.do("seat_table", table=table, seated=seated, seen={})
     visitor.upload(board_bytes(board("red-5", facedown="1")), "a.json", **place(playing, "A", 2))
     visitor.do("set_card", **target(single), space="top2", content=LABEL["top2"])
-    visitor.do("save_example", board=single)
+    visitor.do("save_example", board=look(visitor, single))
     visitor.do("type_total", **place(playing, "D"), total="5")
     replaced = f"{place(playing, 'D')['board']}&show=earlier"
     empty = place(playing, "B", 2)["board"]
