@@ -25,6 +25,11 @@ def bounds(exact, silently_wrong, questions, cards, giants):
 
 #: Bounds on the first reading; then on right in the end, answers without those between twins, and the first total.
 HELD = {
+    "Reprints, no stack": (["--max-silently-wrong", 0], 1, 9.3, 0.5),
+    "Reprints, dropped": (["--max-silently-wrong", 0], 1, 3.3, 0.35),
+    "Reprints, fanned": (["--min-exact", 0.89], 1, 1.1, 0.45),
+    "Reprints, something unseen": ([], 1, 1.2, 0.1),
+    "Crowded": ([], 23 / 27, 5.3, 0.07),
     "Stand-ins": (bounds(0.9, 0, 0.6, 0.99, 0.98), 1, 0.6, 0.45),
     "Stand-in stacks and sleeves": (bounds(0.5, 0.07, 3.8, 0.99, 0.95), 0.93, 3.1, 0.55),
     "Real light": (["--min-exact", 1], 1, 9, 1),

@@ -16,8 +16,9 @@ from vision.evidence import Beneath, SeenCard
 _SAME_TABLEAU = 0.6
 #: The cards may have been moved in between, so another photo leaves each content these odds at least.
 _MOVED = 1e-4
-#: A closer photo is often of the grid alone. So a Giant that it lacks stays, and is asked about if its place shows.
-_GIANT_LEFT_OUT, _GIANTS = 3 * _MOVED, slice(len(GRID_SPACES), None)
+#: A closer photo is often of the grid alone. So a Giant that it lacks stays, and is asked about if its place shows:
+#: it keeps these odds against the place being empty.
+_GIANT_LEFT_OUT, _GIANTS = 3, slice(len(GRID_SPACES), None)
 #: A lower card with this logit is plain to see. It may have been pulled out for the photo, or lie on a side
 #: that only this one shows, so no other photo says more than the second logit against it.
 _PLAIN, _AGAINST_THE_PLAIN = 5, -2
@@ -45,9 +46,12 @@ def agreed_contents(chances: Sequence[Floats], hidden: Sequence[Floats]) -> Floa
     """From each photo's chances of spaces × contents, and the share of each space that it does not show."""
     odds = np.array([own / own.max(1, keepdims=True) for own in chances])
     possible = odds[0] > 0
-    odds[0, _GIANTS] = np.maximum(odds[0, _GIANTS], _GIANT_LEFT_OUT * odds[1:, _GIANTS].max(0, initial=0))
     odds[1:] = np.maximum(odds[1:], _MOVED)
-    blind = (np.array(hidden) > _PARTLY_HIDDEN) & (np.array(chances)[..., :-1].max(2) < _SURE)  # the last is empty
+    giants, empty = odds[:, _GIANTS], odds[:, _GIANTS, -1:]  # the last content is empty
+    shows_a_giant = empty < 1 - _SURE
+    odds[:, _GIANTS] = np.maximum(giants, _GIANT_LEFT_OUT * (giants * empty * shows_a_giant).max(0) * (empty == 1))
+    blind = (np.array(hidden) > _PARTLY_HIDDEN) & (np.array(chances)[..., :-1].max(2) < _SURE)
+    blind[:, _GIANTS] &= ~shows_a_giant[..., 0]  # twins share their chance
     odds[blind & (~blind.all(0) | (hidden > np.min(hidden, 0)))] = 1
     agreed = odds.min(0) * possible
     return np.asarray(agreed / agreed.sum(1, keepdims=True))

@@ -102,12 +102,13 @@ class Sighting:
 
     @property
     def causes(self) -> dict[str, Cause]:
-        """The map of things misses some, but the detector hardly misses a card that lies uncovered."""
+        """Where something lies and no card was found, any trace of a thing counts: few uncovered cards are missed."""
         causes: dict[str, Cause] = {}
         for space, seen, shares, place in zip(SPACES, self.spaces, self._hidden_by, self.lattice.places, strict=True):
+            is_outlined = (np.abs(self.geometry.centers - place) < _ON_THE_SPACE).any()
             if (shares > _WORTH_NAMING).any():
                 causes[space] = get_args(Cause)[shares.argmax()]
-            elif seen.logit > _NOT_BARE and not (np.abs(self.geometry.centers - place) < _ON_THE_SPACE).any():
+            elif seen.logit > _NOT_BARE and seen.thing and not is_outlined:
                 causes[space] = "covered"
         return causes
 
