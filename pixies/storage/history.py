@@ -59,8 +59,9 @@ def record(db: Connection, game_id: str, game: Game | None) -> None:
             FROM results WHERE key = :key GROUP BY key""",
             {"key": key},
         )
-    looks.forget(db, keys)
-    looks.give(db, game.players if game else ())
+    if game:  # a deleted game keeps its looks for as long as it can be had back
+        looks.forget(db, keys)
+        looks.give(db, game.players)
 
 
 def bests_before(db: Connection, game_id: str) -> dict[str, Bests]:

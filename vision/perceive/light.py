@@ -15,7 +15,7 @@ _WHITE_SHARE = 0.05
 _MAX_CARDS = 16
 _MAX_GAIN = 5
 _BRIGHTNESS_BANDS = 32
-#: The `colorfulness` of a sepia photo is up to 0.015, and that of the dullest rendered print from 0.055.
+#: The `colorfulness` of a sepia photo is up to 0.012, and that of the dullest rendered scene from 0.037.
 _COLORFUL = 0.021
 _NO_COLORS = Text(
     "The cards' colours cannot be told apart in this photo; take it in colour, with no filter or tinted light."
@@ -44,7 +44,8 @@ def colorfulness(photo: Photo, outlines_xy: Sequence[Floats]) -> float:
     brightness = pixels.mean(1)
     bands = np.array_split((pixels - brightness[:, None])[np.argsort(brightness)], _BRIGHTNESS_BANDS)
     hues = np.concatenate([band - band.mean(0) for band in bands])
-    return float(np.linalg.norm(hues, axis=1).mean() / (np.quantile(brightness, 0.97) + 1))
+    white = np.median(np.quantile(faces.mean(3), 0.97, (1, 2)))  # the usual card's, as glare may lie on one
+    return float(np.linalg.norm(hues, axis=1).mean() / (white + 1))
 
 
 def check_colors(photo: Photo, outlines_xy: Sequence[Floats]) -> None:

@@ -205,8 +205,17 @@ def test_what_is_deleted_comes_back_for_a_while_and_is_then_really_gone(visitor,
     monkeypatch.setattr(deleted, "UNDO_SECONDS", 0)
     assert ("was deleted" in words(visitor), visitor.send("undo_deleting", subject=subject).status_code) == (False, 404)
     with DataFolder(home).database.transaction() as db:
-        for table in ("journal", "games", "seats", "tables", "photos", "deleted"):
+        for table in ("journal", "games", "seats", "tables", "photos", "looks", "deleted"):
             assert db.execute(f"SELECT * FROM {table}").fetchall() == []
+
+
+def test_a_game_that_comes_back_has_its_colours(visitor):
+    game_id = start(visitor, "A", "B")
+    visitor.do("rename_players", game=game_id, names={"A": "B", "B": "A"})
+    before = game(game_id).looks
+    visitor.do("delete_game", game=game_id)
+    visitor.do("undo_deleting", subject=game_id)
+    assert game(game_id).looks == before
 
 
 def test_the_slower_of_two_photos_of_the_last_round_is_offered_as_a_retake(visitor):
