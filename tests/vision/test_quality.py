@@ -79,7 +79,14 @@ def test_a_photo_whose_colours_cannot_be_told_apart_is_refused(spoil):
         recognize(spoil(sample_image()))
 
 
+def test_a_dim_photo_with_glare_on_one_card_is_read():
+    dim = np.array(ImageEnhance.Color(sample_image()).enhance(0.4)) // 3
+    left, top = recognize(sample_image()).spaces["5"].corners_xy.min(0).astype(int)
+    dim[top + 100 : top + 250, left + 20 : left + 170] = 255
+    assert recognize(dim).board["9"] == load_board(SAMPLE_LABEL)["9"]
+
+
 @needs_shared
-def test_so_is_a_sepia_photo_of_the_real_cards():
+def test_a_sepia_photo_of_the_real_cards_is_refused():
     with pytest.raises(PhotoError, match="colours cannot be told apart"):
         recognize(SHARED / "files" / "sepia.jpg")
