@@ -9,7 +9,7 @@ import streamlit as st
 from pixies.play.game import Seat
 from pixies.service import boards, undo
 from pixies.service.scorekeeper import Scorekeeper
-from pixies.words.undoing import undo_takes_back
+from pixies.service.undo_words import undo_takes_back
 from pixies.workbench import pictures
 from pixies.workbench.desk import Action, Desk, showing, value_now
 from pixies.workbench.text import capitalized, plain, short_name

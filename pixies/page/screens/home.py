@@ -8,8 +8,8 @@ from pixies.page.screens.deck import my_deck
 from pixies.page.screens.new_game import new_game
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.service.actions import new_id
+from pixies.service.undo_words import what_was_deleted
 from pixies.storage import deleted, examples, games, history, looks, seats, taught
-from pixies.words.undoing import what_was_deleted
 from scoring.cards import GIANTS
 
 _RECENT, _PAGE, _CAREERS, _VIEWS_SHOWN = 3, 10, 40, 3

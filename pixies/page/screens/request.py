@@ -9,9 +9,9 @@ from typing import Any
 from pixies.page.visitor import Visitor
 from pixies.play.journal import Entry, Journal
 from pixies.service.undo import facts_of_step
+from pixies.service.undo_words import boards_moved, undo_takes_back
 from pixies.storage import entries
 from pixies.storage.deck import StoredDeck, load_in
-from pixies.words.undoing import boards_moved, undo_takes_back
 from scoring.text import Text
 
 #: A template's name, and its values.

@@ -11,11 +11,11 @@ from pixies.play.game import Game, Seat
 from pixies.service import boards, learnt, players, undo
 from pixies.service import games as game_actions
 from pixies.service.scorekeeper import Scorekeeper
+from pixies.service.undo_words import change_of, what_was_deleted
 from pixies.storage import deleted, games, photos, seats, tables
 from pixies.storage.files import GoneError, home
 from pixies.storage.folder import data_folder
 from pixies.words.breakdown import TITLES, breakdown
-from pixies.words.undoing import change_of, what_was_deleted
 from pixies.workbench.app import phone_address
 from pixies.workbench.board import seat_tabs, show_board, show_photo, show_place_at_table, undo_buttons
 from pixies.workbench.desk import Desk, show_messages, showing
