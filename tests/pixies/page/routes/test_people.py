@@ -8,18 +8,20 @@ from hypothesis import strategies as st
 from pixies.play.looks import LOOKS, color_of, picture_of
 from pixies.service import games
 from pixies.storage import looks
+from pixies.storage.folder import DataFolder
 from pixies.words.short_names import short_names
 from tests.pixies.page.routes.playing import finish, start, words
 from tests.pixies.stored import game, read
 
 
-def test_a_person_keeps_their_look_and_no_two_at_a_table_share_one(visitor):
+def test_a_person_keeps_their_look_and_no_two_at_a_table_share_one(visitor, home):
     first, second = game(start(visitor, *"ABCDEF")), game(start(visitor, "G", "H", "I", "c", "A"))
     assert (second.looks["A"], second.looks["c"]) == (first.looks["A"], first.looks["C"])
     assert len({*first.looks.values(), *second.looks.values()}) == 9
     for own in (first, second):
         assert all(len({*map(part, own.looks.values())}) == len(own.players) for part in (color_of, picture_of))
     visitor.do("delete_game", game=first.id)
+    DataFolder(home).finish_deleting(at_once=True)
     assert (game(second.id).looks, read(looks.of, "BDEF")) == (second.looks, {})
 
 
