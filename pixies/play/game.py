@@ -15,6 +15,7 @@ from scoring.round_score import ROUNDS, shows_flower_power
 from scoring.text import Text, listed
 from vision.decode.retakes import same_tableau
 
+EXPANSIONS = {"flower_power": "Flower Power", "little_giants": "Little Giants"}
 #: The warnings about a setting of the whole game, each with the expansion and the setting that mends it.
 EXPANSION_REMEDIES = {
     "flower_power_guessed": ("flower_power", True),

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from pixies.play import facts
 from pixies.play.facts import Fact
+from pixies.play.game import EXPANSIONS
 from scoring.names import card_name, space_name
 from scoring.text import Plural, Text, listed
-
-_EXPANSIONS = {"flower_power": "Flower Power", "little_giants": "Little Giants"}
 
 
 def boards_moved(step: Sequence[Fact]) -> int:
@@ -54,7 +53,7 @@ def _answers(step: Sequence[Fact]) -> str:
         case [facts.Setting(name="round_number", value=number)]:
             return Text("round {number}", number=number)
         case [facts.Setting(name=rule, value=on)]:
-            name = _EXPANSIONS[rule]
+            name = EXPANSIONS[rule]
             return Text("{expansion} on", expansion=name) if on else Text("{expansion} off", expansion=name)
         case [facts.Dismissed()]:
             return Text("letting a warning stand")

@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from pixies.play.asks import warnings_of
-from pixies.play.game import EXPANSION_REMEDIES, Game, Seat
+from pixies.play.game import EXPANSION_REMEDIES, EXPANSIONS, Game, Seat
 from pixies.service import boards, games
 from pixies.workbench import pictures
 from pixies.workbench.board import is_ticked
@@ -16,7 +16,6 @@ from pixies.workbench.text import plain, short_name
 from scoring.checks import Notice
 from scoring.spaces import EMPTY
 
-EXPANSIONS = {"flower_power": "Flower Power", "little_giants": "Little Giants"}
 _CROP_WIDTH = 56
 
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 import streamlit as st
 
 from pixies.play.board_files import board_file
-from pixies.play.game import Game, Seat
+from pixies.play.game import EXPANSIONS, Game, Seat
 from pixies.service import boards, learnt, players, undo
 from pixies.service import games as game_actions
 from pixies.service.scorekeeper import Scorekeeper
@@ -20,7 +20,7 @@ from pixies.workbench.app import phone_address
 from pixies.workbench.board import seat_tabs, show_board, show_photo, show_place_at_table, undo_buttons
 from pixies.workbench.desk import Desk, show_messages, showing
 from pixies.workbench.dropping import ask_for_photos, is_reading, read_waiting
-from pixies.workbench.questions import EXPANSIONS, ask_questions, show_checks, show_notices
+from pixies.workbench.questions import ask_questions, show_checks, show_notices
 from pixies.workbench.stored_list import file_name, show_stored, when
 from pixies.workbench.text import capitalized, plain
 from scoring.game import MAX_NAME_LENGTH
