@@ -60,8 +60,7 @@ _PARTS: dict[str, Callable[[], Any]] = {name: partial(_evaluated, images) for na
     "together": _together,
     "calibration": _calibration,
     "unseen deck": lambda: deck.measure(decks=20, photos=15)[0],
-    "teaching": lambda: teaching.measure(100),
-    "teaching, one view": lambda: teaching.measure(100, answers_teach=False),
+    "teaching": teaching.measure,
 }
 
 

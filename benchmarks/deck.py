@@ -10,25 +10,24 @@ import numpy as np
 
 from benchmarks.teaching import with_four_giants
 from pixies.pictures.shown_cards import ShownCards
-from pixies.play.deck import DeckState
-from pixies.play.deck_changes import with_name, with_shown, without
-from pixies.play.deck_naming import naming_of
+from pixies.play.facts import Called, GalleryFact, LeftOut
+from pixies.play.gallery import gallery_of
 from pixies.recognition import load_networks
-from pixies.storage.deck import shown_of
 from scoring.cards import GIANTS, twin_of
 from training.scenes.layout import lay_out, lay_out_rows
 from training.scenes.render import Studio
 from training.scenes.tables import Tables
 from training.scenes.unseen_giants import UnseenGiantsDeck
 from vision.arrays import overlap
-from vision.deck import Deck, Face
+from vision.decode.sightings import unanswered
+from vision.matcher import CardPicture, Matcher
 from vision.pipeline import look, look_at_laid_out
 
 STUDIO = Studio(UnseenGiantsDeck(), Tables(None, held_out=True), sleeves=("none",))
 _TURNS = {"upright": 0, "upside down": 2, "sideways": 1}
 
 
-def learnt(seed: int, counts: Counter[str], seconds: list[float]) -> Deck:
+def learnt(seed: int, counts: Counter[str], seconds: list[float]) -> Matcher:
     """From one photo of the Giants in any order, with each question answered rightly."""
     rng = np.random.default_rng([seed, 2])
     giants = rng.permutation([*GIANTS]).tolist()
@@ -44,17 +43,17 @@ def learnt(seed: int, counts: Counter[str], seconds: list[float]) -> Deck:
         for card in scene.label["cards"]
         if any(overlap(np.array(card["corners"]), own.corners_xy) > 0.5 for own in places.values())
     }
-    state, answers = with_shown(DeckState(), shown_of(cards), cards.rim), 0
-    while unnamed := naming_of(state).unnamed:
-        card, answers = unnamed[0].card, answers + 1
-        state = with_name(state, card, truths[card.place]) if card.place in truths else without(state, card)
-    known, jpegs = naming_of(state).known, {card.id: card.jpeg for card in cards.cards}
+    facts: tuple[GalleryFact, ...] = (cards.shown,)
+    while unnamed := gallery_of(facts).unnamed:
+        card = unnamed[0].picture
+        facts += (Called(card.id, truths[card.place]) if card.place in truths else LeftOut((card.id,)),)
+    known, answers = gallery_of(facts).known, len(facts) - 1
     counts.update({f"photos of the Giants that took {answers:2} answers": 1, "Giants shown": len(GIANTS)})
     counts.update(
         "Giants shown, and kept " + ("rightly" if truths.get(c.place or (0, 0)) == name else "WRONGLY")
         for name, c in known.items()
     )
-    return Deck({name: Face(name, jpegs[card.picture]) for name, card in known.items()})
+    return Matcher(tuple(CardPicture(card.id, name, cards.jpegs[card.id]) for name, card in known.items()))
 
 
 def measure(decks: int, photos: int) -> tuple[Counter[str], list[float]]:
@@ -75,7 +74,8 @@ def measure(decks: int, photos: int) -> tuple[Counter[str], list[float]]:
                 else card
                 for card in lay_out(rng, board)
             ]
-            read = look(STUDIO.scene([seed, index], board, placed).jpeg, load_networks(None), (), deck).central()
+            shot = look(STUDIO.scene([seed, index], board, placed).jpeg, load_networks(None), deck)
+            read = unanswered(shot.sightings[0])
             asked = {question.space for question in read.questions if question.kind == "card"}
             for space, giant in board.giants.items():
                 if way == "sideways" and giant.direction != "row":

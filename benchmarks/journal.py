@@ -18,16 +18,17 @@ import numpy as np
 from benchmarks.rig.server import ROOT
 from benchmarks.rig.visitor import Visitor, owners_client
 from pixies.page.app import phone_page
+from pixies.pictures.shown_cards import ShownCards
+from pixies.play.facts import Face
 from pixies.play.game import Game, Seat
-from pixies.play.lessons import Origin, links_for
-from pixies.storage import games, seats, tables, taught
-from pixies.storage.files import write_safely
+from pixies.service import my_deck
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.storage import games, seats, tables
 from pixies.storage.folder import DataFolder
 from scoring.cards import GIANTS
 from scoring.round_score import ROUNDS
 from training.generate import make_studio
 from training.scenes.unseen_giants import UnseenGiantsDeck
-from vision.rectify import LESSON_WINDOW
 
 _REPEATS = 15
 _CHANGES, _VIEWS = (5, 500), (50, 200)
@@ -96,15 +97,17 @@ def _tap_and_undo(visitor: Visitor, seat: Seat, changes_before: int) -> list[Cal
 def _teach(home: Path, views: int) -> None:
     rng = np.random.default_rng(0)
     for order, giant in zip(range(views), cycle(GIANTS)):
-        picture = cv2.resize(UnseenGiantsDeck().face(rng, giant), LESSON_WINDOW.size_wh)
+        picture = UnseenGiantsDeck().face(rng, giant)
         grainy = np.clip(picture + rng.normal(0, 4, picture.shape), 0, 255).astype(np.uint8)
-        face = cv2.cvtColor(grainy, cv2.COLOR_RGB2RGBA)
-        links = links_for(giant, face, Origin(str(order), "0"), order + 1, [])
-        write_safely(home / taught.FOLDER / f"{giant}.{order}.png", taught.encoded(face, links))
+        cards = ShownCards.of_an_answer(cv2.cvtColor(grainy, cv2.COLOR_RGB2RGBA), 200, Face(str(order), "0"), giant)
+        with DataFolder(home).change() as db:
+            my_deck.learn(Scorekeeper(db, home, "benchmark"), cards)
 
 
 def main() -> None:
-    argparse.ArgumentParser(description="Measure taps after many changes, photos after many lessons.").parse_args()
+    argparse.ArgumentParser(
+        description="Measure taps after many changes, photos after many taught Giants."
+    ).parse_args()
     with ExitStack() as stack:
         evenings = [_evening(stack), _evening(stack)]
         for name in evenings[0].boards:

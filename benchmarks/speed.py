@@ -13,8 +13,8 @@ from PIL import Image
 
 import pixies
 from benchmarks.rig.photos import as_phone_photo
-from pixies.play.whole_table import Round
 from pixies.recognition import load_networks
+from pixies.whole_table import Round
 from vision.pipeline import look
 
 
@@ -32,8 +32,8 @@ def _time_once(path: Path, models: Path | None, table: bool, times: dict[str, li
     with Image.open(path) as image:
         image.load()
         done("plain decode")
-    shot = look(path, load_networks(models), (), stage_done=done)
-    for reading in Round.of([shot]).reading().tableaux if table else [shot.central_reading()]:
+    shot = look(path, load_networks(models), stage_done=done)
+    for reading in (Round.of([shot]) if table else Round.of_the_central(shot)).readings:
         pixies.score(reading.board)
     done("decode, score")
     times["file to score"].append(marks[-1] - marks[1])

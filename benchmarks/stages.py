@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from pixies.recognition import load_networks
+from pixies.whole_table import Round
 from scoring.board_file import board_from_dict
 from scoring.cards import CARDS, twin_of
 from scoring.spaces import EMPTY
@@ -55,7 +56,7 @@ def measure(labels: Iterable[Path], networks: Networks) -> Stages:
         rough = [outline.corners_xy for outline in detect_cards(Photo(load_photo(photo)), networks.detector)]
         stages.detected += [corner_error(true_xy, rough) for true_xy in tops]
         try:
-            reading = look(photo, networks, ()).central_reading()
+            reading = Round.of_the_central(look(photo, networks)).only_reading()
         except NoTableauError:
             stages.refined += [np.inf] * len(tops)
             continue

@@ -1,25 +1,36 @@
-"""How well Giants of an unseen design are recognised once taught: `python -m benchmarks.teaching`."""
+"""What answers on boards teach, starting with no deck: `python -m benchmarks.teaching`. It needs ../shared."""
 
 import argparse
+import tempfile
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
-from pixies.pictures.picture import Picture
-from pixies.recognition import load_networks
+from benchmarks.image_sets import SHARED
+from pixies.measuring.evaluation import pair_up
+from pixies.measuring.labels import load_label
+from pixies.pictures.photographed import Photographed
+from pixies.recognition import known_cards, look_at
+from pixies.service.boards import set_card
+from pixies.service.reading_process import Read
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.service.uploads import Target, store_photo
+from pixies.storage import seats
+from pixies.storage.folder import data_folder
 from scoring.board import Board
-from scoring.cards import GIANTS, twin_of
+from scoring.cards import twin_of
 from scoring.spaces import GRID_SPACES, LEFT_SPACES, TOP_SPACES, cards_for
 from training.scenes.chance import Rng
 from training.scenes.deal import deal_board
 from training.scenes.render import Studio
 from training.scenes.tables import Tables
 from training.scenes.unseen_giants import UnseenGiantsDeck
-from vision.arrays import Pixels, share_in_frame
-from vision.lessons import Lesson
-from vision.pipeline import look
-from vision.reading import Reading
+
+#: Photos of one deck in the order in which they are played, each with its true boards.
+Photos = Iterable[tuple[bytes, Sequence[Board]]]
 
 
 def with_four_giants(rng: Rng) -> Board:
@@ -31,68 +42,65 @@ def with_four_giants(rng: Rng) -> Board:
     return Board(contents, dealt.validated)
 
 
-def _photograph(studio: Studio, seed: int, lessons: Iterable[Lesson]) -> tuple[Board, Reading, dict[str, Pixels]]:
-    """A dealt board, and its Giants' faces as the page would teach them."""
-    board = with_four_giants(np.random.default_rng([seed, 1]))
-    shot = look(studio.scene(seed, board).jpeg, load_networks(None), [*lessons])
-    tableau = shot.central()
-    picture, cards = Picture.cut(shot.photo, shot.sightings[0], tableau), tableau.cards
-    faces = {
-        s: picture.face(cards[s], sorted({*cards.values()} - {cards[s]})) for s in tableau.board.giants if s in cards
-    }
-    return board, shot.reading(shot.sightings[0], tableau), faces
-
-
-def _wholly_in_view(reading: Reading, space: str) -> bool:
-    corners_xy = reading.spaces[space].corners_xy
-    height, width = reading.photo.shape[:2]
-    return corners_xy is None or share_in_frame(corners_xy, (width, height)) > 0.97
-
-
-def measure(photo_count: int, answers_teach: bool = True) -> Counter[str]:
-    """Teaches each Giant from the first photo that shows it whole, but only one of each pair of twins.
-
-    As on the page, a taught Giant that is asked about all the same gains that view, if `answers_teach`.
-    """
+def drawn(first_seed: int, count: int) -> Photos:
     studio = Studio(UnseenGiantsDeck(), Tables(None, held_out=True))
-    wanted = {giant for giant in GIANTS if giant >= (twin_of(giant) or giant)}
-    lessons: dict[str, Lesson] = {}
-    seed = 0
-    while len(lessons) < len(wanted):
-        board, reading, faces = _photograph(studio, seed := seed + 1, ())
-        for space, face in faces.items():
-            if board[space] in wanted and _wholly_in_view(reading, space):
-                lessons.setdefault(board[space], Lesson(board[space], face))
-    counts, views = Counter[str](), list(lessons.values())
-    for index in range(photo_count):
-        board, reading, faces = _photograph(studio, 1000 + index, views)
-        offers = {q.space: q.options for q in reading.questions if q.kind == "card"}
-        for space, giant in board.giants.items():
-            if giant.id in lessons:
-                groups = ["taught"]
-                if twin_of(giant.id):
-                    groups.append("taught twin, whole" if _wholly_in_view(reading, space) else "taught twin, cut")
-                good = reading.board[space] == giant.id and space not in offers
-                if answers_teach and space in offers and space in faces:
-                    views.append(Lesson(giant.id, faces[space]))
-            elif twin_of(giant.id) in board.contents.values():  # it can be named by elimination
-                groups, good = ["beside its twin"], giant.id in offers.get(space, [reading.board[space]])
-            else:
-                groups, good = ["untaught twin"], giant.id in offers.get(space, ())
-            counts.update(groups + [f"{group}: good" for group in groups if good])
+    for seed in range(first_seed, first_seed + count):
+        board = with_four_giants(np.random.default_rng([seed, 1]))
+        yield studio.scene(seed, board).jpeg, [board]
+
+
+def labelled(folder: Path) -> Photos:
+    labels = {photo: load_label(photo) for photo in sorted(folder.glob("*.jpg"))}
+    return [(photo.read_bytes(), label.boards) for photo, label in labels.items() if label and label.boards]
+
+
+def played(photos: Photos) -> Counter[str]:
+    """What became of each twin that had been named on an earlier board, and of any Giant that was wrong unasked."""
+    counts, named = Counter[str](), set[str]()
+    with tempfile.TemporaryDirectory() as home:
+        folder = data_folder(Path(home))
+        for photo, labels in photos:
+            shot = look_at(photo, None, known_cards(folder.path)[0])
+            seen = [Photographed.of(shot, sighting) for sighting in shot.sightings]
+            for label, found in pair_up(labels, [tableau.tableau.board for tableau in seen]):
+                if label is not None and found is not None:
+                    with folder.change() as db:
+                        counts.update(
+                            _answered(Scorekeeper(db, folder.path, "player"), seen[found], labels[label], named)
+                        )
     return counts
 
 
+def _answered(keeper: Scorekeeper, seen: Photographed, label: Board, named: set[str]) -> Iterator[str]:
+    board_id = str((store_photo(Read(seen, None, ()), True, Target(), keeper).go or {})["board"])
+    for space, giant in label.giants.items():
+        seat, twin = seats.get(keeper.db, board_id), twin_of(giant.id)
+        is_asked = space in [*(question.space for question in seat.result.card_questions), *seat.result.unseen_giants]
+        yield "Giants"
+        if not is_asked and seat.result.board[space] != giant.id:
+            yield "wrong unasked"
+        elif twin and giant.id in named:
+            yield f"{'both' if twin in named else 'one'} named: {'asked' if is_asked else 'right'}"
+        if is_asked:
+            set_card(keeper, board_id, seat.revision, space, giant.id)
+            named.add(giant.id)
+
+
+SETS: dict[str, Callable[[], list[Photos]]] = {
+    "Another print": lambda: [labelled(SHARED / "photos" / "other-print" / "tableaux")],
+    "Evenings": lambda: [*map(labelled, sorted((SHARED / "photos" / "evenings").iterdir()))],
+    "Drawn twins that share a picture": lambda: [*map(partial(drawn, count=20), range(1000, 1100, 20))],
+}
+
+
+def measure() -> dict[str, Counter[str]]:
+    return {name: sum(map(played, decks()), Counter()) for name, decks in SETS.items()}
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure teaching on Giants of a design that training never saw.")
-    parser.add_argument("--photos", type=int, default=200)
-    parser.add_argument("--one-view", action="store_true", help="later answers teach nothing")
-    args = parser.parse_args()
-    counts = measure(args.photos, not args.one_view)
-    for group in sorted(name for name in counts if not name.endswith("good")):
-        outcomes = {"untaught twin": "asked about", "beside its twin": "right or asked"}
-        good, outcome = counts[f"{group}: good"], outcomes.get(group, "right, unasked")
-        print(f"{group:<20}{outcome:<16}{good / counts[group]:7.1%}  ({good} of {counts[group]})")
+    argparse.ArgumentParser(description="Measure how often a Giant that was named is asked about again.").parse_args()
+    for name, counts in measure().items():
+        print(name, dict(sorted(counts.items())))
 
 
 if __name__ == "__main__":

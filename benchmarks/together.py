@@ -29,7 +29,7 @@ def photographed_rounds(studio: Studio, seed: int, count: int) -> Iterator[Round
         deck = replace(studio, sleeves=(pick(rng, studio.sleeves),))
         for player, board in enumerate(deal_table(rng, int(rng.integers(2, 6)))):
             with suppress(NoTableauError):
-                shot = look(deck.scene([seed, index, player], board).jpeg, load_networks(None), ())
+                shot = look(deck.scene([seed, index, player], board).jpeg, load_networks(None))
                 players.append((board, shot.sightings[0]))
         yield players
 

@@ -109,13 +109,17 @@ def unseen_deck() -> None:
 
 
 def taught() -> None:
-    groups = {
-        "taught": "All taught ones, right with no question",
-        "taught twin, whole": "Of those, twins wholly in the frame",
-        "taught twin, cut": "Of those, twins that the frame cuts",
-        "untaught twin": "Twins not yet taught, asked about",
-        "beside its twin": "Those beside their taught twin, named by elimination or asked about",
-    }
-    runs = [_found("teaching"), _found("teaching, one view")]
-    rows = ([words, *(f"{run[f'{group}: good']} of {run[group]}" for run in runs)] for group, words in groups.items())
-    _table(["Giants", "Later answers teach too, as on the page", "From that one view alone (`--one-view`)"], rows)
+    def settled(counts: dict[str, int], named: str) -> str:
+        right, asked = (counts.get(f"{named} named: {outcome}", 0) for outcome in ("right", "asked"))
+        return f"{right} of {right + asked}"
+
+    rows = (
+        [
+            name,
+            settled(counts, "one"),
+            settled(counts, "both"),
+            f"{counts.get('wrong unasked', 0)} of {counts['Giants']}",
+        ]
+        for name, counts in _found("teaching").items()
+    )
+    _table(["Images", "Not asked again, one twin named", "Not asked again, both named", "Giants wrong unasked"], rows)

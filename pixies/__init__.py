@@ -1,5 +1,6 @@
 """Scores a tableau of the card game Pixies from a photo. Only the names exported here are public."""
 
+from pixies.readings import Question, Reading, SpaceReading, TableReading
 from pixies.recognition import recognize, recognize_table
 from scoring.board import Board
 from scoring.board_file import board_from_dict, board_to_dict, load_board
@@ -7,7 +8,6 @@ from scoring.checks import Notice
 from scoring.errors import BoardError, PixiesError
 from scoring.round_score import Contribution, Score, score
 from vision.errors import ModelError, NoTableauError, PhotoError
-from vision.reading import Question, Reading, SpaceReading, TableReading
 
 __version__ = "0.3.0"
 __all__ = [

@@ -1,4 +1,4 @@
-"""Recognition with the models, the deck and the taught Giants of this machine.
+"""Recognition with the models and the gallery of this machine.
 
 The imports inside the functions keep OpenCV and ONNX Runtime out of programs that only score.
 """
@@ -9,18 +9,21 @@ import concurrent.futures.thread  # noqa: F401
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pixies.readings import Reading, TableReading
+from pixies.storage.files import StorageError, home
+from scoring.checks import Notice
 from vision.errors import PhotoError
-from vision.reading import Reading, TableReading
 
 if TYPE_CHECKING:
-    from pixies.storage.knowledge import Knowledge
+    from pixies.whole_table import Round
     from vision.load import PhotoSource
+    from vision.matcher import Matcher
     from vision.networks import Networks
     from vision.perceive.laid_out import LaidOut
     from vision.pipeline import Shot
@@ -59,27 +62,46 @@ def load_networks(folder: Path | None) -> Networks:
     return Networks.load(folder)
 
 
-def own_knowledge(taught: bool = True) -> Knowledge:
-    """That of this machine's data folder, or none."""
-    from pixies.storage.files import home
-    from pixies.storage.knowledge import Knowledge, knowledge_of
+def known_cards(folder: Path | None) -> tuple[Matcher, list[Notice]]:
+    """A data folder's gallery, or none, and a warning for whatever of it cannot be read."""
+    from pixies.storage import gallery
+    from pixies.storage.folder import data_folder
+    from vision.matcher import Matcher
 
-    return knowledge_of(home()) if taught else Knowledge()
+    matcher, problems = Matcher(), list[str]()
+    try:
+        if folder:
+            with data_folder(folder).database.transaction() as db:
+                stored = gallery.load(db, folder)
+            matcher, problems = stored.matcher, [*stored.problems]
+    except StorageError as error:
+        problems = [error.args[0]]
+    return matcher, [Notice("taught_card_unreadable", problem) for problem in problems]
 
 
-def look_at(photo: PhotoSource, models: Models, known: Knowledge) -> Shot:
+def look_at(photo: PhotoSource, models: Models, matcher: Matcher) -> Shot:
     with _reading():
         from vision.pipeline import look
 
-        return look(photo, _networks(models), known.lessons, known.deck)
+        return look(photo, _networks(models), matcher)
 
 
-def look_at_cards(photo: PhotoSource, models: Models, known: Knowledge) -> LaidOut:
+def look_at_cards(photo: PhotoSource, models: Models) -> LaidOut:
     """For cards that lie side by side."""
     with _reading():
         from vision.pipeline import look_at_laid_out
 
-        return look_at_laid_out(photo, _networks(models), known.lessons, known.deck)[0]
+        return look_at_laid_out(photo, _networks(models))[0]
+
+
+def read_round(photos: Sequence[PhotoSource], models: Models, taught: bool, is_a_table: bool) -> Round:
+    """Of a photo that is no table's, only the central tableau counts."""
+    with _reading():
+        from pixies.whole_table import Round
+
+        matcher, problems = known_cards(home() if taught else None)
+        shots = [look_at(photo, models, matcher) for photo in photos]
+        return Round.of(shots, problems) if is_a_table else Round.of_the_central(shots[0], problems)
 
 
 def _networks(models: Models) -> Networks:
@@ -89,20 +111,14 @@ def _networks(models: Models) -> Networks:
 def recognize(photo: PhotoSource, *, models: Models = None, taught: bool = True) -> Reading:
     """Reads the tableau in a photo: a path, the file's bytes, an open binary file, a PIL image or an RGB array.
 
-    `models` names a folder of fine-tuned weights. `taught=False` ignores the learnt deck and the taught Giants.
+    `models` names a folder of fine-tuned weights. `taught=False` ignores the cards of My deck.
     Raises `PhotoError` (`NoTableauError` for a sound photo of something else) or `ModelError`.
     """
-    with _reading():
-        known = own_knowledge(taught)
-        return look_at(photo, models, known).central_reading(known.problems)
+    return read_round([photo], models, taught, is_a_table=False).only_reading()
 
 
 def recognize_table(*photos: PhotoSource, models: Models = None, taught: bool = True) -> TableReading:
     """Reads one round: a photo of the whole table, one for each player, or a mix. The rest is as for `recognize`."""
     if not photos:
         raise PhotoError("No photo was given; pass one of the table, or one for each player.")
-    with _reading():
-        from pixies.play.whole_table import Round
-
-        known = own_knowledge(taught)
-        return Round.of([look_at(photo, models, known) for photo in photos], known.problems).reading()
+    return read_round(photos, models, taught, is_a_table=True).table_reading()

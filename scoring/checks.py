@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from statistics import multimode
 
 from scoring.board import Board
-from scoring.cards import DECK
+from scoring.cards import CARDS, DECK
 from scoring.names import card_name
 from scoring.round_score import shows_flower_power
 from scoring.spaces import GRID_SPACES, LEFT_SPACES, TOP_SPACES
 from scoring.text import Plural, Text, listed
 
+#: Each card exists once, so two readings that share this part of the smaller one's numbered cards are of one tableau.
+_SAME_TABLEAU = 0.6
 MIN_CARDS = 9
 
 
@@ -41,6 +43,11 @@ def facedown_needs_validated(board: Board) -> bool:
 
 def _unvalidated(board: Board) -> tuple[str, ...]:
     return tuple(space for space in board.faceup if space not in board.validated)
+
+
+def same_tableau(board: Board, other: Board) -> bool:
+    cards, others = (CARDS.keys() & seen.contents.values() for seen in (board, other))
+    return len(cards & others) >= max(2, _SAME_TABLEAU * min(len(cards), len(others)))
 
 
 def check_tableau(board: Board) -> list[Notice]:

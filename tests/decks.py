@@ -8,8 +8,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import cv2
 import numpy as np
 
-from pixies.storage import deck
+from pixies.storage import gallery
 from pixies.storage.files import home
+from pixies.storage.folder import DataFolder
 from scoring.cards import GIANTS
 from tests.helpers import board
 from training.scenes.unseen_giants import UnseenGiantsDeck
@@ -72,14 +73,19 @@ def deck_files(cards=GIANTS):
     return {"deck.json": json.dumps({"format": 1}), **{f"{card}.jpg": jpeg_of(card) for card in cards}}
 
 
+def stored_gallery(folder=None):
+    with DataFolder(folder or home()).database.transaction() as db:
+        return gallery.load(db, folder or home())
+
+
 def naming():
-    return deck.load(home()).naming
+    return stored_gallery().gallery
 
 
 def answer_all(name, rows=ROWS):
     """`name` takes a picture and its Giant. Returns how many answers it took."""
     answers = 0
     while naming().unnamed:
-        card, answers = naming().unnamed[0].card, answers + 1
-        name(card.picture, rows[card.place[0] - 1][card.place[1] - 1])
+        card, answers = naming().unnamed[0].picture, answers + 1
+        name(card.id, rows[card.place[0] - 1][card.place[1] - 1])
     return answers

@@ -16,12 +16,12 @@ from pixies.storage.files import write_safely
 from scoring.board import Board
 from scoring.spaces import SPACES
 from vision.arrays import Floats
-from vision.decode.answers import Answers
 from vision.decode.faces import CONTENTS
 from vision.decode.sighting import Sighting
 from vision.decode.stacks import Claims, weigh_stacks
 from vision.decode.tableaux import believe
 from vision.decode.weights import Weights
+from vision.decoded import Answers
 from vision.errors import NoTableauError
 from vision.networks import FORMAT, NAMES, WEIGHTS_FILE, Network, Networks
 from vision.pipeline import look
@@ -31,7 +31,7 @@ _OF_CONTENTS = _NAMES[: _NAMES.index("stack_trust")]
 _OF_STACKS = _NAMES[len(_OF_CONTENTS) : _NAMES.index("card_twice")]
 _NOT_FITTED = (
     # Generated scenes cannot say what real Giants look like, or how real people frame, sleeve and square their cards.
-    *("unknown_is_giant", "lesson", "hint", "giant_beyond_frame", "odd_rim", "squares_some", "squares_all"),
+    *("unknown_is_giant", "lesson", "giant_beyond_frame", "odd_rim", "squares_some", "squares_all"),
     # Too few of their slivers are in dispute to move these reliably.
     *("sliver_may_be_mine", "facing_reach", "facing_both"),
 )
@@ -120,7 +120,7 @@ def calibrate(folder: Path, labels: Sequence[Path], start: Weights) -> dict[str,
     networks, labelled = Networks(detector, aligner, reader, stack, spaces, start), []
     for label in tqdm(labels, desc="calibrating", disable=None):
         with suppress(NoTableauError):
-            sightings, own = look(label.with_suffix(".jpg"), networks, ()).sightings, load_label(label)
+            sightings, own = look(label.with_suffix(".jpg"), networks).sightings, load_label(label)
             boards = own.boards if own else []
             pairs = pair_up(boards, [believe(sighting, Answers()).board for sighting in sightings])
             labelled += [(sightings[found], boards[n]) for n, found in pairs if n is not None and found is not None]

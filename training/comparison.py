@@ -9,9 +9,9 @@ from tqdm import tqdm
 from pixies.measuring.evaluation import Measure, Outcome, judge, measures
 from pixies.measuring.labels import load_label
 from pixies.measuring.verdict import TITLES, rate_text
-from pixies.play.whole_table import Round
-from vision.deck import Deck
+from pixies.whole_table import Round
 from vision.errors import PhotoError
+from vision.matcher import Matcher
 from vision.networks import Networks
 from vision.pipeline import look
 
@@ -23,16 +23,16 @@ _WRONG_IN_THE_END, _WRONG_AT_FIRST = 20, 1
 _WORTH_CHANGING, _BY_CHANCE = 0.05, 0.01
 
 
-def measure(photos: Sequence[Path], networks: Networks, deck: Deck, title: str) -> Measures:
+def measure(photos: Sequence[Path], networks: Networks, deck: Matcher, title: str) -> Measures:
     outcomes: list[Outcome] = []
     for photo in tqdm(photos, desc=title, disable=None, leave=False):
         if label := load_label(photo):
             try:
-                shot = look(photo, networks, (), deck)
-                reading = Round.of([shot], []).reading() if label.is_table else shot.central_reading()
+                shot = look(photo, networks, deck)
+                table = Round.of([shot]) if label.is_table else Round.of_the_central(shot)
             except PhotoError:
-                reading = None
-            outcomes += [outcome for _, outcome in judge(label.boards, reading, label.scored_as)]
+                table = None
+            outcomes += [outcome for _, outcome in judge(label.boards, table, label.scored_as)]
     return measures(outcomes)
 
 

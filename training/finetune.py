@@ -48,14 +48,14 @@ def finetune(
     own = prepare(photos, work / "photos", shipped) if photos else OwnPhotos()
     art, deck = gather_art(materials.art, own.deck, work / "art")
     materials = replace(materials, art=art)
-    if not (deck.faces or own.tableaux):
+    if not (deck.pictures or own.tableaux):
         shutil.rmtree(work)
         raise PixiesError("There is nothing to learn from: no deck has been learnt, and no photo has a usable label.")
     held_out = [*own.tableaux][1::_HELD_OUT][:_MOST_HELD_OUT]
     to_learn = [label for photo, label in own.tableaux.items() if photo not in held_out]
-    say(f"Cards of the deck: {len(deck.faces)}")
+    say(f"Cards of the deck: {len(deck.pictures)}")
     say(f"Photos to learn from: {len(to_learn + own.laid_out)}, and held out: {len(held_out)}")
-    has_numbered = len(deck.faces.keys() & CARDS) >= _MOST_OF_THE_DECK * len(CARDS)
+    has_numbered = len(deck.of(CARDS)) >= _MOST_OF_THE_DECK * len(CARDS)
     if not (has_numbered or held_out):
         say("With neither your numbered cards nor a photo to hold out, the result cannot be recommended.")
 

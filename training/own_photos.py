@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from pixies.measuring.corners import located
 from pixies.measuring.labels import Label, load_label
+from pixies.pictures.rows_label import checked_rows, labelled
 from pixies.pictures.shown_cards import ShownCards
-from pixies.play.deck_label import checked_rows, labelled
 from pixies.storage.files import write_safely
 from pixies.storage.inputs import photos_in
 from pixies.words.terminal import warn

@@ -1,7 +1,7 @@
 """What a photo shows, before anything is decided. It is small, and is stored with a board."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,6 @@ from vision.arrays import Box, Floats, share_in_frame
 LOOKS = ("numbered", "back", "plain", "giant", "other")
 #: Evidence is stored, and more digits would say nothing.
 DIGITS = 2
-#: Version 2 of the database also held how like the table an outline was, and a second logit for a fanned card.
-#: They counted so much.
-_LIKE_TABLE, _WIDE_VIEW = -9, 0.4
 
 
 @dataclass(frozen=True)
@@ -34,10 +31,13 @@ class Beneath:
     fanned: float
     offset_xy: tuple[float, float]
 
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "Beneath":
-        wide = _WIDE_VIEW * fields.get("wide_logit", 0) * (fields["fanned"] > 0)
-        return cls(fields["logit"] + wide, fields["fanned"], tuple(fields["offset_xy"]))
+
+class Likeness(NamedTuple):
+    """A Giant that a card may be, the `picture` of it that fits if there is one, and log-odds against the likeliest."""
+
+    giant: str
+    picture: str
+    odds: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +45,7 @@ class SeenCard:
     """Something card-shaped, with 4×2 corners in the photo and the detector's logit.
 
     The arrays are log-probabilities that follow `LOOKS`, `CARDS` and `GIANT_COLORS`; the last two
-    each assume their look. `lessons` names the taught Giants that its face matches, and `hints` those of
-    lessons in doubt. `symbols_hidden` is the chance of a thing or glare over its spirals, and over its crosses.
+    each assume their look. `symbols_hidden` is the chance of a thing or glare over its spirals, and over its crosses.
     """
 
     corners_xy: Floats
@@ -54,18 +53,9 @@ class SeenCard:
     looks: Floats
     cards: Floats
     giant_colors: Floats
-    lessons: tuple[str, ...] = ()
+    likeness: tuple[Likeness, ...] = ()
     beneath: Beneath | None = None
-    hints: tuple[str, ...] = ()
     symbols_hidden: tuple[float, float] = (0, 0)
-    taught_by: tuple[str, ...] = ()
-    #: Where a deck's pictures gave the `lessons`: the log-odds of each against the likeliest.
-    likeness: tuple[float, ...] = ()
-
-    @property
-    def relies_on(self) -> tuple[str, ...]:
-        """The ids of the lessons that it matched. Version 2 of the database kept only their Giants."""
-        return self.taught_by or self.lessons
 
     @property
     def read_as(self) -> str:
@@ -92,34 +82,8 @@ class Evidence:
     sharpness: float
     #: Bands that show nothing.
     blanks: tuple[Box, ...] = ()
+    #: The stamp of the matcher that gave the cards' likeness.
+    matched_with: str = ""
 
     def share_in_frame(self, corners_xy: Floats) -> float:
         return share_in_frame(corners_xy, self.size_wh, self.blanks)
-
-    def to_dict(self) -> dict[str, Any]:
-        def plain(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-            return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in fields}
-
-        return asdict(self, dict_factory=plain)
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "Evidence":
-        cards = tuple(
-            SeenCard(
-                np.array(card["corners_xy"]),
-                card["detected"] + _LIKE_TABLE * card.get("like_table", 0),
-                np.array(card["looks"]),
-                np.array(card["cards"]),
-                np.array(card["giant_colors"]),
-                tuple(card["lessons"]),
-                card["beneath"] and Beneath.from_dict(card["beneath"]),
-                tuple(card["hints"]),
-                tuple(card.get("symbols_hidden", (0, 0))),
-                tuple(card.get("taught_by", ())),
-                tuple(card.get("likeness", ())),
-            )
-            for card in fields["cards"]
-        )
-        size_wh, plane = tuple(fields["size_wh"]), np.array(fields["plane"])
-        blanks = tuple(map(tuple, fields.get("blanks", ())))
-        return cls(size_wh, plane, cards, fields["white_level"], fields["sharpness"], blanks)

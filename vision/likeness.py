@@ -1,4 +1,4 @@
-"""Compares a card in a photo with the pictures of a deck.
+"""Compares a card in a photo with a picture of a card.
 
 Cards may share a picture and differ in one small icon. With both at hand, only the place where they differ is weighed.
 """
@@ -37,6 +37,12 @@ _USUAL_SHEEN, _MOST_SHEEN, _FOR_SHEEN = 0.6, 2, 2.5
 _MARK = np.ones((13, 13), np.uint8)
 #: However clean a photo is, two prints of a card differ a little.
 _LEAST_ERROR = 0.08
+#: The error for a difference that is no stronger than the pictures' marks, or than their differences elsewhere.
+_FOR_FAINTNESS = 1.5
+#: The error for all of a card being hidden in either picture, since the icon may be there.
+_FOR_HIDDEN = 4
+#: A picture this wide in its photo, in pixels, shows all that is compared.
+_WIDE_ENOUGH = 240
 _PIXELS_XY = np.indices(_CARD_WH, np.float32).T[_INSIDE]
 _X, _Y = (_PIXELS_XY / _CARD_WH * 2 - 1).astype(np.float32).transpose(2, 0, 1)
 #: Enough for a slightly bent card.
@@ -96,19 +102,24 @@ class View:
     @cached_property
     def to_align_with(self) -> dict[int, tuple[Floats, ...]]:
         greys = {n: _resampled(_blurred(self.grey, n), _PIXELS_XY[::n, ::n] + _MARGIN) for n in _STEPS}
-        return {step: _with_slopes(grey, np.ones_like(grey), step) for step, grey in greys.items()}
+        return {step: _with_slopes(grey, self.inside.seen[::step, ::step], step) for step, grey in greys.items()}
 
     @cached_property
-    def own(self) -> "Aligned":
+    def inside(self) -> "Aligned":
         return Aligned(self, _PIXELS_XY + _MARGIN)
+
+    def clarity(self, width: float = _WIDE_ENOUGH) -> float:
+        """From nought to about 1, for a picture that was so wide in its photo. Blur lowers it, and so does hiding."""
+        size, shown = min(width / _WIDE_ENOUGH, 1), float(self.inside.seen.mean())
+        return round(math.sqrt(math.exp(_sharpness(self.inside.detail)) * size) * shown**2, 1)
 
 
 class Aligned:
-    """What a view shows at the place of each pixel of a picture."""
+    """What a view shows at the place of each pixel of a picture, where that is `seen` in both."""
 
-    def __init__(self, view: View, positions_xy: Floats) -> None:
+    def __init__(self, view: View, positions_xy: Floats, seen: Floats | float = 1) -> None:
         self._view, self._positions_xy = view, positions_xy
-        self.seen = (_resampled(view.seen, positions_xy) > 0.9).astype(np.float32)
+        self.seen = (_resampled(view.seen, positions_xy) * seen > 0.9).astype(np.float32)
         self.detail = _detail(_blurred(_resampled(view.grey, positions_xy), 0.6), self.seen, _LIGHT_SCALE)
 
     @cached_property
@@ -161,7 +172,7 @@ def aligned(view: View, picture: View, placing: Placing) -> Aligned:
         (fixed, fixed_down, fixed_across), softened = picture.to_align_with[step], _blurred(view.grey, step)
         bends = _BENDS[::step, ::step]
         for _ in range(rounds):
-            seen = _resampled(view.seen, positions_xy[::step, ::step]) > 0.9
+            seen = _resampled(view.seen, positions_xy[::step, ::step]) * picture.inside.seen[::step, ::step] > 0.9
             moved, down, across = _with_slopes(_resampled(softened, positions_xy[::step, ::step]), seen, step)
             slopes = [(across + fixed_across)[..., None] * bends, (down + fixed_down)[..., None] * bends]
             jacobian = np.concatenate(slopes, -1)[seen] / 2
@@ -169,7 +180,7 @@ def aligned(view: View, picture: View, placing: Placing) -> Aligned:
             normal += (_STIFFNESS * normal.trace() + 1e-6) * np.eye(len(normal), dtype=np.float32)
             change = np.linalg.solve(normal, jacobian.T @ (fixed - moved)[seen])
             positions_xy += _BENDS @ (change.reshape(2, -1).T @ turn).astype(np.float32)
-    return Aligned(view, positions_xy)
+    return Aligned(view, positions_xy, picture.inside.seen)
 
 
 def _with_slopes(grey: Floats, seen: Floats, step: int) -> tuple[Floats, ...]:
@@ -179,56 +190,71 @@ def _with_slopes(grey: Floats, seen: Floats, step: int) -> tuple[Floats, ...]:
 
 
 def correlation(seen: Aligned, picture: View) -> float:
-    first, second = seen.evened * seen.seen, picture.own.evened * seen.seen
+    return _cosine(seen.evened * seen.seen, picture.inside.evened * seen.seen)
+
+
+def hue_correlation(seen: Aligned, picture: View) -> float:
+    return _cosine(seen.hues, picture.inside.hues)
+
+
+def _cosine(first: Floats, second: Floats) -> float:
     return float((first * second).sum() / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-9))
 
 
 class _Contrast(NamedTuple):
     """Of two pictures: what they share, half of their difference, `where` that matters, and where they are `alike`.
 
-    `unevenness` is how differently a sheen lay on the two anywhere, since it may have wiped out the true difference.
+    `error` is high where the true difference may be lost: to a sheen, to blur, or because a part is hidden.
     """
 
     shared: Floats
     difference: Floats
     where: Floats
     alike: Floats
-    unevenness: float
+    error: float
 
 
 @lru_cache(maxsize=24)
 def _contrast(picture: View, rival: View) -> _Contrast:
     """A mark that is merely fainter or softer in one of them must not count as a difference."""
-    own, other = picture.own, aligned(rival, picture, placings(rival, [picture])[0])
-    sheen = np.clip(np.log(own.depth / other.depth), -_MOST_SHEEN, _MOST_SHEEN)
-    first, second = own.detail * np.exp(-sheen / 2), other.detail * np.exp(sheen / 2)
+    other = aligned(rival, picture, placings(rival, [picture])[0])
+    mine = Aligned(picture, _PIXELS_XY + _MARGIN, other.seen)
+    sheen = np.clip(np.log(mine.depth / other.depth), -_MOST_SHEEN, _MOST_SHEEN) * other.seen
+    first, second = mine.detail * np.exp(-sheen / 2), other.detail * np.exp(sheen / 2)
     first, second = _equally_sharp(first, second)
     alike = np.ones_like(first)
     for _ in range(3):
         scale = (_gain(first, second, alike) / _gain(second, first, alike)) ** 0.25
         shared, difference = ((first / scale + sign * second * scale) / 2 for sign in (1, -1))
-        fine = _blurred(difference, 0.8) - _blurred(difference, 4)
-        energy = _blurred(fine * fine, _ICON_SCALE)
+        energy = _marks(difference)
         where = np.clip((energy / (energy.max() + 1e-12) - _DIFFERS) / _DIFFERS, 0, 1)
         alike = 1 - _blurred(cv2.dilate(where, np.ones((9, 9), np.uint8)), 2)
-    return _Contrast(shared, difference, where, alike, float(np.percentile(np.abs(sheen), 98)))
+    faintness = math.sqrt(np.percentile(energy, 80) * np.percentile(_marks(shared), 90)) / (energy.max() + 1e-12)
+    unevenness = max(float(np.percentile(np.abs(sheen), 98)) - _USUAL_SHEEN, 0)
+    errors = _FOR_FAINTNESS * faintness, _FOR_SHEEN * unevenness, _FOR_HIDDEN * (1 - other.seen.mean())
+    return _Contrast(shared, difference, where, alike, math.hypot(*errors))
+
+
+def _marks(detail: Floats) -> Floats:
+    """The energy of whatever is as fine as an icon's strokes."""
+    return _blurred(np.square(_blurred(detail, 0.8) - _blurred(detail, 4)), _ICON_SCALE)
 
 
 def _equally_sharp(first: Floats, second: Floats) -> tuple[Floats, Floats]:
     """Blurs the sharper one as far as that brings the two nearer."""
     first_ways, second_ways = ([_blurred(own, sigma) for sigma in (0.5, 0.8, 1.2, 1.7)] for own in (first, second))
     pairs = [(first, second), *((way, second) for way in first_ways), *((first, way) for way in second_ways)]
+    return min(pairs, key=lambda pair: abs(_sharpness(pair[0]) - _sharpness(pair[1])))
 
-    def sharpness(detail: Floats) -> float:
-        fine, coarse = (_blurred(detail, sigma) - _blurred(detail, 2 * sigma) for sigma in (0.7, 2))
-        return float(np.log((np.square(fine).sum() + 1e-9) / (np.square(coarse).sum() + 1e-9)))
 
-    return min(pairs, key=lambda pair: abs(sharpness(pair[0]) - sharpness(pair[1])))
+def _sharpness(detail: Floats) -> float:
+    fine, coarse = (_blurred(detail, sigma) - _blurred(detail, 2 * sigma) for sigma in (0.7, 2))
+    return float(np.log((np.square(fine).sum() + 1e-9) / (np.square(coarse).sum() + 1e-9)))
 
 
 def _lean(seen: Aligned, picture: View, rival: View) -> tuple[float, float]:
     """Where the two differ: 1 if the view is like the picture and -1 if like its rival, and the error of that."""
-    shared, difference, where, alike, unevenness = _contrast(picture, rival)
+    shared, difference, where, alike, error = _contrast(picture, rival)
     kernel = _focus(shared * seen.seen, seen.detail, alike)
     shared, difference = (cv2.filter2D(own, -1, kernel) for own in (shared, difference))
     gain = _gain(seen.detail, shared, alike * seen.seen)
@@ -241,7 +267,7 @@ def _lean(seen: Aligned, picture: View, rival: View) -> tuple[float, float]:
     left = (left - share * difference * (1 - alike)) * seen.seen
     spectrum = np.abs(np.fft.rfft2(probe) * np.fft.rfft2(left))
     noise = np.sqrt(np.mean(np.fft.irfft2(spectrum, left.shape) ** 2) / max(seen.seen.mean(), 0.1)) / power
-    return share, math.hypot(noise, _FOR_SHEEN * max(unevenness - _USUAL_SHEEN, 0))
+    return share, math.hypot(noise, error)
 
 
 def log_odds(seen: Aligned, picture: View, rival: View) -> float:

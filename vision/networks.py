@@ -17,6 +17,7 @@ from vision.errors import ModelError
 # Once it is imported, it is too late: it has written a device id and queued an event.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
+from msgspec import convert
 
 _ROOT = Path(__file__).parent.parent
 #: Installed, the weights lie inside `pixies`. In a clone they are at the top.
@@ -98,10 +99,10 @@ def _load_weights(path: Path, others: Weights) -> Weights:
         if content["format"] not in (2, int(FORMAT)):
             raise ModelError(f"The model {path} is not of format 2 or {FORMAT}; {_ADVICE}.")
         known = asdict(others)
-        for name in content["weights"].keys() - known - (RETIRED if content["format"] == 2 else set()):
+        for name in content["weights"].keys() - known - RETIRED:
             (nearest,) = get_close_matches(name, known, n=1, cutoff=0)
             raise ModelError(f"The model {path} has an unknown weight, {name!r}; the nearest is {nearest!r}.")
-        weights = Weights.from_dict(known | content["weights"])
+        weights = convert(known | content["weights"], Weights, strict=False)
         if not all(map(math.isfinite, astuple(weights))):
             raise ValueError("not a number")
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:

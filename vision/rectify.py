@@ -38,7 +38,6 @@ ALIGN_WINDOW = Window((96, 96), (60, 60))  # square, since the card may still li
 FACE_WINDOW = Window((96, 128), (100, 136))
 #: For people: enough margin to judge a stack.
 TILE_WINDOW = Window((256, 320), (160, 224))
-LESSON_WINDOW = Window((160, 224), (160, 224))
 #: A card of a deck, at the size of the digital art.
 DECK_WINDOW = Window((298, 416), (298, 416))
 
@@ -72,6 +71,18 @@ class Photo:
         grey = (OUT_OF_FRAME / self.gains).tolist()
         crop = cv2.warpPerspective(self.halved(times), homography, window.size_wh, borderValue=grey)
         return cv2.transform(crop, np.diag(self.gains))
+
+    def masked_crop(self, corners_xy: Floats, neighbors_xy: Iterable[Floats], window: Window) -> Pixels:
+        """With a fourth channel that is nought where the frame or a neighbour may hide the card."""
+        hidden = outline_mask(window, corners_xy, neighbors_xy)
+        points = project(window.to_photo(corners_xy), np.indices(window.size_wh).T)
+        hidden[((points < 0) | (points > self.size_wh)).any(2)] = 255
+        return np.dstack([self.crop(corners_xy, window), 255 - hidden])
+
+
+def card_width(corners_xy: Floats) -> float:
+    """In pixels, as if seen from straight above."""
+    return float(np.sqrt(area(corners_xy) / CARD_HEIGHT))
 
 
 def outline_mask(window: Window, corners_xy: Floats, outlines_xy: Iterable[Floats]) -> Pixels:

@@ -3,29 +3,31 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pixies.commands.deck_questions import ask_about
 from pixies.commands.score_report import complain
 from pixies.measuring.labels import label_path, load_label
+from pixies.pictures.rows_label import checked_rows, labelled
 from pixies.pictures.shown_cards import ShownCards
-from pixies.play.deck_label import checked_rows, labelled
-from pixies.play.deck_naming import Naming
+from pixies.play.gallery import Gallery
 from pixies.play.journal import NOBODY
-from pixies.recognition import look_at_cards, own_knowledge
-from pixies.service import deck as service
+from pixies.recognition import look_at_cards
+from pixies.service import my_deck
 from pixies.service.actions import only_deletes
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.uploads import is_sample
-from pixies.storage import deck as decks
+from pixies.storage import entries, gallery
 from pixies.storage.deck_file import is_deck_file, load_deck_file
 from pixies.storage.files import home, write_safely
 from pixies.storage.folder import data_folder
+from pixies.storage.gallery import StoredGallery
 from pixies.storage.housekeeping import tidy_up
 from pixies.storage.inputs import expanded, head_of
-from pixies.words.deck import FLAWS, border_text
+from pixies.words.card_pictures import FLAWS, border_text
 from pixies.words.terminal import say, warn
 from scoring.cards import CARDS, DECK, GIANTS
 from scoring.errors import BoardError, PixiesError
@@ -36,31 +38,46 @@ from vision.load import photo_bytes
 def run(args: Namespace) -> int:
     tidy_up(home())
     if args.forget:
-        _do(service.forget_deck)
+        _do(my_deck.forget_deck)
     elif args.undo:
-        if not decks.load(home()).can_undo:
-            raise PixiesError("There is nothing to undo.")
-        _do(service.undo_learning)
+        with data_folder(home()).database.transaction() as db:
+            if not my_deck.to_undo(entries.journal(db)):
+                raise PixiesError("There is nothing to undo.")
+        _do(my_deck.undo_learning)
     errors, shown = [], set[str]()
     for name, failure in expanded(args.inputs):
         try:
             if failure:
                 raise failure
-            shown.add(_learn(Path(name)))
+            shown.update(_learn(Path(name)))
         except PixiesError as error:
             errors.append({"input": name, "error": str(error)})
             complain(name, error)
     if sys.stdin and sys.stdin.isatty() and not (args.undo or args.forget):
-        ask_about(lambda *answer: _do(service.answer, *answer, bool(shown)))
-    data_folder(home()).write_files_due([decks.FOLDER])  # an earlier run may have failed to
-    deck, problems = decks.load(home()), [notice.message for notice in own_knowledge().problems]
-    say(json.dumps(_report(deck) | {"errors": errors}) if args.json else _text(deck))
-    for problem in problems:
+        ask_about(_stored, partial(_answer, bool(shown)))
+    data_folder(home()).write_files_due([gallery.FOLDER])  # an earlier run may have failed to
+    stored = _stored()
+    say(json.dumps(_report(stored) | {"errors": errors}) if args.json else _text(stored))
+    for problem in stored.problems:
         warn(problem)
     if args.export:
-        write_safely(args.export, deck.as_file())
-    left = [own.card for own in deck.naming.unnamed] + [card for card in deck.naming.holders.values() if card.flaw]
-    return int(bool(errors or deck.problem or any(card.source in shown for card in left)))
+        write_safely(args.export, stored.as_file())
+    left = [asked.picture for asked in stored.gallery.unnamed] + [p for p in stored.gallery.best.values() if p.flaw]
+    return int(bool(errors or stored.unread_files or any(picture.id in shown for picture in left)))
+
+
+def _stored() -> StoredGallery:
+    with data_folder(home()).database.transaction() as db:
+        return gallery.load(db, home())
+
+
+def _answer(is_of_an_input: bool, picture: str, giant: str | None) -> None:
+    """The answers about an input are one step with it, for `--undo`."""
+    with data_folder(home()).change() as db:
+        keeper = Scorekeeper(db, home(), NOBODY)
+        last = my_deck.to_undo(keeper.journal)
+        keeper.step = last.step if last and is_of_an_input else None
+        my_deck.name_card(keeper, picture, giant) if giant else my_deck.delete_card(keeper, picture)
 
 
 def _do(action: Callable[..., Any], *arguments: Any) -> Any:
@@ -68,18 +85,18 @@ def _do(action: Callable[..., Any], *arguments: Any) -> Any:
         return action(Scorekeeper(db, home(), NOBODY), *arguments)
 
 
-def _learn(path: Path) -> str:
-    """Gives the id of its cards."""
+def _learn(path: Path) -> Iterable[str]:
+    """Gives the ids of its pictures."""
     cards = load_deck_file(path) if is_deck_file(path.name, head_of(path)) else _cards_in(path)
-    warn(f"{path}: {_do(service.learn, service.Learning.of(cards, home())).say}")
-    return cards.id
+    warn(f"{path}: {_do(my_deck.learn, cards).say}")
+    return cards.jpegs
 
 
 def _cards_in(path: Path) -> ShownCards:
     photo = photo_bytes(path)
     if is_sample(photo):
-        raise PixiesError(service.NO_SAMPLE)
-    label, laid = load_label(path), look_at_cards(photo, None, own_knowledge())
+        raise PixiesError(my_deck.NO_SAMPLE)
+    label, laid = load_label(path), look_at_cards(photo, None)
     if label is None:
         return ShownCards.of(laid)
     try:
@@ -88,34 +105,34 @@ def _cards_in(path: Path) -> ShownCards:
         raise BoardError(f"{label_path(path).name}: {error}") from None
 
 
-def _report(deck: decks.StoredDeck) -> dict[str, Any]:
-    naming, known = deck.naming, deck.known_jpegs()
+def _report(stored: StoredGallery) -> dict[str, Any]:
+    cards, known = stored.gallery, stored.known_jpegs
     return {
         "known": [card for card in DECK if card in known],
         "missing": [card for card in DECK if card not in known],
-        "flawed": {name: card.flaw for name, card in naming.holders.items() if card.flaw},
-        "unnamed": [{"picture": str(deck.file_of(own.card)), "options": own.options} for own in naming.unnamed],
+        "flawed": {name: picture.flaw for name, picture in cards.best.items() if picture.flaw},
+        "unnamed": [{"picture": str(stored.file_of(u.picture.id)), "options": u.options} for u in cards.unnamed],
     }
 
 
-def _text(deck: decks.StoredDeck) -> str:
-    naming, known = deck.naming, deck.known_jpegs()
+def _text(stored: StoredGallery) -> str:
+    cards, known = stored.gallery, stored.known_jpegs
     lines = [f"Giants: {len(known.keys() & GIANTS)} of {len(GIANTS)} known"]
-    if known.keys() & GIANTS or naming.unnamed or naming.holders.keys() & GIANTS:
-        lines += [f"  {_state(naming, giant):<10}{giant:<34}{card_name(giant)}" for giant in GIANTS]
+    if cards.unnamed or cards.best.keys() & GIANTS:
+        lines += [f"  {_state(cards, giant):<10}{giant:<34}{card_name(giant)}" for giant in GIANTS]
     lines.append(f"Numbered cards: {len(known.keys() & CARDS)} of {len(CARDS)} known")
     if known.keys() & CARDS and (missing := [card for card in CARDS if card not in known]):
         lines.append(f"  missing: {', '.join(missing)}")
-    if deck.state.rim is not None:
-        lines.append(border_text(deck.state.rim))
-    lines += [f"Not kept, {name}: {FLAWS[card.flaw]}" for name, card in naming.holders.items() if card.flaw]
-    if naming.unnamed:
+    if cards.rim is not None:
+        lines.append(border_text(cards.rim))
+    lines += [f"Not kept, {name}: {FLAWS[picture.flaw]}" for name, picture in cards.best.items() if picture.flaw]
+    if cards.unnamed:
         lines.append(
-            f"Not named yet: {len(naming.unnamed)}. Run `pixies deck` in a terminal, or open My deck on a page."
+            f"Not named yet: {len(cards.unnamed)}. Run `pixies deck` in a terminal, or open My deck on a page."
         )
-        lines += [f"  {deck.file_of(own.card)}: {' or '.join(own.options)}" for own in naming.unnamed]
+        lines += [f"  {stored.file_of(asked.picture.id)}: {' or '.join(asked.options)}" for asked in cards.unnamed]
     return "\n".join(lines)
 
 
-def _state(naming: Naming, giant: str) -> str:
-    return "known" if giant in naming.known else "not kept" if giant in naming.holders else "missing"
+def _state(cards: Gallery, giant: str) -> str:
+    return "known" if giant in cards.known else "not kept" if giant in cards.best else "missing"

@@ -3,10 +3,9 @@
 import sys
 from collections.abc import Callable
 
-from pixies.play.deck_naming import Unnamed
-from pixies.storage import deck as decks
-from pixies.storage.files import home
-from pixies.words.deck import place_text
+from pixies.play.giant_names import Unnamed
+from pixies.storage.gallery import StoredGallery
+from pixies.words.card_pictures import place_text
 from pixies.words.terminal import warn
 from scoring.cards import GIANTS
 from scoring.names import card_name
@@ -14,13 +13,13 @@ from scoring.names import card_name
 _OTHERS, _NO_GIANT = "a", "n"
 
 
-def ask_about(answer: Callable[[str, str | None], object]) -> None:
+def ask_about(load: Callable[[], StoredGallery], answer: Callable[[str, str | None], object]) -> None:
     """`answer` takes a picture, and its Giant or None. The end of the input leaves the rest unnamed."""
-    while (deck := decks.load(home())).naming.unnamed:
-        unnamed = deck.naming.unnamed[0]
-        _say(f"\n{place_text(unnamed.card.place)} What does this Giant do? Its picture is {deck.file_of(unnamed.card)}")
+    while unnamed := (stored := load()).gallery.unnamed:
+        picture = unnamed[0].picture
+        _say(f"\n{place_text(picture.place)} What does this Giant do? Its picture is {stored.file_of(picture.id)}")
         try:
-            answer(unnamed.card.picture, _choice(unnamed))
+            answer(picture.id, _choice(unnamed[0]))
         except EOFError:
             return
 

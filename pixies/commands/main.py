@@ -85,7 +85,7 @@ def parser() -> argparse.ArgumentParser:
         "folders", nargs="+", type=Path, metavar="FOLDER", help="a folder of photos, each with its board file"
     )
     evaluate.add_argument("--json", action="store_true", help="print the report as JSON")
-    evaluate.add_argument("--taught", action="store_true", help="use the learnt deck and the taught Giants")
+    evaluate.add_argument("--taught", action="store_true", help="use the cards of My deck")
     evaluate.add_argument("--sheet", type=Path, metavar="FILE", help="write a contact sheet of the failures")
     for name, side in BOUNDS.items():
         evaluate.add_argument(

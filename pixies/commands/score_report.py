@@ -9,9 +9,12 @@ from textwrap import fill
 from typing import Any
 
 from pixies.play.facts import Written
+from pixies.play.result import in_play
 from pixies.play.warnings import WARNINGS
+from pixies.readings import Reading, annotated
 from pixies.storage.files import write_safely
 from pixies.words.breakdown import TITLES, breakdown
+from pixies.words.questions import REASONS
 from pixies.words.terminal import warn
 from scoring.board import Board
 from scoring.board_file import board_to_dict
@@ -20,7 +23,7 @@ from scoring.errors import PixiesError
 from scoring.names import space_name
 from scoring.round_score import Score, score
 from scoring.spaces import EMPTY, POSITION
-from vision.reading import CAUSES, Question, Reading, annotated, in_play
+from vision.decoded import Question
 
 
 def complain(name: str, error: PixiesError) -> None:
@@ -128,7 +131,7 @@ class ScoredInput:
 def _choices(question: Question) -> str:
     words: dict[str | bool, str] = {True: "validated", False: "not validated"}
     first, *others = (words.get(option, str(option)) for option in question.options)
-    cause = f" {CAUSES[question.cause]}" if question.cause else ""
+    cause = f" {REASONS[question.cause]}" if question.cause else ""
     return f"{first} (as scored), or {' or '.join(others)}?{cause}"
 
 

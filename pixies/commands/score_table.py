@@ -4,29 +4,28 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
+from typing import cast
 
 from msgspec.structs import replace
 
 from pixies.commands.score_report import AnnotatedPhotos, ScoredInput, complain
 from pixies.play.facts import Written
-from pixies.play.whole_table import Player, Round
-from pixies.recognition import look_at, own_knowledge
+from pixies.recognition import known_cards, look_at
+from pixies.storage.files import home
 from pixies.storage.inputs import expanded, head_of, is_board_file, load_scored_board
+from pixies.whole_table import Round
 from pixies.words.terminal import say
 from scoring.board_file import ScoredAs
 from scoring.checks import Notice, check_expansions
 from scoring.errors import PixiesError
 from scoring.round_score import shows_flower_power
-from vision.decode.unseen import is_vouched_for
 from vision.pipeline import Shot
-from vision.reading import Reading
 
 _OF_THE_TABLE = ("round", "flower_power")
 
 
 def run(args: Namespace) -> int:
-    jobs, known = expanded(args.inputs), own_knowledge()
-    warnings = [*known.problems]
+    jobs, (matcher, warnings) = expanded(args.inputs), known_cards(home())
     inputs: list[tuple[str, Shot | Written, ScoredAs]] = []
     errors: list[tuple[str, PixiesError]] = []
     for name, failure in jobs:
@@ -36,22 +35,20 @@ def run(args: Namespace) -> int:
             if is_board_file(name, head_of(Path(name))):
                 inputs.append((name, *load_scored_board(name)))
             else:
-                inputs.append((name, look_at(name, args.models, known), ScoredAs()))
+                inputs.append((name, look_at(name, args.models, matcher), ScoredAs()))
         except PixiesError as error:
             errors.append((name, error))
     round_number, flower_power, disagreements = _rules(args, [asked for *_, asked in inputs])
-    table = Round.of([seen.board if isinstance(seen, Written) else seen for _, seen, _ in inputs])
-    players = table.players
+    table = Round.of([seen for _, seen, _ in inputs])
+    boards, results = [result.board for result, _ in table.derived], []
     if flower_power is None:
-        flower_power = any(shows_flower_power(player.board) for player in players)
-        guessed = [notice for player in players for notice in check_expansions(player.board, None, True)]
+        flower_power = any(map(shows_flower_power, boards))
+        guessed = [notice for board in boards for notice in check_expansions(board, None, True)]
         warnings += [Notice(notice.code, notice.message) for notice in guessed[:1] if not flower_power]
     warnings += disagreements + table.warnings(round_number, flower_power)
-    results = [
-        ScoredInput(name, _source(player, given, players), round_number, flower_power, args.little_giants)
-        for player in players
-        for name, given, _ in [inputs[player.source]]
-    ]
+    for seat, (view, (derived, _)) in enumerate(zip(table.views, table.derived, strict=True)):
+        read = table.reading_at(seat) or replace(cast(Written, view.seen), unseen=derived.not_seen)
+        results.append(ScoredInput(inputs[view.source][0], read, round_number, flower_power, args.little_giants))
     if args.json:
         report = {
             "inputs": [name for name, _ in jobs],
@@ -71,17 +68,11 @@ def run(args: Namespace) -> int:
             complain(name, problem)
     annotated, written = AnnotatedPhotos(args.annotate), []
     for source, (name, *_) in enumerate(inputs):
-        if readings := [player.reading for player in players if player.source == source and player.reading]:
+        if readings := [
+            r.reading for r, view in zip(results, table.views, strict=True) if view.source == source and r.reading
+        ]:
             written.append(annotated.write(name, readings, round_number, flower_power))
     return 1 if errors or not all(written) else 0
-
-
-def _source(player: Player, given: Shot | Written, players: list[Player]) -> Reading | Written:
-    if player.reading:
-        return player.reading
-    assert isinstance(given, Written)
-    others = [other.board for other in players if other is not player]
-    return replace(given, unseen=()) if is_vouched_for(player.board, others) else given
 
 
 def _rules(args: Namespace, asked: list[ScoredAs]) -> tuple[int, bool | None, list[Notice]]:

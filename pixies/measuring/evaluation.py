@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from pixies.measuring.taps import played_out, tableaux_of, true_option
+from pixies.measuring.taps import played_out, true_option
+from pixies.whole_table import Round
 from scoring.board import Board
 from scoring.board_file import ScoredAs
 from scoring.cards import DECK, GIANTS, twin_of
 from scoring.round_score import score, shows_flower_power
 from scoring.spaces import SPACES
-from vision.reading import Question, Reading, TableReading
+from vision.decoded import Question
 
 
 @dataclass(frozen=True)
@@ -82,19 +83,16 @@ def compare(label: Board, read: Board | None, questions: Sequence[Question] = ()
     )
 
 
-def judge(
-    labels: Sequence[Board], reading: Reading | TableReading | None, scored_as: ScoredAs
-) -> list[tuple[int | None, Outcome]]:
-    """For each tableau that is labelled or read: its index in the reading, and how it went."""
-    first = tableaux_of(reading)
-    pairs = pair_up(labels, [own.board for own in first])
+def judge(labels: Sequence[Board], table: Round | None, scored_as: ScoredAs) -> list[tuple[int | None, Outcome]]:
+    """For each tableau that is labelled or read: its index in the round, and how it went."""
+    first = [result for result, _ in table.derived] if table else []
+    pairs = pair_up(labels, [result.board for result in first])
     truths = {found: labels[own] for own, found in pairs if own is not None and found is not None}
-    asked: list[Question] = []
-    answered_only = reading
-    while answered_only and answered_only.questions:
-        asked.append(question := answered_only.questions[0])
-        answered_only = answered_only.answer(question, true_option(question, truths.get(question.tableau)))
-    last, taps = played_out(reading, truths) if reading else (None, Counter[int]())
+    asked, one_by_one = [], table
+    while one_by_one and one_by_one.questions:
+        asked.append(question := one_by_one.questions[0])
+        one_by_one = one_by_one.answered(question, true_option(question, truths.get(question.tableau)))
+    last, taps = played_out(table, truths) if table else (None, Counter[int]())
     flower_power = any(map(shows_flower_power, labels)) if scored_as.flower_power is None else scored_as.flower_power
 
     def total(board: Board) -> int:
@@ -102,12 +100,12 @@ def judge(
 
     def outcome(own: int | None, found: int | None) -> Outcome:
         truth = Board() if own is None else labels[own]
-        if found is None:
+        if found is None or last is None:
             return compare(truth, None)
         answered = [question for question in asked if question.tableau == found]
         judged = replace(
             compare(truth, first[found].board, first[found].questions),
-            right_in_the_end=total(tableaux_of(last)[found].board) == total(truth),
+            right_in_the_end=total(last.derived[found].result.board) == total(truth),
             taps=taps[found],
             answers=len(answered),
             twin_answers=sum(question.between_twins for question in answered),

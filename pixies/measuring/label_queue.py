@@ -77,7 +77,7 @@ def survey(home: Path, photo: Path, models: Path | None) -> None:
     try:
         if label and not label.boards:
             own.problem = _LAID_OUT
-        elif tableaux := read_for_label(home, photo, label, models)[0]:
+        elif tableaux := read_for_label(photo, label, models)[0]:
             own.doubt = round(_doubt(tableaux, label), 3)
     except PhotoError as error:
         own.problem = str(error)

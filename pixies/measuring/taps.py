@@ -1,18 +1,19 @@
-"""A player who knows the true boards, and what it costs them to make a reading final."""
+"""A player who knows the true boards, and what it costs them to make a round final."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
+from pixies.play.answering import answer, confirmation
+from pixies.play.asks import WhichCard
+from pixies.play.facts import Answer
+from pixies.play.result import Result
+from pixies.whole_table import Round
 from scoring.board import Board
 from scoring.spaces import EMPTY
-from vision.reading import Option, Question, Reading, TableReading
+from vision.decoded import Option, Question
 
 #: Opening the picker, finding a card in it, and choosing that.
 _TO_PICK_A_CARD = 3
-
-
-def tableaux_of(reading: Reading | TableReading | None) -> Sequence[Reading]:
-    return reading.tableaux if isinstance(reading, TableReading) else [reading] if reading else []
 
 
 def true_option(question: Question, label: Board | None) -> Option:
@@ -22,29 +23,24 @@ def true_option(question: Question, label: Board | None) -> Option:
     return label[question.space] if question.kind == "card" else question.space in label.validated
 
 
-def played_out(
-    reading: Reading | TableReading, labels: Mapping[int, Board]
-) -> tuple[Reading | TableReading, Counter[int]]:
-    """The final reading, and each tableau's taps. As on the pages, the cards are asked about before any look."""
+def played_out(table: Round, labels: Mapping[int, Board]) -> tuple[Round, Counter[int]]:
+    """The final round, and each tableau's taps."""
     taps = Counter[int]()
-    while not reading.final:
-        first, *_ = *(own for own in reading.questions if own.kind == "card"), *reading.questions, *reading.unseen
-        seat, label = first.tableau, labels.get(first.tableau)
-        if first.kind == "card" and first in reading.questions:
-            asked = [first]
-            is_offered = true_option(first, label) in first.options
-            taps[seat] += (not first.between_twins) if is_offered else _TO_PICK_A_CARD
+    while ask := next((ask for ask in table.asks if ask.questions), None):
+        seat, result = int(ask.seat.id), ask.seat.result
+        if isinstance(ask, WhichCard):
+            option = true_option(ask.question, labels.get(seat))
+            taps[seat] += (not ask.question.between_twins) if option in ask.question.options else _TO_PICK_A_CARD
+            table = table.told(seat, answer(result, ask.question.space, option))
         else:
-            asked = _look_at(tableaux_of(reading)[seat], seat)
-            changed = [own for own in asked if true_option(own, label) != own.options[0]]
-            taps[seat] += 1 + sum(_TO_PICK_A_CARD if own.options[0] == EMPTY else 1 for own in changed)
-        for question in asked:
-            reading = reading.answer(question, true_option(question, label))
-    return reading, taps
+            said, cost = _look(result, labels.get(seat, result.board))
+            table, taps[seat] = table.told(seat, *said), taps[seat] + cost
+    return table, taps
 
 
-def _look_at(reading: Reading, seat: int) -> list[Question]:
+def _look(result: Result, label: Board) -> tuple[list[Answer], int]:
     """Every tick, and the Giants' places that the frame left out."""
-    board = reading.board
-    ticks = [Question(s, "validated", (s in board.validated, s not in board.validated), seat) for s in board.faceup]
-    return ticks + [question for question in reading.unseen if question.kind == "card"]
+    ticks = {space: space in label.validated for space in result.board.faceup}
+    added = [answer(result, space, label[space]) for space in result.unseen_giants if label[space] != EMPTY]
+    changed = sum(tick != (space in result.validated) for space, tick in ticks.items())
+    return [*added, confirmation(result, ticks, result.unseen_giants)], 1 + changed + _TO_PICK_A_CARD * len(added)

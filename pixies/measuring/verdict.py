@@ -10,15 +10,14 @@ import numpy as np
 
 from pixies.measuring.evaluation import Measure, Outcome, WrongSpace, judge, measures, pair_up
 from pixies.measuring.labels import load_label
-from pixies.measuring.taps import tableaux_of
-from pixies.recognition import Models, recognize, recognize_table
+from pixies.readings import annotated
+from pixies.recognition import Models, read_round
 from scoring.board import Board
 from scoring.cards import twin_of
 from scoring.errors import BoardError
 from vision.arrays import Pixels
 from vision.errors import NoTableauError, PhotoError
 from vision.load import load_photo
-from vision.reading import Reading, TableReading, annotated
 
 TITLES = {
     "right_in_the_end": "Total right in the end",
@@ -86,20 +85,19 @@ def evaluate(photo: Path, models: Models, taught: bool, pictured: bool) -> tuple
         return Verdict(photo, error=str(error)), None
     if label and not label.boards:
         return Verdict(photo), None
-    reading: Reading | TableReading | None = None
-    problem = unreadable = None
+    table = problem = unreadable = None
     try:
-        reading = (recognize_table if label and label.is_table else recognize)(photo, models=models, taught=taught)
+        table = read_round([photo], models, taught, is_a_table=bool(label and label.is_table))
     except PhotoError as error:
         problem, unreadable = str(error), None if isinstance(error, NoTableauError) else f"{photo}: {error}"
-    readings = tableaux_of(reading)
+    readings = table.readings if table else []
     wrong: list[list[str]] = [[] for _ in readings]
     if label is None:
         problem = "It has no label, and was not refused." if readings else None
         verdict = Verdict(photo, [], problem, unreadable, unlabelled_refused=not readings)
     else:
         boards, judged = [own.board for own in readings], list[Judged]()
-        outcomes = [outcome for _, outcome in judge(label.boards, reading, label.scored_as)]
+        outcomes = [outcome for _, outcome in judge(label.boards, table, label.scored_as)]
         for (own, found), outcome in zip(pair_up(label.boards, boards), outcomes, strict=True):
             expected, read = None if own is None else label.boards[own], None if found is None else boards[found]
             judged.append(Judged(expected, read, found, outcome))

@@ -13,12 +13,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
 from pixies.hosting.group_admission import GroupAdmission
-from pixies.page import group_actions
+from pixies.page import group_actions, waiting_requests
 from pixies.page.change import NOT_UNDERSTOOD, Change, earlier_reply, worded
 from pixies.page.receiving import received
 from pixies.page.restore_action import restore_archive
 from pixies.page.visitor import NOT_STORED, Visitor
-from pixies.service import boards, camera, deck, games, learnt, players, tables, undo, uploads
+from pixies.service import boards, camera, games, my_deck, players, saving_examples, tables, undo, uploads
 from pixies.service.actions import Reply, only_deletes
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.worker import StoppingError
@@ -26,10 +26,9 @@ from pixies.storage import replies
 from pixies.storage.database import blank_database
 from scoring.errors import PixiesError
 
-_ACTIONS = (
-    boards.actions | camera.actions | deck.actions | games.actions | learnt.actions | tables.actions | undo.actions
-) | players.actions
-_UPLOADS = uploads.actions | camera.upload_actions | deck.upload_actions
+_MODULES = (boards, camera, games, my_deck, players, saving_examples, tables, undo, waiting_requests)
+_ACTIONS = {name: action for module in _MODULES for name, action in module.actions.items()}
+_UPLOADS = uploads.actions | camera.upload_actions | my_deck.upload_actions
 #: More of a waiting upload than this is held in a temporary file.
 _IN_MEMORY = 500_000
 _SEND_AGAIN = 408

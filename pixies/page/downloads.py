@@ -20,7 +20,7 @@ from pixies.hosting.group_names import first_name
 from pixies.page.visitor import NOT_STORED, Visitor, admission_for_a_link
 from pixies.play.board_files import board_file
 from pixies.play.game_export import game_to_csv, game_to_json
-from pixies.storage import archive, deck, games, seats
+from pixies.storage import archive, gallery, games, seats
 from pixies.storage.files import GoneError, not_saved
 
 _ROOT = Path(__file__).parent.parent.parent
@@ -50,7 +50,9 @@ def _game(suffix: str, media_type: str, request: Request) -> Response:
 
 
 def _deck(request: Request) -> Response:
-    content = deck.load(admission_for_a_link(request).folder.path).as_file()
+    folder = admission_for_a_link(request).folder
+    with folder.database.transaction() as db:
+        content = gallery.load(db, folder.path).as_file()
     return Response(content, media_type="application/zip", headers=_saved_as("pixies-deck.zip"))
 
 

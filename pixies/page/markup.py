@@ -13,6 +13,7 @@ from pixies.page.visitor import Visitor
 from pixies.play import looks
 from pixies.play.game import EXPANSION_REMEDIES
 from pixies.words import breakdown
+from pixies.words.questions import REASONS, card_title, look_title
 from pixies.words.short_names import short_names
 from pixies.words.translator import LANGUAGES, Translator, own_name
 from scoring import cards, names, spaces
@@ -81,6 +82,9 @@ def _environment(say: Translator) -> Environment:
         language=say.language,
         LANGUAGES={language: own_name(language) for language in LANGUAGES},
         EXPANSION_REMEDIES=EXPANSION_REMEDIES,
+        REASONS=REASONS,
+        card_title=card_title,
+        look_title=look_title,
         TITLES=breakdown.TITLES,
         CARDS=cards.CARDS,
         GIANTS=cards.GIANTS,

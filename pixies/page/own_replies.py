@@ -22,8 +22,9 @@ class OwnReplies:
                 MutableHeaders(scope=message).update(_MARK)
             await send(message)
 
-        # The scripts of release 0.2 do not say which they are. They reload at their next screen.
-        is_old = scope["type"] == "http" and Headers(scope=scope).get("pixies-assets", ASSETS) != ASSETS
+        # A link or a picture names no scripts, and nor does a request that a reload would lose.
+        scripts = scope["type"] == "http" and Headers(scope=scope).get("pixies-assets")
+        is_old = scripts and scripts != ASSETS
         await (JSONResponse({}, _UPGRADED, NOT_STORED) if is_old else self._app)(scope, receive, send_marked)
 
 

@@ -13,10 +13,10 @@ from pixies.hosting.admission import admission_of
 from pixies.page.shell import FOR_EVER
 from pixies.page.visitor import NOT_STORED, admission_for_a_link
 from pixies.pictures.picture import Picture, thumbnail
-from pixies.storage import deck, examples, photos, tables, taught
+from pixies.storage import examples, gallery, photos, tables
 from pixies.storage.files import GoneError
 from scoring.spaces import SPACES
-from vision.load import encode_jpeg, load_photo
+from vision.load import load_photo
 
 #: A board's tiles are asked for together, and should share one decoding of its picture.
 _decoded: LRUCache[bytes, Picture] = LRUCache(6)
@@ -50,27 +50,19 @@ def _space(request: Request) -> Response:
     return _from_picture(request, lambda picture: picture.tile_of_space(sighting, space))
 
 
-def _old_crop(request: Request) -> Response:
-    with admission_of(request).folder.database.transaction() as db:
-        return _jpeg(photos.old_crop(db, request.path_params["photo"], request.path_params["space"]))
-
-
 def _table(request: Request) -> Response:
     with admission_of(request).folder.database.transaction() as db:
         return _jpeg(tables.jpeg(db, request.path_params["table"]))
 
 
-def _lesson(request: Request) -> Response:
-    views, name = taught.views(admission_of(request).folder.path)[0], request.path_params["name"]
-    return _jpeg(next((encode_jpeg(own.card.face()[..., :3]) for own in views if own.card.name == f"{name}.png"), None))
-
-
-def _deck_picture(request: Request) -> Response:
-    return _jpeg(deck.load(admission_of(request).folder.path).jpeg(request.path_params["picture"]))
+def _in_the_gallery(request: Request) -> bytes | None:
+    folder = admission_of(request).folder
+    with folder.database.transaction() as db:
+        return gallery.load(db, folder.path).jpeg(request.path_params["picture"])
 
 
 def _small_deck_picture(request: Request) -> Response:
-    jpeg = deck.load(admission_of(request).folder.path).jpeg(request.path_params["picture"])
+    jpeg = _in_the_gallery(request)
     return _jpeg(jpeg and thumbnail(load_photo(jpeg, min_side=1)))
 
 
@@ -97,10 +89,8 @@ ROUTES: dict[str, Callable[[Request], Response]] = {
     "pictures/{photo}/thumbnail.jpg": lambda request: _from_picture(request, lambda picture: thumbnail(picture.pixels)),
     "pictures/{photo}/card/{card:int}.jpg": _tile,
     "pictures/{photo}/space/{space}.jpg": _space,
-    "pictures/{photo}/crop/{space}.jpg": _old_crop,
     "tables/{table}.jpg": _table,
-    "lessons/{name}.jpg": _lesson,
-    "deck/{picture}.jpg": _deck_picture,
+    "deck/{picture}.jpg": lambda request: _jpeg(_in_the_gallery(request)),
     "deck/small/{picture}.jpg": _small_deck_picture,
     "examples/{name}.jpg": _example,
     "invitation.svg": _invitation,

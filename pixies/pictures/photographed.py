@@ -10,7 +10,8 @@ from pixies.pictures.picture import Picture, extent_of, for_a_screen
 from vision.decode.lattice import WHOLE
 from vision.decode.seats import clockwise
 from vision.decode.sighting import Sighting
-from vision.decode.tableaux import Tableau, decode
+from vision.decode.tableaux import decode
+from vision.decoded import Tableau
 from vision.pipeline import Shot
 
 

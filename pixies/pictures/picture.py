@@ -1,5 +1,6 @@
 """The part of a photo that is kept with a board, and what is cut from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,12 +10,11 @@ import numpy as np
 from scoring.spaces import SPACES
 from vision.arrays import Floats, Pixels, area
 from vision.decode.sighting import Sighting
-from vision.decode.tableaux import Tableau
-from vision.lessons import giant_face
+from vision.decoded import Tableau
 from vision.load import encode_jpeg, load_photo
-from vision.rectify import TILE_WINDOW, Photo
+from vision.rectify import DECK_WINDOW, TILE_WINDOW, Photo, card_width
 
-#: A card's side in pixels, as if it were square, beyond which a tile or a lesson shows nothing more.
+#: A card's side in pixels, as if it were square, beyond which a tile or a Giant's picture shows nothing more.
 _ENOUGH = 220
 #: In card sides: room for a fanned card, and for what recognition looks at round a card.
 _MARGIN = 0.7
@@ -51,6 +51,12 @@ class Picture:
     def pixels(self) -> Pixels:
         return load_photo(self.jpeg, working_side=10**6, min_side=1)
 
+    @cached_property
+    def photo(self) -> Photo:
+        photo = Photo(self.pixels)
+        photo.gains = self.gains
+        return photo
+
     def tile(self, card: int) -> bytes:
         return self._tile(self.outlines_xy[card])
 
@@ -62,13 +68,13 @@ class Picture:
         return self._tile((sighting.places_xy[SPACES.index(space)] - in_photo_xy.mean(0)) * scale + here_xy.mean(0))
 
     def _tile(self, corners_xy: Floats) -> bytes:
-        photo = Photo(self.pixels)
-        photo.gains = self.gains
-        return encode_jpeg(photo.crop(corners_xy, TILE_WINDOW), 80)
+        return encode_jpeg(self.photo.crop(corners_xy, TILE_WINDOW), 80)
 
-    def face(self, card: int, neighbors: list[int]) -> Pixels:
-        """A Giant's, in the form that can be taught."""
-        return giant_face(Photo(self.pixels), self.outlines_xy[card], self.outlines_xy[neighbors])
+    def face(self, card: int, neighbors: Sequence[int]) -> tuple[Pixels, float]:
+        """A card with the mask of what shows of it, and its width here in pixels."""
+        corners_xy = self.outlines_xy[card]
+        face = self.photo.masked_crop(corners_xy, self.outlines_xy[[*neighbors]], DECK_WINDOW)
+        return face, card_width(corners_xy)
 
 
 def thumbnail(pixels: Pixels) -> bytes:

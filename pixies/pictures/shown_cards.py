@@ -1,21 +1,28 @@
-"""What is kept of a photo of cards laid out side by side, or of a deck file."""
+"""What is kept of a photo of cards laid out side by side, of a deck file, and of a Giant that was named on a board."""
 
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
+import cv2
 import numpy as np
+from msgspec.structs import replace
 
-from scoring.cards import GIANTS, twin_of
+from pixies.play.facts import Face, Flaw, Pictured, Shown
+from scoring.cards import GIANTS
 from scoring.spaces import FACEDOWN
 from scoring.text import Text
+from vision.arrays import Pixels
 from vision.errors import PhotoError
 from vision.evidence import DIGITS
 from vision.load import encode_jpeg
-from vision.perceive.laid_out import NO_CARDS, Flaw, LaidCard, LaidOut, is_read
+from vision.matcher import hidden_cells, view_of
+from vision.perceive.laid_out import NO_CARDS, WHITE, LaidCard, LaidOut, is_read
+from vision.rectify import card_width
 
 _QUALITY = 88
+#: So much of a card on a board must show for its picture to be matched.
+_LEAST_SHOWN = 0.6
 #: A numbered card names itself from the first chance, or from the second among Giants, which can pass for one.
 _READ, _READ_AMONG_GIANTS = 0.95, 0.999
 #: So many cards may be Giants that are added to a deck, whatever they look like.
@@ -25,32 +32,32 @@ _MOST_WITHOUT_A_NUMBER = len(GIANTS) + 4
 
 
 @dataclass(frozen=True)
-class CardPicture:
-    """The fields are those of `Shown`."""
-
-    jpeg: bytes
-    name: str | None
-    colors: tuple[float, ...] = ()
-    like: tuple[str, ...] = ()
-    flaw: Flaw | None = None
-    place: tuple[int, int] | None = None
-
-    @cached_property
-    def id(self) -> str:
-        return digest(self.jpeg)
-
-
-@dataclass(frozen=True)
 class ShownCards:
-    """`unread` counts the numbered cards that could not be told."""
+    """An entry for the gallery, with its `jpegs` by id. `unread` counts the numbered cards that could not be told."""
 
-    cards: list[CardPicture]
-    rim: float | None
+    shown: Shown
+    jpegs: Mapping[str, bytes]
     unread: int = 0
 
-    @property
-    def id(self) -> str:
-        return digest("".join(card.id for card in self.cards).encode())
+    @classmethod
+    def of_a_file(cls, jpegs: Mapping[str, bytes], rim: float | None) -> "ShownCards":
+        """From pictures by their card."""
+        source = digest(b"".join(jpegs.values()))
+        pictures = {Pictured(digest(j), source, name, view_of(j).clarity()): j for name, j in jpegs.items()}
+        return cls(Shown("file", tuple(pictures), rim), {picture.id: jpeg for picture, jpeg in pictures.items()})
+
+    @classmethod
+    def of_an_answer(cls, masked: Pixels, width: float, face: Face, giant: str) -> "ShownCards":
+        """From a card on a board, which was so many pixels wide in its photo."""
+        levels = np.ascontiguousarray(masked[..., :3])
+        jpeg = encode_jpeg(
+            cv2.convertScaleAbs(levels, alpha=WHITE / max(float(np.percentile(levels, 97)), 1)), _QUALITY
+        )
+        hidden, is_shown = hidden_cells(masked), masked[..., 3].mean() > 255 * _LEAST_SHOWN
+        clarity = view_of(jpeg, hidden).clarity(width)
+        flaw: Flaw | None = None if is_shown else "covered"
+        picture = Pictured(digest(jpeg), face.photo, giant, clarity, flaw, card=face.card, hidden=hidden)
+        return cls(Shown("board", (picture,)), {picture.id: jpeg})
 
     @classmethod
     def of(cls, laid: LaidOut, label: Mapping[LaidCard, str] = {}) -> "ShownCards":
@@ -65,41 +72,37 @@ class ShownCards:
             raise PhotoError(Text("This photo shows more cards without a number than Pixies has Giants."))
         if not label and len(looks) > _A_FEW and all(card.flaw == "too_small" for card in laid.cards):
             raise PhotoError(Text("The cards are too small in this photo; go closer, or send it at full size."))
-        among_giants, cards, unread = looks.mean() < 0.5, dict[str, CardPicture](), 0
+        among_giants, cards, unread = looks.mean() < 0.5, dict[str, tuple[Pictured, bytes]](), 0
+        source = digest(b"".join(card.face.tobytes() for card in laid.cards))
         places = {card: (y, x) for y, row in enumerate(laid.rows, 1) for x, card in enumerate(row, 1)}
         for card, place in places.items():
-            name = label.get(card) or _own_name(card, among_giants)
+            name = label.get(card) or _name_on(card, among_giants)
             if not name and not among_giants and card.seen.chance_of("numbered") > 0.5:
                 unread += 1
                 continue
-            is_giant = name is None or name in GIANTS
-            if name in GIANTS and name in cards:
-                name = None  # two cards of one photo are not the same
-            alike = {own for giant in card.seen.lessons for own in (giant, twin_of(giant)) if own}
-            doubt = 0 if may_be_all else np.log(1.001 - card.seen.chance_of("other"))
-            colors = tuple((card.seen.giant_colors + doubt).round(DIGITS).tolist()) if is_giant else ()
-            like = tuple(sorted(alike))
-            picture = CardPicture(
-                encode_jpeg(card.face, _QUALITY), name, colors, like, card.flaw, place if is_giant else None
+            jpeg = encode_jpeg(card.face, _QUALITY)
+            picture = Pictured(
+                digest(jpeg), source, name, view_of(jpeg).clarity(card_width(card.seen.corners_xy)), card.flaw
             )
+            if name is None or name in GIANTS:
+                doubt = 0 if may_be_all else np.log(1.001 - card.seen.chance_of("other"))
+                colors = tuple((card.seen.giant_colors + doubt).round(DIGITS).tolist())
+                picture = replace(picture, colors=colors, place=place)
             if not (name in cards and card.flaw):
-                cards[name or picture.id] = picture
+                cards[name or picture.id] = picture, jpeg
         if not cards:
             raise PhotoError(Text("None of these cards could be read; take the photo closer, in even light."))
         # A Giant's outline is too uncertain to measure a border from.
-        return cls([*cards.values()], None if among_giants else laid.rim, unread)
+        shown = Shown("photo", tuple(picture for picture, _ in cards.values()), None if among_giants else laid.rim)
+        return cls(shown, {picture.id: jpeg for picture, jpeg in cards.values()}, unread)
 
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def _own_name(card: LaidCard, among_giants: bool) -> str | None:
+def _name_on(card: LaidCard, among_giants: bool) -> str | None:
     seen, least = card.seen, _READ_AMONG_GIANTS if among_giants else _READ
     if seen.read_chance > least:
         return seen.read_as
-    if seen.chance_of("back") > least:
-        return FACEDOWN
-    # A lesson alone is too weak a witness between twins for something that lasts.
-    is_sure = len(seen.lessons) == 1 and (seen.likeness or not twin_of(seen.lessons[0]))
-    return seen.lessons[0] if is_sure else None
+    return FACEDOWN if seen.chance_of("back") > least else None

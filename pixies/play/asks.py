@@ -1,6 +1,6 @@
-"""All that keeps a round or a board provisional, as a queue with one ask for each cause, the most useful first."""
+"""What to ask next, and why. It is the one place that orders and groups the questions, for whoever asks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -9,16 +9,11 @@ from pixies.play.warnings import ADVICE
 from scoring.cards import DECK, GIANTS, twin_of
 from scoring.checks import Notice
 from scoring.spaces import FACEDOWN
-from scoring.text import Text
-from vision.reading import CAUSES, PHOTO_WARNINGS, Question
+from vision.decoded import PHOTO_WARNINGS, Question
 
 _OFFERED = 3
 _OF_COUNTS = ("fewer_cards", "more_cards")
-_POOR_PHOTO = {
-    "too_far": Text("This card is too far off to read surely."),
-    "blurred": Text("The photo is blurred here."),
-    "dark": Text("The photo is dark here."),
-}
+_POOR_PHOTO = ("too_far", "blurred", "dark")
 
 
 @dataclass(frozen=True)
@@ -37,6 +32,11 @@ class Ask:
         """Whose boards show it."""
         return [self.seat]
 
+    @property
+    def questions(self) -> Sequence[Question]:
+        """Those that it settles."""
+        return ()
+
 
 @dataclass(frozen=True)
 class WhichCard(Ask):
@@ -53,17 +53,16 @@ class WhichCard(Ask):
         return not self.question.cause and self.question.space not in self.seat.result.contents | self.seat.result.cards
 
     @property
-    def why(self) -> Text:
+    def questions(self) -> Sequence[Question]:
+        return [self.question]
+
+    @property
+    def reason(self) -> str:
         question, result = self.question, self.seat.result
         if question.cause == "out_of_frame" and question.space in result.contents:
-            is_giant = result.board[question.space] in GIANTS
-            return Text("This Giant is cut off.") if is_giant else Text("This card is cut off.")
-        if question.cause:
-            return CAUSES[question.cause]
-        if question.between_twins:
-            return Text("Two Giants have this colour, and only what they do differs.")
-        poor = (why for code, why in _POOR_PHOTO.items() if code in result.warnings)
-        return next(poor, Text("The photo does not show this space clearly."))
+            return "giant_cut" if result.board[question.space] in GIANTS else "card_cut"
+        poor = next((code for code in _POOR_PHOTO if code in result.warnings), "unclear")
+        return question.cause or ("twins" if question.between_twins else poor)
 
 
 @dataclass(frozen=True)
@@ -79,6 +78,16 @@ class Look(Ask):
     @property
     def seats(self) -> Sequence[Seat]:
         return [self.seat, *self.rivals]
+
+    @property
+    def questions(self) -> Sequence[Question]:
+        result = self.seat.result
+        return [*(question for question in result.questions if question.kind == "validated"), *result.unseen]
+
+    @property
+    def is_a_warning(self) -> bool:
+        """Whether its `message` says more than a question about the ticks would."""
+        return bool(self.check) or not self.seat.result.needs_a_look
 
     @property
     def is_of_the_unseen(self) -> bool:
@@ -151,48 +160,57 @@ class WhichExpansion(Ask):
 
 
 def asks_of_round(game: Game, number: int, at: Seat | None = None) -> list[Ask]:
-    """With `at`, only those that show on that seat's board."""
-    seats = game.round(number)
-    checks = {check.key: check for check in game.checks if check.round_number == number}
+    checks = [check for check in game.checks if check.round_number == number]
+    return to_ask(game.round(number), checks, game.expansion_notices, at)
+
+
+def asks_at(seat: Seat, game: Game | None) -> list[Ask]:
+    """Those that show on one board."""
+    if game:
+        return asks_of_round(game, seat.round_number, seat)
+    return to_ask({seat.player: seat}, (), [notice for notice in seat.result.notices if _is_setting(notice)])
+
+
+def to_ask(
+    seats: Mapping[str, Seat], checks: Sequence[Check] = (), settings: Sequence[Notice] = (), at: Seat | None = None
+) -> list[Ask]:
+    """One for each cause that keeps a round provisional, the most useful first. `seats` go by player.
+
+    `settings` are the warnings about the expansions. With `at`, only those that show on that seat's board.
+    """
     twice = [
         SameTableau(holders[-1], check, holders)
-        for check in checks.values()
-        if check.notices[0].code == "same_tableau" and (holders := _named(game, check))
+        for check in checks
+        if check.notices[0].code == "same_tableau" and (holders := _named(seats, check))
     ]
     # Until it is known whose it is, a tableau's questions would each come twice.
     waiting = [seat.id for ask in twice for seat in ask.holders]
     asked = [seat for seat in seats.values() if seat.id not in waiting]
-    counts = next((check for check in checks.values() if check.notices[0].code in _OF_COUNTS), None)
-    suspects = _suspects(game, counts, at) if counts else []
+    counts = next((check for check in checks if check.notices[0].code in _OF_COUNTS), None)
+    suspects = _suspects(seats, counts, at) if counts else []
     # A card too few casts doubt on every empty space of that tableau, which is one cause.
     gaps = [ask for ask in _card_questions(suspects[:1]) if ask.is_of_a_gap]
-    looks = [Look(seat, warnings_of(seat), counts, suspects[1:]) for seat in suspects[:1]]
+    looks = [Look(seat, _warnings_of(seat), counts, suspects[1:]) for seat in suspects[:1]]
     others = [look for seat in asked if seat not in suspects[:1] for look in _look(seat)]
     looks += [look for look in others if not (suspects and look.is_of_the_unseen)]  # a mended count may vouch
     cards = [ask for ask in _card_questions(asked) if len(gaps) < 2 or ask not in gaps]
     # The board stays under the finger of a player who has begun to tick.
     ticking = [look for look in looks if look.seat.result.drafted_stacks]
     asks: list[Ask] = [*twice, *ticking, *cards, *sorted((own for own in looks if own not in ticking), key=_urgency)]
-    asks += [ask for check in checks.values() for ask in _misread(game, check)]
+    asks += [ask for check in checks for ask in _misread(seats, check)]
     scored = [seat for seat in seats.values() if seat.result.contents and at in (None, seat)]
-    asks += [WhichExpansion(seat, notice) for seat in scored[:1] for notice in game.expansion_notices]
+    asks += [WhichExpansion(seat, notice) for seat in scored[:1] for notice in settings]
     return [ask for ask in asks if at is None or at.id in [seat.id for seat in ask.seats]]
 
 
-def asks_of_single(seat: Seat) -> list[Ask]:
-    settings = [WhichExpansion(seat, notice) for notice in seat.result.notices if _is_setting(notice)]
-    cards, look = _card_questions([seat]), _look(seat)
-    return [*look, *cards, *settings] if seat.result.drafted_stacks else [*cards, *look, *settings]
-
-
 def _card_questions(seats: Sequence[Seat]) -> list[WhichCard]:
-    """In the order of `TableReading.questions`. They come before any look, which would else be needed again."""
+    """They come before any look, which would else be needed again."""
     asks = [WhichCard(seat, question) for seat in seats for question in seat.result.card_questions]
     return sorted(asks, key=lambda ask: -ask.question.worth)
 
 
 def _look(seat: Seat) -> list[Look]:
-    return [Look(seat, warnings_of(seat))] if warnings_of(seat) or seat.result.needs_a_look else []
+    return [Look(seat, _warnings_of(seat))] if _warnings_of(seat) or seat.result.needs_a_look else []
 
 
 def _urgency(look: Look) -> float:
@@ -203,7 +221,7 @@ def _is_setting(notice: Notice) -> bool:
     return notice.code in EXPANSION_REMEDIES
 
 
-def warnings_of(seat: Seat) -> list[Notice]:
+def _warnings_of(seat: Seat) -> list[Notice]:
     """Without those that its open questions cover."""
     result = seat.result
     in_question = {question.space for question in result.card_questions}
@@ -215,12 +233,11 @@ def warnings_of(seat: Seat) -> list[Notice]:
     ]
 
 
-def _named(game: Game, check: Check) -> list[Seat]:
-    seats = game.round(check.round_number)
+def _named(seats: Mapping[str, Seat], check: Check) -> list[Seat]:
     return [seats[player] for player in dict.fromkeys(player for own in check.notices for player in own.spaces)]
 
 
-def _suspects(game: Game, counts: Check, at: Seat | None) -> list[Seat]:
+def _suspects(seats: Mapping[str, Seat], counts: Check, at: Seat | None) -> list[Seat]:
     """Likeliest first. A lower card hides more often than one is imagined, and a player's word weighs most."""
     too_few = {player for notice in counts.notices if notice.code == "fewer_cards" for player in notice.spaces}
 
@@ -228,11 +245,11 @@ def _suspects(game: Game, counts: Check, at: Seat | None) -> list[Seat]:
         is_vouched_for = seat.result.board.faceup.keys() <= {*seat.result.answered_stacks}
         return seat != at, is_vouched_for, seat.player not in too_few
 
-    return sorted(_named(game, counts), key=innocence)
+    return sorted(_named(seats, counts), key=innocence)
 
 
-def _misread(game: Game, check: Check) -> Iterator[Misread]:
-    notice, seats = check.notices[0], game.round(check.round_number)
+def _misread(seats: Mapping[str, Seat], check: Check) -> Iterator[Misread]:
+    notice = check.notices[0]
     places = [(seats[player], space) for player, spaces in notice.spaces.items() for space in spaces]
     if any(own.space == space for seat, space in places for own in seat.result.card_questions):
         return

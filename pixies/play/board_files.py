@@ -12,7 +12,7 @@ from scoring.board_file import board_from_dict, board_to_dict
 from scoring.errors import BoardError
 from scoring.spaces import GRID_SPACES, SPACES, contents_for
 from scoring.text import Text
-from vision.reading import Cause, Question
+from vision.decoded import Cause, Question
 
 if TYPE_CHECKING:  # scoring a board file should not wait for OpenCV
     from pixies.play.result import Result

@@ -1,95 +1,84 @@
 """From what was told of a round's tableaux, and their evidence, to boards and questions."""
 
-from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace as with_fields
-from functools import lru_cache, reduce
+from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
-from pixies.play.facts import Photo
-from pixies.play.journal import Journal
+from pixies.play.facts import Fact
 from pixies.play.result import Result
 from pixies.play.told import Told
+from scoring.board import Board
 from scoring.cards import CARDS, GIANTS, twin_of
 from scoring.spaces import EMPTY, SPACES
-from vision.decode.answers import Answers
-from vision.decode.questions import MAX_OPTIONS
-from vision.decode.retakes import joined
-from vision.decode.sighting import Sighting
-from vision.decode.tableaux import Tableau, decode
 from vision.decode.unseen import is_vouched_for
-from vision.reading import Question
+from vision.decoded import MAX_OPTIONS, Answers, Question, Tableau
 
 #: A stack counts only where a numbered card was named, or has this chance in the photo.
 _ROOM_FOR_A_NUMBER = 0.001
 
 
-@dataclass(frozen=True)
-class Sources:
-    """All that a result follows from. `lessons` gives the ids of those that stand."""
+class Photos(Protocol):
+    """What the photos show, by their ids. Of several photos of one tableau, the last is the one to show."""
 
-    journal: Journal
-    sighting: Callable[[str], Sighting]
-    has_picture: Callable[[str], bool]
-    lessons: Callable[[], Container[str]]
+    @property
+    def has_picture(self) -> Callable[[str], bool]: ...
+
+    def unanswered(self, photos: Sequence[str]) -> Tableau: ...
+
+    def in_a_round(
+        self, tableaux: Sequence[Sequence[str]], answers: Sequence[Answers], boards: Sequence[Board], equal_counts: bool
+    ) -> list[Tableau]: ...
 
 
-def derive_round(sources: Sources, tableaux: Sequence[str], equal_counts: bool = True) -> list[Result]:
-    """They have no rules yet, since what lies on the table does not depend on any."""
-    told = {tableau: Told.of(sources.journal.standing(tableau)) for tableau in tableaux}
-    results = {tableau: _written(tableau, own) for tableau, own in told.items() if not own.photos}
-    seen = {tableau: _evidence(sources, own) for tableau, own in told.items() if own.photos}
-    answers = [_answers(told[tableau], sighting) for tableau, sighting in seen.items()]
+class Derived(NamedTuple):
+    """`decoded` has the chances behind a photographed tableau's result."""
+
+    result: Result
+    decoded: Tableau | None
+
+
+def derive_round(photos: Photos, told: Mapping[str, Told], equal_counts: bool = True) -> list[Derived]:
+    """From what was told of each tableau. They have no rules yet, since what lies on the table depends on none."""
+    results = {tableau: _written(tableau, said) for tableau, said in told.items() if not said.photos}
+    seen = {tableau: _shown_last(photos, said) for tableau, said in told.items() if said.photos}
+    answers = [_answers(told[tableau], photos.unanswered(ids)) for tableau, ids in seen.items()]
     boards = [result.board for result in results.values() if result.contents]
-    for tableau, read in zip(seen, decode([*seen.values()], answers, boards, equal_counts), strict=True):
-        results[tableau] = _photographed(tableau, told[tableau], seen[tableau], read, sources)
+    decoded = dict(zip(seen, photos.in_a_round([*seen.values()], answers, boards, equal_counts), strict=True))
+    results |= {key: _photographed(key, told[key], seen[key], decoded[key], photos) for key in seen}
     for tableau, result in results.items():
-        others = [own.board for own in results.values() if own is not result]
+        others = [other.board for other in results.values() if other is not result]
         if tableau not in seen and is_vouched_for(result.board, others, equal_counts):
             results[tableau] = replace(result, not_seen=())
-    return [_finished(results[tableau], told[tableau]) for tableau in tableaux]
+    return [Derived(_finished(results[tableau], told[tableau]), decoded.get(tableau)) for tableau in told]
 
 
-def _shown(sources: Sources, told: Told) -> Photo:
-    """The latest, unless that is a close-up of only some of the cards."""
-    if len(told.photos) == 1:
-        return told.photos[0]
-    alone = [unanswered(sources.sighting(photo.id)) for photo in told.photos]
-    most = max(len(own.board.contents) for own in alone)
-    is_part = [len(own.board.contents) < most and "out_of_frame" in [n.code for n in own.warnings] for own in alone]
-    return [photo for photo, part in zip(told.photos, is_part, strict=True) if not part][-1]
+def derive_written(tableau: str, facts: Iterable[Fact]) -> Result:
+    """A board with no photo, and no other players."""
+    told = Told.of(facts)
+    return _finished(_written(tableau, told), told)
 
 
-def _evidence(sources: Sources, told: Told) -> Sighting:
-    shown = _shown(sources, told)
-    sightings = tuple(sources.sighting(photo.id) for photo in sorted(told.photos, key=lambda photo: photo is shown))
-    matched = {lesson for sighting in sightings for lesson in sighting.relies_on}
-    return _together(sightings, frozenset(lesson for lesson in matched if lesson in sources.lessons()))
+def _shown_last(photos: Photos, told: Told) -> list[str]:
+    """The latest photo is shown, unless that is a close-up of only some of the cards."""
+    alone = {photo.id: photos.unanswered([photo.id]) for photo in told.photos}
+    most = max(len(read.board.contents) for read in alone.values())
+    is_cut = {key: "out_of_frame" in [notice.code for notice in read.warnings] for key, read in alone.items()}
+    ids = [photo.id for photo in told.photos]
+    shown = [key for key in ids if len(alone[key].board.contents) == most or not is_cut[key]][-1]
+    return sorted(ids, key=lambda key: key == shown)
 
 
-@lru_cache(maxsize=64)  # a sighting keeps the geometry that it has worked out
-def _together(sightings: tuple[Sighting, ...], lessons: frozenset[str]) -> Sighting:
-    return reduce(lambda earlier, later: joined(later, earlier), (own.with_lessons(lessons) for own in sightings))
-
-
-@lru_cache(maxsize=64)
-def unanswered(sighting: Sighting) -> Tableau:
-    return decode([sighting])[0]
-
-
-def _answers(told: Told, sighting: Sighting) -> Answers:
-    contents, chances = (
-        dict.fromkeys(told.no_giants, EMPTY) | told.contents | told.vacated,
-        unanswered(sighting).contents,
-    )
-    room = {s: {contents[s]: 1.0} if s in contents else chances[s] for s in told.stacks}
+def _answers(told: Told, unanswered: Tableau) -> Answers:
+    contents = dict.fromkeys(told.no_giants, EMPTY) | told.contents | told.vacated
+    room = {s: {contents[s]: 1.0} if s in contents else unanswered.contents[s] for s in told.stacks}
     numbered = {s for s in room if sum(room[s].get(card, 0) for card in CARDS) > _ROOM_FOR_A_NUMBER}
     return Answers(contents, {space: validated for space, validated in told.stacks.items() if space in numbered})
 
 
-def _photographed(tableau: str, told: Told, sighting: Sighting, read: Tableau, sources: Sources) -> Result:
-    first, alone, shown = unanswered(sighting), read.alone, _shown(sources, told)
+def _photographed(tableau: str, told: Told, ids: Sequence[str], read: Tableau, photos: Photos) -> Result:
+    first, alone, shown = photos.unanswered(ids), read.alone, {photo.id: photo for photo in told.photos}[ids[-1]]
     cards = {space: card for space, card in first.cards.items() if card not in read.cards.values()} | dict(read.cards)
     return Result(
         tableau,
@@ -100,13 +89,13 @@ def _photographed(tableau: str, told: Told, sighting: Sighting, read: Tableau, s
         warnings={notice.code: notice.spaces for notice in first.warnings} | dict.fromkeys(shown.warnings, ()),
         alone=None if alone == read.board else (alone.contents, tuple(sorted(alone.validated))),
         photos=tuple(photo.id for photo in told.photos),
-        cards=cards if sources.has_picture(shown.id) else {},
+        cards=cards if photos.has_picture(shown.id) else {},
         earlier_shown=None if shown is told.photos[-1] else shown.id,
         ranking={space: list(chances) for space, chances in first.contents.items()},
         stack_chances={space: round(chance, 6) for space, chance in read.validated.items()},
         stack_count=read.stack_count,
-        taught=tuple(space for space in read.taught if space not in told.cards),
-        relies_on=tuple(sorted({lesson for photo in told.photos for lesson in sources.sighting(photo.id).relies_on})),
+        matched={space: picture for space, picture in read.matched.items() if space not in told.cards},
+        relies_on=tuple(sorted(read.relies_on)),
     )
 
 
@@ -124,6 +113,7 @@ def _written(tableau: str, told: Told) -> Result:
         warnings=written.warnings,
         typed=told.typed,
         photos=(written.photo,) if written.photo else (),
+        cards=written.cards,
         ranking=written.ranking,
         stack_chances=written.stack_chances,
     )
@@ -150,7 +140,6 @@ def _finished(result: Result, told: Told) -> Result:
         dismissed=tuple(sorted(told.dismissed)),
         answered_stacks=tuple(sorted(told.stacks)),
         drafted_stacks=tuple(sorted(drafts)),
-        teaches=told.teaches,
     )
 
 
@@ -162,9 +151,11 @@ def _open_questions(result: Result, told: Told, drafted: list[str]) -> tuple[Que
         Question(space, "card", (twin_of(answer.content) or EMPTY, answer.over or EMPTY, *result.choices(space)))
         for space, answer in left.items()
     ]
-    to_ask = {"card": {*SPACES} - {*told.cards, *told.left_behind}, "validated": board.faceup.keys() - told.stacks}
+    in_doubt = {question.space for question in result.card_questions} - told.cards.keys()
+    to_ask = {"card": {*SPACES} - {*told.cards, *told.left_behind}}
+    to_ask["validated"] = {*board.faceup, *in_doubt} - told.stacks.keys()
     questions += [question for question in result.questions if question.space in to_ask[question.kind]]
-    if not any(question.kind == "validated" for question in questions):
+    if not any(question.kind == "validated" and question.space in board.faceup for question in questions):
         questions += [Question(space, "validated", (True, False)) for space in drafted]
     still_open = []
     for question in questions:

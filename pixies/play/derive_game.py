@@ -1,36 +1,40 @@
 """A game, or a single board, as its journal has it."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
-from pixies.play.derive import Sources, derive_round
+from pixies.play.derive import Photos, derive_round
 from pixies.play.facts import Clockwise, Dismissed, Seated, Setting, TableSeated
 from pixies.play.game import EXPANSION_REMEDIES, Game, Seat, counts_key
 from pixies.play.journal import Journal
-from pixies.play.result import Rules
+from pixies.play.result import Result, Rules
 from scoring.round_score import ROUNDS
 
 
-def derive_single(sources: Sources, seat: Seat) -> Seat:
-    (result,) = derive_round(sources, [sources.journal.tableau_at(seat.id)])
-    return replace(seat, result=result.under(Rules(**_settings(sources.journal, seat.id))))
+def derive_single(journal: Journal, photos: Photos, seat: Seat) -> Seat:
+    (result,) = results_of(journal, photos, [journal.tableau_at(seat.id)])
+    return replace(seat, result=result.under(Rules(**_settings(journal, seat.id))))
 
 
-def derive_game(sources: Sources, game: Game, rounds: Container[int] = ROUNDS) -> Game:
-    """The other rounds keep their boards, so that an upgrade moves no stored total."""
-    journal, settings = sources.journal, _settings(sources.journal, game.id)
-    tableaux = {seat.id: journal.tableau_at(seat.id) for seat in game.seats}
+def results_of(journal: Journal, photos: Photos, tableaux: Iterable[str], equal_counts: bool = True) -> list[Result]:
+    return [result for result, _ in derive_round(photos, {key: journal.told(key) for key in tableaux}, equal_counts)]
+
+
+def derive_game(journal: Journal, photos: Photos, names: Mapping[str, str], game: Game, rounds: Container[int]) -> Game:
+    """The other rounds keep their boards, so that an upgrade moves no stored total. `names` are the gallery's."""
+    settings = _settings(journal, game.id)
     dismissed = sorted({key for said in journal.facts(game.id, Dismissed) for key in _keys(journal, game, said)})
     seats = []
     for number in ROUNDS:
-        own, key = [*game.round(number).values()], counts_key(number)
-        results = [seat.result for seat in own]
+        in_round, key = [*game.round(number).values()], counts_key(number)
+        results = [seat.result for seat in in_round]
         if number in rounds or (key in dismissed) != (key in game.dismissed):
-            results = derive_round(sources, [tableaux[seat.id] for seat in own], key not in dismissed)
+            results = results_of(journal, photos, [journal.tableau_at(s.id) for s in in_round], key not in dismissed)
         rules = Rules(number, **settings, dismissed=tuple(key for key in dismissed if key in EXPANSION_REMEDIES))
-        seats += [replace(seat, result=result.under(rules)) for seat, result in zip(own, results, strict=True)]
+        results = [result.under(rules).heeding(names if game.was_final else {}) for result in results]
+        seats += [replace(seat, result=result) for seat, result in zip(in_round, results, strict=True)]
     game = replace(game, seats=tuple(seats), dismissed=tuple(dismissed), **settings)
     tables: dict[str, TableSeated] = {}
     for table in journal.facts(game.id, TableSeated):

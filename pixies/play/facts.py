@@ -5,9 +5,13 @@ from typing import Literal
 from msgspec import Struct
 
 from scoring.board import Board
-from vision.reading import Question
+from vision.decoded import Question
 
 Expansion = Literal["flower_power", "little_giants"]
+#: Why a card's picture is not good enough to match.
+Flaw = Literal["cut", "covered", "glare", "too_small", "unclear"]
+#: The subject of the entries about the players' own cards.
+GALLERY = "gallery"
 Rule = Literal["round_number", "flower_power", "little_giants"]
 
 
@@ -30,7 +34,7 @@ class Photo(_Fact, frozen=True):
 
 
 class Written(_Fact, frozen=True):
-    """Of a tableau: a board with no evidence, from a file, or as version 1 read it from a `photo`."""
+    """Of a tableau: a board with no evidence, such as a file's. It may have a `photo` that shows its `cards`."""
 
     contents: dict[str, str] = {}
     validated: tuple[str, ...] = ()
@@ -41,6 +45,7 @@ class Written(_Fact, frozen=True):
     photo: str | None = None
     unseen: tuple[Question, ...] = ()
     dismissed: tuple[str, ...] = ()
+    cards: dict[str, int] = {}
 
     @property
     def board(self) -> Board:
@@ -55,7 +60,7 @@ class Typed(_Fact, frozen=True):
 
 
 class Face(Struct, frozen=True):
-    """A card in a photo, by its number there (its space, in version 1), and the cards that may hide some of it."""
+    """A card in a photo, by its number there, and the cards that may hide some of it."""
 
     photo: str
     card: str
@@ -122,10 +127,48 @@ class Named(_Fact, frozen=True):
     name: str | None
 
 
-class Forgotten(_Fact, frozen=True):
-    """Of a photo: the answers so far about this card teach no longer."""
+class Pictured(Struct, frozen=True, omit_defaults=True):
+    """One picture of a card, known by the digest of its JPEG. Its `source` is the photo or file that it came from.
 
-    card: str
+    `said` is its name by a player, a label, a file or its own number. `colors` are the log-probabilities that it is a
+    Giant of each of `GIANT_COLORS`. It is `alike` with earlier pictures, and `is_sure` if they are of this very card.
+    """
+
+    id: str
+    source: str
+    said: str | None = None
+    clarity: float = 0
+    flaw: Flaw | None = None
+    colors: tuple[float, ...] = ()
+    alike: tuple[str, ...] = ()
+    is_sure: bool = False
+    #: Of a card that was laid out: its row in the photo and its place in that, from 1.
+    place: tuple[int, int] | None = None
+    #: Of a card on a board: which one of its photo it is, and the parts that may be hidden.
+    card: str | None = None
+    hidden: bytes = b""
+
+
+class Shown(_Fact, frozen=True):
+    """Of the gallery. `rim` is what the pictures' photo showed of the border and sleeves."""
+
+    origin: Literal["photo", "board", "file", "host"]
+    pictures: tuple[Pictured, ...] = ()
+    rim: float | None = None
+
+
+class Called(_Fact, frozen=True):
+    """Of the gallery: which card a picture shows, and the name that the player saw it under."""
+
+    picture: str
+    name: str
+    was: str | None = None
+
+
+class LeftOut(_Fact, frozen=True):
+    """Of the gallery."""
+
+    pictures: tuple[str, ...]
 
 
 class FromFile(_Fact, frozen=True):
@@ -154,7 +197,8 @@ class Redo(_Fact, frozen=True):
 
 Answer = CardAnswer | StackAnswer | Dismissed
 Source = Photo | Written | Typed
+GalleryFact = Shown | Called | LeftOut
 _OfAGame = TableSeated | Clockwise | Named
-Fact = Seated | Source | Answer | Setting | _OfAGame | Forgotten | FromFile | TakenFor | Undo | Redo
+Fact = Seated | Source | Answer | Setting | _OfAGame | GalleryFact | FromFile | TakenFor | Undo | Redo
 #: Facts, each with the id of what it is about.
 Statements = list[tuple[str, Fact]]

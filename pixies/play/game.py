@@ -9,11 +9,10 @@ from msgspec import Struct
 from pixies.play.facts import Dismissed, TableSeated
 from pixies.play.result import Result
 from scoring.board import Board
-from scoring.checks import Notice, TableNotice, check_table
+from scoring.checks import Notice, TableNotice, check_table, same_tableau
 from scoring.game import Standing, standings, winners
 from scoring.round_score import ROUNDS, shows_flower_power
 from scoring.text import Text, listed
-from vision.decode.retakes import same_tableau
 
 EXPANSIONS = {"flower_power": "Flower Power", "little_giants": "Little Giants"}
 #: The warnings about a setting of the whole game, each with the expansion and the setting that mends it.
@@ -98,6 +97,8 @@ class Game(Struct, frozen=True, dict=True):
     dismissed: tuple[str, ...] = ()
     tables: tuple[TableSeated, ...] = ()
     ended: str | None = None
+    #: From the first time that it is final, it keeps the Giants that it was read with.
+    was_final: bool = False
     #: By player. Like the seats, they are stored apart.
     looks: dict[str, int] = {}
 

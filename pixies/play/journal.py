@@ -7,8 +7,9 @@ from typing import TypeVar
 from msgspec import Struct
 
 from pixies.play.facts import Fact, Redo, Seated, Source, Undo
+from pixies.play.told import Told
 
-#: Authors that are no phone. Any phone may undo what version 1 stored.
+#: Authors that are no phone. No phone may undo what the first wrote, and any what the second did.
 NOBODY, ANY_PHONE = "", "*"
 _Kind = TypeVar("_Kind", bound=Fact)
 
@@ -51,6 +52,9 @@ class Journal:
         entries = [entry for entry in self.of(subject) if entry.revision <= revision]
         undone = {entry.fact.step for entry in entries if type(entry.fact) is Undo}
         return [entry for entry in entries if entry.step not in undone]
+
+    def told(self, tableau: str) -> Told:
+        return Told.of(entry.fact for entry in self.standing(tableau))
 
     def facts(self, subject: str, kind: type[_Kind], revision: float = inf) -> list[_Kind]:
         return [entry.fact for entry in self.standing(subject, revision) if isinstance(entry.fact, kind)]

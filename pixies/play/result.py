@@ -1,18 +1,24 @@
 """What a tableau comes to, as `derive` last gave it. Its fields are part of the database's schema version."""
 
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pixies.play.facts import Face, Rule, Setting, Typed
+from pixies.play.facts import Rule, Setting, Typed
 from pixies.play.warnings import ADVICE, WARNINGS
 from scoring.board import Board
 from scoring.checks import Notice, check_expansions, check_tableau
 from scoring.round_score import Score, score
 from scoring.spaces import SPACES, contents_for
-from vision.reading import Question, in_play
+from vision.decoded import Question
+
+
+def in_play(unseen: Sequence[Question], little_giants: bool) -> tuple[Question, ...]:
+    """Without Little Giants, no Giant can lie out of the frame."""
+    return tuple(question for question in unseen if little_giants or question.kind != "card")
 
 
 class Rules(Struct, frozen=True):
@@ -55,10 +61,9 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     drafted_stacks: tuple[str, ...] = ()
     #: How many cards are validated, where only which ones is in question.
     stack_count: int | None = None
-    #: The spaces whose Giant a lesson named, the lessons that its photos matched, and those that its answers give.
-    taught: tuple[str, ...] = ()
+    #: By space, the picture of the gallery that named its Giant. And all the pictures that its photos are like.
+    matched: dict[str, str] = {}
     relies_on: tuple[str, ...] = ()
-    teaches: tuple[tuple[Face, str, int], ...] = ()
     #: The photo that is shown instead, where the last is a close-up of only some cards.
     earlier_shown: str | None = None
     #: With the Giants' places, whether or not Little Giants is in play.
@@ -70,6 +75,16 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
             parts = {part: points for part, points in counted.parts.items() if part != "facedown"}
             counted = Typed(sum(parts.values()), parts)
         return replace(self, rules=rules, counted=counted)
+
+    def heeding(self, names: Mapping[str, str]) -> "Result":
+        """For a finished game, which keeps its Giants. Where the gallery's `names` would score otherwise, it asks."""
+        now = {space: names.get(picture, "") for space, picture in self.matched.items()}
+        now = {space: name for space, name in now.items() if name != self.board[space] and name in contents_for(space)}
+        kept = {space: content for space, content in self.contents.items() if content not in now.values()}
+        questions = tuple(question for question in self.questions if question.cause != "renamed")
+        if replace(self, contents=kept | now).total != self.total:
+            questions += tuple(Question(s, "card", (self.board[s], name), cause="renamed") for s, name in now.items())
+        return replace(self, questions=questions)
 
     @cached_property
     def board(self) -> Board:
@@ -100,7 +115,7 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
 
     @property
     def asks_about_stacks(self) -> bool:
-        return any(question.kind == "validated" for question in self.questions)
+        return any(question.kind == "validated" and question.space in self.board.faceup for question in self.questions)
 
     @property
     def unseen(self) -> tuple[Question, ...]:

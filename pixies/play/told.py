@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from pixies.play.facts import CardAnswer, Dismissed, Face, Photo, StackAnswer, Typed, Written
-from pixies.play.journal import Entry
+from pixies.play.facts import CardAnswer, Dismissed, Face, Fact, Photo, StackAnswer, Typed, Written
 from scoring.cards import CARDS, GIANTS, twin_of
 from scoring.spaces import EMPTY
 
@@ -16,7 +15,7 @@ class Told:
     photos: list[Photo] = field(default_factory=list)
     written: Written = field(default_factory=Written)
     typed: Typed | None = None
-    cards: dict[str, tuple[CardAnswer, int]] = field(default_factory=dict)
+    cards: dict[str, CardAnswer] = field(default_factory=dict)
     #: The spaces that a Giant was taken from, and of which nothing has been said since.
     left_behind: dict[str, CardAnswer] = field(default_factory=dict)
     stacks: dict[str, bool] = field(default_factory=dict)
@@ -26,12 +25,12 @@ class Told:
     dismissed: set[str] = field(default_factory=set)
 
     @classmethod
-    def of(cls, entries: Iterable[Entry]) -> "Told":
+    def of(cls, facts: Iterable[Fact]) -> "Told":
         told = cls()
-        for entry in entries:
-            match fact := entry.fact:
+        for fact in facts:
+            match fact:
                 case CardAnswer():
-                    told._name(fact, entry.revision)
+                    told._name(fact)
                 case StackAnswer():
                     told._stack(fact)
                 case Photo():
@@ -47,13 +46,13 @@ class Told:
                     told.dismissed.add(fact.key)
         return told
 
-    def _name(self, answer: CardAnswer, revision: int) -> None:
+    def _name(self, answer: CardAnswer) -> None:
         if answer.content in GIANTS:  # each exists once
-            self.cards = {at: said for at, said in self.cards.items() if said[0].content != answer.content}
+            self.cards = {at: said for at, said in self.cards.items() if said.content != answer.content}
         if answer.content not in CARDS:
             self.stacks.pop(answer.space, None)
             self.drafts.pop(answer.space, None)
-        self.cards[answer.space] = answer, revision
+        self.cards[answer.space] = answer
         self.left_behind.pop(answer.space, None)
         if answer.came_from and answer.came_from not in self.cards:
             self.left_behind[answer.came_from] = answer
@@ -69,7 +68,7 @@ class Told:
 
     @property
     def contents(self) -> dict[str, str]:
-        return {space: answer.content for space, (answer, _) in self.cards.items()}
+        return {space: answer.content for space, answer in self.cards.items()}
 
     @property
     def vacated(self) -> dict[str, str]:
@@ -81,6 +80,6 @@ class Told:
         return {space: contents[space] for space in self.left_behind}
 
     @property
-    def teaches(self) -> tuple[tuple[Face, str, int], ...]:
-        """Each face that was named, its Giant, and the answer's revision."""
-        return tuple((answer.face, answer.content, revision) for answer, revision in self.cards.values() if answer.face)
+    def faces(self) -> dict[Face, str]:
+        """The Giant that each was named as."""
+        return {answer.face: answer.content for answer in self.cards.values() if answer.face}

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from sqlite3 import Connection
 from typing import Literal
 
+from pixies.play import answering
 from pixies.play.conflicts import check_answer, check_setting, replaced, unseen
 from pixies.play.facts import Answer, Dismissed, Expansion, Fact, Seated, Setting, Statements
 from pixies.play.game import Seat
 from pixies.play.journal import Journal
 from pixies.play.result import Result
-from pixies.play.taps import card_answer, confirmation, stack_answer, whole_board
 from pixies.play.typed import typed_score
 from pixies.service.actions import Actions, Key, Reply, Seen, new_id, now
 from pixies.service.scorekeeper import Scorekeeper
@@ -65,23 +65,17 @@ def set_card(keeper: Scorekeeper, board: str, seen: Seen, space: str, content: s
         if content == EMPTY:
             return
         new_single(keeper, board, new_id(), [])
-    _answer(keeper, board, seen, lambda result: card_answer(result, space, content))
+    _answer(keeper, board, seen, lambda result: answering.answer(result, space, content))
 
 
 @actions.add
 def tick(keeper: Scorekeeper, board: str, seen: Seen, space: str, checked: bool) -> None:
-    _answer(keeper, board, seen, lambda result: stack_answer(result, space, checked, is_tick=True))
+    _answer(keeper, board, seen, lambda result: answering.tick(result, space, checked))
 
 
 @actions.add
 def set_validated(keeper: Scorekeeper, board: str, seen: Seen, space: str, validated: bool) -> None:
-    _answer(keeper, board, seen, lambda result: stack_answer(result, space, validated, is_tick=False))
-
-
-@actions.add
-def confirm_stacks(keeper: Scorekeeper, board: str, seen: Seen, validated: dict[str, bool] | None = None) -> None:
-    """As release 0.3 sent it, which may still be waiting on a phone."""
-    _answer(keeper, board, seen, lambda result: confirmation(result, validated or {}))
+    _answer(keeper, board, seen, lambda result: answering.tick(result, space, validated, is_part_of_a_look=False))
 
 
 @actions.add
@@ -103,7 +97,7 @@ def vouch_for(
     seat = _as_seen(keeper, board, seen)
     said: Statements = [(seat.result.tableau, Dismissed(code)) for code in codes]
     if validated or no_giants:
-        answer = confirmation(seat.result, validated or {}, no_giants or ())
+        answer = answering.confirmation(seat.result, validated or {}, no_giants or ())
         said.append((seat.result.tableau, _checked(keeper, seat, answer, seen)))
     if check and (game := games.find(keeper.db, seat.game_id)):
         said += [(game.id, fact) for fact in game.dismissing(check)]
@@ -111,7 +105,9 @@ def vouch_for(
 
 
 def set_board(keeper: Scorekeeper, seat: Seat, board: Board) -> None:
-    keeper.record([(seat.result.tableau, answer) for answer in whole_board(seat.result, board)], seat.revision)
+    keeper.record(
+        [(seat.result.tableau, answer) for answer in answering.whole_board(seat.result, board)], seat.revision
+    )
 
 
 @actions.add

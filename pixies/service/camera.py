@@ -8,7 +8,7 @@ from pixies.play.conflicts import ConflictError
 from pixies.play.facts import Photo, Seated, TakenFor
 from pixies.play.game import Game, Seat
 from pixies.play.journal import NOBODY, Journal
-from pixies.service import boards, deck
+from pixies.service import boards, my_deck
 from pixies.service.actions import Actions, Reply, Seen, new_id
 from pixies.service.reading_process import Read
 from pixies.service.scorekeeper import Scorekeeper
@@ -16,9 +16,9 @@ from pixies.service.tables import is_retake
 from pixies.service.uploads import Storing, Target, Upload, read_file, store_photo
 from pixies.storage import games, photos, seats, tables
 from pixies.storage.tables import NEXT_ROUND
+from scoring.checks import same_tableau
 from scoring.errors import PixiesError
 from scoring.text import Text
-from vision.decode.retakes import same_tableau
 from vision.errors import NoTableauError
 
 actions = Actions()
@@ -34,7 +34,7 @@ def photograph(upload: Upload, name: str, game: str | None = None, turn: str | N
     try:
         return read_file(upload, name, Target(turn, seen), "either", partial(store_any_photo, game, turn))
     except PixiesError as error:
-        if isinstance(error.__cause__, NoTableauError) and (storing := deck.if_giants_laid_out(upload, game)):
+        if isinstance(error.__cause__, NoTableauError) and (storing := my_deck.if_giants_laid_out(upload, game)):
             return storing
         raise
 

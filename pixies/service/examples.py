@@ -7,10 +7,10 @@ from typing import Any
 
 from msgspec import json
 
-from pixies.play.derive import unanswered
 from pixies.play.result import Result
 from pixies.storage import files_due, photos
 from pixies.storage.examples import FOLDER, label_for
+from vision.decode.sightings import unanswered
 
 
 def follow(db: Connection, home: Path, result: Result) -> None:
@@ -18,9 +18,10 @@ def follow(db: Connection, home: Path, result: Result) -> None:
     for photo in result.photos:
         if not (name := photos.example(db, photo)):
             continue
-        label, picture = f"{FOLDER}/{name}.json", photos.picture(db, photo)
+        # A picture with no evidence is only pieced together from crops, and the example's own could not be made again.
+        label, picture = f"{FOLDER}/{name}.json", photos.has_evidence(db, photo) and photos.picture(db, photo)
         if result.cards_in_doubt or not result.contents:
-            if picture:  # those of version 1 could not be made again
+            if picture:
                 withdraw(db, name)
         elif picture:
             cards = result.cards if photo == result.photo else unanswered(photos.sighting(db, photo)).cards

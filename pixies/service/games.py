@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from pixies.play.derive import unanswered
 from pixies.play.facts import Clockwise, Expansion, Fact, Setting
 from pixies.play.game import Game, expansions_shown
 from pixies.play.journal import NOBODY
@@ -18,6 +17,7 @@ from pixies.storage.files import GoneError
 from scoring.game import MAX_PLAYERS, check_players
 from scoring.round_score import ROUNDS
 from scoring.typed_names import tidy_name
+from vision.decode.sightings import unanswered
 
 actions = Actions()
 

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from pixies.pictures.photographed import Photographed, PhotographedTable
-from pixies.recognition import load_networks, look_at, look_at_cards
+from pixies.recognition import known_cards, load_networks, look_at, look_at_cards
 from pixies.service.worker import StoppingError, Worker, WorkerError
-from pixies.storage.knowledge import knowledge_of
 from vision.errors import ModelError
 from vision.load import check_fits
 from vision.perceive.laid_out import LaidOut
@@ -34,11 +33,11 @@ class Read:
 
 @dataclass(frozen=True)
 class Job:
-    """`home` is the data folder whose deck and lessons count."""
+    """`home` is the data folder whose gallery counts."""
 
     photo: bytes
     max_memory: int
-    home: Path
+    home: Path | None
 
 
 class ReadingProcess:
@@ -82,14 +81,14 @@ def _load(models: Path | None) -> None:
 
 def _read_cards(job: Job, models: Path | None) -> LaidOut:
     check_fits(job.photo, job.max_memory)
-    return look_at_cards(job.photo, models, knowledge_of(job.home))
+    return look_at_cards(job.photo, models)
 
 
 def _read(job: Job, subject: Subject, models: Path | None) -> Read:
     check_fits(job.photo, job.max_memory)
-    known = knowledge_of(job.home)
-    shot = look_at(job.photo, models, known)
+    matcher, problems = known_cards(job.home)
+    shot = look_at(job.photo, models, matcher)
     is_table = subject == "table" or (subject == "either" and len(shot.sightings) > 1)
     central = Photographed.of(shot, shot.sightings[0])
-    warnings = ["several_tableaux"] * (len(shot.sightings) > 1) + [problem.code for problem in known.problems[:1]]
+    warnings = ["several_tableaux"] * (len(shot.sightings) > 1) + [problem.code for problem in problems[:1]]
     return Read(central, PhotographedTable.of(shot, central) if is_table else None, tuple(warnings))

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from pixies.service.worker import Worker
 from pixies.storage import archive, files_due
-from pixies.storage.database import REPLACED
-from pixies.storage.files import DamageError, StorageError, delete_file, writing_safely
+from pixies.storage.files import REPLACED, DamageError, StorageError, delete_file, writing_safely
 from pixies.storage.folder import DataFolder
 from pixies.storage.unpacking import Archive, ArchiveError, replace_contents
 from scoring.text import Text

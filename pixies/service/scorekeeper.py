@@ -1,6 +1,6 @@
 """Writes one phone's change in the journal, and stores all that follows from it, in one transaction."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from sqlite3 import Connection
@@ -9,21 +9,17 @@ from msgspec import json
 from msgspec.structs import replace
 
 from pixies.play.conflicts import replaced, unseen
-from pixies.play.derive import Sources
 from pixies.play.derive_game import derive_game, derive_single
-from pixies.play.facts import Named, Seated, Statements, TableSeated
+from pixies.play.facts import GALLERY, Named, Seated, Statements, TableSeated
 from pixies.play.game import Game, Seat
-from pixies.play.journal import NOBODY, Journal
-from pixies.play.lessons import standing_ids
+from pixies.play.journal import NOBODY
 from pixies.service import examples, roster, teaching
 from pixies.service.actions import new_id, now
-from pixies.storage import deck, entries, games, photos, seats, tables, unreachable
+from pixies.service.rematching import rematched, what_changed
+from pixies.storage import entries, gallery, games, photos, seats, tables, unreachable
+from pixies.storage.gallery import StoredGallery
 from scoring.round_score import ROUNDS
-
-
-def sources_of(db: Connection, home: Path, journal: Journal) -> Sources:
-    lessons = cache(lambda: standing_ids(teaching.views(db, home)) | deck.load_in(db, home).naming.lesson_ids)
-    return Sources(journal, cache(partial(photos.sighting, db)), partial(photos.has_picture, db), lessons)
+from vision.decode.sightings import Sightings
 
 
 class Scorekeeper:
@@ -31,7 +27,13 @@ class Scorekeeper:
 
     def __init__(self, db: Connection, home: Path, author: str, overrule: bool = False) -> None:
         self.db, self.home, self.author, self.overrule = db, home, author, overrule
-        self.journal = Journal(partial(entries.about, db))
+        self.journal = entries.journal(db)
+        #: An earlier step of which this change is the rest.
+        self.step: int | None = None
+
+    @property
+    def stored_gallery(self) -> StoredGallery:
+        return gallery.load(self.db, self.home, self.journal)
 
     def check_unchanged(self, seat: Seat, seen: int, tableau_stays: bool = False) -> None:
         """Raises `ConflictError` where a score would go that this phone has not seen. One that stays only moves."""
@@ -47,45 +49,60 @@ class Scorekeeper:
 
     def note(self, said: Statements, seen: int = 0, author: str | None = None) -> int:
         """Writes one step, and gives its revision."""
-        step = entries.next_revision(self.db)
-        self.journal.add(entries.append(self.db, said, step, step, self.author if author is None else author, seen))
-        return step
+        revision, author = entries.next_revision(self.db), self.author if author is None else author
+        self.journal.add(entries.append(self.db, said, self.step or revision, revision, author, seen))
+        return revision
 
-    def record(self, said: Statements, seen: int = 0) -> None:
-        revision, subjects = self.note(said, seen), {subject for subject, _ in said}
-        before, came_or_went = seats.concerned(self.db, subjects), list[Seat]()
+    def record(self, said: Statements, seen: int = 0, author: str | None = None) -> None:
+        """An answer about a Giant's face joins the gallery in the same step, so that one Undo takes both back."""
+        before = self.stored_gallery
+        taught: Statements = [(GALLERY, fact) for fact in teaching.taught_by(self.db, self.journal, before, said)]
+        revision, subjects = self.note(said, seen, author), {subject for subject, _ in said}
+        self.journal.add(entries.append(self.db, taught, revision, revision, NOBODY, seen))
+        changed = seats.concerned(self.db, subjects)
         game_ids = {subject for subject in subjects if games.exists(self.db, subject)}
-        for game_id in (own for own in game_ids if self.journal.facts(own, Named)):
+        for game_id in (game_id for game_id in game_ids if self.journal.facts(game_id, Named)):
             moved, emptied = roster.follow(self.db, self.journal, game_id)
             self.note(emptied, author=NOBODY)
-            came_or_went += moved
-        after = self.derive(before + came_or_went, game_ids, revision)
-        self.lessons_changed(teaching.follow(self.db, self.home, self.journal, before, after), revision)
+            changed += moved
+        self.follow_gallery(before, revision, changed, game_ids)
 
-    def lessons_changed(self, lessons: Iterable[str], revision: int) -> None:
-        self.derive(seats.relying_on(self.db, lessons), (), revision)
+    def follow_gallery(
+        self, before: StoredGallery, revision: int, changed: Sequence[Seat] = (), game_ids: Iterable[str] = ()
+    ) -> None:
+        """Derives what has `changed`, and whatever a change to the gallery since `before` bears on."""
+        after, changed, game_ids = self.stored_gallery, [*changed], {*game_ids}
+        gallery.delete_pictures(self.db, before, after.facts)
+        for seat in seats.relying_on(self.db, what_changed(before.gallery, after.gallery)):
+            if not (seat.game_id and games.was_final(self.db, seat.game_id)):
+                changed += [seat] * (seat not in changed)
+            elif seat.result.heeding(after.gallery.names) != seat.result:
+                game_ids.add(seat.game_id)
+        self._derive(changed, game_ids, revision, after)
 
-    def derive(self, changed: list[Seat], game_ids: Iterable[str], revision: int) -> list[Seat]:
-        """Stores the results of these seats' rounds, and of these games. Returns the seats that were touched."""
-        sources, spared = sources_of(self.db, self.home, self.journal), [seat.result.photo for seat in changed]
-        singles = [derive_single(sources, seat) for seat in changed if not seat.game_id]
-        touched = self._store(singles, [], revision)
+    def _derive(self, changed: list[Seat], game_ids: Iterable[str], revision: int, stored: StoredGallery) -> None:
+        """Stores the results of these seats' rounds, and of these games."""
+        as_read, spared = photos.sightings(self.db), [seat.result.photo for seat in changed]
+        up_to_date = Sightings(cache(partial(rematched, self.db, stored)), as_read.has_picture)
+        singles = [derive_single(self.journal, up_to_date, seat) for seat in changed if not seat.game_id]
+        self._store(singles, [], revision)
         unreachable.delete_pictures(self.db, [seat.id for seat in singles if not seat.result.provisional], spared)
         for game_id in {*game_ids, *(seat.game_id for seat in changed if seat.game_id)}:
             before = games.get(self.db, game_id)
-            game = derive_game(sources, before, {seat.round_number for seat in changed if seat.game_id == game_id})
-            touched += self._store(game.seats, [seat for seat in before.seats if seat not in changed], revision)
-            games.save(self.db, replace(game, ended=game.ended or (None if game.current_round else now())))
+            rounds = {seat.round_number for seat in changed if seat.game_id == game_id}
+            seen = as_read if before.was_final else up_to_date
+            game = derive_game(self.journal, seen, stored.gallery.names, before, rounds)
+            self._store(game.seats, [seat for seat in before.seats if seat not in changed], revision)
+            ended = game.ended or (None if game.current_round else now())
+            games.save(self.db, replace(game, ended=ended, was_final=game.was_final or game.is_final))
             self.delete_pictures(game, spared)
-        return touched
 
-    def _store(self, derived: Iterable[Seat], as_they_were: list[Seat], revision: int) -> list[Seat]:
+    def _store(self, derived: Iterable[Seat], as_they_were: list[Seat], revision: int) -> None:
         stored = set(map(json.encode, as_they_were))  # equal questions may differ in their chances
         touched = [replace(seat, revision=revision) for seat in derived if json.encode(seat) not in stored]
         for seat in touched:
             seats.save(self.db, seat)
             examples.follow(self.db, self.home, seat.result)
-        return touched
 
     def delete_pictures(self, game: Game, spared: Iterable[str | None] = ()) -> None:
         """Those that only an Undo could show again, once the game is over."""

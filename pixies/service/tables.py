@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 
-from pixies.play.derive import unanswered
 from pixies.play.derive_game import successors
 from pixies.play.facts import Dismissed, Photo, Seated, Statements, TableSeated
 from pixies.play.game import Game
@@ -13,9 +12,10 @@ from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage import games, photos, seats, tables, unreachable
 from pixies.storage.files import GoneError
 from pixies.storage.tables import NEXT_ROUND, TablePhoto
+from scoring.checks import same_tableau
 from scoring.errors import GameError
 from scoring.text import Text
-from vision.decode.retakes import same_tableau
+from vision.decode.sightings import unanswered
 
 actions = Actions()
 

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from typing import Literal
 
 from pixies.play.conflicts import ConflictError, check_answer, unseen, would_go
-from pixies.play.facts import Answer, Dismissed, Fact, Named, Photo, Redo, Seated, Setting, Statements, Undo
+from pixies.play.facts import GALLERY, Answer, Dismissed, Fact, Named, Photo, Redo, Seated, Setting, Statements, Undo
 from pixies.play.game import EXPANSION_REMEDIES, Game
 from pixies.play.journal import NOBODY, Entry, Journal
 from pixies.service.actions import Actions, new_id
@@ -44,7 +44,9 @@ def last_in_game(journal: Journal, game: Game, author: str) -> Entry | None:
 def facts_of_step(db: Connection, journal: Journal, last: Entry | None) -> list[Fact]:
     """What an Undo of this entry would take back."""
     step = entries.of_step(db, last.step) if last else []
-    return [own.fact for own in step if not (isinstance(own.fact, Seated) and journal.opens(own))]
+    return [
+        own.fact for own in step if own.subject != GALLERY and not (isinstance(own.fact, Seated) and journal.opens(own))
+    ]
 
 
 def last_in_round(journal: Journal, game: Game, number: int, author: str) -> Entry | None:
@@ -91,7 +93,7 @@ def redo(keeper: Scorekeeper, board: str) -> None:
     if not undone or not isinstance(undone.fact, Undo):
         return
     step = [entry for entry in _step(keeper, undone.fact.step) if not isinstance(entry.fact, Redo)]
-    said: Statements = [(entry.subject, entry.fact) for entry in step]
+    said: Statements = [(entry.subject, entry.fact) for entry in step if entry.subject != GALLERY]  # it is taught anew
     wanted = {subject: fact.tableau for subject, fact in said if isinstance(fact, Seated)}
     emptied = [(other, fact) for other, fact in keeper.seating(wanted) if other not in wanted]
     if not keeper.overrule:

@@ -11,12 +11,11 @@ from pathlib import Path
 from msgspec import DecodeError
 
 from pixies.storage import news, schema
-from pixies.storage.files import DamageError, NewerError, make_private_folder, not_saved, writing_safely
-from pixies.storage.migration import bring_up_to_date
+from pixies.storage.files import REPLACED, DamageError, NewerError, make_private_folder, not_saved, writing_safely
+from pixies.storage.upgrades import to_the_gallery
+from pixies.storage.upgrades.versions import bring_up_to_date
 from scoring.text import Text
 
-#: The folder for what a restore or a migration has replaced.
-REPLACED = "replaced"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _GIVES_SPACE_BACK = 1  # auto_vacuum = FULL
 
@@ -39,7 +38,7 @@ class Database:
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
-        if not (write or self.exists()):
+        if not (write or self.exists() or to_the_gallery.has_files(self.path.parent)):
             with blank_database() as connection:
                 yield connection
             return

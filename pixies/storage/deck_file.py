@@ -10,8 +10,9 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import cv2
+from msgspec.structs import replace
 
-from pixies.pictures.shown_cards import CardPicture, ShownCards
+from pixies.pictures.shown_cards import ShownCards
 from pixies.storage.zipped import files_of
 from scoring.board_file import parse_json
 from scoring.cards import DECK
@@ -61,17 +62,18 @@ def load_deck_file(path: Path) -> ShownCards:
         raise DeckError(f"The file cannot be read ({error.strerror}); check its name and place.") from None
 
 
-def hosts_deck() -> ShownCards | None:
-    """The one that `PIXIES_DECK` names, as it was when first read. Raises `DeckError`."""
-    return _hosts_deck(named) if (named := os.environ.get("PIXIES_DECK")) else None
+def hosts_deck() -> ShownCards:
+    """The one that `PIXIES_DECK` names, as it was when first read, or one with no cards. Raises `DeckError`."""
+    return _hosts_deck(os.environ.get("PIXIES_DECK"))
 
 
 @lru_cache(maxsize=1)
-def _hosts_deck(named: str) -> ShownCards:
+def _hosts_deck(named: str | None) -> ShownCards:
     try:
-        return load_deck_file(Path(named).expanduser())
+        cards = load_deck_file(Path(named).expanduser()) if named else ShownCards.of_a_file({}, None)
     except DeckError as error:
         raise DeckError(f"PIXIES_DECK names {named}: {error}") from None
+    return ShownCards(replace(cards.shown, origin="host"), cards.jpegs)
 
 
 def read_deck_file(data: bytes) -> ShownCards:
@@ -82,18 +84,14 @@ def read_deck_file(data: bytes) -> ShownCards:
         with ZipFile(io.BytesIO(data)) as archive:
             entries = _entries(archive)
             rim = rim_in(_content(archive, entries.pop(MANIFEST)))
-            cards = [
-                CardPicture(_picture(name, _content(archive, own)), CONTENTS[name]) for name, own in entries.items()
-            ]
+            jpegs = {CONTENTS[name]: _picture(name, _content(archive, entry)) for name, entry in entries.items()}
     except (BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError):
         raise DeckError(_DAMAGED) from None
-    names: dict[str, str | None] = {}
-    for card in cards:
-        if (other := names.setdefault(card.id, card.name)) != card.name:
-            raise DeckError(
-                Text("The deck file has one picture for both {one} and {other}.", one=other, other=card.name)
-            )
-    return ShownCards(cards, rim)
+    names: dict[bytes, str] = {}
+    for card, jpeg in jpegs.items():
+        if (other := names.setdefault(jpeg, card)) != card:
+            raise DeckError(Text("The deck file has one picture for both {one} and {other}.", one=other, other=card))
+    return ShownCards.of_a_file(jpegs, rim)
 
 
 def _entries(archive: ZipFile) -> dict[str, ZipInfo]:

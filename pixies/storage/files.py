@@ -13,6 +13,9 @@ import platformdirs
 from scoring.errors import PixiesError
 from scoring.text import Text
 
+#: The folder for what a restore or a migration has replaced.
+REPLACED = "replaced"
+
 
 class StorageError(PixiesError):
     """Stored data that cannot be read or written."""

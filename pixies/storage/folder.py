@@ -8,8 +8,8 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from pixies.storage import deleted, files_due
-from pixies.storage.database import REPLACED, Database
-from pixies.storage.files import StorageError
+from pixies.storage.database import Database
+from pixies.storage.files import REPLACED, StorageError
 from pixies.storage.leftovers import clear_leftovers
 from pixies.storage.spare_room import SpareRoom
 

@@ -71,5 +71,11 @@ def _json(game: Game) -> str:
     return json.encode(replace(game, seats=(), looks={})).decode()
 
 
+def was_final(db: Connection, game_id: str) -> bool:
+    return bool(
+        db.execute("SELECT json_extract(game, '$.was_final') FROM games WHERE id = ?", (game_id,)).fetchone()[0]
+    )
+
+
 def exists(db: Connection, game_id: str | None) -> bool:
     return db.execute(f"SELECT 1 FROM {_STANDING} WHERE id = ?", (game_id,)).fetchone() is not None

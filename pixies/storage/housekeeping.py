@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pixies.storage import label_progress
-from pixies.storage.database import REPLACED
+from pixies.storage.files import REPLACED
 from pixies.storage.files_due import FOLDERS
 from pixies.storage.folder import DATABASE, GROUPS, SERVER
 from pixies.storage.leftovers import clear_leftovers

@@ -10,25 +10,27 @@ from pathlib import Path
 
 import msgspec
 
+from pixies.play.facts import Written
 from pixies.storage.files import StorageError, write_safely
+from pixies.storage.upgrades import old_drafts
 
 FOLDER = "labelling"
-FORMAT = 1
+FORMAT = 2
 _CHANGING = threading.Lock()
 
 
 class PhotoProgress(msgspec.Struct, omit_defaults=True):
     """Of the photo with this `fingerprint`. `doubt` is the number of spaces that are expected to be wrong.
 
-    `draft` is a game in the database of `labelling/`. `drafted_from` and `checked` are the fingerprints that the
-    label had when that began, and when it was last confirmed; "" stands for no label.
+    The last of the `steps` has its boards as they have been corrected. `checked` is the fingerprint that its label
+    had when it was last confirmed; "" stands for no label.
     """
 
     fingerprint: str
     doubt: float = 0
     problem: str | None = None
-    draft: str | None = None
-    drafted_from: str = ""
+    steps: list[list[Written]] = []
+    undone: list[list[Written]] = []
     checked: str | None = None
 
 
@@ -50,6 +52,8 @@ def _read(path: Path) -> Progress:
         value = json.loads(path.read_bytes())  # not msgspec's JSON: a file's name need not be Unicode
         if value["format"] > FORMAT:
             raise StorageError(f"{path} is from a newer version and was left as it is; update Pixies Scorer.")
+        if value["format"] == 1:
+            value = old_drafts.converted(value, path.parent) | {"format": FORMAT}
         return msgspec.convert(value, Progress)
     except (OSError, ValueError, LookupError, TypeError):
         raise StorageError(f"{path} cannot be read and was left as it is; move it away to start afresh.") from None

@@ -1,6 +1,6 @@
 """The database's tables. The JSON in them has the shapes of `pixies.play`."""
 
-VERSION = 6
+VERSION = 7
 
 #: Each person's colour and picture, for as long as they have a game. Version 4 had none.
 LOOKS = "CREATE TABLE looks (key TEXT PRIMARY KEY, look INTEGER NOT NULL)"
@@ -26,7 +26,8 @@ CREATE TABLE seats (
 CREATE INDEX seats_by_game ON seats (game_id);
 CREATE INDEX seats_by_tableau ON seats (tableau);
 CREATE INDEX seats_by_photo ON seats (photo);
-CREATE TABLE relied_on (seat_id TEXT NOT NULL REFERENCES seats ON DELETE CASCADE, lesson TEXT NOT NULL);
+-- The pictures of the gallery, and the Giants, whose change may change a seat's result.
+CREATE TABLE relied_on (seat_id TEXT NOT NULL REFERENCES seats ON DELETE CASCADE, subject TEXT NOT NULL);
 CREATE INDEX relied_on_by_seat ON relied_on (seat_id);
 
 -- A photo of the whole table, for a game or behind a single board.
@@ -36,14 +37,11 @@ CREATE TABLE tables (
 CREATE INDEX tables_of_a_game ON tables (game_id);
 CREATE INDEX tables_of_a_seat ON tables (seat_id);
 
--- One tableau's evidence and picture, and the name of its example. Version 1 kept only a crop of each card.
+-- One tableau's evidence and picture, and the name of its example.
 CREATE TABLE photos (
     id TEXT PRIMARY KEY, table_id TEXT REFERENCES tables ON DELETE SET NULL, teaches INTEGER NOT NULL,
     example TEXT, geometry TEXT, sighting TEXT, jpeg BLOB);
 CREATE INDEX photos_of_a_table ON photos (table_id);
-CREATE TABLE old_crops (
-    photo_id TEXT NOT NULL REFERENCES photos ON DELETE CASCADE, name TEXT NOT NULL, image BLOB NOT NULL,
-    PRIMARY KEY (photo_id, name));
 
 -- These two follow from the games, so that no list has to score them.
 CREATE TABLE results (

@@ -9,6 +9,7 @@ from msgspec import json
 from pixies.play.game import Seat
 from pixies.storage import deleted
 from pixies.storage.files import GoneError
+from scoring.cards import GIANTS
 
 _STANDS = f"id NOT IN {deleted.IDS} AND coalesce(game_id, '') NOT IN {deleted.IDS}"
 _AMONG = "(SELECT value FROM json_each(?))"
@@ -49,9 +50,10 @@ def showing(db: Connection, photo_id: str) -> Seat | None:
     return next((seat for seat in holding if photo_id in seat.result.photos), None)
 
 
-def relying_on(db: Connection, lessons: Iterable[str]) -> list[Seat]:
-    listed = json.encode([*lessons]).decode()
-    return _select(db, f"id IN (SELECT seat_id FROM relied_on WHERE lesson IN {_AMONG})", listed)
+def relying_on(db: Connection, pictures_or_giants: Iterable[str]) -> list[Seat]:
+    """Those whose photos are like these pictures, or whose questions offer these Giants."""
+    listed = json.encode([*pictures_or_giants]).decode()
+    return _select(db, f"id IN (SELECT seat_id FROM relied_on WHERE subject IN {_AMONG})", listed)
 
 
 def save(db: Connection, seat: Seat) -> None:
@@ -62,7 +64,8 @@ def save(db: Connection, seat: Seat) -> None:
         (seat.id, seat.game_id, json.encode(seat).decode(), result.tableau, result.photo, result.total is not None),
     )
     db.execute("DELETE FROM relied_on WHERE seat_id = ?", (seat.id,))
-    db.executemany("INSERT INTO relied_on VALUES (?, ?)", [(seat.id, lesson) for lesson in result.relies_on])
+    offered = {option for question in result.card_questions for option in question.options if option in GIANTS}
+    db.executemany("INSERT INTO relied_on VALUES (?, ?)", [(seat.id, key) for key in (*result.relies_on, *offered)])
 
 
 def _select(db: Connection, condition: str, *values: object) -> list[Seat]:

@@ -5,6 +5,8 @@ from sqlite3 import Connection
 
 from msgspec import json
 
+from pixies.play.facts import GALLERY
+
 _REFERRED_TO = "SELECT refers_to FROM journal WHERE refers_to NOT NULL"
 _SEATS = "SELECT id FROM seats"
 
@@ -17,7 +19,7 @@ def delete_rows(db: Connection) -> None:
     )
     tableaux = f"{_REFERRED_TO} AND subject IN ({_SEATS})"
     kept = f"{_SEATS} UNION SELECT id FROM games UNION {tableaux} UNION {_REFERRED_TO} AND subject IN ({tableaux})"
-    db.execute(f"DELETE FROM journal WHERE subject NOT IN ({kept})")
+    db.execute(f"DELETE FROM journal WHERE subject != ? AND subject NOT IN ({kept})", (GALLERY,))
     db.execute(f"DELETE FROM photos WHERE table_id IS NULL AND id NOT IN ({_REFERRED_TO})")
 
 
@@ -29,4 +31,3 @@ def delete_pictures(db: Connection, seat_ids: Iterable[str], spared: Iterable[st
         AND NOT EXISTS (SELECT 1 FROM seats WHERE photo = photos.id)"""
     values = {"seats": json.encode([*seat_ids]).decode(), "spared": json.encode([*filter(None, spared)]).decode()}
     db.execute(f"UPDATE photos SET jpeg = NULL WHERE id IN ({unseen}) AND length(jpeg)", values)
-    db.execute(f"DELETE FROM old_crops WHERE photo_id IN ({unseen})", values)

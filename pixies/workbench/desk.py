@@ -3,7 +3,8 @@
 import math
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -46,6 +47,13 @@ class Tab:
     last_click: float = -math.inf
     changes_shown: int | None = None
     shown: dict[tuple[str, str], _Shown] = field(default_factory=dict)
+
+    @contextmanager
+    def showing_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except PixiesError as error:
+            self.errors.append(str(error))
 
     def once(self, act: Callable[[], object]) -> Callable[[], None]:
         """For a button that goes away. A double click's second half may land on it, or on the one that moves in."""

@@ -1,16 +1,18 @@
 """What the Label screen says about a draft: how it differs from the label, from the reading, and from the rules."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from pixies.measuring import drafts
-from pixies.measuring.evaluation import pair_up
+from pixies.measuring.evaluation import compare, pair_up
 from pixies.measuring.label_queue import Queued
 from pixies.measuring.labels import Label, differing_spaces, label_path, load_label
 from pixies.play.result import Result
 from pixies.storage.files import home
 from pixies.workbench.text import capitalized, plain, space_state
 from scoring.board import Board
-from scoring.checks import check_table, check_tableau
+from scoring.checks import Notice, check_table, check_tableau
 from scoring.errors import BoardError
 from scoring.names import space_name
 
@@ -51,16 +53,25 @@ def say_what_saving_does(queued: Queued, corrected: dict[int, Board]) -> str:
     return "Replace the label" if corrected else "Delete the label"
 
 
-def say_where_recognition_differs(result: Result) -> None:
+def misread(draft: drafts.Draft, index: int) -> list[str]:
+    """The spaces that recognition reads wrongly, if the draft is right."""
+    read = draft.seen[index].tableau if index in draft.seen else None
+    return (
+        [wrong.space for wrong in compare(draft.results[index].board, read.board, read.questions).wrong] if read else []
+    )
+
+
+def say_where_recognition_differs(draft: drafts.Draft, index: int) -> None:
     """A draft starts from its label, which would hide the very spaces that are worth a second look."""
-    read, spaces = drafts.misread(home(), result)
-    if spaces:
+    if spaces := misread(draft, index):
+        read = draft.seen[index].tableau.board
         listed = "".join(f"\n- {capitalized(space_name(space))}: {space_state(read, space)}" for space in spaces)
         st.info(f"Look twice: recognition reads this otherwise.\n{listed}")
 
 
-def say_what_breaks_the_rules(result: Result, corrected: dict[int, Board]) -> None:
+def say_what_is_amiss(result: Result, corrected: dict[int, Board], of_the_photo: Sequence[Notice]) -> None:
     named = {f"Tableau {number}": board for number, board in corrected.items()}
     checks = check_table(named, len(named), False) if len(named) > 1 else []
-    for notice in (*checks, *(check_tableau(result.board) if result.contents else ())):
-        st.info(plain(notice.message))
+    notices = [*of_the_photo, *(check_tableau(result.board) if result.contents else ())]
+    for message in [notice.message for notice in notices] + [check.message for check in checks]:
+        st.info(plain(message))

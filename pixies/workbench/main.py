@@ -11,7 +11,7 @@ st.logo(icon(), size="large")
 screen = st.navigation(
     [
         st.Page("screens/score.py", title="Score", icon=":material/photo_camera:", default=True),
-        st.Page("screens/deck.py", title="Deck", icon=":material/style:"),
+        st.Page("screens/my_deck.py", title="My deck", url_path="deck", icon=":material/style:"),
         st.Page("screens/label.py", title="Label", icon=":material/checklist:"),
         st.Page("screens/measure.py", title="Measure", icon=":material/analytics:"),
     ],

@@ -77,10 +77,8 @@ def _mark(tab: Tab, photo: Path, label: Label, cards: Located, place: Place) -> 
     chart = f"{key}-{marking.turn}"
 
     def save(corners_xy: Floats | None) -> None:
-        try:
+        with tab.showing_errors():
             drafts.mark_corners(home(), photo, place, corners_xy, seen)
-        except PixiesError as error:
-            tab.errors.append(str(error))
 
     def start_again() -> None:
         marking.clicks, marking.turn = [], marking.turn + 1

@@ -1,6 +1,7 @@
 """The pictures that go with a board: its photo with the outlines, each card's crop, and its place at the table."""
 
 import io
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,48 +10,38 @@ from PIL import Image, ImageDraw
 
 from pixies.pictures.picture import Picture, for_a_screen
 from pixies.play.result import Result
-from pixies.storage import deck, photos, tables
-from pixies.storage.files import home
+from pixies.storage import photos, tables
 from pixies.storage.folder import DataFolder
 from scoring.cards import CARDS, DECK
 from scoring.spaces import EMPTY, POSITION
 from vision.annotate import Overlay
 from vision.arrays import Floats, Pixels
 from vision.load import encode_jpeg, load_photo
+from vision.rectify import Window
 
 _INKS = {"blue": "#5b9bd1", "green": "#62a653", "yellow": "#e6c13f", "red": "#d5604a"}
 _BACK, _GOLD = "#3f5d4b", (244, 220, 138)
-_FACE_WH = (100, 120)
+_FACE_WH = (98, 128)
+#: Enough margin to see a lower card's edge.
+_CROP = Window((196, 256), (164, 229))
 
 
 @lru_cache(maxsize=8)
-def _picture(folder: DataFolder, photo: str) -> tuple[Picture, list[bytes]]:
-    """With the crop of each of its cards. A photo's picture never changes."""
+def of_photo(folder: DataFolder, photo: str) -> Picture | None:
+    """A photo's picture never changes."""
     with folder.database.transaction() as db:
-        picture = photos.picture(db, photo)
-    if picture is None:
-        raise LookupError(photo)
-    return picture, [picture.tile(card) for card in range(len(picture.outlines_xy))]
+        return photos.picture(db, photo)
 
 
-def crops(folder: DataFolder, result: Result) -> dict[str, bytes]:
-    """By space."""
-    if result.photo and result.cards:
-        return {space: _picture(folder, result.photo)[1][card] for space, card in result.cards.items()}
-    with folder.database.transaction() as db:
-        old = {name: photos.old_crop(db, result.photo, name) for name in photos.old_crop_names(db, result.photo)}
-    return {name: crop for name, crop in old.items() if crop}
+@lru_cache(maxsize=128)
+def crop(picture: Picture, card: int) -> bytes:
+    return encode_jpeg(picture.photo.crop(picture.outlines_xy[card], _CROP), 85)
 
 
-def annotated(folder: DataFolder, result: Result) -> bytes | None:
-    if not (result.photo and result.cards):
-        return None
-    picture = _picture(folder, result.photo)[0]
-    pixels, outlines = as_its_player_sees_it(
-        picture.pixels, {space: picture.outlines_xy[card] for space, card in result.cards.items()}
-    )
+def annotated(picture: Picture, cards: Mapping[str, int], result: Result) -> bytes:
+    pixels, outlines = as_its_player_sees_it(picture.pixels, {s: picture.outlines_xy[n] for s, n in cards.items()})
     image, doubted = Image.fromarray(pixels), {question.space for question in result.questions}
-    drawn = {space: own for space, own in outlines.items() if space in result.contents or space in doubted}
+    drawn = {space: xy for space, xy in outlines.items() if space in result.contents or space in doubted}
     Overlay(result.board, drawn, doubted, None, not result.provisional).draw_on(image)
     return encode_jpeg(np.asarray(image), 85)
 
@@ -72,10 +63,13 @@ def at_the_table(folder: DataFolder, photo: str) -> bytes | None:
     with folder.database.transaction() as db:
         table = tables.with_photo(db, photo)
         jpeg = table and tables.jpeg(db, table.id)
-    if not (table and jpeg):
-        return None
+    return outlined(jpeg, table.outlines[table.photo_ids.index(photo)]) if table and jpeg else None
+
+
+def outlined(jpeg: bytes, outline: Sequence[Sequence[float]]) -> bytes:
+    """The `outline` is in shares of the width and the height."""
     image = Image.open(io.BytesIO(jpeg))
-    outline_xy = np.multiply(table.outlines[table.photo_ids.index(photo)], image.size)
+    outline_xy = np.multiply(outline, image.size)
     ImageDraw.Draw(image).polygon(outline_xy.ravel().tolist(), outline=_GOLD, width=max(image.size) // 120)
     return encode_jpeg(np.asarray(image), 80)
 
@@ -83,12 +77,6 @@ def at_the_table(folder: DataFolder, photo: str) -> bytes | None:
 @lru_cache(maxsize=4)
 def whole_photo(path: Path, _fingerprint: str) -> bytes:
     return for_a_screen(load_photo(path))
-
-
-def own_face(content: str) -> bytes | None:
-    """From the learnt deck."""
-    learnt = deck.load(home())
-    return learnt.jpeg(card.picture) if (card := learnt.naming.known.get(content)) else None
 
 
 def drawn_face(content: str) -> str:

@@ -1,105 +1,103 @@
-"""All that keeps a board provisional, each with what settles it."""
+"""Draws what the asker asks next, with what settles it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
 
-from pixies.play.asks import warnings_of
-from pixies.play.game import EXPANSION_REMEDIES, EXPANSIONS, Game, Seat
+from pixies.play.asks import Ask, Look, Misread, SameTableau, WhichCard, WhichExpansion
+from pixies.play.game import EXPANSION_REMEDIES, EXPANSIONS, Game
 from pixies.service import boards, games
+from pixies.words.questions import REASONS, card_title, look_title
 from pixies.workbench import pictures
-from pixies.workbench.board import is_ticked
-from pixies.workbench.desk import Desk
-from pixies.workbench.text import plain, short_name
-from scoring.checks import Notice
+from pixies.workbench.board import ShownBoard, is_ticked
+from pixies.workbench.desk import Desk, this_tab
+from pixies.workbench.text import capitalized, plain, short_name
+from scoring.names import space_name
 from scoring.spaces import EMPTY
 
-_CROP_WIDTH = 56
+_ASKED_WIDTH, _OPTION_WIDTH = 96, 40
+#: Answers an ask about a stored round, or about a stored board's expansions.
+AboutTheRound = Callable[[Ask], None]
 
 
-def ask_questions(desk: Desk, seat: Seat) -> None:
-    result, about = seat.result, (seat.id, seat.revision)
-    for question in result.card_questions:
-        space = question.space
-        with st.container(border=True, horizontal=True, wrap=False, key=f"question-{space}"):
-            crop = pictures.crops(desk.folder, result).get(space)
-            st.image(crop or pictures.drawn_face(EMPTY), width=_CROP_WIDTH, alt="The card in question")
-            with st.container(gap="xsmall"):
-                st.markdown(f":orange[**{question.text}**]")
-                with st.container(horizontal=True, gap="xsmall"):
-                    for option in map(str, question.options):
-                        answer = desk.on_click(boards.set_card, *about, space, option)
-                        if own := pictures.own_face(option):
-                            st.image(own, width=_CROP_WIDTH, alt=short_name(option))
-                        st.button(
-                            short_name(option), f"answer-{seat.id}-{space}-{option}", on_click=answer, size="small"
-                        )
-
-    if result.needs_a_look:
-        _ask_for_a_look(desk, seat)
+def ask_next(board: ShownBoard, asks: Sequence[Ask], about_the_round: AboutTheRound = lambda _ask: None) -> None:
+    if not asks:
+        return
+    with st.container(border=True, gap="xsmall", key="question"):
+        match ask := asks[0]:
+            case WhichCard():
+                _which_card(board, ask, len(asks))
+            case Look():
+                _look(board, ask, len(asks))
+            case _:
+                about_the_round(ask)
 
 
-def _ask_for_a_look(desk: Desk, seat: Seat) -> None:
-    result, warnings = seat.result, warnings_of(seat)
+def _title(words: str, left: int = 1) -> None:
+    st.markdown(f":orange[**{plain(words)}**]" + f" :gray-badge[{left} left]" * (left > 1))
+
+
+def _which_card(board: ShownBoard, ask: WhichCard, left: int) -> None:
+    question, space = ask.question, ask.question.space
+    with st.container(horizontal=True, wrap=False):
+        st.image(board.crop(space) or pictures.drawn_face(EMPTY), width=_ASKED_WIDTH, alt="The card in question")
+        with st.container(gap="xxsmall"):
+            _title(f"{capitalized(space_name(space))}: {card_title(question)}", left)
+            st.caption(REASONS[ask.reason])
+            for option in map(str, question.options):
+                answer = this_tab().once(partial(board.answer, space, option))
+                with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
+                    if face := board.faces(option):
+                        st.image(face, width=_OPTION_WIDTH, alt=short_name(option))
+                    key = f"answer-{board.seat.id}-{space}-{option}"
+                    st.button(short_name(option), key, on_click=answer, size="small", width="stretch", wrap=True)
+
+
+def _look(board: ShownBoard, ask: Look, left: int) -> None:
+    result = board.seat.result
 
     def confirm() -> None:
         # As they are now: a tick just before this click may not have been drawn yet.
-        ticks = {space: is_ticked(seat, space) for space in result.board.faceup}
-        codes = [notice.code for notice in warnings]
-        desk.do(boards.vouch_for, seat.id, seat.revision, codes, None, ticks, result.unseen_giants)
+        board.confirm(ask, {space: is_ticked(board.seat, space) for space in result.board.faceup})
 
-    words = [":orange[**Are just the ticked cards validated?**] A photo cannot show a card squarely under another."]
-    words += ["The places marked **?** are out of the frame; add any Giant there."] * bool(result.unseen_giants)
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(" ".join([*words, *(plain(notice.message) for notice in warnings)]))
-        st.button("The board is right", f"confirm-{seat.id}", on_click=desk.tab.once(confirm), size="small")
+    _title(str(ask.message) if ask.is_a_warning else look_title(ask.missing, bool(result.validated)), left)
+    reasons = [ask.message or REASONS["unseen_stack"]] * (not ask.is_a_warning)
+    st.caption(plain(" ".join([*reasons, *[REASONS["unseen_giants"]] * bool(result.unseen_giants)])))
+    words = "It was a misplay" if ask.check else "The board is right"
+    st.button(words, f"confirm-{board.seat.id}", on_click=this_tab().once(confirm), type="primary")
 
 
-def show_notices(desk: Desk, seat: Seat) -> None:
-    about, in_the_look = (seat.id, seat.revision), warnings_of(seat) if seat.result.needs_a_look else []
-    for notice in (notice for notice in seat.result.notices if notice not in in_the_look):
-        key = f"notice-{seat.id}-{notice.code}"
-        if notice.code not in EXPANSION_REMEDIES:
-            with _warning(notice.message):
-                dismiss = desk.on_click(boards.dismiss_notice, *about, notice.code)
-                st.button("The board is right", key, on_click=dismiss, size="small")
-        elif not seat.game_id:
-            turning = partial(desk.on_click, boards.set_board_expansion, *about)
-            _ask_about_an_expansion(notice, key, turning, desk.on_click(boards.dismiss_notice, *about, notice.code))
+def about_a_round(desk: Desk, game: Game | None, ask: Ask) -> None:
+    buttons: dict[str, Callable[[], None]] = {}
+    match ask:
+        case WhichExpansion():
+            buttons = _about_an_expansion(desk, game, ask)
+        case SameTableau(check=check) if game:
+            _title(check.notices[0].message)
+            for seat in ask.holders:
+                buttons[f"It is {seat.player}'s"] = desk.on_click(boards.clear_boards, ask.all_but(seat))
+            buttons["It was a misplay"] = desk.on_click(games.dismiss_check, game.id, check.key)
+        case Misread(check=check) if game:
+            _title(check.notices[0].message)
+            for seat, space, content in ask.remedies:
+                mend = desk.on_click(boards.set_card, seat.id, seat.revision, space, content)
+                buttons[f"{seat.player}, {space_name(space)}: {short_name(content)}"] = mend
+            buttons["It was a misplay"] = desk.on_click(games.dismiss_check, game.id, check.key)
+    with st.container(horizontal=True, gap="xsmall"):
+        for number, (words, act) in enumerate(buttons.items()):
+            st.button(plain(words), f"{ask.id}-{number}", on_click=act, size="small", wrap=True)
 
 
-def _ask_about_an_expansion(
-    notice: Notice, key: str, turning: Callable[[str, bool], Callable[[], None]], leave: Callable[[], None]
-) -> None:
-    if notice.code == "flower_power_guessed":
-        with _warning("Are you playing with Flower Power? With it, each facedown card gives 5 points."):
-            for word, on in (("Yes", True), ("No", False)):
-                st.button(word, f"{key}-{word}", on_click=turning("flower_power", on), size="small")
-        return
-    with _warning(notice.message):
-        st.button(_turning(notice), f"{key}-turn", on_click=turning(*EXPANSION_REMEDIES[notice.code]), size="small")
-        st.button("Leave it", key, on_click=leave, size="small")
-
-
-def show_checks(desk: Desk, game: Game, round_number: int) -> None:
-    for notice in game.expansion_notices:
-        turning = partial(desk.on_click, games.set_game_expansion, game.id)
-        _ask_about_an_expansion(notice, notice.code, turning, desk.on_click(games.dismiss_check, game.id, notice.code))
-    for check in (check for check in game.checks if check.round_number == round_number):
-        with _warning(" ".join(notice.message for notice in check.notices)):
-            dismiss = desk.on_click(games.dismiss_check, game.id, check.key)
-            st.button("It was a misplay", f"check-{check.key}", on_click=dismiss, size="small")
-
-
-def _turning(notice: Notice) -> str:
-    expansion, on = EXPANSION_REMEDIES[notice.code]
-    return f"Turn {EXPANSIONS[expansion]} {'on' if on else 'off'}"
-
-
-@contextmanager
-def _warning(message: str) -> Iterator[None]:
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(f":orange[:material/warning:] {plain(message)}")
-        yield
+def _about_an_expansion(desk: Desk, game: Game | None, ask: WhichExpansion) -> dict[str, Callable[[], None]]:
+    about, code = (ask.seat.id, ask.seat.revision), ask.notice.code
+    expansion, on = EXPANSION_REMEDIES[code]
+    turning = (games.set_game_expansion, game.id) if game else (boards.set_board_expansion, *about)
+    if code == "flower_power_guessed":
+        _title("Are you playing with Flower Power?")
+        st.caption("With it, each facedown card gives 5 points.")
+        return {"Yes": desk.on_click(*turning, expansion, True), "No": desk.on_click(*turning, expansion, False)}
+    _title(ask.notice.message)
+    leaving = (games.dismiss_check, game.id) if game else (boards.dismiss_notice, *about)
+    turn = f"Turn {EXPANSIONS[expansion]} {'on' if on else 'off'}"
+    return {turn: desk.on_click(*turning, expansion, on), "Leave it": desk.on_click(*leaving, code)}

@@ -13,9 +13,10 @@ from pixies.service.camera import store_any_photo
 from pixies.service.reading_process import Read
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.uploads import Target, store_photo
-from pixies.storage import games, seats, taught
+from pixies.storage import games, seats
 from pixies.storage.files import home
 from pixies.storage.folder import DataFolder
+from tests.decks import stored_gallery
 from tests.helpers import SAMPLE
 from tests.vision.factories import FROM_ABOVE, sighted
 from vision.decode.tableaux import decode
@@ -48,8 +49,9 @@ def singles():
     return read(seats.singles)
 
 
-def lessons():
-    return sorted(named.giant for named in taught.views(home())[0])
+def lessons(folder=None):
+    """The name of each picture in the gallery."""
+    return sorted(stored_gallery(folder).gallery.names.values())
 
 
 def target(seat_id):

@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from pixies.recognition import load_networks
+from pixies.storage import photos
+from pixies.storage.database import blank_database
 from scoring.cards import CARDS, GIANTS
 from scoring.spaces import POSITION, SPACES
 from vision.arrays import project, rectangle
 from vision.attributes import GIANT_COLORS
-from vision.decode.answers import Answers
 from vision.decode.seats import find_sightings
 from vision.decode.tableaux import decode
-from vision.evidence import LOOKS, Beneath, Evidence, SeenCard, SeenSpace
+from vision.decoded import Answers
+from vision.evidence import LOOKS, Beneath, Evidence, Likeness, SeenCard, SeenSpace
 from vision.rectify import CARD_HEIGHT
 
 SIZE_WH = (1600, 1600)
@@ -43,7 +45,9 @@ def seen(content, at, view=FROM_ABOVE, rival=None, looks=None, beneath=SINGLE, l
     cards = _logs({content: 0.7, rival: 0.3}, CARDS)
     beneath = beneath if content in CARDS else None
     looks, colors = _logs(looks or {look: 1}, LOOKS), _logs(colors, GIANT_COLORS)
-    return SeenCard(corners, detected, looks, cards, colors, lessons, beneath, **more)
+    return SeenCard(
+        corners, detected, looks, cards, colors, tuple(Likeness(giant, giant, 0) for giant in lessons), beneath, **more
+    )
 
 
 def seen_board(board, view=FROM_ABOVE, beneath=()):
@@ -75,3 +79,10 @@ def decoded(cards, view=FROM_ABOVE, contents=(), validated=(), spaces=()):
 
 def asked(tableau, kind):
     return {question.space: question.options for question in tableau.questions if question.kind == kind}
+
+
+def as_stored(sighting):
+    with blank_database() as db:
+        db.execute("INSERT INTO photos (id, teaches) VALUES ('a', 0)")
+        photos.set_sighting(db, "a", sighting)
+        return photos.sighting(db, "a")

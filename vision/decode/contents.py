@@ -8,11 +8,11 @@ import numpy as np
 from scoring.cards import CARDS, DECK
 from scoring.spaces import EMPTY, LEFT_SPACES, SPACES, TOP_SPACES
 from vision.arrays import Floats
-from vision.decode.answers import Answers
 from vision.decode.faces import ALLOWED, CONTENTS, Faces
 from vision.decode.geometry import Geometry
 from vision.decode.lattice import Lattice, place_odds
 from vision.decode.weights import Weights
+from vision.decoded import Answers
 
 #: A card whose middle is this near to a space's, in card widths, lies in it.
 IN_THE_SPACE = 0.4

@@ -50,7 +50,7 @@ class Faces:
 def weigh_faces(geometry: Geometry, weights: Weights) -> Faces:
     looks = weights.look_trust * geometry.looks
     shaped = weights.detector_trust * geometry.detected + weights.misshapen * 10 * geometry.shape_errors
-    shaped += weights.covered * geometry.covered + weights.lesson * geometry.lessons.any(1)
+    shaped += weights.covered * geometry.covered + weights.lesson * geometry.likeness.any(1)
     logits = looks + shaped[:, None]
     logits += (weights.numbered, weights.back, weights.plain_back, weights.giant, weights.unknown_face)
     no_card = np.logaddexp(np.logaddexp(looks[:, 2], looks[:, 4]), weights.no_card_at_all)  # bare table looks plain too
@@ -69,7 +69,7 @@ def weigh_faces(geometry: Geometry, weights: Weights) -> Faces:
     colors, color_guess = (softmax(trust * geometry.giant_colors) for trust in (weights.color_trust, _GUESSING))
     # No real Giant has been seen, so in a Giant's place an unknown face counts for much.
     as_giants = (giant * colors + (misread + np.exp(weights.unknown_is_giant) * unknown) * color_guess) @ _GIANTS
-    as_giants = (as_giants + np.exp(weights.lesson) * geometry.lessons) * np.exp(weights.hint * geometry.hints)
+    as_giants = as_giants + np.exp(weights.lesson) * geometry.likeness
     as_facedown = back + plain + misread + np.exp(weights.unknown_is_facedown) * unknown
     contents = np.hstack([as_cards, as_giants, as_facedown, 0 * nothing])
     return Faces(1 - nothing[:, 0], numbered * cards @ _NUMBERS, contents)

@@ -37,8 +37,7 @@ class Geometry:
     looks: Floats
     cards: Floats
     giant_colors: Floats
-    lessons: Floats
-    hints: Floats
+    likeness: Floats
 
     @classmethod
     def of(cls, evidence: Evidence) -> "Geometry":
@@ -65,14 +64,13 @@ class Geometry:
             looks=looks,
             cards=np.array([card.cards for card in cards]).reshape(-1, len(CARDS)),
             giant_colors=np.array([card.giant_colors for card in cards]).reshape(-1, len(GIANT_COLORS)),
-            lessons=np.array([_lessons(card) for card in cards]).reshape(-1, len(GIANTS)),
-            hints=np.array([[giant in card.hints for giant in GIANTS] for card in cards]).reshape(-1, len(GIANTS)),
+            likeness=np.array([_likeness(card) for card in cards]).reshape(-1, len(GIANTS)),
         )
 
 
-def _lessons(card: SeenCard) -> list[float]:
+def _likeness(card: SeenCard) -> list[float]:
     """How far each Giant's picture fits: from nought to 1."""
-    odds = dict(zip(card.lessons, card.likeness or (0,) * len(card.lessons), strict=False))
+    odds = {like.giant: like.odds for like in card.likeness}
     return [float(np.exp(odds.get(giant, -np.inf))) for giant in GIANTS]
 
 

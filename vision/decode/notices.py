@@ -6,7 +6,7 @@ from scoring.checks import Notice
 from scoring.spaces import GRID_SPACES
 from vision.arrays import Floats, area
 from vision.decode.sighting import Sighting
-from vision.reading import PHOTO_WARNINGS
+from vision.decoded import PHOTO_WARNINGS
 
 #: The level of the cards' white border, and their sharpness, below which a photo gets a warning.
 _DARK = 60

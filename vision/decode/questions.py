@@ -8,10 +8,8 @@ from scoring.board import Board
 from scoring.cards import CARDS, DECK, twin_of
 from scoring.round_score import score
 from scoring.spaces import SPACES
-from vision.decode.answers import Answers
-from vision.reading import Cause, Question
+from vision.decoded import MAX_OPTIONS, Answers, Cause, Question
 
-MAX_OPTIONS = 4
 #: In points: what a tap costs, and what any wrong space costs on top of the points that it moves.
 #: A total that is off by one is still wrong.
 TAP, _WRONG_AT_ALL = 0.7, 18

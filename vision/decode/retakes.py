@@ -5,15 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from scoring.board import Board
-from scoring.cards import CARDS
 from scoring.spaces import GRID_SPACES
 from vision.arrays import Floats
 from vision.decode.sighting import Sighting
 from vision.evidence import Beneath, SeenCard
 
-#: Each card exists once, so two readings that share this part of the smaller one's numbered cards are of one tableau.
-_SAME_TABLEAU = 0.6
 #: The cards may have been moved in between, so another photo leaves each content these odds at least.
 _MOVED = 1e-4
 #: A closer photo is often of the grid alone. So a Giant that it lacks stays, and is asked about if its place shows:
@@ -29,11 +25,6 @@ _FANNED_REACH = 1.6
 _IN_FRAME = 0.99
 #: Each photo is decoded at every answer.
 _MOST_OTHERS = 3
-
-
-def same_tableau(board: Board, other: Board) -> bool:
-    own, others = (CARDS.keys() & seen.contents.values() for seen in (board, other))
-    return len(own & others) >= max(2, _SAME_TABLEAU * min(len(own), len(others)))
 
 
 def joined(sighting: Sighting, other: Sighting) -> Sighting:

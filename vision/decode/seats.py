@@ -7,13 +7,13 @@ import numpy as np
 
 from scoring.text import Text
 from vision.arrays import project
-from vision.decode.answers import Answers
 from vision.decode.contents import weigh_contents
 from vision.decode.faces import weigh_faces
 from vision.decode.geometry import Geometry
 from vision.decode.lattice import find_lattices
 from vision.decode.sighting import Sighting
 from vision.decode.weights import Weights
+from vision.decoded import Answers
 from vision.errors import NoTableauError
 from vision.evidence import Evidence
 

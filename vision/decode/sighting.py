@@ -1,21 +1,20 @@
 """What a photo shows of one tableau. It can be stored, and decoded again with any other boards."""
 
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 
 from scoring.spaces import GRID_SPACES, SPACES
 from vision.arrays import Floats, project, rotation
-from vision.decode.answers import Answers
 from vision.decode.contents import Contents, weigh_contents
 from vision.decode.faces import CONTENTS, Faces, weigh_faces
 from vision.decode.geometry import Geometry
 from vision.decode.lattice import Lattice
 from vision.decode.weights import Weights
+from vision.decoded import Answers, Cause
 from vision.evidence import Evidence, SeenCard, SeenSpace
-from vision.reading import Cause
 from vision.rectify import CARD_XY
 
 #: In card widths from a space's middle: a card that lies on it, and one that could still belong to it.
@@ -49,7 +48,7 @@ class Sighting:
     unclaimed: Floats
     spaces: tuple[SeenSpace, ...] = (SeenSpace(0),) * len(SPACES)
     others: tuple["Sighting", ...] = ()
-    #: A board that was stored before version 6 of the database was final without a look, and stays so.
+    #: False for a board that became final before there were looks.
     wants_a_look: bool = True
 
     @cached_property
@@ -119,19 +118,10 @@ class Sighting:
         return other
 
     @property
-    def relies_on(self) -> set[str]:
-        return {lesson for photo in (self, *self.others) for card in photo.evidence.cards for lesson in card.relies_on}
-
-    def with_lessons(self, standing: frozenset[str]) -> "Sighting":
-        """As if only these lessons had been there to match."""
-        if self.relies_on <= standing:
-            return self
-        cards = tuple(
-            replace(card, lessons=(), hints=()) if card.relies_on and standing.isdisjoint(card.relies_on) else card
-            for card in self.evidence.cards
-        )
-        others = tuple(other.with_lessons(standing) for other in self.others)
-        return replace(self, evidence=replace(self.evidence, cards=cards), others=others)
+    def relies_on(self) -> frozenset[str]:
+        """The pictures that its cards are like."""
+        cards = (card for photo in (self, *self.others) for card in photo.evidence.cards)
+        return frozenset(like.picture for card in cards for like in card.likeness)
 
     def weigh(self, answers: Answers, leaning: Floats | float = 1) -> Contents:
         """What this one photo says of the contents."""
@@ -153,26 +143,3 @@ class Sighting:
         return weigh_contents(
             self.geometry, self.faces, [self.lattice], weights, [answers], unclaimed, looks * leaning, undetected
         )[0]
-
-    def to_dict(self) -> dict[str, Any]:
-        points = np.append(self.lattice.places, self.lattice.heading)
-        return {
-            "table": self.evidence.to_dict(),
-            "weights": asdict(self.weights),
-            "lattice": np.column_stack([points.real, points.imag]).tolist(),
-            "unclaimed": self.unclaimed.tolist(),
-            "spaces": [astuple(seen) for seen in self.spaces],
-            "others": [other.to_dict() for other in self.others],
-            "wants_a_look": self.wants_a_look,
-        }
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "Sighting":
-        points = np.array(fields["lattice"]) @ (1, 1j)
-        evidence, weights = Evidence.from_dict(fields["table"]), Weights.from_dict(fields["weights"])
-        sighting = cls(evidence, weights, Lattice(points[:-1], points[-1]), np.array(fields["unclaimed"]))
-        sighting = replace(sighting, wants_a_look=fields.get("wants_a_look", False))
-        if "spaces" not in fields:  # version 2 of the database
-            return sighting
-        spaces = tuple(SeenSpace(*seen) for seen in fields["spaces"])
-        return replace(sighting, spaces=spaces, others=tuple(map(cls.from_dict, fields["others"])))

@@ -7,10 +7,8 @@ import numpy as np
 
 from scoring.board import Board
 from scoring.cards import CARDS
-from scoring.checks import Notice
 from scoring.spaces import EMPTY, GRID_SPACES, SPACES
 from vision.arrays import Floats, sigmoid
-from vision.decode.answers import Answers
 from vision.decode.contents import IN_THE_SPACE, Contents, likeliest
 from vision.decode.faces import ALLOWED, CONTENTS
 from vision.decode.notices import photo_notices
@@ -20,37 +18,17 @@ from vision.decode.sighting import Sighting
 from vision.decode.stacks import Claims, Stacks, weigh_stacks
 from vision.decode.together import STACK_COUNTS, Holding, Leaning, leanings
 from vision.decode.unseen import is_vouched_for, unseen_spaces, witnesses
+from vision.decoded import Answers, Question, Tableau
 from vision.evidence import Beneath
-from vision.reading import Question
 
 #: A card with this chance of lying on a space is shown with it.
 _SHOWN = 0.02
-#: A lesson settles which twin a Giant is only if it leaves it this sure.
-_TAUGHT = 0.97
+#: A picture settles which twin a Giant is only if it leaves it this sure.
+_MATCHED = 0.97
 #: Where more of a space is hidden than this, the photo says nothing of a stack there, unless the card shows plainly.
 _TOO_HIDDEN, _PLAINLY_NUMBERED = 0.6, 0.9
 #: A number of stacks with this chance is worth saying to a player, who has the cards in front of them.
 _COUNT_KNOWN = 0.9
-
-
-@dataclass(frozen=True)
-class Tableau:
-    """By space: the chances of its `contents`, likeliest first, and of a stack, and which of the sighting's `cards`.
-
-    `taught` lists the spaces that a lesson named. `alone` is the board as it reads without the other players'.
-    `stack_count` is how many cards are validated, where the others' tell that while which ones is in question.
-    """
-
-    board: Board
-    questions: tuple[Question, ...]
-    unseen: tuple[Question, ...]
-    warnings: tuple[Notice, ...]
-    contents: Mapping[str, Mapping[str, float]]
-    validated: Mapping[str, float]
-    cards: Mapping[str, int]
-    taught: tuple[str, ...]
-    alone: Board
-    stack_count: int | None
 
 
 @dataclass(frozen=True)
@@ -176,9 +154,10 @@ def _tableau(
         left_out = [space for space in sighting.giants_left_out if board[space] == EMPTY and space not in shown]
         questions = [question for question in questions if question.space not in left_out]
         unseen = unseen_spaces(board, belief.contents, belief.validated, sighting.giants_left_out, questions, answers)
-    taught = tuple(
-        s for s, n in cards.items() if belief.contents[s][board[s]] > _TAUGHT and board[s] in seen[n].lessons
-    )
+    likes = [
+        (s, like) for s, n in cards.items() for like in seen[n].likeness if like.giant == board[s] and like.picture
+    ]
+    matched = {space: like.picture for space, like in likes if belief.contents[space][like.giant] > _MATCHED}
     validated = {s: chance for s, chance in belief.validated.items() if s in cards or s in board.faceup}
     outlines_xy = {space: seen[index].corners_xy for space, index in cards.items() if board[space] != EMPTY}
     warnings = photo_notices(sighting, outlines_xy, belief.left_out)
@@ -186,5 +165,15 @@ def _tableau(
     is_known = counts.max() >= _COUNT_KNOWN and any(question.kind == "validated" for question in questions)
     stack_count = int(counts.argmax()) if is_known and witnesses(board, others) else None
     return Tableau(
-        board, (*questions,), unseen, warnings, belief.contents, validated, cards, taught, alone.board, stack_count
+        board,
+        (*questions,),
+        unseen,
+        warnings,
+        belief.contents,
+        validated,
+        cards,
+        matched,
+        sighting.relies_on,
+        alone.board,
+        stack_count,
     )

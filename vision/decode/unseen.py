@@ -6,12 +6,9 @@ They raise no doubt, so they are not left to the odds. A player takes one look, 
 from collections.abc import Collection, Mapping, Sequence
 
 from scoring.board import Board
-from scoring.checks import MIN_CARDS
+from scoring.checks import MIN_CARDS, same_tableau
 from scoring.spaces import EMPTY
-from vision.decode.answers import Answers
-from vision.decode.questions import MAX_OPTIONS
-from vision.decode.retakes import same_tableau
-from vision.reading import Question
+from vision.decoded import MAX_OPTIONS, Answers, Question
 
 
 def witnesses(board: Board, others: Sequence[Board]) -> list[Board]:

@@ -4,12 +4,11 @@ The values here are where a fit starts and what it leans to, so a weight on whic
 say nothing keeps its value. All are log-odds unless their comment says otherwise.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
-#: A file of format 2 has these too.
+#: A file of an earlier release has these too.
 RETIRED = {
-    *("like_table", "numbered_if_stacked", "stacks_squared", "sleeve_rim", "facing_neither"),
+    *("like_table", "numbered_if_stacked", "stacks_squared", "sleeve_rim", "facing_neither", "hint"),
     *(f"{what}_trust" for what in ("sleeved", "facing_both")),
     *(f"{habit}{view}_trust" for habit in ("fanned", "dropped") for view in ("", "_wide", "_floor")),
 }
@@ -37,8 +36,7 @@ class Weights:
     unknown_is_numbered: float = -3.5
     unknown_is_facedown: float = -1.0  # a plain sleeve back has no print to know it by
     unknown_is_giant: float = -2.0
-    lesson: float = 12.0
-    hint: float = 1.5
+    lesson: float = 12.0  # for a card that is like a picture of a Giant in the deck
 
     # Which space it lies on.
     in_place: float = 6.5  # against being a stray, for a card in the very middle of a space
@@ -84,8 +82,3 @@ class Weights:
     card_twice: float = -9.0
     card_more_or_less: float = -6.5
     cards_more_or_less: float = -8.5
-
-    @classmethod
-    def from_dict(cls, values: Mapping[str, float]) -> "Weights":
-        """Weights that another release stored may have other names."""
-        return cls(**{field.name: float(values[field.name]) for field in fields(cls) if field.name in values})

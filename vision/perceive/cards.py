@@ -9,10 +9,9 @@ from PIL.Image import Image
 
 from vision.arrays import overlaps
 from vision.cores import each
-from vision.deck import NO_DECK, Deck
 from vision.evidence import Evidence, SeenCard
-from vision.lessons import Lesson
 from vision.load import PhotoSource, held, load_photo, photo_size
+from vision.matcher import Matcher
 from vision.networks import Network, Networks
 from vision.perceive.blanks import blanks_in
 from vision.perceive.detect import Outline, card_side, detect_cards, first_look, with_close_ups
@@ -34,8 +33,7 @@ _COVERED = 0.45
 def perceive(
     source: PhotoSource,
     networks: Networks,
-    lessons: Sequence[Lesson] = (),
-    deck: Deck = NO_DECK,
+    matcher: Matcher = Matcher(),
     stage_done: Callable[[str], None] = lambda _stage: None,
     may_be_close: bool = False,
 ) -> tuple[Evidence, Photo]:
@@ -60,11 +58,11 @@ def perceive(
     printed_xy = [cards[index].corners_xy for index in printed]
     plane = fit_plane(np.array(printed_xy)) if printed else np.eye(3)
     white_level, sharpness = np.median([white_and_sharpness(faces[index]) for index in printed] or [(0, 0)], axis=0)
-    if lessons or deck.faces:
-        cards = each(lambda card: recognised(photo, card, tops, lessons, deck), cards)
+    if matcher.pictures:
+        cards = each(lambda card: recognised(photo, card, tops, matcher), cards)
     stage_done("read")
-    blanks = blanks_in(photo.pixels)
-    return Evidence(photo.size_wh, plane, tuple(cards), float(white_level), float(sharpness), blanks), photo
+    light, blanks = (float(white_level), float(sharpness)), blanks_in(photo.pixels)
+    return Evidence(photo.size_wh, plane, tuple(cards), *light, blanks, matcher.stamp), photo
 
 
 def _detected(data: bytes | Image, photo: Photo, detector: Network) -> tuple[Photo, list[Outline]]:

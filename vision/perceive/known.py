@@ -1,17 +1,16 @@
-"""Recognises a card by a picture that a player has given: their deck's, or one taught on a board."""
+"""Compares the cards that the reader is not sure of with the players' pictures of their own."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from scoring.cards import CARDS, twin_of
+from scoring.cards import CARDS
 from vision.arrays import log_softmax, overlap
-from vision.deck import RULED_OUT, Deck, Match
 from vision.evidence import DIGITS, SeenCard
-from vision.lessons import Lesson, giant_face, recognise
 from vision.likeness import LIKENESS_WINDOW, View
-from vision.rectify import CARD_HEIGHT, Photo
+from vision.matcher import RULED_OUT, Matcher, compare
+from vision.rectify import Photo
 
 #: A look with this chance is worth measuring further.
 _MAYBE = 0.01
@@ -24,53 +23,31 @@ _MOST_OVERLAP = 0.35
 _CARD_IDS = list(CARDS)
 
 
-def recognised(photo: Photo, card: SeenCard, tops: list[SeenCard], lessons: Sequence[Lesson], deck: Deck) -> SeenCard:
+def recognised(photo: Photo, card: SeenCard, tops: Sequence[SeenCard], matcher: Matcher) -> SeenCard:
     """`tops` are the cards that seem to lie uncovered."""
-    is_read = card.read_chance > _SURELY_READ
-    if is_read or card.chance_of("back", "plain") > 1 - _MAYBE:
+    if card.read_chance > _SURELY_READ or card.chance_of("back", "plain") > 1 - _MAYBE:
         return card
-    others = [top for top in tops if top is not card]
-    match = None
-    if deck.faces:
-        near = [
-            o.corners_xy for o in others if o.detected > 0 and overlap(card.corners_xy, o.corners_xy) < _MOST_OVERLAP
-        ]
-        view = View(giant_face(photo, card.corners_xy, near, LIKENESS_WINDOW))
-        match = deck.match_giant(view)
-        if match and deck.settles(match.card):
-            return _as_giant(card, match, deck)
-        if not match and card.chance_of("numbered") > _MAYBE:
-            card = _read_again(card, view, deck)
-    if lessons and (match or card.chance_of("giant", "other") > _MAYBE):
-        card = _by_lessons(photo, card, others, lessons)
-    if match and not card.lessons:
-        either = {
-            match.card,
-            twin_of(match.card) or match.card,
-            *(deck.disputed if match.card in deck.disputed else ()),
-        }
-        return replace(card, lessons=tuple(sorted(either)), taught_by=(deck.faces[match.card].id,))
-    return card
+    view = view_in(photo, card, tops)
+    if likeness := matcher.giants_like(view):
+        return replace(card, likeness=likeness)
+    return _read_again(card, view, matcher) if card.chance_of("numbered") > _MAYBE else card
 
 
-def _as_giant(card: SeenCard, match: Match, deck: Deck) -> SeenCard:
-    odds = {giant: round(own, DIGITS) for giant, own in sorted(match.odds.items()) if own > RULED_OUT}
-    return replace(card, lessons=tuple(odds), likeness=tuple(odds.values()), taught_by=(deck.faces[match.card].id,))
+def may_be_a_giant(card: SeenCard) -> bool:
+    return bool(card.likeness) or card.chance_of("giant", "other") > _MAYBE
 
 
-def _read_again(card: SeenCard, view: View, deck: Deck) -> SeenCard:
+def view_in(photo: Photo, card: SeenCard, tops: Sequence[SeenCard]) -> View:
+    near_xy = [t.corners_xy for t in tops if t.detected > 0 and overlap(card.corners_xy, t.corners_xy) < _MOST_OVERLAP]
+    return View(photo.masked_crop(card.corners_xy, near_xy, LIKENESS_WINDOW))
+
+
+def _read_again(card: SeenCard, view: View, matcher: Matcher) -> SeenCard:
     """The reader learnt the digital art. Where it hesitates, this print's own pictures decide."""
     likeliest = [_CARD_IDS[n] for n in np.argsort(-card.cards)[:_MOST_COMPARED] if card.cards[n] > _OUT_OF_THE_RUNNING]
-    if not all(name in deck.faces for name in likeliest) or not (match := deck.match(view, likeliest)):
+    if not all(matcher.of([name]) for name in likeliest) or not (compared := compare(view, matcher.of(likeliest))):
         return card
-    odds = np.array([max(match.odds.get(name, RULED_OUT), RULED_OUT) for name in CARDS])
+    by_name = {picture.name: odds for picture, odds in compared.items()}
+    odds = np.array([max(by_name.get(name, RULED_OUT), RULED_OUT) for name in CARDS])
     looks = card.looks + RULED_OUT * (np.arange(len(card.looks)) > 0)
     return replace(card, cards=log_softmax(card.cards + odds).round(DIGITS), looks=log_softmax(looks).round(DIGITS))
-
-
-def _by_lessons(photo: Photo, card: SeenCard, others: list[SeenCard], lessons: Sequence[Lesson]) -> SeenCard:
-    face = giant_face(photo, card.corners_xy, [top.corners_xy for top in others])
-    width = np.linalg.norm(card.corners_xy[1] - card.corners_xy[0])
-    height = np.linalg.norm(card.corners_xy[3] - card.corners_xy[0])
-    named, hints, taught_by = recognise(face, float(min(width, height / CARD_HEIGHT)), lessons)
-    return replace(card, lessons=named, hints=hints, taught_by=taught_by)

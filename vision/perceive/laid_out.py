@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from scoring.text import Text
-from vision.arrays import Floats, Pixels, area, homography_between, overlaps, project
+from vision.arrays import Floats, Pixels, homography_between, overlaps, project
 from vision.cores import each
 from vision.errors import PhotoError
 from vision.evidence import Evidence, SeenCard
@@ -17,7 +17,7 @@ from vision.perceive.cards import seeming_tops
 from vision.perceive.rims import on_their_rims, rim_of
 from vision.perceive.spaces import SpacesLook
 from vision.plane import fit_plane, headings, shape_errors
-from vision.rectify import CARD_HEIGHT, CARD_XY, DECK_WINDOW, Photo
+from vision.rectify import CARD_HEIGHT, CARD_XY, DECK_WINDOW, Photo, card_width
 
 #: Why a card's picture is not good enough to keep.
 Flaw = Literal["cut", "covered", "glare", "too_small"]
@@ -36,7 +36,7 @@ _LEAST_WIDTH = 110
 #: Nothing printed is so much brighter than the border.
 _GLARING = 1.07
 #: The level that the border is brought to.
-_WHITE = 238
+WHITE = 238
 #: Points of a card at which its border shows, however narrow that is: just outside the picture.
 _ON_THE_BORDER = np.array([0.449, 0.647])
 #: People mostly lay cards out upright. It takes this share of the cards, net, to say that they are upside down.
@@ -106,7 +106,7 @@ def cut_out(photo: Photo, evidence: Evidence, networks: Networks) -> LaidOut:
         thing, glare = _hidden(photo, corners_xy, networks)
         flaws: dict[Flaw, bool] = {
             "cut": evidence.share_in_frame(pictures_xy[index]) < _IN_FRAME,
-            "too_small": area(corners_xy) < CARD_HEIGHT * _LEAST_WIDTH**2,
+            "too_small": card_width(corners_xy) < _LEAST_WIDTH,
             "glare": glaring > _UNDER_GLARE or glare > _SEEMS_GLARE,
             "covered": covered[index] > _UNDER_A_CARD or thing > _UNDER_A_THING,
         }
@@ -157,7 +157,7 @@ def _evenly_lit(crop: Pixels) -> tuple[Pixels, float]:
     light = cv2.resize((nearness @ whites / nearness.sum(2, keepdims=True)).astype(np.float32), (width, height))
     relative = crop / np.maximum(light, 20)
     is_glaring = cv2.blur(crop, (9, 9)).min(2) > _GLARING * np.percentile(whites.max(1), 85)
-    return cv2.convertScaleAbs(relative, alpha=_WHITE), float(is_glaring.mean())
+    return cv2.convertScaleAbs(relative, alpha=WHITE), float(is_glaring.mean())
 
 
 def _hidden(photo: Photo, corners_xy: Floats, networks: Networks) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """One board, with whichever of its dialogs the address opens."""
 
+from functools import partial
 from itertools import pairwise
 
 from pixies.page.screens.asking import asking
@@ -7,14 +8,13 @@ from pixies.page.screens.camera import camera_for
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.page.screens.shown_board import ShownBoard
 from pixies.page.screens.whose import whose
-from pixies.play.asks import Look, asks_of_round, asks_of_single
-from pixies.play.derive import derive_round
+from pixies.play.asks import Look, asks_at, asks_of_round
+from pixies.play.derive_game import results_of
 from pixies.play.game import Game, Seat, counts_key
 from pixies.play.result import Result
 from pixies.play.typed import PARTS
 from pixies.service.boards import earlier_tableaux
 from pixies.service.camera import waits_for
-from pixies.service.scorekeeper import sources_of
 from pixies.storage import games, history, photos, seats, tables
 from pixies.storage.files import GoneError
 from scoring.spaces import GRID_SPACES, SPACES
@@ -39,7 +39,7 @@ def board(request: ScreenRequest) -> Screen:
     if show == "move" and not game:
         destinations = [games.get(db, summary.id) for summary in history.summaries(db, _RECENT_GAMES)]
     boards = {own.id: ShownBoard(db, own) for own in (game.round(seat.round_number).values() if game else [seat])}
-    asks = asks_of_round(game, seat.round_number, seat) if game else asks_of_single(seat)
+    asks = asks_at(seat, game)
     if game and game.unscored(seat.round_number):  # the camera comes first, as the next board may vouch for this one
         asks = [ask for ask in asks if not (isinstance(ask, Look) and ask.is_of_the_unseen)]
     values = {
@@ -60,7 +60,7 @@ def board(request: ScreenRequest) -> Screen:
         "table": tables.behind(db, seat.id),
         "destinations": destinations,
         "is_example": any(photos.example(db, photo) for photo in seat.result.photos),
-        "can_be_example": photos.teaches(db, seat.result.photo),
+        "can_be_example": photos.can_be_an_example(db, seat.result.photo),
         "earlier": _earlier(request, seat, game) if stored and show in ("menu", "earlier") else [],
         "PARTS": PARTS,
     }
@@ -69,9 +69,9 @@ def board(request: ScreenRequest) -> Screen:
 
 def _earlier(request: ScreenRequest, seat: Seat, game: Game | None) -> list[Result]:
     """Each as it would read if it were back."""
-    sources = sources_of(request.db, request.visitor.admission.folder.path, request.journal)
     others = [own.result.tableau for own in game.round(seat.round_number).values() if own.id != seat.id] if game else []
     equal_counts = not game or counts_key(seat.round_number) not in game.dismissed
     tableaux = earlier_tableaux(request.db, request.journal, seat)[:_EARLIER_VERSIONS]
-    results = (derive_round(sources, [own, *others], equal_counts)[0].under(seat.result.rules) for own in tableaux)
+    derive = partial(results_of, request.journal, photos.sightings(request.db), equal_counts=equal_counts)
+    results = (derive([tableau, *others])[0].under(seat.result.rules) for tableau in tableaux)
     return [result for result in results if result.total is not None]

@@ -3,8 +3,8 @@
 from typing import Any
 
 from pixies.page.screens.camera import camera_for
-from pixies.page.screens.deck import offers_deck
 from pixies.page.screens.ending import ending
+from pixies.page.screens.my_deck import offers_deck
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.play.asks import asks_of_round
 from pixies.service.camera import waiting_singles

@@ -1,18 +1,15 @@
 """The home screen, and those that lead off it."""
 
-from pathlib import Path
-
 from pixies.hosting import limits
 from pixies.page.screens.camera import camera_for
-from pixies.page.screens.deck import my_deck
+from pixies.page.screens.my_deck import my_deck
 from pixies.page.screens.new_game import new_game
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.service.actions import new_id
 from pixies.service.undo_words import what_was_deleted
-from pixies.storage import deleted, examples, games, history, looks, seats, taught
-from scoring.cards import GIANTS
+from pixies.storage import deleted, examples, games, history, looks, seats
 
-_RECENT, _PAGE, _CAREERS, _VIEWS_SHOWN = 3, 10, 40, 3
+_RECENT, _PAGE, _CAREERS = 3, 10, 40
 
 
 def home(request: ScreenRequest) -> Screen:
@@ -50,19 +47,6 @@ def single_boards(request: ScreenRequest) -> Screen:
     return "single_boards.html", {"singles": found[:_PAGE], "page": page, "more": len(found) > _PAGE, "view": "boards"}
 
 
-def giants(request: ScreenRequest) -> Screen:
-    views, problems = taught.views(request.visitor.admission.folder.path)
-    lessons = []
-    for giant in GIANTS:
-        own = [named for named in views if named.giant == giant]
-        faults = [problem.args[0] for name, problem in problems.items() if taught.giant_of(name) == giant]
-        if own or faults:
-            # The file's name may be used again for another view, but not with its origin.
-            pictures = [f"lessons/{Path(n.card.name).stem}.jpg?of={n.origin.photo}" for n in own[:_VIEWS_SHOWN]]
-            lessons.append({"giant": giant, "pictures": pictures, "problems": faults, "sure": any(n.sure for n in own)})
-    return "giants.html", {"lessons": lessons}
-
-
 def saved_examples(request: ScreenRequest) -> Screen:
     page, names = request.number("page"), examples.names(request.visitor.admission.folder.path)
     shown = {"names": names[page * _PAGE :][:_PAGE], "more": len(names) > (page + 1) * _PAGE}
@@ -70,4 +54,4 @@ def saved_examples(request: ScreenRequest) -> Screen:
 
 
 VIEWS = {"new-game": new_game, "all": all_games, "boards": single_boards}
-VIEWS |= {"deck": my_deck, "giants": giants, "examples": saved_examples}
+VIEWS |= {"deck": my_deck, "examples": saved_examples}

@@ -11,7 +11,7 @@ from pixies.words.translator import LANGUAGES, Translator
 from scoring.game import MAX_PLAYERS
 from scoring.round_score import score
 from scoring.text import Text
-from vision.decode.tableaux import Tableau
+from vision.decoded import Tableau
 
 _KNOWN_PLAYERS = 12
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from sqlite3 import Connection
 from typing import Any
 
@@ -10,8 +10,8 @@ from pixies.page.visitor import Visitor
 from pixies.play.journal import Entry, Journal
 from pixies.service.undo import facts_of_step
 from pixies.service.undo_words import boards_moved, undo_takes_back
-from pixies.storage import entries
-from pixies.storage.deck import StoredDeck, load_in
+from pixies.storage import entries, gallery
+from pixies.storage.gallery import StoredGallery
 from scoring.text import Text
 
 #: A template's name, and its values.
@@ -34,11 +34,11 @@ class ScreenRequest:
 
     @cached_property
     def journal(self) -> Journal:
-        return Journal(partial(entries.about, self.db))
+        return entries.journal(self.db)
 
     @cached_property
-    def deck(self) -> StoredDeck:
-        return load_in(self.db, self.visitor.admission.folder.path)
+    def stored(self) -> StoredGallery:
+        return gallery.load(self.db, self.visitor.admission.folder.path, self.journal)
 
     def undoing(self, last: Entry | None) -> Undoing | None:
         step = facts_of_step(self.db, self.journal, last)
@@ -46,7 +46,7 @@ class ScreenRequest:
 
     def own_faces(self) -> dict[str, str]:
         """The address of each known card's picture."""
-        return {name: f"deck/small/{card.picture}.jpg" for name, card in self.deck.naming.known.items()}
+        return {name: f"deck/small/{picture.id}.jpg" for name, picture in self.stored.gallery.known.items()}
 
     def number(self, name: str) -> int:
         """From the address, where anything else counts as nought."""

@@ -2,13 +2,13 @@
 
 from pixies.page.screens.asking import asking
 from pixies.page.screens.camera import camera_for
-from pixies.page.screens.deck import offers_deck
+from pixies.page.screens.my_deck import offers_deck
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.page.screens.seating import as_seated
 from pixies.page.screens.shown_board import ShownBoard
 from pixies.page.screens.table_photo import shown_table
 from pixies.play.asks import asks_of_round
-from pixies.play.whole_table import LEFT_OVER, MANY_LEFT_OVER
+from pixies.play.warnings import LEFT_OVER, MANY_LEFT_OVER
 from pixies.service.tables import waiting_table
 from pixies.service.undo import last_in_round
 from pixies.storage import games

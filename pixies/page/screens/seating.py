@@ -9,13 +9,14 @@ from pixies.page.screens.table_photo import Mark, ShownTable
 from pixies.play.derive_game import successors
 from pixies.play.facts import TableSeated
 from pixies.play.game import Game, Seat
+from pixies.play.result import in_play
 from pixies.service.camera import holder_of
 from pixies.service.tables import has_been_seated, tableaux_in
 from pixies.storage import games, photos, tables
 from pixies.storage.tables import TablePhoto
 from scoring.round_score import ROUNDS, score
-from vision.decode.tableaux import Tableau, decode
-from vision.reading import in_play
+from vision.decode.tableaux import decode
+from vision.decoded import Tableau
 
 #: In the address, a tableau that is nobody's so far.
 _NOBODY = "x"

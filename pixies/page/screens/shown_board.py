@@ -42,10 +42,7 @@ class ShownBoard:
     @cached_property
     def crops(self) -> dict[str, str]:
         """Each space's picture, by its address."""
-        folder = f"pictures/{self.result.photo}"
-        if self.has_picture:
-            return {space: f"{folder}/card/{card}.jpg" for space, card in self.result.cards.items()}
-        return {name: f"{folder}/crop/{name}.jpg" for name in photos.old_crop_names(self.db, self.result.photo)}
+        return {space: f"pictures/{self.result.photo}/card/{card}.jpg" for space, card in self.result.cards.items()}
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -53,7 +50,7 @@ class ShownBoard:
 
     def crop(self, space: str) -> str | None:
         """Also of a space where no card was found."""
-        if space in self.crops or not self.has_picture:
+        if space in self.crops or not (self.has_picture and photos.has_evidence(self.db, self.result.photo)):
             return self.crops.get(space)
         return f"pictures/{self.result.photo}/space/{space}.jpg"
 

@@ -1,24 +1,29 @@
 """Label: go through a folder's photos, the most doubtful first, and write the board file of each."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
 import streamlit as st
+from msgspec.structs import replace
 
 from pixies.measuring import drafts
+from pixies.measuring.drafts import Draft
 from pixies.measuring.label_queue import LabelQueue, Queued, leave_at, survey
-from pixies.play.game import Game, Seat
-from pixies.service import boards
+from pixies.play import answering
+from pixies.play.asks import to_ask
+from pixies.play.facts import Answer
+from pixies.play.game import Seat
 from pixies.storage import label_progress
 from pixies.storage.files import home
 from pixies.workbench import label_notes, marking
 from pixies.workbench.app import served_models
-from pixies.workbench.board import seat_tabs, show_board, show_photo, show_place_at_table, undo_buttons
-from pixies.workbench.desk import Desk, show_messages, showing
+from pixies.workbench.board import ShownBoard, seat_tabs, show_board, show_photo, undo_buttons
+from pixies.workbench.desk import Tab, show_messages, showing, this_tab
 from pixies.workbench.folders import NO_EXAMPLES, choose_folder, examples_folder
-from pixies.workbench.pictures import whole_photo
-from pixies.workbench.questions import ask_questions
+from pixies.workbench.pictures import outlined, whole_photo
+from pixies.workbench.questions import ask_next
 from pixies.workbench.text import plain, readable
 from scoring.board import Board
 from scoring.errors import PixiesError
@@ -67,81 +72,93 @@ def show_progress(queue: LabelQueue, current: Queued | None) -> None:
             st.warning("\n\n".join(plain(f"{own.photo.name}: {own.progress.problem}") for own in queue.passed_over))
 
 
-def choose_tableau(draft: Game) -> tuple[Seat, AbstractContextManager[object]]:
+def choose_tableau(draft: Draft, name: str) -> tuple[int, AbstractContextManager[object]]:
     """One tab more than it has tableaux, for one that was not found. It opens on the first in doubt."""
-    seats, key = [*draft.round(1).values()], f"tableau-{draft.id}"
-    spare = next((seat for seat in seats if not seat.result.contents), None)
-    is_blank = not any(seat.result.contents for seat in seats)
+    results, key = draft.results, f"tableau-{name}"
+    spare, is_blank = next(r for r in results if not r.contents), not any(r.contents for r in results)
     names = {
-        seat.id: f"Tableau {number}" + " ?" * bool(seat.result.questions)
-        if seat.result.contents or is_blank
-        else "Add a tableau"
-        for number, seat in enumerate(seats, 1)
-        if seat.result.contents or seat is spare
+        str(index): f"Tableau {index + 1}" + " ?" * bool(r.questions) if r.contents or is_blank else "Add a tableau"
+        for index, r in enumerate(results)
+        if r.contents or r is spare
     }
     if st.session_state.get(key) not in names:
-        doubted = (seat.id for seat in seats if seat.result.questions or drafts.misread(home(), seat.result)[1])
-        st.session_state[key] = next((own for own in doubted if own in names), next(iter(names)))
+        doubted = (n for n in names if results[int(n)].questions or label_notes.misread(draft, int(n)))
+        st.session_state[key] = next(doubted, next(iter(names)))
     current = st.session_state[key]
-    tab = seat_tabs(names, current, lambda seat: st.session_state.update({key: seat}))
-    return next(seat for seat in seats if seat.id == current), tab
+    return int(current), seat_tabs(names, current, lambda index: st.session_state.update({key: index}))
 
 
-def show_draft(desk: Desk, queue: LabelQueue, queued: Queued) -> None:
-    photo = queued.photo
+def shown(tab: Tab, draft: Draft, index: int, name: str) -> ShownBoard:
+    seen, result = draft.seen.get(index), draft.results[index]
+    if seen:
+        result = replace(result, ranking={space: [*chances] for space, chances in seen.tableau.contents.items()})
+
+    def say(answer_to: Callable[..., Answer], *arguments: object) -> None:
+        with tab.showing_errors():
+            draft.anew().answer(index, lambda now: answer_to(now, *arguments))
+
+    set_card, tick = partial(say, answering.answer), partial(say, answering.tick)
+    seat, cards = Seat(f"{name}-{index}", "", result), seen.tableau.cards if seen else {}
+    confirm = partial(say, answering.confirmation)
+    picture = seen.picture if seen else None
+    return ShownBoard(seat, picture, cards, set_card, set_card, tick, lambda _look, ticks: confirm(ticks))
+
+
+def show_draft(tab: Tab, queue: LabelQueue, queued: Queued) -> None:
+    photo, name = queued.photo, str(hash(queued.photo))
     st.subheader(plain(photo.name), anchor=False)
     with st.container():
         if queued.label:
-            marking.mark_corners(desk.tab, photo)
-    draft = drafts.draft_of(queue.home, photo, served_models())
-    results = [seat.result for seat in draft.round(1).values()]
-    corrected = {number: own.board for number, own in enumerate(results, 1) if own.contents}
-    seat, tab = choose_tableau(draft)
-    with tab:
+            marking.mark_corners(tab, photo)
+    draft = Draft(queue.home, photo, served_models())
+    corrected = {number: result.board for number, result in enumerate(draft.results, 1) if result.contents}
+    index, place = choose_tableau(draft, name)
+    board, seen, table = shown(tab, draft, index, name), draft.seen.get(index), draft.reading[1]
+    result = board.seat.result
+    with place:
         photo_side, board_side = st.columns([2, 3], gap="medium")
     with photo_side:
+        ask_next(board, [ask for ask in to_ask({"": board.seat}) if ask.questions])
         with st.container():
             saving = label_notes.say_what_saving_does(queued, corrected)
             if queued.label:
-                label_notes.say_where_recognition_differs(seat.result)
-            label_notes.say_what_breaks_the_rules(seat.result, corrected)
-        has_photo = show_photo(desk, seat)
-        show_place_at_table(desk, seat)
-        with st.expander("The whole photo", expanded=not has_photo, key=f"whole-{has_photo}"):
+                label_notes.say_where_recognition_differs(draft, index)
+            label_notes.say_what_is_amiss(result, corrected, seen.tableau.warnings if seen else ())
+        show_photo(board)
+        if table and seen:
+            st.image(outlined(table.jpeg, seen.outline), "Its place at the table", width="stretch")
+        with st.expander("The whole photo", expanded=not seen, key=f"whole-{bool(seen)}"):
             st.image(whole_photo(photo, queued.progress.fingerprint), width="stretch", alt="The whole photo")
-        if seat.result.contents:
-            st.button("Leave this tableau out", on_click=desk.on_click(boards.clear_board, seat.id, seat.revision))
+        if result.contents:
+            st.button("Leave this tableau out", on_click=tab.once(lambda: draft.anew().answer(index, None)))
     with board_side:
-        with st.container(gap="xsmall"):
-            ask_questions(desk, seat)
-        show_board(desk, seat)
+        show_board(board)
     with st.bottom, st.container(horizontal=True, vertical_alignment="center"):
-        asking = [f"tableau {number}" for number, own in enumerate(results, 1) if own.questions]
-        finishing_buttons(desk, queue, queued, saving, [*corrected.values()], bool(asking))
-        undo_buttons(desk, seat)
+        asking = [f"tableau {number}" for number, each in enumerate(draft.results, 1) if each.questions]
+        finishing_buttons(tab, queue, queued, saving, [*corrected.values()], bool(asking))
+        steps, undone = draft.progress.steps, draft.progress.undone
+        undo_buttons(partial(draft.step, True) if steps[1:] else None, partial(draft.step, False) if undone else None)
         if asking:
             st.markdown(f":orange[Answer the questions first ({', '.join(asking)}).]")
 
 
 def finishing_buttons(
-    desk: Desk, queue: LabelQueue, queued: Queued, saving: str, corrected: list[Board], is_asking: bool
+    tab: Tab, queue: LabelQueue, queued: Queued, saving: str, corrected: list[Board], is_asking: bool
 ) -> None:
-    photo, tab, following = queued.photo, desk.tab, name_of(queue.after(queued.photo.name))
-    is_example = drafts.is_example(queue.home, photo)
+    photo, following = queued.photo, name_of(queue.after(queued.photo.name))
+    is_example, models = drafts.is_example(queue.home, photo), served_models()
 
     def finish(removes: bool) -> None:
-        try:
+        with tab.showing_errors():
             if removes:
                 drafts.remove_example(queue.home, photo, tab.author)
                 tab.news.append(f"{photo.name} was removed.")
-            elif copy := drafts.confirm(queue.home, photo, corrected, queued.label, tab.author):
+            elif copy := drafts.confirm(Draft(queue.home, photo, models), corrected, queued.label, tab.author):
                 tab.news.append(f"{copy.name} was replaced. The earlier one is kept in {copy.parent}.")
             if not removes and not queued.is_done and (saved := marking.labelled_cards(photo)) and saved[1].missing:
                 tab.news.append("Saved. Mark the cards that were not found, or skip that.")
             else:
                 go_to(queue, following)
-        except PixiesError as error:
-            tab.errors.append(str(error))
 
     key = queued.progress.fingerprint + readable(photo.name)  # a late click must not land on the next photo
     is_barred = is_asking or (is_example and not corrected)
@@ -154,8 +171,7 @@ def finishing_buttons(
 
 
 def show_screen() -> None:
-    desk = Desk(drafts.drafts_folder(home()))
-    show_messages(desk.tab)
+    show_messages(tab := this_tab())
     with st.sidebar:
         folder = choose_folder("label", label_progress.last_folder(home()))
     if folder is None or (folder == examples_folder() and not any(folder.glob("[!.]*"))):
@@ -177,7 +193,7 @@ def show_screen() -> None:
     with st.sidebar:
         show_progress(queue, current)
     if current:
-        show_draft(desk, queue, current)
+        show_draft(tab, queue, current)
     elif queue.photos:
         st.success("Every photo here is done. Open one in the sidebar to look at it again.")
         st.page_link("screens/measure.py", label="Measure recognition on them", icon=":material/analytics:")

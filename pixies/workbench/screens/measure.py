@@ -39,7 +39,7 @@ def ask_for_run(last: Run | None) -> Run | None:
         st.session_state.update(typed | {"measure-taught": bool(last and last.taught)})
     first = typed_folder(st.text_input("Models", key="measure-models", placeholder="The shipped ones"))
     second = typed_folder(st.text_input("Compare with", key="measure-other", placeholder="A folder of models"))
-    taught = st.checkbox("Use the deck and the taught Giants", key="measure-taught")
+    taught = st.checkbox("Use My deck", key="measure-taught")
     if not st.button("Measure", type="primary", icon=":material/play_arrow:", width="stretch"):
         return None
     if folder is None or (folder == examples_folder() and not any(folder.glob("[!.]*"))):

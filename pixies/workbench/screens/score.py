@@ -6,9 +6,11 @@ from pathlib import PurePath
 
 import streamlit as st
 
+from pixies.play.asks import asks_at, asks_of_round
 from pixies.play.board_files import board_file
 from pixies.play.game import EXPANSIONS, Game, Seat
-from pixies.service import boards, learnt, players, undo
+from pixies.play.warnings import ADVICE
+from pixies.service import boards, players, saving_examples, undo
 from pixies.service import games as game_actions
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.undo_words import change_of, what_was_deleted
@@ -16,11 +18,12 @@ from pixies.storage import deleted, games, photos, seats, tables
 from pixies.storage.files import GoneError, home
 from pixies.storage.folder import data_folder
 from pixies.words.breakdown import TITLES, breakdown
+from pixies.workbench import pictures, stored_board
 from pixies.workbench.app import phone_address
-from pixies.workbench.board import seat_tabs, show_board, show_photo, show_place_at_table, undo_buttons
+from pixies.workbench.board import seat_tabs, show_board, show_photo
 from pixies.workbench.desk import Desk, show_messages, showing
 from pixies.workbench.dropping import ask_for_photos, is_reading, read_waiting
-from pixies.workbench.questions import ask_questions, show_checks, show_notices
+from pixies.workbench.questions import about_a_round, ask_next
 from pixies.workbench.stored_list import file_name, show_stored, when
 from pixies.workbench.text import capitalized, plain
 from scoring.game import MAX_NAME_LENGTH
@@ -39,12 +42,15 @@ def scored_rounds(game: Game) -> list[int]:
 
 
 def addressed(desk: Desk) -> tuple[Seat | None, Game | None]:
+    """A game with no board named shows the one that is asked about next."""
     with desk.folder.database.transaction() as db:
         seat = seats.find(db, st.query_params.get("board", ""))
         game = games.find(db, seat.game_id if seat else st.query_params.get("game"))
     # A round that was moved, or moved back by an Undo, is followed.
     if game and (rounds := scored_rounds(game) or [ROUNDS[0]]) and not (seat and seat.round_number in rounds):
-        seat = game.round(rounds[-1])[seat.player if seat else game.players[0]]
+        number = next((number for number in rounds if str(number) == st.query_params.get("round")), rounds[-1])
+        asked = [ask.seat.player for ask in asks_of_round(game, number)]
+        seat = game.round(number)[seat.player if seat else (*asked, *game.players)[0]]
     return seat, game
 
 
@@ -115,21 +121,23 @@ def show_breakdown(seat: Seat) -> None:
         st.table(rows, border="horizontal", hide_header=True, hide_index=True, alt="Why that score")
     elif result.counted:
         st.caption("This score was typed. Choosing a card replaces it.")
+    for notice in (notice for notice in result.notices if notice.code in ADVICE):
+        st.caption(plain(notice.message))
 
 
 def keep_buttons(desk: Desk, seat: Seat, name: str) -> None:
     result = seat.result
     with desk.folder.database.transaction() as db:
         is_example = any(photos.example(db, photo) for photo in result.photos)
-        can_be_example = result.cards and photos.teaches(db, result.photo)
+        can_be_example = photos.can_be_an_example(db, result.photo)
     if result.score:
         saved_as = f"{PurePath(name).stem}.json" if "." in name and not seat.game_id else "pixies-board.json"
         content = board_file(result)
         st.download_button("Board file", content, saved_as, on_click="ignore", icon=":material/download:")
     if is_example:
-        st.button("Delete the example", on_click=desk.on_click(learnt.delete_example, seat.id))
+        st.button("Delete the example", on_click=desk.on_click(saving_examples.delete_example, seat.id))
     elif can_be_example:
-        save = desk.on_click(learnt.save_example, seat.id)
+        save = desk.on_click(saving_examples.save_example, seat.id)
         st.button("Save as an example", icon=":material/bookmark_add:", on_click=save)
 
 
@@ -178,24 +186,22 @@ def show_seat(desk: Desk, seat: Seat, game: Game | None) -> None:
         with place:
             # Not in the tabs' names: a tab that is renamed is drawn anew, and drops a click that is under way.
             st.markdown(" · ".join(f"{plain(own.player)}: **{total_of(own)}**" for own in in_round))
-            with st.container():
-                show_checks(desk, game, seat.round_number)
             place = seat_tabs({own.id: own.player for own in in_round}, seat.id, open_board)
     with place:
         photo_side, board_side = st.columns([2, 3], gap="medium")
+    board = stored_board.shown(desk, seat)
     with photo_side:
-        show_photo(desk, seat)
+        ask_next(board, asks_at(seat, game), partial(about_a_round, desk, game))
+        show_photo(board)
         show_breakdown(seat)
-        show_place_at_table(desk, seat)
+        if seat.result.photos and (table := pictures.at_the_table(desk.folder, seat.result.photos[0])):
+            st.image(table, "Its place at the table", width="stretch")
     with board_side:
-        with st.container(gap="xsmall"):
-            ask_questions(desk, seat)
-            show_notices(desk, seat)
-        show_board(desk, seat)
+        show_board(board)
     with st.bottom, st.container(horizontal=True, vertical_alignment="center"):
         total = "No score yet" if seat.result.total is None else f"Total {seat.result.total}"
         st.subheader(total + " :orange-badge[provisional]" * seat.result.provisional, anchor=False)
-        undo_buttons(desk, seat)
+        stored_board.show_undo(desk, seat, game)
         keep_buttons(desk, seat, name)
         more_buttons(desk, seat, game)
 

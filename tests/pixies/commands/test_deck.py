@@ -75,7 +75,7 @@ def test_without_a_terminal_it_says_what_is_left_and_a_terminal_asks(cli, file, 
 
         def readline(self):
             unnamed, self.typed = naming().unnamed[0], self.typed + 1
-            giant = ROWS[unnamed.card.place[0] - 1][unnamed.card.place[1] - 1]
+            giant = ROWS[unnamed.picture.place[0] - 1][unnamed.picture.place[1] - 1]
             return "what?\n" if self.typed == 1 else f" {unnamed.options.index(giant) + 1}\r\n"
 
     monkeypatch.setattr("sys.stdin", terminal := Terminal())
@@ -133,18 +133,23 @@ def test_bad_inputs_change_nothing_and_the_others_are_still_learnt(cli, file, ho
     assert cli("deck", *inputs, file("f.jpg", numbered), "--json").lines[0]["known"]
 
 
-def test_a_damaged_or_newer_deck_is_reported_and_left(cli, file, home):
+def test_a_damaged_picture_is_reported_and_mended_by_showing_it_again(cli, file, home):
     cli("deck", deck := file("deck.zip", zipped(deck_files())))
-    (home / "deck" / f"{naming().known[TWINS[1]].picture}.jpg").write_bytes(b"rot")
+    (home / "deck" / f"{naming().known[TWINS[1]].id}.jpg").write_bytes(b"rot")
     reading = recognize(played())
     assert "taught_card_unreadable" in [warning.code for warning in reading.warnings]
     assert "top2" in [question.space for question in reading.questions]
     assert (cli("deck", deck).status, twin_questions(played())) == (0, (TWINS[1], []))
-    for content, cause, forgetting in (('{"format": 2}', "newer version", 1), ("{", "damaged", 0)):
-        (home / "deck" / "learnt.json").write_text(content)
-        assert (cause in cli("deck", deck).err, (home / "deck" / "learnt.json").read_text()) == (True, content)
-        assert recognize(played()).board["5"] == PLAYED["5"]
-        assert cli("deck", "--forget").status == forgetting
+
+
+@pytest.mark.parametrize("path", ["deck/learnt.json", f"taught/{TWINS[0]}.png"])
+def test_a_damaged_file_of_an_earlier_release_is_reported_and_left(cli, home, path):
+    (home / path).parent.mkdir(parents=True)
+    (home / path).write_text("{")
+    run = cli("deck")
+    assert (run.status, f"{path} is damaged" in run.err, (home / path).read_text()) == (1, True, "{")
+    assert recognize(played()).board["5"] == PLAYED["5"]
+    assert (cli("deck", "--forget").status, (home / path).exists()) == (0, False)
 
 
 def test_a_server_does_not_start_with_a_bad_deck(cli, file, monkeypatch):

@@ -12,10 +12,10 @@ from PIL import Image
 from pixies.hosting import limits
 from pixies.hosting.limits import LimitError, Limits
 from pixies.hosting.public_url import origin_of
-from pixies.storage import taught
 from scoring.errors import PixiesError
 from tests.helpers import ROOT, board, board_bytes, encoded, photo_bytes
 from tests.pixies.page.routes.playing import tap
+from tests.pixies.stored import lessons
 
 GIANT = "giant-column-red-no-spirals"
 BOARD = board_bytes(board("red-5"))
@@ -36,7 +36,7 @@ def test_a_visit_that_stores_nothing_leaves_nothing(public, home):
         "?view=all",
         "?view=group",
         "?view=invite",
-        "?view=giants",
+        "?view=deck",
         "?view=deck",
         "?board=0123456789ab&hand=1&pick=1",
     ):
@@ -54,7 +54,7 @@ def test_nothing_of_one_group_opens_for_another(public):
     ours.do("set_card", board=board_id, seen=0, space="top2", content=GIANT)
     tap(ours, f"?board={board_id}", "The board is right")
     ours.do("save_example", board=board_id)
-    pictures = re.findall(r'src="([^"]+)"', ours.screen(f"?board={board_id}") + ours.screen("?view=giants"))
+    pictures = re.findall(r'src="([^"]+)"', ours.screen(f"?board={board_id}") + ours.screen("?view=deck"))
     files = [*map(html.unescape, pictures), f"files/board/{board_id}.json", f"files/game/{game_id}.json"]
     assert "What does this Giant do?" in theirs.screen("?board=" + theirs.upload(photo_bytes()))
     assert {(ours.client.get(path).status_code, theirs.client.get(path).status_code) for path in files} == {(200, 404)}
@@ -103,7 +103,7 @@ def test_a_group_downloads_everything_and_deletes_itself(public, home, tmp_path,
     game_id = start(host, "Alder", "Birch")
     host.do("set_card", board=host.upload(photo_bytes()), seen=0, space="top2", content=GIANT)
     ZipFile(io.BytesIO(host.client.get("/files/everything.zip").content)).extractall(tmp_path / "all")
-    assert len(taught.views(tmp_path / "all")[0]) == 1
+    assert len(lessons(tmp_path / "all")) == 1
     host.do("delete_group")
     assert list((home / "groups").iterdir()) == []
     assert "Alder" not in host.screen()

@@ -181,7 +181,7 @@ def test_success_is_reported_only_for_what_was_saved(visitor, cli, home):
     for folder in ("examples", "deck"):
         (home / folder).unlink()
     visitor.do("save_example", id="same", board=board_id)
-    assert (len(list(home.glob("examples/*"))), (home / "deck" / "learnt.json").exists()) == (2, True)
+    assert (len(list(home.glob("examples/*"))), any(home.glob("deck/*.jpg"))) == (2, True)
 
 
 @posix_only

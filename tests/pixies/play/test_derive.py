@@ -4,10 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pixies import Question
-from pixies.play.derive import Sources, derive_round
-from pixies.play.facts import StackAnswer, Written
-from pixies.play.journal import Entry, Journal
-from pixies.play.taps import card_answer
+from pixies.play.answering import answer
+from pixies.play.derive import derive_written
+from pixies.play.facts import Written
 from scoring.spaces import SPACES, contents_for
 from tests.helpers import board, dealt_boards
 
@@ -20,13 +19,9 @@ def derived(cards, *taps, **more):
     """A tap is a space with its card, or with whether it is validated."""
     facts = [Written(cards.contents, tuple(cards.validated), **more)]
 
-    def result():
-        journal = Journal(lambda subject: [Entry(n, n, n, "a.b", 0, subject, fact) for n, fact in enumerate(facts)])
-        return derive_round(Sources(journal, None, None, set), ["tableau"])[0]
-
     for space, said in taps:
-        facts.append(StackAnswer({space: said}) if isinstance(said, bool) else card_answer(result(), space, said))
-    return result()
+        facts.append(answer(derive_written("", facts), space, said))
+    return derive_written("", facts)
 
 
 def test_an_answer_closes_its_own_question_only():

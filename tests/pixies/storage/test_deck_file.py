@@ -72,7 +72,7 @@ def test_a_damaged_header_gives_a_refusal_or_cards(index, value):
     content = bytearray(zipped(deck_files(TWINS[:1])))
     content[index] = value
     try:
-        assert [card.name for card in read_deck_file(bytes(content)).cards] == [TWINS[0]]
+        assert [card.said for card in read_deck_file(bytes(content)).shown.pictures] == [TWINS[0]]
     except DeckError as error:
         refusal = str(error)
         assert "deck" in refusal

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from pixies import load_board, recognize
 from pixies.measuring import drafts
 from pixies.play.game_export import game_to_json
-from pixies.storage import games, label_progress, seats, taught
+from pixies.storage import games, label_progress, seats
 from pixies.storage.folder import DataFolder
 from pixies.workbench.stored_list import file_name
 from tests.helpers import FIXTURES, board
@@ -78,12 +78,12 @@ def test_taught_card_and_saved_example(home, cli):
     assert cli("eval", photo.parent, "--min-cards", 1).status == 0
 
 
-def test_a_board_of_version_1_is_corrected_in_a_database_of_version_6(home, visitor):
+def test_a_board_of_version_1_is_corrected_in_a_database_of_version_7(home, visitor):
     first = north()
     visitor.do("set_card", board=first.id, seen=first.revision, space="5", content="blue-5")
     assert north().result.board == first.result.board.place("5", "blue-5")
     with closing(sqlite3.connect(home / "games.sqlite3")) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (6,)
+        assert database.execute("PRAGMA user_version").fetchone() == (7,)
 
 
 def test_a_group_of_release_0_2_opens_whole(home, public):
@@ -95,10 +95,10 @@ def test_a_group_of_release_0_2_opens_whole(home, public):
     with DataFolder(folder).database.transaction() as db:
         (single,), stored = seats.singles(db), games.get(db, *games.all_ids(db))
     assert json.loads(game_to_json(stored)) == json.loads((FIXTURES / "release-0.2" / "game.json").read_bytes())
-    assert [named.giant for named in taught.views(folder)[0]] == [GIANT]
+    assert lessons(folder) == [GIANT]
     assert visitor.client.get(f"/pictures/{single.result.photo}/card/0.jpg").status_code == 200
     visitor.do("set_card", board=single.id, seen=single.revision, space="top2", content="empty")
-    assert taught.views(folder)[0] == []
+    assert lessons(folder) == []
     visitor.do("undo", board=single.id)
     with DataFolder(folder).database.transaction() as db:
         again = seats.get(db, single.id).result
@@ -128,7 +128,8 @@ def test_a_database_of_version_3_keeps_its_causes_and_both_photos(home, visitor)
 def test_the_weights_of_decoding_of_format_3(tmp_path):
     folder = shutil.copytree(SHIPPED, tmp_path / "models")
     stored = json.loads(Path(shutil.copy(FIXTURES / "release-0.3" / "decoding.json", folder)).read_bytes())
-    assert asdict(Networks.load(folder).weights).items() >= stored["weights"].items()
+    in_use = {name: value for name, value in stored["weights"].items() if name != "hint"}
+    assert asdict(Networks.load(folder).weights).items() >= in_use.items()
 
 
 def test_a_journal_of_version_4(home, visitor):
@@ -184,5 +185,5 @@ def test_labelling_of_format_1_goes_on_where_it_was_left(home):
         ("open.jpg", False, False),
         ("torn.jpg", False, True),
     ]
-    first, *_ = drafts.draft_of(home, Path("/photos/open.jpg"), None).round(1).values()
-    assert (first.result.board, first.result.questions) == (single.result.board.place("8", "facedown"), ())
+    first, _ = drafts.Draft(home, Path("/photos/open.jpg"), None).results
+    assert (first.board, first.questions) == (single.result.board.place("8", "facedown"), ())

@@ -1,13 +1,10 @@
-import json
-
 import pytest
 
 from pixies import Question
 from scoring.spaces import SPACES
 from tests.helpers import board
-from tests.vision.factories import BARE, FROM_ABOVE, asked, decoded, fanned, seen, seen_board, sighted
+from tests.vision.factories import BARE, FROM_ABOVE, as_stored, asked, decoded, fanned, seen, seen_board, sighted
 from vision.decode.contents import likeliest
-from vision.decode.sighting import Sighting
 from vision.decode.tableaux import decode
 from vision.evidence import SeenSpace
 
@@ -97,7 +94,7 @@ def test_symbols_beyond_the_frame_are_asked_about():
 
 def test_evidence_decodes_the_same_after_it_was_stored():
     sighting = sighted([*seen_board(BOARD), seen(TWINS[0], "top1", lessons=TWINS), seen("other", "5")])
-    assert decode([Sighting.from_dict(json.loads(json.dumps(sighting.to_dict())))]) == decode([sighting])
+    assert decode([as_stored(sighting)]) == decode([sighting])
 
 
 def test_the_last_digit_never_chooses_between_twins():

@@ -7,9 +7,9 @@ from pixies import NoTableauError
 from scoring.spaces import POSITION
 from tests.helpers import board, dealt_boards
 from tests.vision.factories import FROM_ABOVE, asked, decoded, evidence, seen, seen_board
-from vision.decode.answers import Answers
 from vision.decode.seats import find_sightings
 from vision.decode.tableaux import decode
+from vision.decoded import Answers
 from vision.pipeline import Shot
 
 BOARD = board("red-1-s3*", "blue-5*", "red-6*", "red-9", facedown="27")

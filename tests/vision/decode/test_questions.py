@@ -4,8 +4,8 @@ import pytest
 
 from scoring.spaces import SPACES
 from tests.helpers import board
-from vision.decode.answers import Answers
 from vision.decode.questions import ask
+from vision.decoded import Answers
 
 BOARD = board("red-1-s3*", "blue-5", "red-9", facedown="234678")
 

@@ -1,14 +1,11 @@
-import json
-
 import numpy as np
 import pytest
 
 from tests.helpers import board
-from tests.vision.factories import FROM_ABOVE, MUG, SINGLE, asked, dropped, fanned, seen, seen_board, sighted
-from vision.decode.answers import Answers
+from tests.vision.factories import FROM_ABOVE, MUG, SINGLE, as_stored, asked, dropped, fanned, seen, seen_board, sighted
 from vision.decode.retakes import agreed_contents, joined
-from vision.decode.sighting import Sighting
 from vision.decode.tableaux import decode
+from vision.decoded import Answers
 from vision.evidence import SeenSpace
 
 BOARD = board("red-1-s3*", "blue-4*", "red-5*", "red-6", "red-9", facedown="2378")
@@ -57,7 +54,7 @@ def test_photos_that_disagree_get_a_question():
 
 def test_both_photos_are_stored():
     sighting = joined(without("5"), without("9"))
-    assert decode([Sighting.from_dict(json.loads(json.dumps(sighting.to_dict())))]) == decode([sighting])
+    assert decode([as_stored(sighting)]) == decode([sighting])
 
 
 @pytest.mark.parametrize("first_cut", [0, 180])

@@ -4,8 +4,8 @@ import pytest
 
 from tests.helpers import board
 from tests.vision.factories import BARE, FROM_ABOVE, GLARE, MUG, asked, decoded, fanned, seen, seen_board, sighted
-from vision.decode.answers import Answers
 from vision.decode.tableaux import decode
+from vision.decoded import Answers
 from vision.evidence import SeenSpace
 
 BOARD = board("red-1-s3*", "blue-4*", "red-8*", facedown="2379")

@@ -5,9 +5,9 @@ import pytest
 from scoring.spaces import SPACES
 from tests.helpers import board
 from tests.vision.factories import SINGLE, asked, dropped, fanned, seen, seen_board, sighted
-from vision.decode.answers import Answers
 from vision.decode.questions import TAP, ask
 from vision.decode.tableaux import decode
+from vision.decoded import Answers
 
 MINE = board("red-1-s3*", "red-4", "red-5*", "red-8*", facedown="23679")
 THEIRS = board("blue-1-s6*", "blue-4*", "blue-5*", facedown="236789")

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 
 from tests.helpers import board
-from tests.vision.factories import FROM_ABOVE, SINGLE, seen_board, sighted
-from vision.decode.answers import Answers
+from tests.vision.factories import FROM_ABOVE, SINGLE, as_stored, seen_board, sighted
 from vision.decode.retakes import joined
-from vision.decode.sighting import Sighting
 from vision.decode.tableaux import decode
+from vision.decoded import Answers
 
 MINE = board("red-1-s3*", "red-4*", "red-5", "red-9", facedown="23678")
 AS_MANY = board("blue-1-s6*", "blue-5*", facedown="2346789")
@@ -66,8 +65,6 @@ def test_a_hidden_stack_among_visible_ones_is_never_final_in_a_round():
 
 
 def test_evidence_that_an_earlier_release_stored_wants_no_look():
-    stored = sighted(seen_board(MINE)).to_dict()
-    assert unseen(Sighting.from_dict(stored))
-    del stored["wants_a_look"]
-    assert unseen(Sighting.from_dict(stored)) == {}
-    assert unseen(replace(Sighting.from_dict(stored), wants_a_look=True))
+    sighting = sighted(seen_board(MINE))
+    assert unseen(as_stored(sighting))
+    assert unseen(as_stored(replace(sighting, wants_a_look=False))) == {}

@@ -9,7 +9,7 @@ from tests.pixies.page.browser.test_one_tableau import ALL_RIGHT, LABEL, TWIN
 from tests.pixies.page.routes.playing import ELEVEN, TEN, finish, look, place, start
 from tests.pixies.stored import photographed, target, through_the_camera, written
 from tests.vision.factories import MUG, SINGLE, seen_board
-from vision.reading import Question
+from vision.decoded import Question
 
 LONG_NAMES = ["Silver birch at the north of the wood", "Silver birch at the south of the wood"]
 BROKEN_WORDS = """(captions) => captions.flatMap(({ lastChild: text }) =>
@@ -53,7 +53,7 @@ def addresses(server, request):
     visitor.do("show_cards", photo_of((("giant-row-blue-color",),)), name="a.jpg")
     return [
         *("?view=deck", f"?view=deck&pick={naming().known[TWINS[0]].picture}"),
-        *(f"?view={view}" for view in ("", "&show=menu", "new-game", "all", "boards", "giants", "examples", "invite")),
+        *(f"?view={view}" for view in ("", "&show=menu", "new-game", "all", "boards", "examples", "invite")),
         *(f"?board={single}{dialog}" for dialog in ("", "&pick=5", "&pick=top1", "&show=menu", "&show=move")),
         *(f"?board={board_id}" for board_id in (empty, f"{empty}&show=total", place(playing, "A", 2)["board"], "gone")),
         f"?board={replaced}",

@@ -8,10 +8,12 @@ from pixies import load_board
 from pixies.storage import replies
 from pixies.storage.files import StorageError
 from scoring.cards import twin_of
+from tests.decks import played
 from tests.helpers import SAMPLE_LABEL, SHARED, board, board_bytes, needs_shared, photo_bytes
 from tests.pixies.page.routes.playing import TEN, button, look, place, start, tap, totals
 from tests.pixies.stored import game, lessons, photographed, result, target, written
 from tests.vision.factories import MUG, SINGLE, dropped, fanned, seen, seen_board
+from vision.load import encode_jpeg, load_photo
 
 A, B = "giant-column-red-validated", "giant-column-red-no-spirals"
 BLUE = "giant-column-blue-validated"
@@ -87,28 +89,20 @@ def test_a_stack_invents_no_card_once_its_card_is_undone(visitor, new_visitor):
 
 
 @pytest.mark.parametrize("how", ["undo", "forget", "overrule"])
-def test_boards_that_were_read_with_a_wrong_lesson_ask_again(visitor, how):
-    taught = name(visitor, visitor.upload(photo_bytes()), A)
-    game_id = start(visitor, "A", "B", flower_power=True, little_giants=True)
-    misled = look(visitor, visitor.upload(photo_bytes(90), **place(game_id, "A")))
-    final = result(misled)
-    assert (final.board["top2"], final.provisional) == (A, False)
+def test_a_game_under_way_follows_the_answers_that_named_its_twin(visitor, how):
+    taught, _ = (name(visitor, visitor.upload(played(twin)), said) for twin, said in ((B, A), (A, B)))
+    game_id = start(visitor, "A", "B", little_giants=True)
+    misled = visitor.upload(played(B), **place(game_id, "A"))
+    before = result(misled)
+    assert (before.board["top2"], "top2" in asked(misled)) == (A, False)
     if how == "overrule":
-        taught = name(visitor, visitor.upload(photo_bytes(180)), B)
+        taught = name(visitor, visitor.upload(encode_jpeg(load_photo(played(B)), 70)), B)
     else:
         visitor.do("undo", board=taught) if how == "undo" else visitor.do("forget_giant", giant=A)
-    assert (asked(misled), game(game_id).provisional) == (["top2"], True)
+    assert (result(misled).board["top2"], "top2" in asked(misled)) == (B, how != "overrule")
     if how != "forget":
         visitor.do("redo" if how == "undo" else "undo", board=taught)
-        assert result(misled) == final
-
-
-def test_an_undo_does_not_bring_a_forgotten_lesson_back(visitor):
-    board_id = name(visitor, visitor.upload(photo_bytes()), A)
-    visitor.do("forget_giant", giant=A)
-    name(visitor, board_id, B)
-    visitor.do("undo", board=board_id)
-    assert (result(board_id).board["top2"], lessons()) == (A, [])
+        assert (result(misled).board, result(misled).questions) == (before.board, before.questions)
 
 
 def test_a_failed_save_changes_no_lesson_and_no_example(visitor, home, monkeypatch):
@@ -125,12 +119,12 @@ def test_a_failed_save_changes_no_lesson_and_no_example(visitor, home, monkeypat
 
 def test_files_that_could_not_be_written_come_from_the_database_later(visitor, home):
     board_id = visitor.upload(photo_bytes())
-    (home / "taught").write_text("in the way")
+    (home / "deck").write_text("in the way")
     assert visitor.send("set_card", **target(board_id), space="top2", content=B).status_code == 507
-    (home / "taught").unlink()
-    assert (result(board_id).board["top2"], lessons()) == (B, [])
+    (home / "deck").unlink()
+    assert (result(board_id).board["top2"], lessons(), (home / "deck").exists()) == (B, [B], False)
     visitor.do("set_round", **target(board_id), number=2)
-    assert lessons() == [B]
+    assert len([*home.glob("deck/*.jpg")]) == 1
 
 
 def test_an_example_holds_no_guess_and_can_be_deleted_after_its_board(visitor, home):

@@ -11,16 +11,17 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from msgspec import to_builtins
 
-from pixies.play.asks import asks_of_round, asks_of_single
+from pixies.play.asks import asks_at, asks_of_round
 from pixies.play.derive_game import derive_game, derive_single
 from pixies.play.journal import Journal
 from pixies.service import uploads
 from pixies.service.actions import new_id
 from pixies.service.reading_process import Read
 from pixies.service.scorekeeper import sources_of
-from pixies.storage import entries, replies, tables, taught
+from pixies.storage import entries, replies, tables
 from pixies.storage.files import StorageError, home
 from scoring.cards import CARDS, GIANTS, twin_of
+from tests.decks import naming
 from tests.helpers import board
 from tests.pixies.page.routes.playing import button, start
 from tests.pixies.stored import game, made_up_photo, photographed_table, read, seat, written
@@ -74,8 +75,7 @@ class Evening(RuleBasedStateMachine):
         return [seat(own).result for own in self.ids]
 
     def state(self):
-        stored, views = game(self.game_id), taught.views(home())[0]
-        lessons = sorted((own.id, own.sure) for own in views)
+        stored, lessons = game(self.game_id), naming().names
         return self.results(), stored.tables, stored.clockwise, stored.flower_power, lessons
 
     def send(self, way, action, **arguments):
@@ -277,7 +277,7 @@ class Evening(RuleBasedStateMachine):
     def whatever_is_provisional_has_a_question(self):
         stored, single = game(self.game_id), seat(self.ids[-1])
         assert stored.provisional == any(asks_of_round(stored, number) for number in (1, 2))
-        assert single.result.provisional == bool(asks_of_single(single))
+        assert single.result.provisional == bool(asks_at(single, None))
         for own in filter(stored.is_in_doubt, stored.seats):
             assert asks_of_round(stored, own.round_number)
 
@@ -325,7 +325,7 @@ class Evening(RuleBasedStateMachine):
             swapped = {(space, twin_of(card)) for space in own.contents for _, card in said if not own.photos}
             assert own.contents.items() <= said | shown | swapped
         named = Counter(said for *_, said in self.standing())
-        assert not Counter(view.card.giant for view in taught.views(home())[0]) - named
+        assert not Counter(picture.said for picture in naming().pictures.values()) - named
 
 
 def test_two_phones_lose_nothing_and_invent_nothing(new_visitor):

@@ -37,7 +37,7 @@ def test_the_giants_are_shown_once_even_to_the_games_own_camera(visitor):
     assert "All 14 Giants are known" in words(visitor, DECK)
     assert OFFER not in words(visitor, f"?game={game}")
     visitor.do("show_cards", encode_jpeg(laid_out()[20:], 80), name="again.jpg")
-    assert (len(naming().state.cards), naming().unnamed) == (len(GIANTS), [])
+    assert ([*map(len, naming().by_card.values())], naming().unnamed) == ([2] * len(GIANTS), [])
 
 
 def test_it_is_offered_only_as_a_game_with_little_giants_starts(visitor):
@@ -57,8 +57,8 @@ def test_a_second_photo_of_cards_that_are_still_unnamed_does_not_double_them(vis
 def test_a_board_follows_a_correction_of_the_deck_and_its_undo(owner):
     board = owner.upload(played())
     assert (result(board).board["top2"], asked(board)) == (TWINS[1], [])
-    owner.do("name_card", picture=naming().known[TWINS[1]].picture, giant=TWINS[0])
-    assert asked(board) == ["top2"]
+    owner.do("name_card", picture=naming().known[TWINS[1]].id, giant=TWINS[0])
+    assert (result(board).board["top2"], asked(board)) == (TWINS[0], [])
     assert result(owner.upload(played())).board["top2"] == TWINS[0]
     owner.do("undo_learning")
     assert (result(board).board["top2"], asked(board)) == (TWINS[1], [])
@@ -72,9 +72,8 @@ def test_of_a_lesson_and_the_deck_the_later_one_counts(visitor):
     board = visitor.upload(played())
     assert (result(board).board["top2"], asked(board)) == (TWINS[1], [])
     visitor.do("set_card", **target(board), space="top2", content=TWINS[0])
-    assert "named otherwise" in words(visitor, DECK)
-    assert asked(visitor.upload(played(TWINS[0]))) == ["top2"]
-    tap(visitor, DECK, "The deck is right")
+    assert [result(visitor.upload(played(twin))).board["top2"] for twin in TWINS] == [*TWINS[::-1]]
+    visitor.do("undo", board=board)
     assert result(visitor.upload(played())).board["top2"] == TWINS[1]
 
 
@@ -87,12 +86,12 @@ def test_the_pickers_show_the_players_own_cards(owner):
 
 
 def test_a_refused_file_changes_nothing(owner):
-    before = naming().state
+    before = naming()
     reply = owner.send("show_cards", zipped(deck_files() | {"<b>.jpg": b""}), name="deck.zip")
     assert (reply.status_code, "no card's name" in reply.json()["error"]) == (400, True)
     assert "My deck" in owner.send("receive", zipped(deck_files()), name="deck.zip").json()["error"]
-    assert owner.send("name_card", picture=before.cards[0].picture, giant="red-9").status_code == 400
-    assert naming().state == before
+    assert owner.send("name_card", picture=next(iter(before.pictures)), giant="red-99").status_code == 400
+    assert naming() == before
 
 
 def test_every_group_starts_with_the_hosts_deck_and_changes_only_its_own(public, tmp_path, monkeypatch):
@@ -111,4 +110,15 @@ def test_every_group_starts_with_the_hosts_deck_and_changes_only_its_own(public,
     assert (known(ours), known(theirs)) == (15, 14)
     monkeypatch.delenv("PIXIES_DECK")
     assert (known(ours), known(theirs)) == (15, 0)
-    assert "deck/learnt.json" in ZipFile(io.BytesIO(ours.client.get("/files/everything.zip").content)).namelist()
+    archived = ZipFile(io.BytesIO(ours.client.get("/files/everything.zip").content)).namelist()
+    assert sum(name.startswith("deck/") for name in archived) == 15
+
+
+def test_a_numbered_cards_name_is_corrected(owner):
+    tap(owner, f"{DECK}&pick={naming().known['red-5'].id}", "Red 5, 1 cross")
+    assert naming().known.keys() - GIANTS == {"red-5-x1"}
+
+
+def test_a_request_of_an_earlier_release_that_waited_changes_nothing(owner):
+    before = naming()
+    assert (owner.send("confirm_deck").status_code, naming()) == (200, before)

@@ -3,90 +3,35 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING
 
+from pixies.words.questions import in_full
 from scoring.board import Board
-from scoring.cards import twin_of
 from scoring.checks import Notice
 from scoring.errors import BoardError
-from scoring.names import space_name
 from scoring.round_score import score, shows_flower_power
-from scoring.text import Text
+from vision import decoded
+from vision.decoded import Option
 
 if TYPE_CHECKING:  # scoring a board file should not wait for OpenCV
     from PIL.Image import Image
 
     from vision.arrays import Floats, Pixels
 
-Option = str | bool
-#: Why the photo does not show a space.
-Cause = Literal["covered", "glare", "out_of_frame"]
-CAUSES = {
-    "covered": Text("Something covers this space."),
-    "glare": Text("Glare hides this space."),
-    "out_of_frame": Text("This space is out of the frame."),
-}
-#: By code, so that a stored warning can be said in any language.
-PHOTO_WARNINGS = {
-    "out_of_frame": Text(
-        "The tableau runs out of the frame; check the spaces at its edge, or step back and take it again."
-    ),
-    "too_far": Text("The tableau is too far off to read surely; check the cards, or take a closer photo of it."),
-    "dark": Text("The photo is dark; check the cards, or add light and take it again."),
-    "blurred": Text("The photo is blurred; check the cards, or hold still and take it again."),
-    "several_tableaux": Text(
-        "More than one tableau is in the photo; check that this is the right one, or photograph it alone."
-    ),
-    "stray_card": Text("A card that does not fit the space where it lies was left out; check that space."),
-}
 _NOT_FROM_A_PHOTO = "Only a reading from recognize() or recognize_table() holds the evidence to decode again."
 
 
 @dataclass(frozen=True)
-class Question:
-    """What a person should confirm. The first option is the one on the board, and `chances` has one for each.
+class Question(decoded.Question):
+    """`tableau` is its index in `TableReading.tableaux`."""
 
-    `tableau` is its index in `TableReading.tableaux`. `worth` is the points that it is expected to save.
-    """
-
-    space: str
-    kind: Literal["card", "validated"]
-    options: tuple[Option, ...]
     tableau: int = 0
-    chances: tuple[float, ...] = field(default=(), compare=False)
-    cause: Cause | None = field(default=None, compare=False, repr=False)
-    worth: float = field(default=0, compare=False, repr=False)
-
-    @property
-    def between_twins(self) -> bool:
-        return len(self.options) == 2 and twin_of(str(self.options[0])) == self.options[1]
 
     @property
     def text(self) -> str:
-        where = space_name(self.space)
-        where_it_lies = f"on {where}" if self.space.isdigit() else where
-        if self.kind == "validated":
-            return f"Does the card {where_it_lies} lie on another card?"
-        if self.between_twins:
-            return f"Which of the two twin Giants lies {where_it_lies}?"
-        return f"What lies {where_it_lies}?" + (f" {CAUSES[self.cause]}" if self.cause else "")
-
-    def to_dict(self) -> dict[str, Any]:
-        fields = {"space": self.space, "kind": self.kind, "options": self.options, "chances": self.chances}
-        return fields | ({"cause": self.cause} if self.cause else {})
-
-    def check_is_of(self, tableaux: Container[int]) -> None:
-        if self.tableau not in tableaux:
-            raise BoardError(
-                f"That question is about tableau {self.tableau!r}; answer it on the reading that asked it."
-            )
-
-
-def in_play(unseen: Sequence[Question], little_giants: bool) -> tuple[Question, ...]:
-    """Without Little Giants, no Giant can lie out of the frame."""
-    return tuple(question for question in unseen if little_giants or question.kind != "card")
+        return in_full(self)
 
 
 class _CutWhenAsked:
@@ -159,17 +104,11 @@ class TableReading:
 
     tableaux: tuple[Reading, ...]
     warnings: tuple[Notice, ...]
+    #: Those of the whole round, in the order in which to ask.
+    questions: tuple[Question, ...] = ()
+    #: Those of the tableaux that the round does not vouch for.
+    unseen: tuple[Question, ...] = ()
     _answered: Callable[[Question, Option], TableReading] | None = field(default=None, repr=False)
-
-    @property
-    def questions(self) -> tuple[Question, ...]:
-        """Those of the whole round, the most useful first."""
-        return tuple(sorted((q for own in self.tableaux for q in own.questions), key=lambda q: -q.worth))
-
-    @property
-    def unseen(self) -> tuple[Question, ...]:
-        """Those of the tableaux that the round does not vouch for."""
-        return tuple(question for own in self.tableaux for question in own.unseen)
 
     @property
     def final(self) -> bool:

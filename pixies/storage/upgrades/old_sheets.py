@@ -10,7 +10,7 @@ from scoring.board import Board
 from scoring.board_file import board_from_dict
 from scoring.cards import GIANTS
 from scoring.checks import Notice
-from vision.reading import Question
+from vision.decoded import Question
 
 _NOT_IN_THE_EVIDENCE = ("several_tableaux", "taught_card_unreadable")
 
@@ -64,7 +64,7 @@ class OldSheet(Struct):
             self.ranking,
             self.stack_chances,
             self.confirmed_stacks,
-            self.taught,
+            matched=dict.fromkeys(self.taught, ""),
         )
 
     def facts(self, has_evidence: bool) -> list[Fact]:

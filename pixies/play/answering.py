@@ -1,4 +1,4 @@
-"""A tap on a board as an answer, with what the player saw. Each raises `BoardError` where it does not fit."""
+"""A tap as an answer, with what the player saw. Every page, the API and the measures answer through here."""
 
 from collections.abc import Collection, Mapping
 
@@ -10,27 +10,31 @@ from scoring.checks import check_tableau
 from scoring.errors import BoardError
 from scoring.spaces import SPACES
 from scoring.text import Text
+from vision.decoded import Option
 
 
-def card_answer(result: Result, space: str, content: str) -> CardAnswer:
-    Board({space: content})
-    if content not in GIANTS:
-        return CardAnswer(space, content)
+def answer(result: Result, space: str, option: Option) -> CardAnswer | StackAnswer:
+    """What lies on a space, or with a bool whether its card is validated. Raises `BoardError` if nothing can."""
+    if isinstance(option, bool):
+        return StackAnswer({space: option})
+    Board({space: option})
+    if option not in GIANTS:
+        return CardAnswer(space, option)
     face, card = None, result.cards.get(space)
-    if result.photo and (card is not None or not result.cards):
+    if result.photo and card is not None:
         others = {other for at, other in result.cards.items() if at in result.contents and other != card}
-        face = Face(result.photo, space if card is None else str(card), tuple(sorted(others)))
-    came_from = next((at for at, held in result.contents.items() if held == content and at != space), None)
+        face = Face(result.photo, str(card), tuple(sorted(others)))
+    came_from = next((at for at, held in result.contents.items() if held == option and at != space), None)
     in_question = any(question.space == space for question in result.questions)
     over = result.board[space] if came_from and (in_question or space in result.contents) else None
-    return CardAnswer(space, content, face, came_from, over)
+    return CardAnswer(space, option, face, came_from, over)
 
 
-def stack_answer(result: Result, space: str, validated: bool, is_tick: bool) -> StackAnswer:
-    """A tick leaves an open question about the stacks open."""
+def tick(result: Result, space: str, validated: bool, is_part_of_a_look: bool = True) -> StackAnswer:
+    """As part of a look, it leaves an open question about the stacks open."""
     if space not in result.board.faceup:
         raise BoardError(Text("That space no longer holds a faceup card; check the board."))
-    return StackAnswer({space: validated}, result.validated if is_tick and result.asks_about_stacks else None)
+    return StackAnswer({space: validated}, result.validated if is_part_of_a_look and result.asks_about_stacks else None)
 
 
 def confirmation(result: Result, validated: Mapping[str, bool], no_giants: Collection[str] = ()) -> StackAnswer:
@@ -43,4 +47,4 @@ def whole_board(result: Result, board: Board) -> list[Answer]:
     """All that a player says by vouching for a board. It leaves no question or warning open."""
     stacks = StackAnswer({space: space in board.validated for space in board.faceup}, confirms=True)
     warnings = [*result.warnings, *(notice.code for notice in check_tableau(board))]
-    return [*(card_answer(result, space, board[space]) for space in SPACES), stacks, *map(Dismissed, warnings)]
+    return [*(answer(result, space, board[space]) for space in SPACES), stacks, *map(Dismissed, warnings)]

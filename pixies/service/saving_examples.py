@@ -1,15 +1,12 @@
-"""What outlives its board: labelled examples and taught Giants."""
+"""Saves a board as a labelled example, corrects one, and deletes one."""
 
 from collections.abc import Sequence
 
-from pixies.play.facts import Forgotten
-from pixies.play.journal import NOBODY
-from pixies.play.lessons import standing_ids
-from pixies.service import examples, teaching
+from pixies.service import examples
 from pixies.service.actions import Actions, Reply
 from pixies.service.boards import set_board
 from pixies.service.scorekeeper import Scorekeeper
-from pixies.storage import files_due, photos, seats, taught
+from pixies.storage import photos, seats
 from pixies.storage.examples import names, photo_of
 from scoring.board import Board
 from scoring.errors import PixiesError
@@ -22,7 +19,8 @@ actions = Actions()
 def save_example(keeper: Scorekeeper, board: str) -> Reply:
     seat = seats.get(keeper.db, board)
     photo = seat.result.photo
-    if not photos.has_picture(keeper.db, photo) or seat.result.cards_in_doubt or not seat.result.contents:
+    is_photographed = photos.has_picture(keeper.db, photo) and photos.has_evidence(keeper.db, photo)
+    if not is_photographed or seat.result.cards_in_doubt or not seat.result.contents:
         raise PixiesError(Text("Only a photographed board with no open question can be saved as an example."))
     if not photos.teaches(keeper.db, photo):
         raise PixiesError(Text("The sample is no photo of real cards, so it cannot be an example."))
@@ -51,16 +49,3 @@ def delete_example(keeper: Scorekeeper, board: str | None = None, name: str | No
         photos.set_example(keeper.db, photo_of(known), None)
         examples.withdraw(keeper.db, known)
     return Reply({"board": board} if board else None, Text("The example was deleted."))
-
-
-@actions.add
-def forget_giant(keeper: Scorekeeper, giant: str) -> None:
-    """A file from a newer version is left untouched, and reported."""
-    sound, problems = taught.views(keeper.home, files_due.waiting(keeper.db))
-    forgotten = [own for own in sound if own.giant == giant]
-    for name in [own.card.name for own in forgotten] + [name for name in problems if taught.giant_of(name) == giant]:
-        if isinstance(problems.get(name), taught.NewerLessonError):
-            raise problems[name]
-        teaching.delete(keeper.db, name)
-    revision = keeper.note([(own.origin.photo, Forgotten(own.origin.card)) for own in forgotten], author=NOBODY)
-    keeper.lessons_changed(standing_ids(sound) ^ standing_ids(teaching.views(keeper.db, keeper.home)), revision)

@@ -1,4 +1,4 @@
-"""A learnt deck in recognition."""
+"""The players' own pictures in recognition."""
 
 import json
 from dataclasses import replace
@@ -14,15 +14,27 @@ from scoring.cards import CARDS, GIANTS
 from tests.decks import CARD_WH, TWINS, corner_of, face, jpeg_of, laid_out
 from tests.helpers import assert_no_worse_than_recorded, needs_shared
 from vision.arrays import log_softmax, rectangle
-from vision.deck import RULED_OUT, Deck, Face
 from vision.likeness import View
 from vision.load import encode_jpeg
+from vision.matcher import RULED_OUT, CardPicture, Matcher, compare, hidden_cells
 from vision.perceive.cards import perceive
 from vision.perceive.known import recognised
 from vision.perceive.rims import border_odds, rim_of
 from vision.rectify import Photo
 
-DECK = Deck({card: Face(card, jpeg_of(card)) for card in (*GIANTS, "red-5", "red-5-x1")})
+A, B = TWINS
+
+
+def matcher_of(cards, **others):
+    """`others` are JPEGs by name, to use instead."""
+    return Matcher(tuple(CardPicture(f"of {card}", card, others.get(card) or jpeg_of(card)) for card in cards))
+
+
+def odds_of(pixels, matcher):
+    return {like.giant: like.odds for like in matcher.giants_like(View.of_picture(pixels))}
+
+
+DECK = matcher_of((*GIANTS, "red-5", "red-5-x1"))
 
 
 @needs_shared
@@ -53,15 +65,15 @@ def test_giants_of_an_unseen_design_any_way_up():
 @pytest.mark.parametrize("twin", TWINS)
 def test_twins_are_told_apart_only_where_their_icon_shows(twin):
     def odds_of_the_other(pixels):
-        match = DECK.match_giant(View.of_picture(pixels))
-        return match.odds[TWINS[twin == TWINS[0]]] - match.odds[twin]
+        odds = {picture.name: odds for picture, odds in compare(View.of_picture(pixels), DECK.of(GIANTS)).items()}
+        return odds[TWINS[twin == TWINS[0]]] - odds[twin]
 
     small = cv2.resize(face(twin), (70, 98), interpolation=cv2.INTER_AREA)
     assert max(map(odds_of_the_other, (small, cv2.flip(small, -1)))) < RULED_OUT
     cut, glaring = cv2.cvtColor(face(twin), cv2.COLOR_RGB2RGBA), face(twin).copy()
     cut[:110], glaring[20:120, 80:220] = 0, 255
     assert max(abs(odds_of_the_other(pixels)) for pixels in (cut, glaring)) < 2
-    assert DECK.match_giant(View.of_picture(face("red-5"))) is None
+    assert odds_of(face("red-5"), DECK) == {}
 
 
 @pytest.mark.parametrize("twin", TWINS)
@@ -70,15 +82,50 @@ def test_a_poor_picture_of_one_twin_does_not_hand_its_views_to_the_other(twin):
     spot = np.exp(-((x - 149) ** 2 + (y - 60) ** 2) / 70**2 / 2)[..., None]
     sheens = [face(twin) + (250 - face(twin).astype(float)) * spot * share for share in (0.6, 1)]
     for poor in (*sheens, cv2.GaussianBlur(face(twin), (0, 0), 3)):
-        deck = Deck({**DECK.faces, twin: Face(twin, encode_jpeg(poor.astype(np.uint8)))})
-        assert deck.match_giant(View.of_picture(face(twin))).odds[twin] > -2
+        assert odds_of(face(twin), matcher_of(GIANTS, **{twin: encode_jpeg(poor.astype(np.uint8))}))[twin] > -2
+
+
+def test_twins_are_told_apart_wherever_their_icon_is():
+    def low(twin):
+        return np.roll(face(twin), 230, 0)
+
+    matcher = matcher_of(TWINS, **{twin: encode_jpeg(low(twin)) for twin in TWINS})
+    assert [[*odds_of(low(twin), matcher)] for twin in TWINS] == [[A], [B]]
+
+
+def test_one_twin_alone_settles_nothing_until_other_twins_show_pictures_of_their_own():
+    assert [[*odds_of(face(twin), matcher_of([A]))] for twin in TWINS] == [[A, B]] * 2
+    green = "giant-column-green-validated", "giant-column-green-no-spirals"
+    assert [*odds_of(face(A), matcher_of([A, *green]))] == [A, B]
+    apart = matcher_of([A, *green], **{green[1]: jpeg_of("giant-row-green-color")})
+    assert [*odds_of(face(A), apart)] == [A]
+    assert apart.pictures_like(View.of_picture(face(A))) == ([f"of {A}"], True)
+
+
+def test_two_pictures_of_one_card_under_both_names_settle_nothing():
+    grainy = np.clip(face(A) + np.random.default_rng(0).normal(0, 8, face(A).shape), 0, 255).astype(np.uint8)
+    assert min(odds_of(face(A), matcher_of(TWINS, **{B: encode_jpeg(grainy)})).values()) > -2
+
+
+def test_a_picture_whose_icon_was_hidden_settles_nothing():
+    covered = cv2.cvtColor(face(A), cv2.COLOR_RGB2RGBA)
+    covered[:110] = 0
+    pictures = (
+        CardPicture("a", A, encode_jpeg(covered[..., :3].copy()), hidden_cells(covered)),
+        *matcher_of([B]).pictures,
+    )
+    assert [min(odds_of(face(twin), Matcher(pictures)).values()) > -2 for twin in TWINS] == [True, True]
+
+
+def test_a_missing_giant_is_not_taken_for_one_of_another_colour():
+    assert odds_of(face(A)[..., [1, 0, 2]].copy(), matcher_of([A])) == {}
 
 
 def test_the_decks_own_pictures_settle_a_numbered_card_that_the_reader_doubts():
     evidence, photo = perceive(laid_out((("red-5-x1", "blue-4"),)), load_networks(None))
     card = next(card for card in evidence.cards if [*CARDS][card.cards.argmax()] == "red-5-x1")
     doubted = replace(card, cards=log_softmax(np.array([{"red-5": 0, "red-5-x1": -1}.get(own, -30) for own in CARDS])))
-    assert np.exp(recognised(photo, doubted, [], (), DECK).cards[[*CARDS].index("red-5-x1")]) > 0.99
+    assert np.exp(recognised(photo, doubted, [], DECK).cards[[*CARDS].index("red-5-x1")]) > 0.99
 
 
 def test_a_card_wider_than_the_decks_speaks_for_a_stack_unless_all_are():

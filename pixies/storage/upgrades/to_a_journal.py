@@ -1,12 +1,10 @@
-"""Turns a database of an earlier version into a journal, with each board's result as it was.
+"""Turns a database of version 1 to 3 into a journal, with each board's result as it was.
 
 Version 1 kept each earlier sheet. Versions 2 and 3 kept steps: each a start with a sheet, or an edit on top of one.
-Version 4 is a journal already, and only lacks the players' looks. Version 5 knows of nothing unseen, and stays so.
 """
 
 import json
 from contextlib import suppress
-from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from sqlite3 import Connection, Row
@@ -16,11 +14,10 @@ from msgspec.structs import replace
 
 from pixies.play.facts import Clockwise, Fact, Seated, Setting, Statements, TableSeated, Undo
 from pixies.play.game import EXPANSION_REMEDIES, Game, Seat
-from pixies.play.journal import NOBODY, Journal
+from pixies.play.journal import NOBODY
 from pixies.play.result import Rules
-from pixies.play.told import Told
-from pixies.storage import entries, examples, games, looks, photos, schema, seats
-from pixies.storage.old_sheets import OldSheet
+from pixies.storage import entries, examples, games, photos, schema, seats
+from pixies.storage.upgrades.old_sheets import OldSheet
 
 _FROM_VERSION_1 = """
 CREATE TABLE steps AS
@@ -31,6 +28,7 @@ CREATE TABLE steps AS
 CREATE INDEX steps_by_entry ON steps (entry_id);
 CREATE INDEX steps_by_batch ON steps (batch)
 """
+_OLD_CROPS = "CREATE TABLE old_crops (photo_id TEXT, name TEXT, image BLOB)"
 _ROWS = """
 INSERT INTO games (id, game, created, finished)
     SELECT id, json_object('created', created, 'players', players), julianday(created), 1 FROM was_games ORDER BY rowid;
@@ -51,35 +49,30 @@ _STEPS = """SELECT *, -coalesce((SELECT min(id) FROM was_steps WHERE batch = own
     FROM was_steps AS own WHERE entry_id = ? ORDER BY undone, revision, id"""
 #: Earlier steps get negative numbers. These set apart the steps that stand for a sheet, and for an Undo.
 _OF_A_SHEET, _OF_AN_UNDO = -(10**9), -2 * 10**9
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 
 
-def bring_up_to_date(db: Connection, version: int, home: Path) -> None:
-    """Within one transaction. A damaged row is kept as it is, and reported when its game or board is opened."""
-    if version == 4:
-        _run(db, schema.LOOKS)
-        looks.give_to_all(db)
-    if version >= 4:
-        return _run(db, f"{schema.DELETED}; PRAGMA user_version = {schema.VERSION}")
+def convert(db: Connection, version: int, home: Path) -> None:
+    """Version nought is a new database."""
     if version == 1:
-        _run(db, _FROM_VERSION_1)
+        run(db, _FROM_VERSION_1)
     earlier = [row[0] for row in db.execute("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE TABLE%'")]
     earlier = [name for name in earlier if not name.startswith("sqlite_")]
-    _run(db, ";".join([*(f"ALTER TABLE {name} RENAME TO was_{name}" for name in earlier), schema.TABLES]))
+    run(db, ";".join([*(f"ALTER TABLE {name} RENAME TO was_{name}" for name in earlier), schema.TABLES, _OLD_CROPS]))
     if version:
-        _run(db, _ROWS + (_REST_OF_VERSION_1 if version == 1 else _REST_OF_VERSION_2))
+        run(db, _ROWS + (_REST_OF_VERSION_1 if version == 1 else _REST_OF_VERSION_2))
         for name in examples.names(home):
             photos.set_example(db, examples.photo_of(name), name)
         for row in db.execute("SELECT * FROM was_entries").fetchall():
-            with suppress(*_DAMAGE):
+            with suppress(*DAMAGE):
                 _convert_seat(db, row)
         for row in db.execute("SELECT * FROM was_games ORDER BY rowid").fetchall():
-            with suppress(*_DAMAGE):
+            with suppress(*DAMAGE):
                 _convert_game(db, dict(row))
-    _run(db, "".join(f"DROP TABLE was_{name};" for name in earlier[::-1]))
+    run(db, "".join(f"DROP TABLE was_{name};" for name in earlier[::-1]))
 
 
-def _run(db: Connection, script: str) -> None:
+def run(db: Connection, script: str) -> None:
     for statement in script.split(";"):  # `executescript` would end the transaction
         db.execute(statement)
 
@@ -111,9 +104,7 @@ def _convert_seat(db: Connection, row: Row) -> None:
         if step["undone"]:
             undo: Statements = [(subject, Undo(step["step"]))]
             entries.append(db, undo, _OF_AN_UNDO + step["step"], step["revision"], step["author"], 0)
-    told = Told.of(Journal(partial(entries.about, db)).standing(f"{seat}-{current}"))
-    matched = photos.sighting(db, told.photos[0].id).relies_on if told.photos else ()
-    result = replace(now.result(f"{seat}-{current}"), teaches=told.teaches, relies_on=tuple(sorted(matched)))
+    result = now.result(f"{seat}-{current}")
     seats.save(db, Seat(seat, row["created"], result, row["game_id"], row["player"] or "", row["revision"]))
 
 

@@ -1,15 +1,15 @@
-"""What the pages and the command say of a deck."""
+"""What the pages and the command say of the pictures in My deck."""
 
 from scoring.text import Text
-from vision.perceive.laid_out import Flaw
 from vision.rectify import BORDER
 
 _CARD_MILLIMETRES = 63
-FLAWS: dict[Flaw, Text] = {
+FLAWS: dict[str, Text] = {
     "cut": Text("The frame cuts it."),
     "covered": Text("Something covers it."),
     "glare": Text("Glare hides it."),
     "too_small": Text("It is too small; go closer."),
+    "unclear": Text("It is not clear enough."),
 }
 
 

@@ -1,0 +1,125 @@
+"""What a player does on My deck: shows cards, says which each is, and takes that back."""
+
+from contextlib import suppress
+from functools import partial
+
+from pixies.pictures.shown_cards import ShownCards
+from pixies.play.facts import GALLERY, Called, GalleryFact, LeftOut, Shown, Undo
+from pixies.play.journal import ANY_PHONE, Entry, Journal
+from pixies.service import teaching
+from pixies.service.actions import Actions, Key, Reply
+from pixies.service.reading_process import Job, reading_process
+from pixies.service.scorekeeper import Scorekeeper
+from pixies.service.uploads import Storing, Upload, is_sample, naming_the_file
+from pixies.storage import gallery
+from pixies.storage.deck_file import hosts_deck, is_deck_file, read_deck_file
+from scoring.cards import DECK, GIANTS
+from scoring.errors import PixiesError
+from scoring.spaces import FACEDOWN
+from scoring.text import Plural, Text
+from vision.load import photo_bytes
+from vision.perceive.laid_out import LaidOut
+
+actions = Actions()
+#: These take a file.
+upload_actions = Actions()
+#: More Giants than a tableau can hold.
+_PLAINLY_THE_GIANTS = 10
+NO_SAMPLE = Text("The sample is no photo of real cards, so it cannot teach a deck.")
+
+
+@upload_actions.add
+def show_cards(upload: Upload, name: str, back: Key | None = None) -> Storing:
+    """A photo of cards laid out side by side, or a deck file. `back` is the game to return to."""
+    with naming_the_file(name):
+        data = upload.body.read()
+        if is_sample(data):
+            raise PixiesError(NO_SAMPLE)
+        cards = read_deck_file(data) if is_deck_file(name, data) else ShownCards.of(_laid_out(upload, data))
+    return partial(learn, cards=cards, back=back)
+
+
+def if_giants_laid_out(upload: Upload, back: str | None) -> Storing | None:
+    """For a photo that was meant for anything, and shows no tableau."""
+    upload.body.seek(0)
+    with suppress(PixiesError):
+        laid = _laid_out(upload, upload.body.read())
+        if _PLAINLY_THE_GIANTS <= sum(card.seen.chance_of("giant") > 0.5 for card in laid.cards) <= len(GIANTS):
+            return partial(learn, cards=ShownCards.of(laid), back=back)
+    return None
+
+
+def _laid_out(upload: Upload, photo: bytes) -> LaidOut:
+    return reading_process(upload.models).read_cards(Job(photo_bytes(photo), upload.max_memory, upload.home))
+
+
+def learn(keeper: Scorekeeper, cards: ShownCards, back: str | None = None) -> Reply:
+    _record(keeper, teaching.added(keeper.db, keeper.stored_gallery, cards))
+    found = Plural("{n} card was found.", "{n} cards were found.", n=len(cards.jpegs))
+    unread = Plural(
+        "{found} {n} more could not be read.", "{found} {n} more could not be read.", found=found, n=cards.unread
+    )
+    return Reply({"view": "deck", "back": back}, unread if cards.unread else found)
+
+
+@actions.add
+def name_card(keeper: Scorekeeper, picture: Key, giant: Key) -> None:
+    """`giant` may also be a numbered card, or the back."""
+    was = _name_of(keeper, picture)
+    if giant not in (*DECK, FACEDOWN):
+        raise PixiesError(Text("That is no card of Pixies."))
+    if giant != was:
+        _record(keeper, Called(picture, giant, was))
+
+
+@actions.add
+def delete_card(keeper: Scorekeeper, picture: Key) -> None:
+    """With every other picture that has its name."""
+    if name := _name_of(keeper, picture):
+        return forget_giant(keeper, name)
+    _record(keeper, LeftOut((picture,)))
+
+
+@actions.add
+def forget_giant(keeper: Scorekeeper, giant: Key) -> None:
+    if pictures := keeper.stored_gallery.gallery.by_card.get(giant):
+        _record(keeper, LeftOut(tuple(picture.id for picture in pictures)))
+
+
+def to_undo(journal: Journal) -> Entry | None:
+    """The last change on My deck, whichever phone made it. An answer on a board is taken back there."""
+    made_here = (entry for entry in journal.standing(GALLERY)[::-1] if entry.author == ANY_PHONE)
+    return next((entry for entry in made_here if isinstance(entry.fact, GalleryFact)), None)
+
+
+@actions.add
+def undo_learning(keeper: Scorekeeper) -> None:
+    if last := to_undo(keeper.journal):
+        keeper.record([(GALLERY, Undo(last.step))], author=ANY_PHONE)
+
+
+@actions.add
+def forget_deck(keeper: Scorekeeper) -> Reply:
+    """Where there is a host's deck, Undo brings that back."""
+    before = keeper.stored_gallery
+    gallery.delete_all(keeper.db, before)
+    keeper.journal.of(GALLERY).clear()
+    no_cards = [(GALLERY, Shown("host"))] * bool(hosts_deck().jpegs)
+    keeper.follow_gallery(before, keeper.note([*no_cards], author=ANY_PHONE))
+    return Reply(say=Text("The deck has been forgotten."))
+
+
+def _name_of(keeper: Scorekeeper, picture: str) -> str | None:
+    cards = keeper.stored_gallery.gallery
+    if picture not in cards.pictures:
+        raise PixiesError(Text("That card is no longer in the deck."))
+    return cards.names.get(picture)
+
+
+def _record(keeper: Scorekeeper, fact: GalleryFact) -> None:
+    """A group that changes its host's deck gets a copy, which stays whatever the host does."""
+    facts = [fact]
+    if keeper.stored_gallery.is_the_hosts:
+        gallery.keep_pictures(keeper.db, hosts_deck().jpegs)
+        facts.insert(0, hosts_deck().shown)
+    keeper.record([(GALLERY, fact) for fact in facts], author=ANY_PHONE)

@@ -1,0 +1,1 @@
+"""Converts what earlier releases stored, once. No other code knows those forms."""

@@ -1,0 +1,50 @@
+"""How a question is put, wherever it is asked."""
+
+from scoring.names import space_name
+from scoring.text import Plural, Text
+from vision.decoded import Question
+
+#: By `WhichCard.reason`.
+REASONS = {
+    "covered": Text("Something covers this space."),
+    "glare": Text("Glare hides this space."),
+    "out_of_frame": Text("This space is out of the frame."),
+    "card_cut": Text("This card is cut off."),
+    "giant_cut": Text("This Giant is cut off."),
+    "renamed": Text("My deck now names this Giant otherwise, and that would change the total."),
+    "twins": Text("Two Giants have this colour, and only what they do differs."),
+    "too_far": Text("This card is too far off to read surely."),
+    "blurred": Text("The photo is blurred here."),
+    "dark": Text("The photo is dark here."),
+    "unclear": Text("The photo does not show this space clearly."),
+    "unseen_stack": Text("A photo cannot show a card that lies squarely under another."),
+    "unseen_giants": Text("The places marked ? are out of the photo. Tap any that holds a Giant."),
+}
+
+
+def card_title(question: Question) -> Text:
+    """For beside the card's picture."""
+    return Text("What does this Giant do?") if question.between_twins else Text("What lies here?")
+
+
+def look_title(missing: int | None, has_ticks: bool) -> Text:
+    """`missing` is how many more cards need a tick, where that is known."""
+    if not missing:
+        return Text("Are just the ticked cards validated?") if has_ticks else Text("Tap each card that is validated")
+    if missing < 0:
+        return Plural("{n} tick too many: tap it away", "{n} ticks too many: tap them away", n=-missing)
+    if has_ticks:
+        return Plural(
+            "{n} more card is validated here: tap it", "{n} more cards are validated here: tap them", n=missing
+        )
+    return Plural("{n} card is validated here: tap it", "{n} cards are validated here: tap them", n=missing)
+
+
+def in_full(question: Question) -> str:
+    """For where there is no picture."""
+    where = f"on {space_name(question.space)}" if question.space.isdigit() else space_name(question.space)
+    if question.kind == "validated":
+        asked = f"Does the card {where} lie on another card?"
+    else:
+        asked = f"Which of the two twin Giants lies {where}?" if question.between_twins else f"What lies {where}?"
+    return f"{asked} {REASONS[question.cause]}" if question.cause else asked
