@@ -25,9 +25,10 @@ _NOT_FROM_A_PHOTO = "Only a reading from recognize() or recognize_table() holds 
 
 @dataclass(frozen=True)
 class Question(decoded.Question):
-    """`tableau` is its index in `TableReading.tableaux`."""
+    """`tableau` is its index in `TableReading.tableaux`, and `turn` its place in the round's queue."""
 
     tableau: int = 0
+    turn: int = field(default=0, compare=False, repr=False, kw_only=True)
 
     @property
     def text(self) -> str:
@@ -104,11 +105,17 @@ class TableReading:
 
     tableaux: tuple[Reading, ...]
     warnings: tuple[Notice, ...]
-    #: Those of the whole round, in the order in which to ask.
-    questions: tuple[Question, ...] = ()
-    #: Those of the tableaux that the round does not vouch for.
-    unseen: tuple[Question, ...] = ()
     _answered: Callable[[Question, Option], TableReading] | None = field(default=None, repr=False)
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        """Those of the whole round, in the order in which to ask."""
+        return tuple(sorted((q for reading in self.tableaux for q in reading.questions), key=lambda q: q.turn))
+
+    @property
+    def unseen(self) -> tuple[Question, ...]:
+        """Those of the tableaux that the round does not vouch for."""
+        return tuple(question for reading in self.tableaux for question in reading.unseen)
 
     @property
     def final(self) -> bool:

@@ -103,16 +103,20 @@ class Round:
         return to_ask({r.tableau: Seat(r.tableau, "", r, player=r.tableau) for r, _ in self.derived})
 
     @cached_property
-    def questions(self) -> tuple[Question, ...]:
-        order = {(int(ask.seat.id), q): rank for rank, ask in enumerate(self.asks) for q in ask.questions}
-        asked = [(seat, q) for seat, (result, _) in enumerate(self.derived) for q in result.questions]
-        return tuple(self._public(*one) for one in sorted(asked, key=lambda one: order.get(one, len(self.asks))))
+    def _turns(self) -> dict[tuple[int, decoded.Question], int]:
+        return {(int(ask.seat.id), q): turn for turn, ask in enumerate(self.asks) for q in ask.questions}
 
-    def _public(self, seat: int, question: decoded.Question) -> Question:
-        chances, tableau = question.chances, self.derived[seat].decoded
-        if tableau and question.kind == "card":
-            chances = tuple(tableau.contents[question.space][str(option)] for option in question.options)
-        return Question(question.space, question.kind, question.options, seat, chances=chances, cause=question.cause)
+    @cached_property
+    def questions(self) -> tuple[Question, ...]:
+        asked = (self._public(seat, q) for seat, (result, _) in enumerate(self.derived) for q in result.questions)
+        return tuple(sorted(asked, key=lambda question: question.turn))
+
+    def _public(self, seat: int, asked: decoded.Question) -> Question:
+        chances, tableau = asked.chances, self.derived[seat].decoded
+        if tableau and asked.kind == "card":
+            chances = tuple(tableau.contents[asked.space][str(option)] for option in asked.options)
+        turn = self._turns.get((seat, asked), len(self.asks))
+        return Question(asked.space, asked.kind, asked.options, seat, chances=chances, cause=asked.cause, turn=turn)
 
     def reading_at(self, seat: int) -> Reading | None:
         """None for a board file."""
@@ -138,15 +142,10 @@ class Round:
     def only_reading(self) -> Reading:
         """For a round of one tableau, which then has all the warnings."""
         (reading,) = self.readings
-        warnings = (*reading.warnings, *self.problems)
-        return replace(reading, warnings=warnings, _answered=lambda *said: self.answered(*said).only_reading())
+        return replace(reading, warnings=(*reading.warnings, *self.problems), _answered=self._only_reading_after)
 
     def table_reading(self) -> TableReading:
-        readings, warnings = tuple(self.readings), (*self.warnings(), *self.problems)
-        unseen = tuple(question for reading in readings for question in reading.unseen)
-        return TableReading(
-            readings, warnings, self.questions, unseen, lambda *said: self.answered(*said).table_reading()
-        )
+        return TableReading(tuple(self.readings), (*self.warnings(), *self.problems), self._table_reading_after)
 
     def answered(self, question: Question, option: Option, seats: Sequence[int] = ()) -> "Round":
         """Raises `BoardError` for an answer that does not fit its question, or is for none of these `seats`."""
@@ -166,6 +165,12 @@ class Round:
 
     def _reading_after(self, seat: int, question: Question, option: Option) -> Reading:
         return self.answered(question, option, [seat]).readings[seat]
+
+    def _only_reading_after(self, question: Question, option: Option) -> Reading:
+        return self.answered(question, option).only_reading()
+
+    def _table_reading_after(self, question: Question, option: Option) -> TableReading:
+        return self.answered(question, option).table_reading()
 
     def warnings(self, round_number: int = 1, flower_power: bool | None = None) -> list[Notice]:
         """Those across the table."""

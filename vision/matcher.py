@@ -84,6 +84,10 @@ class Matcher:
         open_twins = [twin for name in names if (twin := twin_of(name)) in names or (twin and not self.of([twin]))]
         return [picture.id for picture in odds], names <= GIANTS.keys() and not (open_twins and self.twins_may_share)
 
+    def shows(self, picture: CardPicture, giant: str | None) -> bool:
+        """Whether the other pictures say that this one is of that Giant."""
+        return [like.giant for like in self.without([picture.id]).giants_like(_view(picture))] == [giant]
+
     def _among_giants(self, view: View, unnamed: Sequence[CardPicture] = ()) -> dict[CardPicture, float]:
         pictures = [*self.of(GIANTS), *unnamed]
         odds = compare(view, pictures, some_missing=len({picture.name for picture in pictures}) < len(GIANTS))

@@ -16,7 +16,7 @@ from scoring.cards import GIANTS
 #: Each picture takes time to match, so only so many of a card are.
 _PICTURES_MATCHED = 3
 #: Two pictures of this clarity that were not found to be of one card are of two.
-_CLEAR = 0.6
+_CLEAR = 0.5
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def _add(cards: dict[str, _Card], picture: Pictured) -> None:
     card = _Card()
     for same in (cards[key] for key in (*picture.alike * picture.is_sure, picture.id) if key in cards):
         card.pictures |= same.pictures
-        card.name = card.name or same.name
+        card.name = card.name if card.name and same.name != picture.said else same.name
     card.pictures[picture.id] = picture
     cards.pop(picture.id, None)
     cards.update(dict.fromkeys(card.pictures, card))

@@ -18,7 +18,7 @@ def rematched(db: Connection, stored: StoredGallery, photo: str) -> Sighting:
     """A photo's evidence. Each Giant that no standing picture settles is matched again, if the gallery has changed."""
     sighting, matcher, names = photos.sighting(db, photo), stored.matcher, stored.gallery.names
     evidence = sighting.evidence
-    if evidence.matched_with == matcher.stamp and sighting.relies_on <= {"", *names}:
+    if evidence.matched_with == matcher.stamp and sighting.relies_on <= names.keys():
         return sighting
     picture, near = photos.picture(db, photo), sighting.own_cards
     outlines = picture.outlines_xy if picture else [card.corners_xy for card in evidence.cards]

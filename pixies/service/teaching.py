@@ -12,7 +12,7 @@ from pixies.play.told import Told
 from pixies.storage import gallery, photos
 from pixies.storage.gallery import StoredGallery
 from scoring.cards import GIANTS
-from vision.matcher import view_of
+from vision.matcher import CardPicture, Matcher, view_of
 
 
 def taught_by(db: Connection, journal: Journal, stored: StoredGallery, said: Statements) -> Iterator[GalleryFact]:
@@ -40,11 +40,18 @@ def _cut_out(db: Connection, face: Face, giant: str) -> ShownCards | None:
 def added(db: Connection, stored: StoredGallery, cards: ShownCards, gone: tuple[str, ...] = ()) -> Shown:
     """Keeps their pictures, and gives their entry. The pictures that are `gone` are not compared."""
     matcher = stored.matcher.without(gone)
+    named = [
+        CardPicture(p.id, p.said, cards.jpegs[p.id], p.hidden) for p in cards.shown.pictures if p.said and not p.flaw
+    ]
+    with_these = Matcher((*matcher.pictures, *named))
 
     def compared(picture: Pictured) -> Pictured:
         if picture.said and picture.said not in GIANTS:
             return picture
         alike, is_sure = matcher.pictures_like(view_of(cards.jpegs[picture.id], picture.hidden))
+        # A twin that was named wrongly while it was the only one may now prove to be this card.
+        rivals = [other for other in matcher.pictures if other.id in alike and other.name != picture.said]
+        is_sure = is_sure or bool(rivals and all(with_these.shows(other, picture.said) for other in rivals))
         return replace(picture, alike=tuple(alike), is_sure=is_sure)
 
     gallery.keep_pictures(db, cards.jpegs)

@@ -121,7 +121,7 @@ class Sighting:
     def relies_on(self) -> frozenset[str]:
         """The pictures that its cards are like."""
         cards = (card for photo in (self, *self.others) for card in photo.evidence.cards)
-        return frozenset(like.picture for card in cards for like in card.likeness)
+        return frozenset(like.picture for card in cards for like in card.likeness if like.picture)
 
     def weigh(self, answers: Answers, leaning: Floats | float = 1) -> Contents:
         """What this one photo says of the contents."""

@@ -17,6 +17,7 @@ from pixies.play.game_export import game_to_json
 from pixies.storage import games, label_progress, seats
 from pixies.storage.folder import DataFolder
 from pixies.workbench.stored_list import file_name
+from tests.decks import PLAYED, TWINS, stored_gallery
 from tests.helpers import FIXTURES, board
 from tests.pixies.stored import game, lessons, read, singles, target
 from vision.decode.weights import RETIRED
@@ -74,7 +75,8 @@ def test_taught_card_and_saved_example(home, cli):
     (photo,) = home.glob("examples/*.jpg")
     reading = recognize(photo)
     assert (reading.board["top2"], reading.warnings) == (GIANT, ())
-    assert "top2" not in [question.space for question in reading.questions]
+    assert (lessons(), reading.spaces["top2"].contents[GIANT] > 0.8) == ([GIANT], True)
+    assert ([*home.glob("replaced/taught/*")] != [], stored_gallery().problems) == (True, [])
     assert cli("eval", photo.parent, "--min-cards", 1).status == 0
 
 
@@ -103,8 +105,11 @@ def test_a_group_of_release_0_2_opens_whole(home, public):
     with DataFolder(folder).database.transaction() as db:
         again = seats.get(db, single.id).result
     # Undo decodes the stored evidence anew, so today's decoder gives the chances.
-    assert again == replace(single.result, stack_chances=again.stack_chances, ranking=again.ranking)
-    assert {s: own[0] for s, own in again.ranking.items()} == {s: own[0] for s, own in single.result.ranking.items()}
+    assert again == replace(
+        single.result, stack_chances=again.stack_chances, ranking=again.ranking, relies_on=again.relies_on
+    )
+    likeliest = {space: ranked[0] for space, ranked in single.result.ranking.items()} | {"top2": GIANT}
+    assert {space: ranked[0] for space, ranked in again.ranking.items()} == likeliest
     assert {s: again.stack_chances[s] for s in again.board.faceup} == pytest.approx(
         {s: single.result.stack_chances[s] for s in again.board.faceup}, abs=0.01
     )
@@ -187,3 +192,24 @@ def test_labelling_of_format_1_goes_on_where_it_was_left(home):
     ]
     first, _ = drafts.Draft(home, Path("/photos/open.jpg"), None).results
     assert (first.board, first.questions) == (single.result.board.place("8", "facedown"), ())
+
+
+def test_a_deck_and_a_lesson_of_release_0_3_become_one_gallery(home, visitor):
+    shutil.rmtree(home)
+    shutil.copytree(FIXTURES / "release-0.3" / "deck-and-lesson", home)
+    blue, before = "giant-row-blue-color", north().result
+    assert (lessons(), before.board, [*before.matched]) == (sorted([*TWINS, blue, "red-5"]), PLAYED, ["top2"])
+    visitor.do("name_card", picture=before.matched["top2"], giant=TWINS[0])
+    assert [question.cause for question in north().result.questions] == ["renamed"]
+    for _ in range(2):
+        visitor.do("undo_learning")
+    assert (lessons(), game(north().game_id).is_final, north().result.total) == ([blue], True, before.total)
+    visitor.do("set_card", **target(north().id), space="left2", content="empty")
+    assert (lessons(), north().result.board["top2"], [*home.glob("deck/*")] != []) == ([], TWINS[1], True)
+
+
+def test_an_archive_with_them_is_restored_whole(home, cli, tmp_path):
+    shutil.rmtree(home)
+    archive = shutil.make_archive(tmp_path / "archive", "zip", FIXTURES / "release-0.3" / "deck-and-lesson")
+    assert cli("restore", archive).status == 0
+    assert (len(stored_gallery().known_jpegs), stored_gallery().problems, north().result.board) == (4, [], PLAYED)

@@ -1,14 +1,17 @@
+import subprocess
+import sys
+from io import BytesIO
+from pathlib import Path
 from string import Formatter
 
 import pytest
 from babel.messages.pofile import read_po
 
-from pixies.words.catalogues import extracted
 from pixies.words.translator import LANGUAGES, LOCALES, Translator, language_for
 from scoring.checks import check_table
 from scoring.names import card_name
 from scoring.text import Plural
-from tests.helpers import SAMPLE
+from tests.helpers import ROOT, SAMPLE
 from tests.pixies.page.routes.playing import TEN
 
 
@@ -16,15 +19,23 @@ def forms(text):
     return [text] if isinstance(text, str) else list(text)
 
 
+def extracted(to):
+    command = [Path(sys.executable).with_name("pybabel"), "-q", "extract", "-F", "pyproject.toml", "-o", to]
+    subprocess.run([*command, "pixies", "scoring", "vision"], cwd=ROOT, check=True)
+    return read_po(BytesIO(to.read_bytes()))
+
+
 def fields(texts):
     return {field for text in forms(texts) for _, field, _, _ in Formatter().parse(text) if field}
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
-def test_every_message_is_translated_with_its_fields(language):
+def test_every_message_is_translated_with_its_fields(language, tmp_path):
     with (LOCALES / f"{language}.po").open("rb") as file:
         messages = [message for message in read_po(file) if message.id]
-    assert {message.id for message in messages} == {message.id for message in extracted() if message.id}
+    assert {message.id for message in messages} == {
+        message.id for message in extracted(tmp_path / "all.pot") if message.id
+    }
     for message in messages:
         assert all(forms(message.string)), message.id
         assert (fields(message.string), message.fuzzy) == (fields(message.id), False)

@@ -1,11 +1,11 @@
 import pytest
 
-from pixies import Question
 from scoring.spaces import SPACES
 from tests.helpers import board
 from tests.vision.factories import BARE, FROM_ABOVE, as_stored, asked, decoded, fanned, seen, seen_board, sighted
 from vision.decode.contents import likeliest
 from vision.decode.tableaux import decode
+from vision.decoded import Question
 from vision.evidence import SeenSpace
 
 BOARD = board("red-1-s3*", "blue-4*", "red-6", "red-9", facedown="2378")

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pixies import NoTableauError
+from pixies.whole_table import Round
 from scoring.spaces import POSITION
 from tests.helpers import board, dealt_boards
 from tests.vision.factories import FROM_ABOVE, asked, decoded, evidence, seen, seen_board
@@ -55,8 +56,8 @@ def test_tableaux_that_face_each_other_are_all_read_and_the_central_one_comes_fi
     seen_table = evidence(seen_board(other, opposite) + seen_board(BOARD), size_wh=(2400, 1600))
     mine, theirs = sorted(decode(find_sightings(*seen_table)[0]), key=lambda tableau: tableau.board != BOARD)
     assert (mine.board, theirs.board) == (BOARD, other)
-    central = Shot(None, *find_sightings(*seen_table)).central()
-    assert "several_tableaux" in [notice.code for notice in central.warnings]
+    central = Round.of_the_central(Shot(None, *find_sightings(*seen_table)))
+    assert "several_tableaux" in [notice.code for notice in central.problems]
     seen_table = evidence(seen_table[0].cards, size_wh=(1700, 1600))
     answered = decode(find_sightings(*seen_table)[0], [Answers(), Answers({"8": "yellow-8-x1"})])
     assert [tableau.board for tableau in answered] == [BOARD, other.place("8", "yellow-8-x1")]

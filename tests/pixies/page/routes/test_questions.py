@@ -11,7 +11,7 @@ from pixies import recognize, recognize_table
 from pixies.play.asks import asks_of_round
 from pixies.storage import photos
 from tests.helpers import board, board_bytes, photo_bytes, table_photo
-from tests.pixies.page.routes.playing import ELEVEN, TEN, button, place, start, tap, totals, words
+from tests.pixies.page.routes.playing import ELEVEN, TEN, button, look, place, start, tap, totals, words
 from tests.pixies.stored import game, photographed, read, result, target
 from tests.vision.factories import MUG, SINGLE, seen_board
 
@@ -132,3 +132,16 @@ def test_twins_are_offered_by_what_they_do(visitor):
     assert "4 per card with no spiral in its column" in words(visitor, f"?board={board_id}")
     visitor.do("set_card", **target(board_id), space=question.space, content=TWIN)
     assert 'class="ask card' not in visitor.screen(f"?board={board_id}")
+
+
+def test_unequal_counts_are_asked_about_where_a_card_is_likeliest_to_hide(visitor):
+    game_id = start(visitor, "More", "Fewer")
+    for player, cards in (("More", ELEVEN), ("Fewer", TEN)):
+        visitor.upload(board_bytes(cards), "board.json", **place(game_id, player))
+
+    def suspect(at=None):
+        return asks_of_round(game(game_id), 1, at and game(game_id).round(1)[at])[0].seat.player
+
+    assert (suspect(), suspect("More")) == ("Fewer", "More")
+    look(visitor, place(game_id, "Fewer")["board"])
+    assert (suspect(), suspect("Fewer")) == ("More", "Fewer")

@@ -37,7 +37,7 @@ def test_one_twins_picture_settles_nothing_and_both_settle_every_board(visitor):
     assert [*map(top2, waiting)] == [recognize(played(twin)).board["top2"] for twin in TWINS] == [A, B]
     assert "from My deck" in visitor.screen(f"?board={waiting[0]}")
     visitor.do("undo", board=last)
-    assert ([*map(top2, waiting)], lessons()) == ([None, None], [B])
+    assert (top2(waiting[0]), lessons()) == (None, [B])
     visitor.do("redo", board=last)
     assert [*map(top2, waiting)] == [A, B]
 

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.helpers import board_bytes
+from tests.helpers import board_bytes, photo_bytes
 from tests.pixies.page.routes.playing import ELEVEN, TEN, finish, move, place, start, tap, totals
-from tests.pixies.stored import game, photographed, result
+from tests.pixies.stored import game, photographed, result, target
 from tests.vision.factories import seen_board
 
 
@@ -98,3 +98,18 @@ def test_saving_the_players_keeps_the_other_phones_change(visitor, other, game_i
     visitor.do("rename_players", **form, names={"A": "Ash", "B": "B"}, overrule=True)
     assert game(game_id).players == ("Ash", "A", "C", "D")
     assert "renamed or removed Z" in visitor.send("rename_players", game=game_id, names={"Z": "Y"}).text
+
+
+@pytest.mark.parametrize("since", ["an answer", "a photo", "an answer in another tab"])
+def test_undoing_a_photo_asks_first_only_if_another_phone_has_worked_on_its_board(new_visitor, since):
+    mine, theirs = new_visitor(), new_visitor()
+    mine.client.headers["Pixies-Author"] = "mine.tab"
+    theirs.client.headers["Pixies-Author"] = "mine.other" if "tab" in since else "theirs.tab"
+    seat = place(start(mine, "A", "B"), "A")["board"]
+    mine.upload(photo_bytes(), **target(seat))
+    if since == "a photo":
+        theirs.upload(photo_bytes(90), **target(seat))
+    else:
+        theirs.do("set_card", **target(seat), space="5", content="facedown")
+    replies = [mine.send("undo", board=seat).status_code for _ in range(2)]
+    assert (replies, bool(result(seat).contents)) == (([200, 200], False) if "tab" in since else ([409, 409], True))
