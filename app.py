@@ -1,4 +1,4 @@
-"""For `streamlit run app.py` in a checkout: the app that `pixies serve` runs.
+"""For `streamlit run app.py` in a checkout. With `--server.address 0.0.0.0`, it lets invited phones in.
 
 The Streamlit page is in `pixies/workbench`, one file for each screen. The phone page is in `pixies/page`.
 """
@@ -9,12 +9,21 @@ from starlette.applications import Starlette
 from pixies.commands.both_pages import both_pages
 from pixies.commands.serve import announce
 from pixies.hosting.gates import public_site
+from pixies.hosting.lan import Phones
+from pixies.hosting.lan_secret import lan_secret
+from pixies.hosting.public_url import LOOPBACK_NAMES
 
-site, base_path = public_site(None), st.get_option("server.baseUrlPath")
+site, address = public_site(None), st.get_option("server.address")
+phones = Phones(
+    secret=None if site or address in LOOPBACK_NAMES else lan_secret(),
+    port=st.get_option("server.port"),
+    base="/".join(("", *filter(None, st.get_option("server.baseUrlPath").split("/")), "")),
+    flag="--server.address 0.0.0.0",
+)
 
 
 def started() -> None:
-    announce(st.get_option("server.address"), st.get_option("server.port"), site, base_path=base_path)
+    announce(address, site, phones)
 
 
-app = Starlette(**both_pages(site, started, base_path=base_path))
+app = Starlette(**both_pages(site, started, phones=phones, opens_the_workbench=True))

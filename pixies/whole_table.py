@@ -21,11 +21,11 @@ from scoring.checks import Notice, check_table, same_tableau
 from scoring.errors import BoardError
 from scoring.game import MAX_PLAYERS, MIN_PLAYERS
 from scoring.round_score import score
-from scoring.spaces import GRID_SPACES
+from scoring.spaces import GRID_SPACES, SPACES
 from vision import decoded
 from vision.decode.notices import photo_notice
 from vision.decode.retakes import joined
-from vision.decode.seats import clockwise
+from vision.decode.seats import clockwise, is_a_whole_table
 from vision.decode.sighting import Sighting
 from vision.decode.sightings import Sightings, unanswered
 from vision.decoded import Option, Tableau
@@ -117,6 +117,18 @@ class Round:
             chances = tuple(tableau.contents[asked.space][str(option)] for option in asked.options)
         turn = self._turns.get((seat, asked), len(self.asks))
         return Question(asked.space, asked.kind, asked.options, seat, chances=chances, cause=asked.cause, turn=turn)
+
+    @property
+    def is_whole(self) -> bool:
+        return is_a_whole_table(view.board for view in self.views)
+
+    def center_of(self, seat: int) -> tuple[float, float] | None:
+        """Of its grid, in shares of the photo's width and height. None for a board file."""
+        view = self.views[seat]
+        if not (view.sighting and isinstance(shot := self.inputs[view.source], Shot)):
+            return None
+        x, y = (view.sighting.middles_xy[SPACES.index("5")] / shot.photo.size_wh).clip(0, 1).tolist()
+        return round(1 - x if shot.photo.is_flipped else x, 3), round(y, 3)
 
     def reading_at(self, seat: int) -> Reading | None:
         """None for a board file."""

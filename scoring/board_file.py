@@ -95,10 +95,6 @@ def scored_as_from_dict(value: Any) -> ScoredAs:
     )
 
 
-def parse_board(data: bytes) -> Board:
-    return board_from_dict(parse_json(data))
-
-
 def parse_json(data: bytes) -> Any:
     """Reads a file's bytes, in UTF-8, UTF-16 or UTF-32, and tidies its keys. Raises `BoardError`."""
     if len(data) > MAX_BYTES:

@@ -8,7 +8,7 @@ import pytest
 import scoring.board
 from benchmarks.recorded import models_checksum, recorded
 from pixies.commands.main import parser
-from scoring.board_file import parse_board
+from scoring.board_file import board_from_dict, parse_json
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), ROOT / "models/README.md", ROOT / "datasets/README.md"]
@@ -19,10 +19,11 @@ def test_the_examples_run(monkeypatch):
     monkeypatch.chdir(ROOT)
     for result in (doctest.testfile(str(REFERENCE), module_relative=False), doctest.testmod(scoring.board)):
         assert result.attempted > 0 == result.failed
-    assert len(parse_board(re.search(rb"```json(.*?)```", REFERENCE.read_bytes(), re.DOTALL)[1]).contents) == 7
+    example = re.search(rb"```json(.*?)```", REFERENCE.read_bytes(), re.DOTALL)[1]
+    assert len(board_from_dict(parse_json(example)).contents) == 7
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize("page", PAGES, ids=range(len(PAGES)))
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page

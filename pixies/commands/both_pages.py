@@ -8,12 +8,15 @@ from typing import Any
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Mount, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pixies.hosting import limits
 from pixies.hosting.group_admission import Site
-from pixies.hosting.private_gate import PrivateGate
+from pixies.hosting.lan import Phones
+from pixies.hosting.private_gate import PrivateGate, is_owners
 from pixies.hosting.served_at import note_address
 from pixies.page.app import phone_page
 from pixies.page.news_route import letting_the_server_stop
@@ -27,24 +30,25 @@ def both_pages(
     site: Site | None,
     started: Callable[[], None],
     models: Path | None = None,
-    secret: str | None = None,
-    invite_link: Callable[[], str | None] = lambda: None,
-    base_path: str = "",
+    phones: Phones = Phones(),
+    opens_the_workbench: bool = False,
 ) -> dict[str, Any]:
     """For `Starlette`, which `streamlit run` must find spelt out in `app.py`. With a `site`, the server is public."""
-    base = "/".join(("", *filter(None, base_path.split("/")), ""))
+    base, page = phones.base, phone_page(site, models, phones)
     routes: list[BaseRoute] = []
     workbench = None
     if not site:
         from pixies.workbench.app import workbench_app  # a public server never loads Streamlit
 
-        workbench = workbench_app(models, base, ICON)
+        workbench = workbench_app(models, phones, ICON)
         # Streamlit puts the base path before its own routes once more.
         front_door = f"{base}workbench{base}"
         routes += [
             Route(f"{base}workbench", lambda request: RedirectResponse(request.url.replace(path=front_door))),
-            Mount(f"{base}workbench", workbench, middleware=[Middleware(PrivateGate)]),
+            Mount(f"{base}workbench", workbench, middleware=[Middleware(PrivateGate, secret=phones.secret)]),
         ]
+        if opens_the_workbench:
+            page.user_middleware.append(Middleware(_ToTheWorkbench, base=base, front_door=front_door))
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -61,7 +65,19 @@ def both_pages(
             started()
             yield
 
-    return {"routes": [*routes, Mount("", phone_page(site, models, secret, invite_link, base))], "lifespan": lifespan}
+    return {"routes": [*routes, Mount("", page)], "lifespan": lifespan}
+
+
+class _ToTheWorkbench:
+    """Sends the owner there from a bare address. It stands behind the gate."""
+
+    def __init__(self, app: ASGIApp, base: str, front_door: str) -> None:
+        self._app, self._base, self._front_door = app, base, front_door
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_bare = scope["type"] == "http" and (scope["path"], scope["query_string"]) == (self._base, b"")
+        goes_on = is_bare and is_owners(HTTPConnection(scope))
+        await (RedirectResponse(self._front_door) if goes_on else self._app)(scope, receive, send)
 
 
 async def _sweep_hourly(site: Site) -> None:

@@ -68,7 +68,9 @@ def parser() -> argparse.ArgumentParser:
     serve.add_argument("--host", metavar="ADDRESS", help="with --public, where to listen (default: 127.0.0.1)")
 
     score = add("score", "score photos and board files")
-    score.add_argument("inputs", nargs="+", metavar="INPUT", help="a photo, a board file or a folder of photos")
+    score.add_argument(
+        "inputs", nargs="+", metavar="INPUT", help="a photo, a board file, a table's label, or a folder of them"
+    )
     score.add_argument("--table", action="store_true", help="all the inputs are one round; read every tableau")
     score.add_argument("--round", type=int, choices=ROUNDS, help="the round to score (default: the board file's, or 1)")
     score.add_argument(
@@ -77,6 +79,7 @@ def parser() -> argparse.ArgumentParser:
         help="default: the board file's, or on if one of its cards shows",
     )
     score.add_argument("--no-little-giants", dest="little_giants", action="store_false", help="warn if a Giant shows")
+    score.add_argument("--ask", action="store_true", help="put the questions in the terminal, and give the final total")
     score.add_argument("--json", action="store_true", help="print one JSON line for each file")
     score.add_argument("--annotate", type=Path, metavar="DIR", help="write each photo with outlines and readings")
 

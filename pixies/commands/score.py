@@ -2,29 +2,29 @@
 
 import json
 from argparse import Namespace
-from pathlib import Path
 
 from tqdm import tqdm
 
-from pixies.commands.score_report import AnnotatedPhotos, ScoredInput, complain
-from pixies.recognition import recognize
-from pixies.storage.inputs import expanded, head_of, is_board_file, load_scored_board
+from pixies.commands.score_inputs import Given, read_input
+from pixies.commands.score_report import AnnotatedPhotos, ScoredInput, ScoredRound, complain
+from pixies.play.facts import Written
+from pixies.storage.inputs import expanded
 from pixies.words.terminal import say
-from scoring.board_file import ScoredAs
 from scoring.errors import PixiesError
 
 
 def run(args: Namespace) -> int:
+    jobs = expanded(args.inputs, board_files_too=True)
     if args.table:
         from pixies.commands import score_table  # not at the top: a board file needs no OpenCV
 
-        return score_table.run(args)
-    jobs, annotated, status = expanded(args.inputs), AnnotatedPhotos(args.annotate), 0
-    for name, failure in tqdm(jobs, unit="photo", leave=False, disable=None if len(jobs) > 1 else True):
+        return score_table.run(jobs, args)
+    annotated, status = AnnotatedPhotos(args.annotate), 0
+    for name, failure in tqdm(jobs, unit="photo", leave=False, disable=None if jobs[1:] and not args.ask else True):
         try:
             if failure:
                 raise failure
-            result = _score(name, args)
+            scored = _score(read_input(name, args.models), args)
         except PixiesError as error:
             status = 1
             if args.json:
@@ -32,15 +32,17 @@ def run(args: Namespace) -> int:
             else:
                 complain(name, error)
         else:
-            say(json.dumps(result.to_dict()) if args.json else result.to_text())
-            if result.reading and not annotated.write(name, [result.reading], result.round_number, result.flower_power):
-                status = 1
+            say(json.dumps(scored.as_one_input()) if args.json else scored.to_text())
+            status = status if annotated.write(name, scored) else 1
     return status
 
 
-def _score(name: str, args: Namespace) -> ScoredInput:
-    is_written = is_board_file(name, head_of(Path(name)))
-    source, asked = load_scored_board(name) if is_written else (recognize(name, models=args.models), ScoredAs())
-    flower_power = asked.flower_power if args.flower_power is None else args.flower_power
-    little_giants = args.little_giants and asked.little_giants
-    return ScoredInput(name, source, args.round or asked.round_number or 1, flower_power, little_giants)
+def _score(given: list[Given], args: Namespace) -> ScoredRound:
+    (name, first, asked, _), *others = given
+    if isinstance(first, Written) and not (others or args.ask):
+        flower_power = asked.flower_power if args.flower_power is None else args.flower_power
+        rules = args.round or asked.round_number or 1, flower_power, args.little_giants and asked.little_giants
+        return ScoredRound([ScoredInput(name, first, *rules)])
+    from pixies.commands import score_table
+
+    return score_table.of_one_input(given, args)

@@ -1,5 +1,6 @@
 """What `pixies score` puts out for an input: JSON, text for a person, an annotated photo or a complaint."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -25,6 +26,10 @@ from scoring.round_score import Score, score
 from scoring.spaces import EMPTY, POSITION
 from vision.decoded import Question
 
+_OF_THE_TABLE = ("round", "flower_power")
+#: As shares of the photo's width or height.
+_MIDDLE = (0.4, 0.6)
+
 
 def complain(name: str, error: PixiesError) -> None:
     named = str(error).startswith(f"{name}: ")
@@ -36,9 +41,10 @@ class AnnotatedPhotos:
     folder: Path | None
     written: set[Path] = field(default_factory=set)
 
-    def write(self, name: str, readings: Sequence[Reading], round_number: int, flower_power: bool | None) -> bool:
+    def write(self, name: str, scored: "ScoredRound") -> bool:
         """Says whether all went well, and complains if not."""
-        if self.folder is None:
+        readings = [tableau.reading for tableau in scored.tableaux if tableau.name == name and tableau.reading]
+        if self.folder is None or not readings:
             return True
         import numpy as np  # not at the top: a board file needs none of these
 
@@ -47,7 +53,8 @@ class AnnotatedPhotos:
         paths = (self.folder / f"{Path(name).stem}{f'-{n}' * (n > 1)}.annotated.jpg" for n in count(1))
         self.written.add(path := next(path for path in paths if path not in self.written))
         try:
-            write_safely(path, encode_jpeg(np.asarray(annotated(readings, (), round_number, flower_power))))
+            image = annotated(readings, (), scored.tableaux[0].round_number, scored.tableaux[0].flower_power)
+            write_safely(path, encode_jpeg(np.asarray(image)))
         except PixiesError as error:
             complain(name, error)
             return False
@@ -61,6 +68,8 @@ class ScoredInput:
     round_number: int
     flower_power: bool | None
     little_giants: bool
+    #: Its middle in the photo, from 0 to 1 across and down.
+    center: tuple[float, float] | None = None
 
     @property
     def board(self) -> Board:
@@ -107,12 +116,14 @@ class ScoredInput:
             "unseen": [question.to_dict() for question in self.unseen],
             "final": self.is_final,
             "warnings": [asdict(warning) for warning in self.warnings],
+            "center": self.center,
         }
 
     def to_text(self) -> str:
         expansion = "with" if self.score.flower_power else "without"
-        lines = [f"{self.name}: round {self.score.round_number}, {expansion} Flower Power", ""]
-        lines += [*_board_lines(self.board), ""]
+        where = f", {place_in_words(self.center)}" if self.center else ""
+        lines = [f"{self.name}{where}: round {self.score.round_number}, {expansion} Flower Power", ""]
+        lines += [*board_lines(self.board), ""]
         for line in breakdown(self.board, self.score):
             head, details = f"  {TITLES[line.part]:<16}{line.points:>4}  ", "; ".join(line.details)
             if line.part == "zone" and line.spaces:
@@ -128,6 +139,36 @@ class ScoredInput:
         return "\n".join(lines) + "\n"
 
 
+@dataclass(frozen=True)
+class ScoredRound:
+    """The `warnings` are those across a table. `of_the_central` are more for the tableau that stands for its photo."""
+
+    tableaux: Sequence[ScoredInput]
+    warnings: Sequence[Notice] = ()
+    is_a_table: bool = False
+    central: int = 0
+    of_the_central: Sequence[Notice] = ()
+
+    def tableaux_as_dicts(self) -> list[dict[str, Any]]:
+        return [{k: v for k, v in tableau.to_dict().items() if k not in _OF_THE_TABLE} for tableau in self.tableaux]
+
+    def as_one_input(self) -> dict[str, Any]:
+        line = self.tableaux[self.central].to_dict()
+        line["warnings"] += map(asdict, (*self.of_the_central, *self.warnings))
+        return line | ({"tableaux": self.tableaux_as_dicts()} if self.is_a_table else {})
+
+    def to_text(self) -> str:
+        if not self.is_a_table:
+            return self.tableaux[0].to_text()
+        lines = [f"Tableau {number}, in {tableau.to_text()}" for number, tableau in enumerate(self.tableaux, 1)]
+        return "\n".join([*lines, *(f"Warning: {warning.message}" for warning in self.warnings)])
+
+
+def place_in_words(center: tuple[float, float]) -> str:
+    across, down = (bisect(_MIDDLE, share) for share in center)
+    return " ".join(filter(None, (("top", "", "bottom")[down], ("left", "", "right")[across]))) or "middle"
+
+
 def _choices(question: Question) -> str:
     words: dict[str | bool, str] = {True: "validated", False: "not validated"}
     first, *others = (words.get(option, str(option)) for option in question.options)
@@ -135,7 +176,7 @@ def _choices(question: Question) -> str:
     return f"{first} (as scored), or {' or '.join(others)}?{cause}"
 
 
-def _board_lines(board: Board) -> list[str]:
+def board_lines(board: Board) -> list[str]:
     cells = [[""] * 4 for _ in range(4)]
     for space, (row, column) in POSITION.items():
         if board[space] != EMPTY:

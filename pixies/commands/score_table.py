@@ -1,78 +1,89 @@
-"""`pixies score --table`."""
+"""Scores inputs as one round: those of `pixies score --table`, or one that may show several players."""
 
 import json
 from argparse import Namespace
-from dataclasses import asdict
-from pathlib import Path
-from typing import cast
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 
-from msgspec.structs import replace
-
-from pixies.commands.score_report import AnnotatedPhotos, ScoredInput, complain
-from pixies.play.facts import Written
-from pixies.recognition import known_cards, look_at
-from pixies.storage.files import home
-from pixies.storage.inputs import expanded, head_of, is_board_file, load_scored_board
+from pixies.commands.score_inputs import Given, read_input
+from pixies.commands.score_questions import asked_in_the_terminal
+from pixies.commands.score_report import AnnotatedPhotos, ScoredInput, ScoredRound, complain
 from pixies.whole_table import Round
-from pixies.words.terminal import say
+from pixies.words.terminal import say, warn
 from scoring.board_file import ScoredAs
 from scoring.checks import Notice, check_expansions
 from scoring.errors import PixiesError
+from scoring.game import MAX_PLAYERS
 from scoring.round_score import shows_flower_power
+from vision.decode.notices import photo_notice
 from vision.pipeline import Shot
 
-_OF_THE_TABLE = ("round", "flower_power")
 
-
-def run(args: Namespace) -> int:
-    jobs, (matcher, warnings) = expanded(args.inputs), known_cards(home())
-    inputs: list[tuple[str, Shot | Written, ScoredAs]] = []
-    errors: list[tuple[str, PixiesError]] = []
+def run(jobs: Sequence[tuple[str, PixiesError | None]], args: Namespace) -> int:
+    inputs, errors = list[Given](), list[tuple[str, PixiesError]]()
     for name, failure in jobs:
         try:
             if failure:
                 raise failure
-            if is_board_file(name, head_of(Path(name))):
-                inputs.append((name, *load_scored_board(name)))
-            else:
-                inputs.append((name, look_at(name, args.models, matcher), ScoredAs()))
+            inputs += read_input(name, args.models)
         except PixiesError as error:
             errors.append((name, error))
-    round_number, flower_power, disagreements = _rules(args, [asked for *_, asked in inputs])
-    table = Round.of([seen for _, seen, _ in inputs])
-    boards, results = [result.board for result, _ in table.derived], []
-    if flower_power is None:
-        flower_power = any(map(shows_flower_power, boards))
-        guessed = [notice for board in boards for notice in check_expansions(board, None, True)]
-        warnings += [Notice(notice.code, notice.message) for notice in guessed[:1] if not flower_power]
-    warnings += disagreements + table.warnings(round_number, flower_power)
-    for seat, (view, (derived, _)) in enumerate(zip(table.views, table.derived, strict=True)):
-        read = table.reading_at(seat) or replace(cast(Written, view.seen), unseen=derived.not_seen)
-        results.append(ScoredInput(inputs[view.source][0], read, round_number, flower_power, args.little_giants))
+    table = Round.of([given.seen for given in inputs], [*dict.fromkeys(p for given in inputs for p in given.problems)])
+    if (count := len(table.views)) > MAX_PLAYERS:
+        cause = f"These inputs show {count} tableaux, and a table has at most {MAX_PLAYERS}."
+        errors.append(("--table", PixiesError(f"{cause} For photos of several rounds, leave --table out.")))
+        table = Round.of([])
+    scored = _scored(table, inputs, args, is_a_table=True)
     if args.json:
+        round_number, flower_power, _ = _rules(args, [given.asked for given in inputs])
         report = {
             "inputs": [name for name, _ in jobs],
             "round": round_number,
-            "flower_power": flower_power,
-            "tableaux": [{k: v for k, v in result.to_dict().items() if k not in _OF_THE_TABLE} for result in results],
-            "warnings": [asdict(warning) for warning in warnings],
+            "flower_power": bool(scored.tableaux[0].flower_power if scored.tableaux else flower_power),
+            "tableaux": scored.tableaux_as_dicts(),
+            "warnings": [asdict(warning) for warning in scored.warnings],
             "errors": [{"input": name, "error": str(error)} for name, error in errors],
         }
         say(json.dumps(report))
     else:
-        for number, result in enumerate(results, 1):
-            say(f"Tableau {number}, in {result.to_text()}")
-        for warning in warnings:
-            say(f"Warning: {warning.message}")
+        say(scored.to_text()) if scored.tableaux else warn("No tableau was scored.")
         for name, problem in errors:
             complain(name, problem)
-    annotated, written = AnnotatedPhotos(args.annotate), []
-    for source, (name, *_) in enumerate(inputs):
-        if readings := [
-            r.reading for r, view in zip(results, table.views, strict=True) if view.source == source and r.reading
-        ]:
-            written.append(annotated.write(name, readings, round_number, flower_power))
+    annotated = AnnotatedPhotos(args.annotate)
+    written = [annotated.write(name, scored) for name in dict.fromkeys(given.name for given in inputs)]
     return 1 if errors or not all(written) else 0
+
+
+def of_one_input(inputs: Sequence[Given], args: Namespace) -> ScoredRound:
+    """The edge of a neighbour's tableau does not make a photo one of the table."""
+    shot, problems = inputs[0].seen, inputs[0].problems
+    table = Round.of([given.seen for given in inputs], problems)
+    if not isinstance(shot, Shot):
+        return _scored(table, inputs, args, is_a_table=bool(inputs[1:]))
+    if not table.is_whole:
+        return _scored(Round.of_the_central(shot, problems), inputs, args, is_a_table=False)
+    central = [view.sighting for view in table.views].index(shot.sightings[0])
+    scored = _scored(table, inputs, args, is_a_table=True)
+    return replace(scored, central=central, of_the_central=[photo_notice("several_tableaux")])
+
+
+def _scored(table: Round, inputs: Sequence[Given], args: Namespace, is_a_table: bool) -> ScoredRound:
+    round_number, flower_power, warnings = _rules(args, [given.asked for given in inputs])
+    little_giants = args.little_giants and (is_a_table or inputs[0].asked.little_giants)
+    table = asked_in_the_terminal(table, [given.name for given in inputs], little_giants) if args.ask else table
+    boards, tableaux = [result.board for result, _ in table.derived], []
+    if is_a_table and flower_power is None:
+        flower_power = any(map(shows_flower_power, boards))
+        guessed = [notice for board in boards for notice in check_expansions(board, None, True)]
+        warnings += [Notice(notice.code, notice.message) for notice in guessed[:1] if not flower_power]
+    for seat, (view, (result, decoded)) in enumerate(zip(table.views, table.derived, strict=True)):
+        reading = table.only_reading() if decoded and not is_a_table else table.reading_at(seat)
+        read = reading or result.as_written()
+        rules = round_number, flower_power, little_giants
+        tableaux.append(ScoredInput(inputs[view.source].name, read, *rules, table.center_of(seat)))
+    if not is_a_table:
+        return ScoredRound(tableaux)
+    return ScoredRound(tableaux, [*table.problems, *warnings, *table.warnings(round_number, flower_power)], True)
 
 
 def _rules(args: Namespace, asked: list[ScoredAs]) -> tuple[int, bool | None, list[Notice]]:

@@ -7,7 +7,6 @@ import threading
 import webbrowser
 from argparse import Namespace
 from contextlib import suppress
-from functools import partial
 
 import uvicorn
 from starlette.applications import Starlette
@@ -16,7 +15,7 @@ from pixies.commands.both_pages import both_pages
 from pixies.commands.qr_code import print_qr_code
 from pixies.hosting.gates import public_site
 from pixies.hosting.group_admission import Site
-from pixies.hosting.lan import lan_addresses
+from pixies.hosting.lan import Phones
 from pixies.hosting.lan_secret import lan_secret
 from pixies.hosting.owner import OWNERS_KEY
 from pixies.storage.deck_file import hosts_deck
@@ -37,18 +36,20 @@ def run(args: Namespace) -> int:
     hosts_deck()
     address = "0.0.0.0" if args.lan else args.host or LOOPBACK
     _check_port(address, args.port)
-    secret = lan_secret() if args.lan else None
+    phones = Phones(lan_secret() if args.lan else None, args.port)
 
-    def invite_link() -> str | None:
-        return next(iter(_phone_links(args.port, secret)), None)
+    def started() -> None:
+        local = announce(address, site, phones)
+        has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        if sys.stdout.isatty() and has_screen and not site:
+            threading.Timer(0.5, webbrowser.open, [local]).start()
 
-    started = partial(_started, address, args.port, site, secret)
     if not site:
         from pixies.workbench.options import use_own_options
 
         use_own_options()
     allow_many_connections()
-    app = Starlette(**both_pages(site, started, args.models, secret, invite_link))
+    app = Starlette(**both_pages(site, started, args.models, phones))
     uvicorn.run(app, host=address, port=args.port, access_log=False, log_level="warning", use_colors=False)
     return 0
 
@@ -71,34 +72,22 @@ def _check_port(address: str, port: int) -> None:
         raise PixiesError(f"Port {port} of {address} cannot be used ({reason}); choose another with --port.") from None
 
 
-def _phone_links(port: int, secret: str | None) -> list[str]:
-    return [f"http://{address}:{port}/?key={secret}" for address in lan_addresses()] if secret else []
-
-
-def announce(address: str, port: int, site: Site | None, secret: str | None = None, base_path: str = "") -> str:
+def announce(address: str, site: Site | None, phones: Phones) -> str:
     """Prints where the pages are. The address that it returns has no secret, as it may go on a command line."""
-    root = "/".join((f"http://{LOOPBACK}:{port}", *filter(None, base_path.split("/")), ""))
-    local = root + (f"?key={secret}" if secret else "")
+    root = f"http://{LOOPBACK}:{phones.port}{phones.base}"
     if site:
-        say(f"Listening on http://{address}:{port}/ for {site.origin}")
-    else:
-        say(f"On this computer: {local}\nThe workbench:    {root}workbench")
-        say(f"If those turn you away, open this once, and keep it to yourself: {root}?owner={OWNERS_KEY}")
-    return root
-
-
-def _started(address: str, port: int, site: Site | None, secret: str | None) -> None:
-    local = announce(address, port, site, secret)
-    if site:
-        return
-    if not secret:
-        say("To let phones in, stop this and start it again with --lan at the end.")
-    elif links := _phone_links(port, secret):
+        say(f"Listening on http://{address}:{phones.port}/ for {site.origin}")
+        return root
+    say(
+        f"On this computer: {root}{f'?key={phones.secret}' if phones.secret else ''}\nThe workbench:    {root}workbench"
+    )
+    say(f"If those turn you away, open this once, and keep it to yourself: {root}?owner={OWNERS_KEY}")
+    if not phones.secret:
+        say(f"To let phones in, stop this and start it again with {phones.flag} at the end.")
+    elif links := phones.links:
         say("On a phone:       " + "\n              or: ".join(links))
         print_qr_code(links[0])
     else:
         warn("This computer is on no network; join the phones' Wi-Fi and start again.")
     sys.stdout.flush()
-    has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    if sys.stdout.isatty() and has_screen:
-        threading.Timer(0.5, webbrowser.open, [local]).start()
+    return root

@@ -1,10 +1,10 @@
 """What a gate hands the page with each request: a data folder, and the terms on which this visitor uses it."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
 from starlette.requests import HTTPConnection
 
+from pixies.hosting.lan import Phones
 from pixies.storage.folder import DataFolder
 from vision.decoding_memory import MAX_MEMORY
 from vision.load import MAX_BYTES
@@ -18,8 +18,8 @@ class Admission:
     is_public = False
     max_bytes, max_memory, max_archive_bytes = MAX_BYTES, MAX_MEMORY, 20 * 10**9
 
-    def __init__(self, folder: DataFolder, invite_link: Callable[[], str | None]) -> None:
-        self._folder, self._invite_link = folder, invite_link
+    def __init__(self, folder: DataFolder, phones: Phones) -> None:
+        self._folder, self.phones = folder, phones
 
     @property
     def group(self) -> str:
@@ -36,7 +36,7 @@ class Admission:
 
     def invite_link(self) -> str | None:
         """What lets another phone in, where one can be."""
-        return self._invite_link()
+        return next(iter(self.phones.links), None)
 
     def keep_to(self, group: str) -> None:
         """A change belongs to the group in which it was made, even if the phone has opened another since."""

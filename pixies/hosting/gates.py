@@ -1,7 +1,6 @@
 """Chooses the gate for a way of serving."""
 
 import os
-from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from starlette.middleware import Middleware
@@ -9,6 +8,7 @@ from starlette.middleware import Middleware
 from pixies.hosting.admission import Admission
 from pixies.hosting.group_admission import Site
 from pixies.hosting.groups import Groups
+from pixies.hosting.lan import Phones
 from pixies.hosting.limits import Limits
 from pixies.hosting.private_gate import PrivateGate
 from pixies.hosting.public_gate import PublicGate
@@ -26,7 +26,7 @@ def public_site(url: str | None) -> Site | None:
     return Site(origin_of(url), source_url, Groups(home()), Limits()) if url else None
 
 
-def gate_for(site: Site | None, secret: str | None, invite_link: Callable[[], str | None]) -> Middleware:
+def gate_for(site: Site | None, phones: Phones) -> Middleware:
     if site:
         return Middleware(PublicGate, site=site)
-    return Middleware(PrivateGate, admission=Admission(data_folder(home()), invite_link), secret=secret)
+    return Middleware(PrivateGate, admission=Admission(data_folder(home()), phones), secret=phones.secret)

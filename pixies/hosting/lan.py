@@ -3,6 +3,7 @@
 import re
 import socket
 from contextlib import suppress
+from dataclasses import dataclass
 
 import ifaddr
 
@@ -38,3 +39,18 @@ def _routed_address() -> str | None:
         probe.connect(_FAR_AWAY)
         return str(probe.getsockname()[0])
     return None
+
+
+@dataclass(frozen=True)
+class Phones:
+    """Whether phones on the home network are let in: by the `secret`, or else after a restart with the `flag`."""
+
+    secret: str | None = None
+    port: int = 0
+    base: str = "/"
+    flag: str = "--lan"
+
+    @property
+    def links(self) -> list[str]:
+        addresses = lan_addresses() if self.secret else []
+        return [f"http://{address}:{self.port}{self.base}?key={self.secret}" for address in addresses]

@@ -16,7 +16,8 @@ from pixies.words.translator import Translator, language_for
 from scoring.text import Text
 
 _LASTS_SECONDS = 30 * 24 * 3600
-_OWNERS = "pixies.is_owners"
+#: The gate sets this header itself, whatever a request has, as Streamlit shows its script only the headers.
+OWNERS_HEADER = "pixies-is-owners"
 _ONLY_HERE = Text("This opens only on the computer that runs the scorer, by the links that it printed there.")
 _PRIVATE = Text("This table is private. Scan the QR code, or open the link, that the laptop shows.")
 _TURNED_AWAY = Markup("""<!doctype html><html lang="{}"><meta name="viewport" content="width=device-width">
@@ -31,7 +32,7 @@ def turned_away(request: HTTPConnection, why: Text) -> ASGIApp:
 
 
 def is_owners(request: HTTPConnection) -> bool:
-    return bool(request.scope.get(_OWNERS))
+    return request.headers.get(OWNERS_HEADER) == "yes"
 
 
 def _is_asked_by_another_site(request: HTTPConnection) -> bool:
@@ -60,9 +61,9 @@ class _Key:
         (response := Response()).set_cookie(self._cookie, self._secret, _LASTS_SECONDS, httponly=True, samesite="lax")
         return response.headers["set-cookie"]
 
-    def moved_to_a_cookie(self) -> Response:
-        """Out of the address bar and of screenshots."""
-        rest = self._request.url.remove_query_params(self._name).query
+    def moved_to_a_cookie(self, or_else: str = "") -> Response:
+        """Out of the address bar and of screenshots. The query `or_else` stands where no other is left."""
+        rest = self._request.url.remove_query_params(self._name).query or or_else
         return RedirectResponse("./" + f"?{rest}" * bool(rest), 303, {"set-cookie": self.set_cookie()})
 
 
@@ -84,18 +85,21 @@ class PrivateGate:
         if _is_asked_by_another_site(request):
             return await turned_away(request, refusal)(scope, receive, send)
         is_local = looks_local(request)
-        if guests.is_in_link or (is_local and owners.is_in_link):
-            return await (guests if guests.is_in_link else owners).moved_to_a_cookie()(scope, receive, send)
-        scope[_OWNERS] = is_local and (
+        if guests.is_in_link:  # on this computer, a bare address may lead to the workbench
+            return await guests.moved_to_a_cookie("view=home" * is_local)(scope, receive, send)
+        if is_local and owners.is_in_link:
+            return await owners.moved_to_a_cookie()(scope, receive, send)
+        is_owner = is_local and (
             owners.is_kept or await run_in_threadpool(is_own_program, scope["client"], _port(request))
         )
-        if not (is_owners(request) or guests.is_kept):
+        MutableHeaders(scope=scope)[OWNERS_HEADER] = "yes" if is_owner else "no"
+        if not (is_owner or guests.is_kept):
             return await turned_away(request, refusal)(scope, receive, send)
         if self._admission:
             hand_over(request, self._admission)
 
         async def send_with_key(message: Message) -> None:
-            if message["type"] == "http.response.start" and is_owners(request) and not owners.is_kept:
+            if message["type"] == "http.response.start" and is_owner and not owners.is_kept:
                 MutableHeaders(scope=message).append("set-cookie", owners.set_cookie())
             await send(message)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pixies.measuring.corners import Place, with_corners
 from pixies.measuring.evaluation import pair_up
-from pixies.measuring.labels import Label, label_bytes, label_path, load_label
+from pixies.measuring.labels import Label, label_bytes, label_path, load_label, name_clash
 from pixies.pictures.photographed import Photographed, PhotographedTable
 from pixies.play.derive import derive_written
 from pixies.play.facts import Answer, Written
@@ -108,7 +108,7 @@ class Draft:
         """With no answer, that tableau is left out."""
         boards = [*self._boards, *[Written()] * (index + 1 - len(self._boards))]
         result = derive_written("", [boards[index], answer_to(self.results[index])] if answer_to else [])
-        boards[index] = Written(result.contents, result.validated, result.questions)
+        boards[index] = result.as_written()
         with label_progress.changing(self.home, self.photo.parent) as progress:
             entry = progress.photos[self.photo.name]
             entry.steps, entry.undone = [*(entry.steps or [self._boards])[-_STEPS_KEPT:], boards], []
@@ -142,6 +142,8 @@ def confirm(draft: Draft, boards: Sequence[Board], label_seen: str, author: str)
     path, label, is_damaged, copy = label_path(photo), None, False, None
     if not photo.exists():
         raise PixiesError(f"{photo.name} is no longer there, so no label was saved.")
+    if clash := name_clash(photo):
+        raise PixiesError(clash)
     if fingerprint(path) != label_seen:
         raise PixiesError(f"{path.name} changed meanwhile, and was left as it is; check it again.")
     if [result.board for result in draft.results if result.contents] != [*boards]:

@@ -1,5 +1,6 @@
 """A folder's photos in the order in which to label them."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from pixies.measuring.drafts import read_for_label
 from pixies.measuring.evaluation import compare, pair_up
-from pixies.measuring.labels import Label, label_path, load_label
+from pixies.measuring.labels import Label, label_path, load_label, name_clash
 from pixies.pictures.photographed import Photographed
 from pixies.storage import label_progress
 from pixies.storage.inputs import fingerprint, photos_in
@@ -42,9 +43,13 @@ class LabelQueue:
         self.left_at = progress.current
         self.unread: list[Path] = []
         self._read: list[Queued] = []
-        for photo in photos_in(folder):
+        photos = photos_in(folder)
+        stems = Counter(photo.stem for photo in photos)
+        for photo in photos:
             own = progress.photos.get(photo.name)
-            if own and own.fingerprint == fingerprint(photo):
+            if stems[photo.stem] > 1 and (clash := name_clash(photo)):
+                self._read.append(Queued(photo, "", PhotoProgress("", problem=clash)))
+            elif own and own.fingerprint == fingerprint(photo):
                 self._read.append(Queued(photo, fingerprint(label_path(photo)), own))
             else:
                 self.unread.append(photo)

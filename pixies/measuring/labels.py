@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from pixies.measuring.evaluation import pair_up
+from pixies.play.board_files import boards_of_a_table
+from pixies.storage.inputs import namesakes
 from scoring.board import Board
 from scoring.board_file import FORMAT, ScoredAs, board_from_dict, board_to_dict, load_json, scored_as_from_dict
 from scoring.errors import BoardError
@@ -25,23 +27,34 @@ class Label:
 
 
 def label_path(photo: Path) -> Path:
-    return photo.with_suffix(".json")
+    """Its suffix may be in capitals."""
+    paths = [photo.with_suffix(suffix) for suffix in (".json", ".JSON", ".Json")]
+    return next(filter(Path.exists, paths), paths[0])
+
+
+def name_clash(photo: Path) -> str | None:
+    """What to say if another photo would have the same label."""
+    other = next((path for path in namesakes(photo) if photo.exists() and not path.samefile(photo)), None)
+    if other is None:
+        return None
+    return f"{photo.name} and {other.name} would share the label {photo.stem}.json; rename one of them."
 
 
 def load_label(photo: Path) -> Label | None:
     """Raises `BoardError`."""
-    return load_json(label_path(photo), _label_in) if label_path(photo).exists() else None
+    if not (path := label_path(photo)).exists():
+        return None
+    if clash := name_clash(photo):
+        raise BoardError(clash)
+    return load_json(path, _label_in)
 
 
 def _label_in(value: Any) -> Label:
     keys = value.keys() if isinstance(value, dict) else ()
     if "rows" in keys and "grid" not in keys and "tableaux" not in keys:
         return Label([], rows=value["rows"] or [])
-    if "tableaux" not in keys:
-        return Label([board_from_dict(value)], False, scored_as_from_dict(value), value)
-    if value.get("format", FORMAT) != FORMAT or not isinstance(value["tableaux"], list) or not value["tableaux"]:
-        raise BoardError(f'A table\'s label must have "format" {FORMAT}, and a list of boards in "tableaux".')
-    return Label([board_from_dict(board) for board in value["tableaux"]], True, scored_as_from_dict(value), value)
+    of_a_table = boards_of_a_table(value)
+    return Label([*map(board_from_dict, of_a_table or [value])], bool(of_a_table), scored_as_from_dict(value), value)
 
 
 def differing_spaces(one: Board, other: Board) -> list[str]:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from pixies.measuring.evaluation import Measure, Outcome, WrongSpace, judge, measures, pair_up
+from pixies.measuring.evaluation import Measure, Outcome, WrongSpace, compare, judge, measures, pair_up
 from pixies.measuring.labels import load_label
-from pixies.readings import annotated
+from pixies.readings import Question, annotated
 from pixies.recognition import Models, read_round
 from scoring.board import Board
 from scoring.cards import twin_of
@@ -45,6 +45,7 @@ class Judged:
     read: Board | None
     index: int | None
     outcome: Outcome
+    questions: Sequence[Question] = ()
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,8 @@ def evaluate(photo: Path, models: Models, taught: bool, pictured: bool) -> tuple
     try:
         label = load_label(photo)
     except BoardError as error:
-        return Verdict(photo, error=str(error)), None
+        unjudged = Judged(None, None, None, compare(Board(), None))
+        return Verdict(photo, [unjudged], "Its label cannot be used.", str(error)), None
     if label and not label.boards:
         return Verdict(photo), None
     table = problem = unreadable = None
@@ -100,7 +102,7 @@ def evaluate(photo: Path, models: Models, taught: bool, pictured: bool) -> tuple
         outcomes = [outcome for _, outcome in judge(label.boards, table, label.scored_as)]
         for (own, found), outcome in zip(pair_up(label.boards, boards), outcomes, strict=True):
             expected, read = None if own is None else label.boards[own], None if found is None else boards[found]
-            judged.append(Judged(expected, read, found, outcome))
+            judged.append(Judged(expected, read, found, outcome, () if found is None else readings[found].questions))
             if found is not None:
                 wrong[found] = [space.space for space in outcome.wrong]
         if readings and len(readings) != len(label.boards):

@@ -12,6 +12,7 @@ from starlette.routing import Route
 
 from pixies.hosting.gates import gate_for
 from pixies.hosting.group_admission import Site
+from pixies.hosting.lan import Phones
 from pixies.page import downloads, picture_routes, shell
 from pixies.page.change_route import ChangeRoute
 from pixies.page.health_route import health
@@ -27,9 +28,7 @@ _GZIP_LEVEL = 6
 def phone_page(
     site: Site | None,
     models: Path | None = None,
-    secret: str | None = None,
-    invite_link: Callable[[], str | None] = lambda: None,
-    base: str = "/",
+    phones: Phones = Phones(),
 ) -> Starlette:
     """With a `site`, the server is public."""
     pages: dict[str, Callable[..., Any]] = {
@@ -45,12 +44,13 @@ def phone_page(
         **picture_routes.ROUTES,
         **downloads.ROUTES,
     }
+    base = phones.base
     routes = [Route(base + path, endpoint) for path, endpoint in pages.items()]
     return Starlette(
         routes=[*routes, Route(f"{base}api/change", ChangeRoute(models).answer, methods=["POST"])],
         middleware=[
             Middleware(OwnReplies),
-            gate_for(site, secret, invite_link),
+            gate_for(site, phones),
             Middleware(GZipMiddleware, compresslevel=_GZIP_LEVEL),
         ],
         exception_handlers={PixiesError: explained, 500: failed},

@@ -106,7 +106,7 @@ def render(visitor: Visitor, template: str, values: dict[str, Any]) -> str:
     return (
         _environment(visitor.say)
         .get_template(template)
-        .render(admission=visitor.admission, zone=visitor.zone, has_workbench=visitor.has_workbench, **values)
+        .render(admission=visitor.admission, zone=visitor.zone, **values)
     )
 
 

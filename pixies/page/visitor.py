@@ -10,7 +10,6 @@ from starlette.responses import JSONResponse, Response
 from pixies.hosting.admission import Admission, admission_of
 from pixies.hosting.group_admission import ShutOutError
 from pixies.hosting.limits import LimitError
-from pixies.hosting.private_gate import is_owners
 from pixies.play.conflicts import ConflictError
 from pixies.service.worker import WorkerError
 from pixies.storage.files import GoneError, StorageError
@@ -28,7 +27,6 @@ class Visitor:
     author: str
     say: Translator
     zone: timezone
-    has_workbench: bool
 
     @classmethod
     def of(cls, request: Request) -> "Visitor":
@@ -43,7 +41,6 @@ class Visitor:
             author[0] if author else "unknown.unknown",
             Translator(language, admission.is_public),
             timezone(timedelta(minutes=int(minutes[0]) if minutes else 0)),
-            is_owners(request),
         )
 
 

@@ -1,7 +1,7 @@
 """Requests that no page sends any more, and that may still be waiting on a phone."""
 
 from pixies.service.actions import Actions, Reply, Seen
-from pixies.service.boards import vouch_for
+from pixies.service.boards import tick, vouch_for
 from pixies.service.scorekeeper import Scorekeeper
 
 actions = Actions()
@@ -10,6 +10,11 @@ actions = Actions()
 @actions.add
 def confirm_stacks(keeper: Scorekeeper, board: str, seen: Seen, validated: dict[str, bool] | None = None) -> None:
     vouch_for(keeper, board, seen, [], validated=validated)
+
+
+@actions.add
+def set_validated(keeper: Scorekeeper, board: str, seen: Seen, space: str, validated: bool) -> None:
+    tick(keeper, board, seen, space, validated)
 
 
 @actions.add

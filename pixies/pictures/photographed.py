@@ -7,8 +7,7 @@ import cv2
 import numpy as np
 
 from pixies.pictures.picture import Picture, extent_of, for_a_screen
-from vision.decode.lattice import WHOLE
-from vision.decode.seats import clockwise
+from vision.decode.seats import clockwise, is_a_whole_table
 from vision.decode.sighting import Sighting
 from vision.decode.tableaux import decode
 from vision.decoded import Tableau
@@ -52,5 +51,4 @@ class PhotographedTable:
 
     @property
     def is_whole(self) -> bool:
-        """Whether it shows more than one tableau and the edge of its neighbour's."""
-        return sum(len(own.tableau.board.contents) >= WHOLE for own in self.tableaux) > 1
+        return is_a_whole_table(seen.tableau.board for seen in self.tableaux)

@@ -12,6 +12,7 @@ from vision.arrays import Floats, Pixels, area
 from vision.decode.sighting import Sighting
 from vision.decoded import Tableau
 from vision.load import encode_jpeg, load_photo
+from vision.perceive.laid_out import WHITE
 from vision.rectify import DECK_WINDOW, TILE_WINDOW, Photo, card_width
 
 #: A card's side in pixels, as if it were square, beyond which a tile or a Giant's picture shows nothing more.
@@ -75,6 +76,11 @@ class Picture:
         corners_xy = self.outlines_xy[card]
         face = self.photo.masked_crop(corners_xy, self.outlines_xy[[*neighbors]], DECK_WINDOW)
         return face, card_width(corners_xy)
+
+
+def brightened(levels: Pixels) -> Pixels:
+    """Until a card's border is white."""
+    return cv2.convertScaleAbs(levels, alpha=WHITE / max(float(np.percentile(levels, 97)), 1))
 
 
 def thumbnail(pixels: Pixels) -> bytes:

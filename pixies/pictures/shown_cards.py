@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from msgspec.structs import replace
 
+from pixies.pictures.picture import brightened
 from pixies.play.facts import Face, Flaw, Pictured, Shown
 from scoring.cards import GIANTS
 from scoring.spaces import FACEDOWN
@@ -17,7 +17,7 @@ from vision.errors import PhotoError
 from vision.evidence import DIGITS
 from vision.load import encode_jpeg
 from vision.matcher import hidden_cells, view_of
-from vision.perceive.laid_out import NO_CARDS, WHITE, LaidCard, LaidOut, is_read
+from vision.perceive.laid_out import NO_CARDS, LaidCard, LaidOut, is_read
 from vision.rectify import card_width
 
 _QUALITY = 88
@@ -49,10 +49,7 @@ class ShownCards:
     @classmethod
     def of_an_answer(cls, masked: Pixels, width: float, face: Face, giant: str) -> "ShownCards":
         """From a card on a board, which was so many pixels wide in its photo."""
-        levels = np.ascontiguousarray(masked[..., :3])
-        jpeg = encode_jpeg(
-            cv2.convertScaleAbs(levels, alpha=WHITE / max(float(np.percentile(levels, 97)), 1)), _QUALITY
-        )
+        jpeg = encode_jpeg(brightened(np.ascontiguousarray(masked[..., :3])), _QUALITY)
         hidden, is_shown = hidden_cells(masked), masked[..., 3].mean() > 255 * _LEAST_SHOWN
         clarity = view_of(jpeg, hidden).clarity(width)
         flaw: Flaw | None = None if is_shown else "covered"

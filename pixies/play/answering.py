@@ -30,11 +30,11 @@ def answer(result: Result, space: str, option: Option) -> CardAnswer | StackAnsw
     return CardAnswer(space, option, face, came_from, over)
 
 
-def tick(result: Result, space: str, validated: bool, is_part_of_a_look: bool = True) -> StackAnswer:
-    """As part of a look, it leaves an open question about the stacks open."""
+def tick(result: Result, space: str, validated: bool) -> StackAnswer:
+    """It leaves an open question about the stacks open."""
     if space not in result.board.faceup:
         raise BoardError(Text("That space no longer holds a faceup card; check the board."))
-    return StackAnswer({space: validated}, result.validated if is_part_of_a_look and result.asks_about_stacks else None)
+    return StackAnswer({space: validated}, result.validated if result.asks_about_stacks else None)
 
 
 def confirmation(result: Result, validated: Mapping[str, bool], no_giants: Collection[str] = ()) -> StackAnswer:

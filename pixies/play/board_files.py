@@ -8,7 +8,7 @@ from msgspec import Struct, ValidationError, convert
 
 from pixies.play.facts import Written
 from pixies.play.warnings import WARNINGS
-from scoring.board_file import board_from_dict, board_to_dict
+from scoring.board_file import FORMAT, board_from_dict, board_to_dict
 from scoring.errors import BoardError
 from scoring.spaces import GRID_SPACES, SPACES, contents_for
 from scoring.text import Text
@@ -52,6 +52,15 @@ def board_file(result: "Result") -> str:
     rules = result.rules
     scored_as = {"round": rules.round_number, "flower_power": rules.flower_power, "little_giants": rules.little_giants}
     return json.dumps({**with_questions(result), "scored_as": scored_as}, indent=1)
+
+
+def boards_of_a_table(value: Any) -> list[Any]:
+    """The JSON values of the boards in a table's label, and none for anything else. Raises `BoardError`."""
+    if not (isinstance(value, dict) and "tableaux" in value):
+        return []
+    if value.get("format", FORMAT) != FORMAT or not isinstance(value["tableaux"], list) or not value["tableaux"]:
+        raise BoardError(f'A table\'s label must have "format" {FORMAT}, and a list of boards in "tableaux".')
+    return value["tableaux"]
 
 
 def written_from_dict(value: Any) -> Written:

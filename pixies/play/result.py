@@ -7,7 +7,7 @@ from typing import get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pixies.play.facts import Rule, Setting, Typed
+from pixies.play.facts import Rule, Setting, Typed, Written
 from pixies.play.warnings import ADVICE, WARNINGS
 from scoring.board import Board
 from scoring.checks import Notice, check_expansions, check_tableau
@@ -75,6 +75,11 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
             parts = {part: points for part, points in counted.parts.items() if part != "facedown"}
             counted = Typed(sum(parts.values()), parts)
         return replace(self, rules=rules, counted=counted)
+
+    def as_written(self) -> Written:
+        """Its board, with all that is still open on it."""
+        asked = self.questions, self.warnings
+        return Written(self.contents, self.validated, *asked, unseen=self.not_seen, dismissed=self.dismissed)
 
     def heeding(self, names: Mapping[str, str]) -> "Result":
         """For a finished game, which keeps its Giants. Where the gallery's `names` would score otherwise, it asks."""

@@ -74,11 +74,6 @@ def tick(keeper: Scorekeeper, board: str, seen: Seen, space: str, checked: bool)
 
 
 @actions.add
-def set_validated(keeper: Scorekeeper, board: str, seen: Seen, space: str, validated: bool) -> None:
-    _answer(keeper, board, seen, lambda result: answering.tick(result, space, validated, is_part_of_a_look=False))
-
-
-@actions.add
 def dismiss_notice(keeper: Scorekeeper, board: str, seen: Seen, code: Key) -> None:
     _answer(keeper, board, seen, lambda _result: Dismissed(code))
 

@@ -8,9 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from pixies.play.board_files import written_from_dict
-from pixies.play.facts import Written
-from scoring.board_file import MAX_BYTES, ScoredAs, load_json, scored_as_from_dict
+from scoring.board_file import MAX_BYTES, load_json
 from scoring.errors import PixiesError
 
 _PHOTO_SUFFIXES = {
@@ -64,28 +62,54 @@ def _fingerprint(path: Path, size: int, *_last_change: int) -> str:
         return f"{size}-{hashlib.sha256(file.read(MAX_BYTES)).hexdigest()[:16]}"
 
 
-def photos_in(folder: Path) -> list[Path]:
-    """A folder's photos by name, without subfolders or hidden files."""
+def namesakes(path: Path) -> list[Path]:
+    """The photos that have this file's name but for the suffix."""
+    suffixes = (spelt for suffix in sorted(_PHOTO_SUFFIXES) for spelt in (suffix, suffix.upper()))
+    return [other for other in map(path.with_suffix, suffixes) if other.is_file()]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """By name, without subfolders or hidden files."""
     try:
-        files = [path for path in sorted(folder.iterdir()) if path.is_file() and not path.name.startswith(".")]
+        return [path for path in sorted(folder.iterdir()) if path.is_file() and not path.name.startswith(".")]
     except OSError as error:
         raise PixiesError(f"The folder cannot be read ({error.strerror}).") from None
-    photos = [path for path in files if path.suffix.lower() in _PHOTO_SUFFIXES or _starts_like_photo(head_of(path))]
-    if not photos:
-        raise PixiesError("The folder holds no photos.")
-    return photos
 
 
-def expanded(names: Sequence[str]) -> list[tuple[str, PixiesError | None]]:
+def _is_photo(path: Path) -> bool:
+    return path.suffix.lower() in _PHOTO_SUFFIXES or _starts_like_photo(head_of(path))
+
+
+def photos_in(folder: Path) -> list[Path]:
+    if photos := [*filter(_is_photo, _files_in(folder))]:
+        return photos
+    raise PixiesError("The folder holds no photos.")
+
+
+def _photos_and_board_files_in(folder: Path) -> list[Path]:
+    """A photo's label is passed over. So is other JSON among photos, such as a photo app's own."""
+    files = _files_in(folder)
+    photos = {*filter(_is_photo, files)}
+    boards = {path for path in files if path.suffix.lower() == ".json"}
+    labels = {photo.stem for photo in photos}
+    if found := photos | {path for path in boards if path.stem not in labels and (not photos or _holds_boards(path))}:
+        return sorted(found)
+    raise PixiesError("The folder holds no photos, and no board files.")
+
+
+def _holds_boards(path: Path) -> bool:
+    with suppress(PixiesError):
+        return load_json(path, lambda value: isinstance(value, dict) and bool({"grid", "tableaux"} & value.keys()))
+    return True  # its reader will say what is wrong
+
+
+def expanded(names: Sequence[str], board_files_too: bool = False) -> list[tuple[str, PixiesError | None]]:
     """Each folder gives way to its photos, or stays with the reason why not."""
     jobs: list[tuple[str, PixiesError | None]] = []
+    inputs_in = _photos_and_board_files_in if board_files_too else photos_in
     for name in names:
         try:
-            jobs += [(str(path), None) for path in photos_in(Path(name))] if os.path.isdir(name) else [(name, None)]  # noqa: PTH112 (never raises)
+            jobs += [(str(path), None) for path in inputs_in(Path(name))] if os.path.isdir(name) else [(name, None)]  # noqa: PTH112 (never raises)
         except PixiesError as error:
             jobs.append((name, error))
     return jobs
-
-
-def load_scored_board(name: str) -> tuple[Written, ScoredAs]:
-    return load_json(name, lambda value: (written_from_dict(value), scored_as_from_dict(value)))

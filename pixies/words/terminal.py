@@ -1,13 +1,15 @@
-"""Prints above any progress bar. A file's name may hold escape codes, which a terminal would obey."""
+"""Prints above any progress bar, and asks. A file's name may hold escape codes, which a terminal would obey."""
 
 import re
 import sys
+from collections.abc import Mapping
 from typing import TextIO
 
 from tqdm import tqdm
 
 #: Control characters but the line feed, those that turn the direction of writing, and bytes that are no text.
 _OBEYED = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_ALL = "a"
 
 
 def as_text(words: object) -> str:
@@ -23,3 +25,22 @@ def say(words: object, end: str = "\n", file: TextIO | None = None) -> None:
 def warn(words: object, end: str = "\n") -> None:
     """A message, on standard error."""
     say(words, end, sys.stderr)
+
+
+def typed_line(prompt: str) -> str:
+    """In lower case. Raises `EOFError` at the end of the input."""
+    warn(prompt, end="")
+    if not (line := sys.stdin.readline() if sys.stdin else ""):
+        raise EOFError
+    return line.strip().lower().removesuffix(".")
+
+
+def choice(offered: Mapping[str, str], possible: Mapping[str, str]) -> str:
+    """Both have words by their key. A key may be typed too."""
+    while True:
+        for number, words in enumerate(offered.values(), 1):
+            warn(f"  {number}. {words}")
+        typed = typed_line("Type its number" + f", or {_ALL} for all choices" * (offered != possible) + ": ")
+        if (chosen := {str(number): key for number, key in enumerate(offered, 1)}.get(typed, typed)) in possible:
+            return chosen
+        offered = possible if typed == _ALL else offered

@@ -1,26 +1,42 @@
 """The workbench as an ASGI app, and what its script is told by the server."""
 
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
+
+from pixies.hosting.lan import Phones
+from pixies.hosting.private_gate import OWNERS_HEADER
 
 SCRIPT = Path(__file__).with_name("main.py")
 
 
-def workbench_app(models: Path | None, phone_page: str, icon: Path) -> st.App:
-    """`phone_page` is that page's address."""
-    return st.App(
-        SCRIPT, secrets={"pixies": {"models": str(models or ""), "phone_page": phone_page, "icon": str(icon)}}
-    )
+def workbench_app(models: Path | None, phones: Phones, icon: Path) -> st.App:
+    told: dict[str, Any] = {
+        "models": str(models or ""),
+        "phones": asdict(phones) | {"secret": phones.secret or ""},
+        "icon": str(icon),
+    }
+    return st.App(SCRIPT, secrets={"pixies": told})
+
+
+def is_the_owners() -> bool:
+    """By the gate's word on this tab's websocket. Anyone else is on an invited phone."""
+    return st.context.headers.get(OWNERS_HEADER) == "yes"
+
+
+def phones() -> Phones:
+    return Phones(**st.secrets["pixies"]["phones"])
 
 
 def served_models() -> Path | None:
     return Path(named) if (named := st.secrets["pixies"]["models"]) else None
 
 
-def phone_address(query: str = "") -> str:
-    page: str = st.secrets["pixies"]["phone_page"]
-    return f"{page}?{query}" if query else page
+def phone_address(query: str = "view=home") -> str:
+    """A bare address may lead back here."""
+    return f"{phones().base}?{query}"
 
 
 def icon() -> str:

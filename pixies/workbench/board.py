@@ -1,7 +1,6 @@
 """A board as it lies on the table, with a menu and a tick for each space."""
 
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -13,12 +12,13 @@ from pixies.play.asks import Look
 from pixies.play.game import Seat
 from pixies.workbench import pictures
 from pixies.workbench.desk import showing, value_now
-from pixies.workbench.text import capitalized, plain, short_name
+from pixies.workbench.text import capitalized, plain, short_name, tile_name
 from scoring.cards import CARDS
 from scoring.names import space_name
 from scoring.spaces import EMPTY, GRID_SPACES, POSITION
 
-_CROP_WIDTH, _GIANTS_WIDTH = 98, 72
+#: In pixels, so that a board fits a laptop's window of 1366×768, and each of these a quarter of a phone's.
+_CROP_WIDTH, _GIANTS_WIDTH, _NAME_WIDTH = 94, 80, 84
 _AT = {position: space for space, position in POSITION.items()}
 
 
@@ -38,8 +38,13 @@ class ShownBoard:
     confirm: Callable[[Look, dict[str, bool]], object]
     faces: Callable[[str], bytes | None] = lambda _content: None
 
-    def crop(self, space: str) -> bytes | None:
-        return pictures.crop(self.picture, self.cards[space]) if self.picture and space in self.cards else None
+    def image(self, space: str, is_in_the_zone: bool = False) -> str:
+        """The space in the photo, or else a picture of what is said to lie there."""
+        content = self.seat.result.board[space]
+        if self.picture and space in self.cards:
+            return pictures.inline(pictures.crop(self.picture, self.cards[space], is_in_the_zone))
+        jpeg = None if is_in_the_zone else self.faces(content)
+        return pictures.inline(jpeg) if jpeg else pictures.drawn_face(content, is_in_the_zone)
 
 
 def is_ticked(seat: Seat, space: str) -> bool:
@@ -63,23 +68,22 @@ def _show_space(board: ShownBoard, space: str) -> None:
     content, doubts = result.board[space], {question.kind for question in result.questions if question.space == space}
     is_bare, is_in_the_grid = content == EMPTY and "card" not in doubts, space in GRID_SPACES
     if is_in_the_grid or not is_bare:
-        picture = (None if is_bare else board.crop(space)) or board.faces(content) or pictures.drawn_face(content)
+        is_in_the_zone = bool(result.score and space in result.score.zone_spaces)
+        picture = pictures.drawn_face(content) if is_bare else board.image(space, is_in_the_zone)
         st.image(picture, width=_CROP_WIDTH if is_in_the_grid else _GIANTS_WIDTH, alt=capitalized(space_name(space)))
-    name, key = "Giant" if is_bare and not is_in_the_grid else short_name(content), f"card-{seat.id}-{space}"
+    name, key = "Giant" if is_bare and not is_in_the_grid else tile_name(content), f"card-{seat.id}-{space}"
 
     def choose() -> None:
         board.correct(space, st.session_state[key])
 
-    if result.score and space in result.score.zone_spaces:
-        name = f":green-background[{name}]"
-    with st.container(gap="xxsmall"):
+    with st.container(gap="xxsmall", width=_NAME_WIDTH):
         st.menu_button(
             f":orange[**?**] {name}" if "card" in doubts or space in result.unseen_giants else name,
             result.choices(space),
             key=key,
             on_click=choose,
             format_func=short_name,
-            type="tertiary" if is_bare else "secondary",
+            type="tertiary",
             icon=":material/add:" if is_bare and not is_in_the_grid else None,
             width="stretch",
             wrap=True,
@@ -87,23 +91,23 @@ def _show_space(board: ShownBoard, space: str) -> None:
         )
         if content in CARDS:
             tick = showing("stack", f"{seat.id}-{space}", space in result.validated, partial(board.tick, space))
-            st.checkbox(":orange[**Validated?**]" if "validated" in doubts else "Validated", **tick)
+            st.checkbox(":small[:orange[Validated?]]" if "validated" in doubts else ":small[Validated]", **tick)
 
 
 def show_photo(board: ShownBoard) -> None:
     if board.picture and board.cards:
         photo = pictures.annotated(board.picture, board.cards, board.seat.result)
-        st.image(photo, width="stretch", alt="The photo, with each card outlined")
+        st.image(pictures.inline(photo), width="stretch", alt="The photo, with each card outlined")
 
 
 def undo_buttons(undo: Callable[[], Any] | None, redo: Callable[[], Any] | None) -> None:
-    st.button("Undo", icon=":material/undo:", disabled=not undo, on_click=undo)
-    st.button("Redo", icon=":material/redo:", disabled=not redo, on_click=redo)
+    st.button("Undo", icon=":material/undo:", disabled=not undo, on_click=undo, size="small")
+    st.button("Redo", icon=":material/redo:", disabled=not redo, on_click=redo, size="small")
 
 
-def seat_tabs(names: Mapping[str, str], current: str, on_open: Callable[[str], None]) -> AbstractContextManager[object]:
-    """A tab for each seat, by its id. Returns the `current` one, which alone is drawn."""
+def seat_tabs(names: Mapping[str, str], current: str, on_open: Callable[[str], None]) -> None:
+    """A tab for each seat, by its id. They hold nothing, and only say which board is drawn."""
     labels = {plain(name): seat for seat, name in names.items()}
     index = [*names].index(current)
     open_one = showing("seats", str(hash((*labels.items(),))), [*labels][index], lambda label: on_open(labels[label]))
-    return st.tabs([*labels], **open_one)[index]
+    st.tabs([*labels], **open_one)

@@ -21,6 +21,7 @@ from scoring.errors import PixiesError
 
 Action = Callable[..., Reply | None]
 DOUBLE_CLICK_SECONDS = 0.5
+_ERRORS_HEIGHT = 150
 
 
 @dataclass
@@ -40,6 +41,8 @@ class Tab:
 
     author: str = field(default_factory=lambda: f"workbench.{secrets.token_hex(6)}")
     errors: list[str] = field(default_factory=list)
+    #: What was on the screen when they were last shown, and how many they were.
+    errors_shown: tuple[object, int] = (None, 0)
     news: list[str] = field(default_factory=list)
     conflicts: list[tuple[ConflictError, Callable[[], object], Callable[[], object] | None]] = field(
         default_factory=list
@@ -47,6 +50,9 @@ class Tab:
     last_click: float = -math.inf
     changes_shown: int | None = None
     shown: dict[tuple[str, str], _Shown] = field(default_factory=dict)
+
+    def dismiss_errors(self) -> None:
+        self.errors, self.errors_shown = [], (None, 0)
 
     @contextmanager
     def showing_errors(self) -> Iterator[None]:
@@ -122,13 +128,18 @@ def value_now(kind: str, subject: str, stored: object) -> object:
     return st.session_state.get(shown.key, stored) if shown else stored
 
 
-def show_messages(tab: Tab) -> None:
-    """An error or a conflict stays until it is answered."""
-    with st.container():
+def show_messages(tab: Tab, about: object) -> None:
+    """At the foot of the window, which is always in sight. An error goes once what it was `about` has changed."""
+    if tab.errors_shown[0] != about:
+        del tab.errors[: tab.errors_shown[1]]
+    tab.errors_shown = about, len(tab.errors)
+    with st.bottom, st.container():
         if tab.errors:
-            for error in tab.errors:
-                st.error(plain(error), icon=":material/error:")
-            st.button("Dismiss", on_click=tab.errors.clear, size="small")
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                with st.container(height=_ERRORS_HEIGHT if tab.errors[2:] else "content", border=False, gap="xxsmall"):
+                    for error in dict.fromkeys(tab.errors):
+                        st.error(plain(error), icon=":material/error:")
+                st.button("Dismiss", on_click=tab.dismiss_errors, size="small")
         for conflict, overrule, rest in tab.conflicts[:1]:
             message, theirs, mine = (*conflict.args, "Keep theirs", "Use mine")[:3]
             st.warning(plain(message), icon=":material/sync_problem:")

@@ -7,7 +7,7 @@ from typing import IO, Any
 import streamlit as st
 
 from pixies.service import uploads
-from pixies.workbench.app import served_models
+from pixies.workbench.app import is_the_owners, served_models
 from pixies.workbench.desk import Desk, this_tab
 from pixies.workbench.text import plain
 from scoring.errors import PixiesError
@@ -20,7 +20,7 @@ def _waiting() -> deque[tuple[str, IO[bytes] | None]]:
     return waiting
 
 
-def is_reading() -> bool:
+def _is_reading() -> bool:
     return bool(_waiting())
 
 
@@ -39,20 +39,21 @@ def ask_for_photos() -> None:
     def take(files: list[tuple[str, IO[bytes] | None]]) -> None:
         if not files:
             return
-        if not is_reading():
-            this_tab().errors.clear()  # those of earlier files would seem to be about these
+        if not _is_reading():
+            this_tab().dismiss_errors()  # those of earlier files would seem to be about these
         _waiting().extend(files)
         st.session_state["drops"] = turn + 1
 
     st.file_uploader(
-        "Photos or board files",
+        "Take or choose photos, or board files",
         accept_multiple_files=True,
         key=dropped,
         on_change=lambda: take([(file.name, file) for file in unseen(st.session_state[dropped])]),
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Try the sample", on_click=this_tab().once(lambda: take([("The sample", None)])))
-        is_camera_on = st.toggle("Camera", key=f"camera-{turn}")
+        # A phone is on plain HTTP, where a page gets no camera. Its file picker offers one.
+        is_camera_on = is_the_owners() and st.toggle("Camera", key=f"camera-{turn}")
     if is_camera_on:
         st.camera_input(
             "Hold the camera above the cards",

@@ -2,22 +2,22 @@
 
 import streamlit as st
 
-from pixies.workbench.app import icon, phone_address
+from pixies.workbench.app import icon, is_the_owners
 from pixies.workbench.text import plain
 from scoring.errors import PixiesError
 
-st.set_page_config("Pixies Scorer workbench", icon(), layout="wide")
+_SIDEBAR_WIDTH = 220
+
+st.set_page_config("Pixies Scorer", icon(), layout="wide", initial_sidebar_state=_SIDEBAR_WIDTH)
 st.logo(icon(), size="large")
-screen = st.navigation(
-    [
-        st.Page("screens/score.py", title="Score", icon=":material/photo_camera:", default=True),
-        st.Page("screens/my_deck.py", title="My deck", url_path="deck", icon=":material/style:"),
+screens = [st.Page("screens/score.py", title="Score", icon=":material/photo_camera:", default=True)]
+if is_the_owners():  # Streamlit runs no screen that is not listed, whatever a browser asks for
+    screens += [
+        st.Page("screens/my_deck.py", title="My deck", icon=":material/style:", url_path="deck"),
         st.Page("screens/label.py", title="Label", icon=":material/checklist:"),
         st.Page("screens/measure.py", title="Measure", icon=":material/analytics:"),
-    ],
-    position="top",
-)
-st.sidebar.link_button("The phone page", phone_address(), icon=":material/smartphone:", type="tertiary")
+    ]
+screen = st.navigation(screens, position="top")
 try:
     screen.run()
 except PixiesError as error:

@@ -1,6 +1,5 @@
 """Lets a person mark the corners of labelled cards that recognition did not find, so that fine-tuning learns them."""
 
-import base64
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +17,7 @@ from pixies.storage.files import home
 from pixies.storage.inputs import fingerprint
 from pixies.workbench.app import served_models
 from pixies.workbench.desk import Tab
+from pixies.workbench.pictures import inline
 from pixies.workbench.text import capitalized, short_name
 from scoring.errors import PixiesError
 from scoring.names import space_name
@@ -130,7 +130,7 @@ def _chart(jpeg: bytes) -> dict[str, Any]:
         "data": {"sequence": {"start": 0, "stop": 1}},
         "mark": {"type": "image", "width": _SIDE, "height": _SIDE, "aria": False},
         "encoding": {
-            "url": {"value": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"},
+            "url": {"value": inline(jpeg)},
             "x": {"value": _SIDE / 2},
             "y": {"value": _SIDE / 2},
         },

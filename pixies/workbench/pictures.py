@@ -1,14 +1,16 @@
 """The pictures that go with a board: its photo with the outlines, each card's crop, and its place at the table."""
 
+import base64
 import io
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from pixies.pictures.picture import Picture, for_a_screen
+from pixies.pictures.picture import Picture, brightened, for_a_screen
 from pixies.play.result import Result
 from pixies.storage import photos, tables
 from pixies.storage.folder import DataFolder
@@ -21,6 +23,7 @@ from vision.rectify import Window
 
 _INKS = {"blue": "#5b9bd1", "green": "#62a653", "yellow": "#e6c13f", "red": "#d5604a"}
 _BACK, _GOLD = "#3f5d4b", (244, 220, 138)
+_ZONE, _ZONE_WIDTH = (39, 150, 80), 16
 _FACE_WH = (98, 128)
 #: Enough margin to see a lower card's edge.
 _CROP = Window((196, 256), (164, 229))
@@ -33,9 +36,17 @@ def of_photo(folder: DataFolder, photo: str) -> Picture | None:
         return photos.picture(db, photo)
 
 
+def inline(jpeg: bytes) -> str:
+    """It goes down its tab's own websocket. Streamlit would give a file an address that any invited phone can open."""
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+
+
 @lru_cache(maxsize=128)
-def crop(picture: Picture, card: int) -> bytes:
-    return encode_jpeg(picture.photo.crop(picture.outlines_xy[card], _CROP), 85)
+def crop(picture: Picture, card: int, is_in_the_zone: bool) -> bytes:
+    pixels = brightened(picture.photo.crop(picture.outlines_xy[card], _CROP))
+    if is_in_the_zone:
+        cv2.rectangle(pixels, (0, 0), (pixels.shape[1] - 1, len(pixels) - 1), _ZONE, _ZONE_WIDTH)
+    return encode_jpeg(pixels, 85)
 
 
 def annotated(picture: Picture, cards: Mapping[str, int], result: Result) -> bytes:
@@ -79,14 +90,15 @@ def whole_photo(path: Path, _fingerprint: str) -> bytes:
     return for_a_screen(load_photo(path))
 
 
-def drawn_face(content: str) -> str:
+def drawn_face(content: str, is_in_the_zone: bool = False) -> str:
     """SVG, for a space with no crop: the card's colours and number."""
     width, height = _FACE_WH
     inks = [_INKS[color] for color in DECK[content].colors] if content in DECK else [_BACK] * (content != EMPTY)
     shapes = [
         f'<rect x="{n * width / len(inks)}" width="100%" height="100%" fill="{ink}"/>' for n, ink in enumerate(inks)
     ]
-    shapes.append('<rect width="100%" height="100%" rx="12" fill="none" stroke="#8f8a70" stroke-width="2"/>')
+    edge = f'stroke="rgb{_ZONE}" stroke-width="8"' if is_in_the_zone else 'stroke="#8f8a70" stroke-width="2"'
+    shapes.append(f'<rect width="100%" height="100%" rx="12" fill="none" {edge}/>')
     if content in CARDS:
         style = 'text-anchor="middle" font-size="48" font-family="serif" fill="#22301f"'
         shapes.append(f'<text x="50%" y="62%" {style}>{CARDS[content].number}</text>')

@@ -14,7 +14,6 @@ from pixies.workbench.board import ShownBoard, is_ticked
 from pixies.workbench.desk import Desk, this_tab
 from pixies.workbench.text import capitalized, plain, short_name
 from scoring.names import space_name
-from scoring.spaces import EMPTY
 
 _ASKED_WIDTH, _OPTION_WIDTH = 96, 40
 #: Answers an ask about a stored round, or about a stored board's expansions.
@@ -25,6 +24,8 @@ def ask_next(board: ShownBoard, asks: Sequence[Ask], about_the_round: AboutTheRo
     if not asks:
         return
     with st.container(border=True, gap="xsmall", key="question"):
+        if board.seat.player:
+            st.caption(plain(board.seat.player))
         match ask := asks[0]:
             case WhichCard():
                 _which_card(board, ask, len(asks))
@@ -40,18 +41,16 @@ def _title(words: str, left: int = 1) -> None:
 
 def _which_card(board: ShownBoard, ask: WhichCard, left: int) -> None:
     question, space = ask.question, ask.question.space
-    with st.container(horizontal=True, wrap=False):
-        st.image(board.crop(space) or pictures.drawn_face(EMPTY), width=_ASKED_WIDTH, alt="The card in question")
-        with st.container(gap="xxsmall"):
-            _title(f"{capitalized(space_name(space))}: {card_title(question)}", left)
-            st.caption(REASONS[ask.reason])
-            for option in map(str, question.options):
-                answer = this_tab().once(partial(board.answer, space, option))
-                with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
-                    if face := board.faces(option):
-                        st.image(face, width=_OPTION_WIDTH, alt=short_name(option))
-                    key = f"answer-{board.seat.id}-{space}-{option}"
-                    st.button(short_name(option), key, on_click=answer, size="small", width="stretch", wrap=True)
+    _title(f"{capitalized(space_name(space))}: {card_title(question)}", left)
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        st.image(board.image(space), width=_ASKED_WIDTH, alt="The card in question")
+        st.caption(REASONS[ask.reason])
+    for option in map(str, question.options):
+        answer, key = this_tab().once(partial(board.answer, space, option)), f"answer-{board.seat.id}-{space}-{option}"
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
+            if face := board.faces(option):
+                st.image(pictures.inline(face), width=_OPTION_WIDTH, alt=short_name(option))
+            st.button(short_name(option), key, on_click=answer, size="small", width="stretch", wrap=True)
 
 
 def _look(board: ShownBoard, ask: Look, left: int) -> None:

@@ -1,4 +1,4 @@
-"""The sidebar's list of the stored boards and games, whichever page stored them."""
+"""The list of the stored boards and games, whichever page stored them."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -43,7 +43,7 @@ def _newest(db: Connection, count: int) -> list[_Listed]:
     return sorted(listed, key=lambda own: -datetime.fromisoformat(own.created).timestamp())[:count]
 
 
-def show_stored(folder: DataFolder, current: str | None) -> None:
+def show_stored(folder: DataFolder) -> None:
     page = st.session_state.get("stored-page", 1)
     with folder.database.transaction() as db:
         newest = _newest(db, page * _PAGE + 1)
@@ -56,7 +56,6 @@ def show_stored(folder: DataFolder, current: str | None) -> None:
                 key=f"open-{own.id}",
                 on_click=st.query_params.from_dict,
                 args=({own.kind: own.id},),
-                type="primary" if own.id == current else "secondary",
                 width="stretch",
                 wrap=True,
                 size="small",

@@ -32,5 +32,10 @@ def short_name(content: str) -> str:
     return capitalized(", ".join([name, *([short_effect(GIANTS[content])] if content in GIANTS else traits)]))
 
 
+def tile_name(content: str) -> str:
+    """Shorter still, for beside the card's picture."""
+    return re.sub(r" (\d|Giant)\b", "", short_name(content), count=1).removesuffix(" card")
+
+
 def space_state(board: Board, space: str) -> str:
     return short_name(board[space]) + " (validated)" * (space in board.validated)

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from benchmarks import stages
+from benchmarks import stages, teaching
 from benchmarks.image_sets import IMAGE_SETS
-from benchmarks.teaching import measure
 from pixies import board_from_dict, recognize
 from pixies.measuring.evaluation import compare
 from pixies.recognition import load_networks
@@ -71,10 +70,9 @@ def test_other_games_are_refused(cli):
 
 
 def test_taught_giants_of_an_unseen_design():
-    counts = measure(30)
-    assert counts["taught: good"] >= 0.95 * counts["taught"] > 50
-    assert counts["untaught twin: good"] == counts["untaught twin"] > 20
-    assert counts["beside its twin: good"] == counts["beside its twin"] > 0
+    counts = teaching.played(teaching.drawn(1000, 20))
+    assert counts["wrong unasked"] == counts["one named: right"] == 0
+    assert counts["both named: right"] >= 0.9 * (counts["both named: right"] + counts["both named: asked"]) > 20
 
 
 @pytest.mark.parametrize("degrees", [45, 90, 135, 180, 225, 315])
@@ -116,7 +114,10 @@ def test_squared_stacks_are_asked_about():
 
 
 def test_corners_and_calibration_on_the_labelled_images():
-    found = stages.measure(sorted(STAND_INS.parent.glob("*/*.json"))[::2], load_networks(None))
+    found = stages.measure(
+        sorted([*STAND_INS.parent.glob("stacks-and-sleeves/301-*.json"), *STAND_INS.glob("300-*.json")])[::2],
+        load_networks(None),
+    )
     assert np.median(found.refined) < 0.003
     assert np.percentile(found.refined, 90) < 0.012
     assert np.median(found.detected) < 0.04

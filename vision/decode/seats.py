@@ -1,16 +1,17 @@
 """Splits a photo's evidence by player, and puts the players in their order round the table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from scoring.board import Board
 from scoring.text import Text
 from vision.arrays import project
 from vision.decode.contents import weigh_contents
 from vision.decode.faces import weigh_faces
 from vision.decode.geometry import Geometry
-from vision.decode.lattice import find_lattices
+from vision.decode.lattice import WHOLE, find_lattices
 from vision.decode.sighting import Sighting
 from vision.decode.weights import Weights
 from vision.decoded import Answers
@@ -52,3 +53,8 @@ def clockwise(sightings: Sequence[Sighting]) -> list[Sighting]:
     middle, below = project(evidence.plane, np.array([(0.5, 0.5), (0.5, 0.6)]) * evidence.size_wh) @ (1, 1j)
     bearings = np.angle((seats - seats.mean()) * 1j * np.conj(below - middle))
     return [sightings[index] for index in np.argsort((bearings - _FIRST_SEAT) % (2 * np.pi))]
+
+
+def is_a_whole_table(boards: Iterable[Board]) -> bool:
+    """Whether a photo shows more than one tableau and the edge of its neighbour's."""
+    return sum(len(board.contents) >= WHOLE for board in boards) > 1

@@ -1,14 +1,13 @@
 """Label: go through a folder's photos, the most doubtful first, and write the board file of each."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
 import streamlit as st
 from msgspec.structs import replace
 
-from pixies.measuring import drafts
+from pixies.measuring import datasets, drafts
 from pixies.measuring.drafts import Draft
 from pixies.measuring.label_queue import LabelQueue, Queued, leave_at, survey
 from pixies.play import answering
@@ -21,12 +20,15 @@ from pixies.workbench import label_notes, marking
 from pixies.workbench.app import served_models
 from pixies.workbench.board import ShownBoard, seat_tabs, show_board, show_photo, undo_buttons
 from pixies.workbench.desk import Tab, show_messages, showing, this_tab
-from pixies.workbench.folders import NO_EXAMPLES, choose_folder, examples_folder
-from pixies.workbench.pictures import outlined, whole_photo
+from pixies.workbench.folders import NO_EXAMPLES, choose_folder, examples_folder, preselect
+from pixies.workbench.pictures import inline, outlined, whole_photo
 from pixies.workbench.questions import ask_next
 from pixies.workbench.text import plain, readable
 from scoring.board import Board
 from scoring.errors import PixiesError
+from vision.load import encode_jpeg, load_photo
+
+_FULL_SIDE = 4000
 
 
 def go_to(queue: LabelQueue, name: str | None) -> None:
@@ -72,7 +74,7 @@ def show_progress(queue: LabelQueue, current: Queued | None) -> None:
             st.warning("\n\n".join(plain(f"{own.photo.name}: {own.progress.problem}") for own in queue.passed_over))
 
 
-def choose_tableau(draft: Draft, name: str) -> tuple[int, AbstractContextManager[object]]:
+def choose_tableau(draft: Draft, name: str) -> int:
     """One tab more than it has tableaux, for one that was not found. It opens on the first in doubt."""
     results, key = draft.results, f"tableau-{name}"
     spare, is_blank = next(r for r in results if not r.contents), not any(r.contents for r in results)
@@ -85,7 +87,8 @@ def choose_tableau(draft: Draft, name: str) -> tuple[int, AbstractContextManager
         doubted = (n for n in names if results[int(n)].questions or label_notes.misread(draft, int(n)))
         st.session_state[key] = next(doubted, next(iter(names)))
     current = st.session_state[key]
-    return int(current), seat_tabs(names, current, lambda index: st.session_state.update({key: index}))
+    seat_tabs(names, current, lambda index: st.session_state.update({key: index}))
+    return int(current)
 
 
 def shown(tab: Tab, draft: Draft, index: int, name: str) -> ShownBoard:
@@ -106,17 +109,17 @@ def shown(tab: Tab, draft: Draft, index: int, name: str) -> ShownBoard:
 
 def show_draft(tab: Tab, queue: LabelQueue, queued: Queued) -> None:
     photo, name = queued.photo, str(hash(queued.photo))
-    st.subheader(plain(photo.name), anchor=False)
     with st.container():
         if queued.label:
             marking.mark_corners(tab, photo)
     draft = Draft(queue.home, photo, served_models())
     corrected = {number: result.board for number, result in enumerate(draft.results, 1) if result.contents}
-    index, place = choose_tableau(draft, name)
+    photo_side, board_side = st.columns([1, 3.5])
+    with photo_side:
+        st.subheader(plain(photo.name), anchor=False)
+        index = choose_tableau(draft, name)
     board, seen, table = shown(tab, draft, index, name), draft.seen.get(index), draft.reading[1]
     result = board.seat.result
-    with place:
-        photo_side, board_side = st.columns([2, 3], gap="medium")
     with photo_side:
         ask_next(board, [ask for ask in to_ask({"": board.seat}) if ask.questions])
         with st.container():
@@ -126,9 +129,9 @@ def show_draft(tab: Tab, queue: LabelQueue, queued: Queued) -> None:
             label_notes.say_what_is_amiss(result, corrected, seen.tableau.warnings if seen else ())
         show_photo(board)
         if table and seen:
-            st.image(outlined(table.jpeg, seen.outline), "Its place at the table", width="stretch")
+            st.image(inline(outlined(table.jpeg, seen.outline)), "Its place at the table", width="stretch")
         with st.expander("The whole photo", expanded=not seen, key=f"whole-{bool(seen)}"):
-            st.image(whole_photo(photo, queued.progress.fingerprint), width="stretch", alt="The whole photo")
+            st.image(inline(whole_photo(photo, queued.progress.fingerprint)), width="stretch", alt="The whole photo")
         if result.contents:
             st.button("Leave this tableau out", on_click=tab.once(lambda: draft.anew().answer(index, None)))
     with board_side:
@@ -140,6 +143,12 @@ def show_draft(tab: Tab, queue: LabelQueue, queued: Queued) -> None:
         undo_buttons(partial(draft.step, True) if steps[1:] else None, partial(draft.step, False) if undone else None)
         if asking:
             st.markdown(f":orange[Answer the questions first ({', '.join(asking)}).]")
+
+
+def add_to_the_datasets(tab: Tab, photo: Path, boards: list[Board]) -> None:
+    """Encoded anew, which leaves out where and when it was taken."""
+    with tab.showing_errors():
+        tab.news.append(datasets.add(photo.name, encode_jpeg(load_photo(photo, _FULL_SIDE), 95), boards))
 
 
 def finishing_buttons(
@@ -164,6 +173,9 @@ def finishing_buttons(
     is_barred = is_asking or (is_example and not corrected)
     st.button(saving, f"save-{key}", on_click=tab.once(lambda: finish(False)), type="primary", disabled=is_barred)
     st.button("Skip", f"skip-{key}", on_click=go_to, args=(queue, following), disabled=not following)
+    if datasets.is_a_checkout() and not photo.is_relative_to(datasets.DATASETS):
+        add = tab.once(lambda: add_to_the_datasets(tab, photo, corrected))
+        st.button("Add to datasets", f"add-{key}", on_click=add, disabled=is_asking or not corrected)
     if is_example:
         with st.popover("Remove", icon=":material/delete:", key=f"removing-{key}"):
             st.markdown("This deletes the example's photo and label. The board that it came from stays.")
@@ -171,7 +183,7 @@ def finishing_buttons(
 
 
 def show_screen() -> None:
-    show_messages(tab := this_tab())
+    tab = this_tab()
     with st.sidebar:
         folder = choose_folder("label", label_progress.last_folder(home()))
     if folder is None or (folder == examples_folder() and not any(folder.glob("[!.]*"))):
@@ -192,11 +204,15 @@ def show_screen() -> None:
         go_to(queue, current.photo.name)
     with st.sidebar:
         show_progress(queue, current)
+    show_messages(tab, (folder, current and (current.photo, len(current.progress.steps))))
     if current:
         show_draft(tab, queue, current)
     elif queue.photos:
         st.success("Every photo here is done. Open one in the sidebar to look at it again.")
-        st.page_link("screens/measure.py", label="Measure recognition on them", icon=":material/analytics:")
+        if st.button("Measure recognition on them", icon=":material/analytics:"):
+            preselect("measure", folder)
+            st.session_state["measure-now"] = True
+            st.switch_page("screens/measure.py")
     else:
         st.info("None of these files can be labelled; the sidebar says why.")
     if queue.unread:

@@ -14,6 +14,7 @@ from pixies.storage import label_progress
 from pixies.storage.files import home
 from pixies.workbench.app import served_models
 from pixies.workbench.folders import NO_EXAMPLES, choose_folder, examples_folder, preselect, typed_folder
+from pixies.workbench.pictures import inline
 from pixies.workbench.text import capitalized, plain, readable, short_name, space_state
 from scoring.board import Board
 from scoring.errors import PixiesError
@@ -40,7 +41,8 @@ def ask_for_run(last: Run | None) -> Run | None:
     first = typed_folder(st.text_input("Models", key="measure-models", placeholder="The shipped ones"))
     second = typed_folder(st.text_input("Compare with", key="measure-other", placeholder="A folder of models"))
     taught = st.checkbox("Use My deck", key="measure-taught")
-    if not st.button("Measure", type="primary", icon=":material/play_arrow:", width="stretch"):
+    is_clicked = st.button("Measure", type="primary", icon=":material/play_arrow:", width="stretch")
+    if not (st.session_state.pop("measure-now", False) or is_clicked):
         return None
     if folder is None or (folder == examples_folder() and not any(folder.glob("[!.]*"))):
         raise PixiesError(NO_EXAMPLES if folder else "Type a folder of labelled photos first.")
@@ -129,12 +131,12 @@ def show_verdict(verdict: Verdict, picture: bytes | None, models: str | None) ->
         return
     photo_side, boards_side = st.columns([1, 3])
     if picture:
-        photo_side.image(picture, width="stretch", alt="The photo, with the wrong spaces in red")
+        photo_side.image(inline(picture), width="stretch", alt="The photo, with the wrong spaces in red")
     with boards_side:
         if verdict.headline:
             st.markdown(f":red[**{plain(verdict.headline)}**]")
         for own in verdict.tableaux:
-            if own.outcome.exact and own.outcome.right_in_the_end:
+            if (own.outcome.exact and own.outcome.right_in_the_end) or not (own.expected or own.read):
                 continue
             wrong = {} if own.outcome.refused else {space.space: space.asked for space in own.outcome.wrong}
             first_line = -any(board.giants for board in (own.expected, own.read) if board)

@@ -96,7 +96,7 @@ def show_cards(desk: Desk, stored: StoredGallery, names: list[str]) -> None:
 
 def show_screen() -> None:
     desk = Desk(data_folder(home()))
-    show_messages(desk.tab)
+    show_messages(desk.tab, ("deck", desk.folder.database.change_count()))
     with desk.folder.database.transaction() as db:
         stored, can_undo = gallery.load(db, home()), bool(my_deck.to_undo(entries.journal(db)))
     cards = stored.gallery

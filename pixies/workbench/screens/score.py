@@ -1,11 +1,12 @@
 """Score: photos in, and the board of `?board=`, or a round of `?game=`, to correct."""
 
-from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import PurePath
 
+import segno
 import streamlit as st
 
+from pixies.measuring import datasets
 from pixies.play.asks import asks_at, asks_of_round
 from pixies.play.board_files import board_file
 from pixies.play.game import EXPANSIONS, Game, Seat
@@ -17,15 +18,16 @@ from pixies.service.undo_words import change_of, what_was_deleted
 from pixies.storage import deleted, games, photos, seats, tables
 from pixies.storage.files import GoneError, home
 from pixies.storage.folder import data_folder
-from pixies.words.breakdown import TITLES, breakdown
+from pixies.words.breakdown import TITLES, Line, breakdown
 from pixies.workbench import pictures, stored_board
-from pixies.workbench.app import phone_address
+from pixies.workbench.app import is_the_owners, phone_address, phones
 from pixies.workbench.board import seat_tabs, show_board, show_photo
 from pixies.workbench.desk import Desk, show_messages, showing
-from pixies.workbench.dropping import ask_for_photos, is_reading, read_waiting
+from pixies.workbench.dropping import ask_for_photos, read_waiting
 from pixies.workbench.questions import about_a_round, ask_next
 from pixies.workbench.stored_list import file_name, show_stored, when
-from pixies.workbench.text import capitalized, plain
+from pixies.workbench.text import plain
+from scoring.errors import PixiesError
 from scoring.game import MAX_NAME_LENGTH
 from scoring.round_score import ROUNDS
 
@@ -75,7 +77,7 @@ def choose_round(desk: Desk, seat: Seat, game: Game | None) -> None:
         "Round",
         rounds if len(rounds) > 1 else ROUNDS,
         required=True,
-        format_func="Round {}".format,
+        format_func=lambda number: f"Round {number}" if number == ROUNDS[0] else str(number),
         label_visibility="collapsed",
         **showing("round", seat.id, seat.round_number, chosen),
     )
@@ -111,11 +113,16 @@ def name_players(desk: Desk, game: Game) -> None:
         st.button(plain(f"Take back {change_of(step)}"), icon=":material/undo:", on_click=take_back)
 
 
+def _sum_of(line: Line) -> str:
+    terms = [term if term.isdigit() or not line.terms[1:] else f"({term})" for term in line.terms]
+    return plain(" ".join(filter(None, [" + ".join(terms), line.remark])) or "none")
+
+
 def show_breakdown(seat: Seat) -> None:
     result = seat.result
     if result.score:
         rows = [
-            (f"**{TITLES[line.part]}**", f"**{line.points}**", plain(capitalized("; ".join(line.details))))
+            (f"**{TITLES[line.part]}** :gray[{_sum_of(line)}]", f"**{line.points:+}**")
             for line in breakdown(result.board, result.score)
         ]
         st.table(rows, border="horizontal", hide_header=True, hide_index=True, alt="Why that score")
@@ -139,14 +146,26 @@ def keep_buttons(desk: Desk, seat: Seat, name: str) -> None:
     elif can_be_example:
         save = desk.on_click(saving_examples.save_example, seat.id)
         st.button("Save as an example", icon=":material/bookmark_add:", on_click=save)
+    if can_be_example and is_the_owners() and datasets.is_a_checkout():
+        add = desk.tab.once(lambda: add_to_the_datasets(desk, seat, name))
+        st.button("Add to datasets", icon=":material/fact_check:", on_click=add)
 
 
-def more_buttons(desk: Desk, seat: Seat, game: Game | None) -> None:
+def add_to_the_datasets(desk: Desk, seat: Seat, name: str) -> None:
+    result, picture = seat.result, pictures.of_photo(desk.folder, seat.result.photo or "")
+    with desk.tab.showing_errors():
+        if result.cards_in_doubt or not picture:
+            raise PixiesError("Answer this board's questions first; a test needs the true board.")
+        desk.tab.news.append(datasets.add(name, picture.jpeg, [result.board]))
+
+
+def more_buttons(desk: Desk, seat: Seat, game: Game | None, name: str) -> None:
     def delete() -> None:
         if desk.do(game_actions.delete_game, game.id) if game else desk.do(boards.delete_board, seat.id):
             st.query_params.clear()
 
-    with st.popover("More", key=f"more-{seat.id}"):
+    with st.popover("More", key=f"more-{seat.id}", size="small"):
+        keep_buttons(desk, seat, name)
         st.link_button("Open on the phone page", phone_address(f"board={seat.id}"), icon=":material/smartphone:")
         what = "this game, with every round and photo" if game else "this board and its photo"
         is_sure = st.checkbox(f"Delete {what}", key=f"sure-{seat.id}")
@@ -172,38 +191,33 @@ def total_of(seat: Seat) -> str:
 def show_seat(desk: Desk, seat: Seat, game: Game | None) -> None:
     with desk.folder.database.transaction() as db:
         name = file_name(db, game.id if game else seat.id) or f"{'Game' if game else 'Board'} of {when(seat.created)}"
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    board, asks = stored_board.shown(desk, seat), asks_at(seat, game)
+    question_side, board_side, photo_side = st.columns([1.05, 3.5, 1])  # on a phone they follow one another
+    with question_side, st.container(gap="xsmall"):
+        ask_next(board, asks, partial(about_a_round, desk, game))
         st.subheader(plain(name), anchor=False)
-        choose_round(desk, seat, game)
-        choose_expansions(desk, seat, game)
         if game:
-            name_players(desk, game)
-        else:
-            offer_table(desk, seat)
-    place: AbstractContextManager[object] = st.container()
-    if game:
-        in_round = game.round(seat.round_number).values()
-        with place:
+            in_round = game.round(seat.round_number).values()
             # Not in the tabs' names: a tab that is renamed is drawn anew, and drops a click that is under way.
-            st.markdown(" · ".join(f"{plain(own.player)}: **{total_of(own)}**" for own in in_round))
-            place = seat_tabs({own.id: own.player for own in in_round}, seat.id, open_board)
-    with place:
-        photo_side, board_side = st.columns([2, 3], gap="medium")
-    board = stored_board.shown(desk, seat)
-    with photo_side:
-        ask_next(board, asks_at(seat, game), partial(about_a_round, desk, game))
+            st.markdown(" · ".join(f"{plain(other.player)}: **{total_of(other)}**" for other in in_round))
+            seat_tabs({other.id: other.player for other in in_round}, seat.id, open_board)
+        with st.container(horizontal=True, gap="xsmall"):
+            choose_round(desk, seat, game)
+            choose_expansions(desk, seat, game)
+            name_players(desk, game) if game else offer_table(desk, seat)
+    with board_side:
+        show_board(board)
+    with photo_side, st.container(gap="xsmall"):
         show_photo(board)
         show_breakdown(seat)
         if seat.result.photos and (table := pictures.at_the_table(desk.folder, seat.result.photos[0])):
-            st.image(table, "Its place at the table", width="stretch")
-    with board_side:
-        show_board(board)
-    with st.bottom, st.container(horizontal=True, vertical_alignment="center"):
+            st.image(pictures.inline(table), "Its place at the table", width="stretch")
+    with st.bottom, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         total = "No score yet" if seat.result.total is None else f"Total {seat.result.total}"
         st.subheader(total + " :orange-badge[provisional]" * seat.result.provisional, anchor=False)
         stored_board.show_undo(desk, seat, game)
-        keep_buttons(desk, seat, name)
-        more_buttons(desk, seat, game)
+        more_buttons(desk, seat, game, name)
+        st.button("New photo", icon=":material/photo_camera:", on_click=st.query_params.clear, size="small")
 
 
 def offer_deleted(desk: Desk) -> None:
@@ -215,11 +229,26 @@ def offer_deleted(desk: Desk) -> None:
             st.button("Undo", f"undo-{subject}", on_click=desk.on_click(game_actions.undo_deleting, subject))
 
 
-def welcome() -> None:
+def show_invitation() -> None:
+    with st.popover("Invite a phone", icon=":material/qr_code:"):
+        if not (links := phones().links):
+            st.markdown(f"Stop the scorer, and start it again with `{phones().flag}` at the end of the command.")
+            return
+        st.image(segno.make(links[0]).png_data_uri(scale=6), alt="QR code that lets a phone in")
+        st.caption("Whoever has this link can see and change your games.")
+        st.code(links[0], None)
+
+
+def welcome(desk: Desk) -> None:
     st.title("Score a photo", anchor=False)
     st.markdown("It can show one finished tableau or the whole table. What you score shows on the phone page too.")
-    with st.container(width=_WELCOME_WIDTH):
-        ask_for_photos()
+    ask_for_photos()
+    with st.container(horizontal=True):
+        st.link_button("The phone page", phone_address(), icon=":material/smartphone:")
+        if is_the_owners():
+            show_invitation()
+    offer_deleted(desk)
+    show_stored(desk.folder)
 
 
 def show_screen() -> None:
@@ -228,23 +257,16 @@ def show_screen() -> None:
     # It comes first: a run of it may reach a browser that has just cleared this screen, where any later place is gone.
     follow_other_pages(desk)
     with st.container():
-        if st.query_params or is_reading():
-            with st.sidebar:
-                ask_for_photos()
-        else:
-            welcome()
-    read_waiting(desk)
+        read_waiting(desk)
     desk.tab.changes_shown = desk.folder.database.change_count()
     seat, game = addressed(desk)
-    with st.sidebar:
-        show_stored(desk.folder, game.id if game else seat.id if seat else None)
-    show_messages(desk.tab)
+    show_messages(desk.tab, (seat and seat.id, desk.tab.changes_shown))
     if seat:
-        show_seat(desk, seat, game)
-    elif "board" in st.query_params or "game" in st.query_params:
-        st.warning(str(GoneError()))
-    if not seat:
-        offer_deleted(desk)
+        return show_seat(desk, seat, game)
+    with st.container(width=_WELCOME_WIDTH):
+        if "board" in st.query_params or "game" in st.query_params:
+            st.warning(str(GoneError()))
+        welcome(desk)
 
 
 show_screen()

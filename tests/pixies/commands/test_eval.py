@@ -35,8 +35,8 @@ def test_a_missed_bound_fails(cli, folder):
     assert "5: is empty" in run.out
 
 
-def test_a_bad_label_is_reported_and_the_rest_measured(cli, folder):
+def test_a_bad_label_is_reported_and_counts_as_a_failure(cli, folder):
     (folder / "wrong.json").write_text("{")
     run = cli("eval", folder, "--json")
-    assert (run.status, run.lines[0]["measures"]["exact"]["out_of"]) == (1, 1)
+    assert (run.status, run.lines[0]["measures"]["exact"]) == (1, {"count": 1, "out_of": 2, "rate": 0.5})
     assert "wrong.json" in run.err

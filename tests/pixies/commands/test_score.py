@@ -17,7 +17,7 @@ def board_file(tmp_path):
 
 def test_the_json_line(cli, board_file):
     (line,) = cli("score", board_file, "--json", "--round", 3, "--flower-power").lines
-    assert " ".join(line) == "input round flower_power board score explanation questions unseen final warnings"
+    assert " ".join(line) == "input round flower_power board score explanation questions unseen final warnings center"
     assert (line["round"], line["flower_power"], line["score"]["total"]) == (3, True, 1 + 3 + 8 + 35)
     assert line["board"] == json.loads(board_file.read_text())
     assert line["explanation"]["zone"] == {"color": "red", "spaces": ["1", "4"]}

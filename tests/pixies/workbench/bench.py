@@ -22,7 +22,7 @@ def shown(markdown):
 class Bench:
     def __init__(self, screen="score", folder=None, **address):
         self.app = AppTest.from_file(SCRIPT, default_timeout=120)
-        self.app.secrets["pixies"] = {"models": "", "phone_page": "/", "icon": str(ICON)}
+        self.app.secrets["pixies"] = {"models": "", "phones": {}, "icon": str(ICON)}
         self.app.query_params.update(address)
         self.run()
         if screen != "score":

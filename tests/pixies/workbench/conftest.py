@@ -1,7 +1,10 @@
 import sys
+from types import SimpleNamespace
 
 import pytest
+import streamlit
 
+from pixies.hosting.private_gate import OWNERS_HEADER
 from pixies.workbench import desk
 
 
@@ -20,3 +23,10 @@ def main_module_comes_back(monkeypatch):
 def folder(tmp_path):
     (tmp_path / "photos").mkdir()
     return tmp_path / "photos"
+
+
+@pytest.fixture(autouse=True)
+def headers(monkeypatch):
+    """Those of the tab's websocket, as the gate leaves them."""
+    monkeypatch.setattr(streamlit, "context", SimpleNamespace(headers={OWNERS_HEADER: "yes"}))
+    return streamlit.context.headers

@@ -1,9 +1,11 @@
+import io
 import json
 import os
 
 from PIL import Image
 
 from pixies import board_from_dict, board_to_dict, load_board
+from pixies.measuring import datasets
 from tests.helpers import photo_bytes, table_photo, write_board
 from tests.pixies.stored import lessons, singles
 from tests.pixies.workbench.bench import LABEL, LOOK, TWIN, Bench
@@ -97,3 +99,48 @@ def test_an_example_is_corrected_with_its_board_and_can_be_removed(home):
 
 def test_a_folder_that_is_not_there(folder):
     assert Bench("label", f'"{folder}/no"').said("error")[0].startswith(f"{folder}/no: The folder cannot be read")
+
+
+def test_a_draft_is_undone_and_redone_after_a_reload(folder):
+    label = put(folder, "a")
+    Bench("label", folder).click(TWIN).choose("8", "facedown").choose("9", "facedown")
+    Bench("label").click("Undo").click("Undo").click("Redo").click("Save the label")
+    assert load_board(label) == LABEL.place("8", "facedown")
+
+
+def test_two_photos_of_one_name_are_named_and_a_label_in_capitals_is_taken(folder, cli):
+    put(folder, "IMG_1", LABEL)
+    (folder / "IMG_1.png").write_bytes(photo_bytes(90))
+    put(folder, "b", WRONG).rename(folder / "b.JSON")
+    bench = Bench("label", folder)
+    assert "IMG_1.jpg and IMG_1.png would share the label IMG_1.json" in "".join(bench.said("warning"))
+    bench.choose("5", LABEL["5"]).click("Replace the label")
+    assert ([path.name for path in folder.glob("b.[jJ][sS]*")], load_board(folder / "b.JSON")) == (["b.JSON"], LABEL)
+    run = cli("eval", folder, "--json")
+    assert (run.status, run.lines[0]["measures"]["right_in_the_end"]["rate"]) == (1, 1 / 3)
+    assert ["would share" in error for error in run.lines[0]["errors"]] == [True, True]
+
+
+def test_no_label_is_saved_for_a_photo_that_is_gone(folder):
+    label, _ = put(folder, "a"), put(folder, "b")
+    bench = Bench("label", folder).click(TWIN)
+    (folder / "a.jpg").unlink()
+    assert ("no longer there" in bench.click("Save the label").said("error")[0], label.exists()) == (True, False)
+
+
+def test_a_photos_warnings_show(folder):
+    Image.open(io.BytesIO(photo_bytes())).point(lambda level: level // 6).save(folder / "dark.jpg")
+    assert any("The photo is dark" in said for said in Bench("label", folder).said("info"))
+
+
+def test_its_link_measures_this_folder_and_it_adds_to_the_datasets(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(datasets, "DATASETS", tmp_path / "datasets")
+    (tmp_path / "datasets").mkdir()
+    put(tmp_path, "before", LABEL)
+    put(folder, "a", LABEL)
+    bench = Bench("measure", tmp_path).click("Measure")
+    bench.run(bench.app.switch_page("screens/label.py"))
+    bench.run(bench.app.radio("label-source").set_value("A folder"))
+    bench.run(bench.app.text_input("label-folder").set_value(str(folder)))
+    assert bench.click("Add to datasets").click("The label is right").click("Measure rec").title == "photos: 1 photo"
+    assert [*map(load_board, tmp_path.glob("datasets/own/a-*.json"))] == [LABEL]

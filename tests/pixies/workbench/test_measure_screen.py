@@ -31,7 +31,7 @@ def test_the_measures_are_the_commands_and_a_failure_is_a_click_from_its_label(c
     assert bench.click("Mend its label").title == "wrong.jpg"
     bench.app.switch_page("screens/label.py")  # `AppTest` does not follow the script's own switch
     bench.choose("5", LABEL["5"]).click("Replace the label")
-    assert Bench("measure").said("subheader")[-1] == "Failures: 0"
+    assert Bench("measure").said("subheader")[-1] == "Failures: 1"
 
 
 def test_two_folders_of_models(folder):
@@ -46,3 +46,10 @@ def test_two_folders_of_models(folder):
 
 def test_with_no_example_it_says_so():
     assert "no saved example yet" in Bench("measure").click("Measure").said("error")[0]
+
+
+def test_a_label_that_cannot_be_read_is_counted_named_and_offered_for_mending(folder):
+    (folder / "wrong.json").write_text("{")
+    bench = Bench("measure", folder).click("Measure")
+    assert (bench.app.metric[0].value, "wrong.json" in bench.said("error")[0]) == ("50.0%", True)
+    assert bench.click("Mend its label").title == "wrong.jpg"

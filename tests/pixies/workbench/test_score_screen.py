@@ -1,6 +1,8 @@
 import pytest
 
+from benchmarks.datasets import labelled_photos, worse_than_recorded
 from pixies import load_board, score
+from pixies.measuring import datasets
 from pixies.service import boards
 from pixies.service.reading_process import ReadingProcess
 from pixies.storage import games
@@ -50,8 +52,8 @@ def test_a_bad_file_gets_the_commands_message_and_the_others_go_on(cli, folder, 
         (folder / name).write_bytes(data)
     assert bench.said("error") == cli("score", *bad).err.splitlines()
     assert (bench.title, len(singles())) == ("good.jpg", 2)
-    assert bench.click("good.json").total == total(LABEL)
-    assert bench.drop({"again.json": board_bytes(LABEL)}).said("error") == []
+    assert bench.click("New photo").click("good.json").total == total(LABEL)
+    assert bench.click("New photo").drop({"again.json": board_bytes(LABEL)}).said("error") == []
 
 
 def test_a_table_has_a_tab_for_each_player_and_shows_on_the_phone(visitor):
@@ -106,3 +108,21 @@ def test_a_photo_is_saved_as_an_example_once_nothing_is_in_doubt(home):
 @pytest.mark.parametrize("address", [{"board": "gone"}, {"game": "gone"}])
 def test_an_address_of_nothing(address):
     assert "is not here" in Bench(**address).said("warning")[0]
+
+
+def test_a_refusal_goes_once_it_no_longer_holds():
+    bench = Bench().drop({"mine.jpg": photo_bytes()}).click("Save as an example")
+    assert bench.said("error") == bench.run().said("error") != []
+    assert bench.click(TWIN).said("error") == []
+
+
+def test_a_corrected_photo_becomes_a_regression_test(monkeypatch, tmp_path, headers):
+    monkeypatch.setattr(datasets, "DATASETS", tmp_path)
+    bench = Bench().drop({"my photo!.jpg": photo_bytes()})
+    assert "questions first" in bench.click("Add to datasets").said("error")[0]
+    bench.click(TWIN).click(LOOK).click("Add to datasets")
+    (photo,) = labelled_photos(tmp_path / "own")
+    assert (photo.name[:9], load_board(photo.with_suffix(".json"))) == ("my-photo-", LABEL)
+    assert worse_than_recorded(photo, None) == []
+    headers.clear()
+    assert "Add to datasets" not in [button.label for button in bench.run().app.button]

@@ -31,7 +31,11 @@ class Phone:
         self.response = self.page.goto(url)
 
     def _note(self, request):
-        if request.url.startswith("http") and urlsplit(request.url).hostname not in ("127.0.0.1", "localhost"):
+        if request.url.startswith("http") and urlsplit(request.url).hostname not in (
+            "127.0.0.1",
+            "127.0.0.2",
+            "localhost",
+        ):
             self.outside_requests.append(request.url)
 
     def button(self, name):

@@ -59,11 +59,12 @@ def test_every_route_needs_the_secret(serve):
 @pytest.mark.parametrize("how", [{}, {"command": STREAMLIT_RUN}], ids=["pixies serve", "streamlit run"])
 def test_without_lan_only_this_computer_gets_in(serve, new_phone, how):
     server = serve(**how)
-    phone = new_phone(server.url)
+    phone = new_phone(f"{server.url}?view=home")
     phone.tap("Try the sample")
     phone.sees("Largest zone")
     assert f"On this computer: {server.url}\nThe workbench:    {server.url}workbench\n" in server.log.read_text()
-    assert status(server, "/") == 200
+    assert status(server, "/") == (307 if how else 200)
+    assert f"start it again with {'--server.address 0.0.0.0' if how else '--lan'} " in server.log.read_text()
     assert status(server, "/", {"Host": "elsewhere.invalid"}) == 403
     assert status(server, "/api/change", {"Origin": "http://elsewhere.invalid"}, "POST") == 403
     with pytest.raises((ConnectionError, TimeoutError)):  # a server on every interface would answer here
@@ -73,13 +74,16 @@ def test_without_lan_only_this_computer_gets_in(serve, new_phone, how):
 @pytest.mark.parametrize("how", [{}, {"command": STREAMLIT_RUN}], ids=["pixies serve", "streamlit run"])
 def test_the_pages_link_to_each_other_and_no_other_site_reaches_the_workbench(serve, new_phone, how):
     server = serve(**how)
-    laptop = new_phone(server.url, size=(1440, 900))
+    laptop = new_phone(f"{server.url}?view=home", size=(1440, 900))
     for name in ("Try the sample", "Menu"):
         laptop.tap(name)
     laptop.button("Open in the workbench").click()
-    picture = urlsplit(laptop.page.get_by_alt_text("The photo, with each card outlined").get_attribute("src")).path
-    assert laptop.page.get_by_role("link", name="The phone page").get_attribute("href") == "/"
-    assert (status(server, picture), status(server, "/workbench/_stcore/stream", WEBSOCKET)) == (200, 101)
+    laptop.page.get_by_role("button", name="More").click()
+    assert laptop.page.get_by_role("link", name="on the phone page").get_attribute("href").startswith("/?board=")
+    with laptop.page.expect_download() as download:
+        laptop.page.get_by_role("button", name="Board file").click()
+    media = urlsplit(download.value.url).path
+    assert (status(server, media), status(server, "/workbench/_stcore/stream", WEBSOCKET)) == (200, 101)
     for stranger in (
         {"Origin": "http://elsewhere.invalid"},
         {"Origin": f"http://127.0.0.1:{server.port + 1}"},
@@ -88,7 +92,7 @@ def test_the_pages_link_to_each_other_and_no_other_site_reaches_the_workbench(se
         {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "iframe"},
         {"X-Forwarded-For": "192.0.2.7"},
     ):
-        assert status(server, "/workbench/", stranger) == status(server, picture, stranger) == 403
+        assert status(server, "/workbench/", stranger) == status(server, media, stranger) == 403
         assert status(server, "/workbench/_stcore/stream", WEBSOCKET | stranger) == 403
 
 
@@ -112,7 +116,7 @@ def test_a_tunnel_that_changes_nothing_needs_the_link(server, relay, new_phone):
     phone.sees("only on the computer")
     assert phone.page.goto(f"{relay.url}workbench/").status == 403
     phone.page.goto(relay.url + server.as_owner)
-    phone.sees("Workbench")
+    phone.sees("Open the workbench")
     assert phone.page.url == relay.url
 
 

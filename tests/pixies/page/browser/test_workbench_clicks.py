@@ -28,7 +28,7 @@ def tick(page, space):
 def test_dropped_photos_are_read_once(page):
     files = [{"name": f"{number}.jpg", "mimeType": "image/jpeg", "buffer": photo_bytes()} for number in range(8)]
     page.locator("input[type=file]").set_input_files(files)
-    expect(page.get_by_role("button", name="7.jpg")).to_be_visible(timeout=60_000)
+    expect(page.get_by_role("heading", name="0.jpg")).to_be_visible(timeout=60_000)
     page.locator(IDLE).wait_for()
     tick(page, "9")
     expect(page.get_by_role("button", name="Undo")).to_be_enabled(timeout=60_000)

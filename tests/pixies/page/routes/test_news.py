@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 from starlette.testclient import TestClient
 
+from pixies.hosting.lan import Phones
 from pixies.page import news_route, screen_route
 from pixies.page.app import phone_page
 from pixies.page.shell import ASSETS
@@ -47,7 +48,7 @@ def test_with_no_news_it_ends_by_itself(visitor, monkeypatch, tmp_path):
 
 
 def test_every_reply_is_marked_as_our_own(home, monkeypatch):
-    client = TestClient(phone_page(None, secret="a"), "http://127.0.0.1", raise_server_exceptions=False)
+    client = TestClient(phone_page(None, phones=Phones("a")), "http://127.0.0.1", raise_server_exceptions=False)
     client.get("/?key=a")
     monkeypatch.setattr(screen_route, "screen_for", None)
     replies = [
