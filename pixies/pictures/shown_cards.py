@@ -1,14 +1,16 @@
 """What is kept of a photo of cards laid out side by side, of a deck file, and of a Giant that was named on a board."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from msgspec.structs import replace
 
 from pixies.pictures.picture import brightened
 from pixies.play.facts import Face, Flaw, Pictured, Shown
+from pixies.play.giant_names import A_FEW
 from scoring.cards import GIANTS
 from scoring.spaces import FACEDOWN
 from scoring.text import Text
@@ -25,8 +27,10 @@ _QUALITY = 88
 _LEAST_SHOWN = 0.6
 #: A numbered card names itself from the first chance, or from the second among Giants, which can pass for one.
 _READ, _READ_AMONG_GIANTS = 0.95, 0.999
-#: So many cards may be Giants that are added to a deck, whatever they look like.
-_A_FEW = 4
+#: At this size a card's border is one pixel. The levels that it has at least, and that bare paper has.
+_COARSE_WH, _LEAST_BORDER, _PAPER = (20, 28), 170, 205
+#: A Giant's picture leaves no more of its card bare.
+_MOST_PAPER = 0.6
 #: A few other cards may lie about, such as the rules' summary.
 _MOST_WITHOUT_A_NUMBER = len(GIANTS) + 4
 
@@ -60,14 +64,12 @@ class ShownCards:
     def of(cls, laid: LaidOut, label: Mapping[LaidCard, str] = {}) -> "ShownCards":
         """Raises `PhotoError` for cards of another game."""
         looks = np.array([is_read(card.seen) or card.seen.chance_of("back") > 0.5 for card in laid.cards])
-        foreign = sum(card.seen.chance_of("other") > 0.5 for card in laid.cards)
-        # The real Giants may look like nothing that the reader knows, but there are fourteen of them.
         may_be_all = abs(len(looks) - len(GIANTS)) <= 1
-        if not label and foreign > max(len(looks) / 2, _A_FEW) and not may_be_all:
+        if not label and looks.mean() < 0.5 and not _pass_for_giants(laid.cards, may_be_all):
             raise PhotoError(NO_CARDS)
         if sum(card.seen.chance_of("giant", "other") > 0.5 for card in laid.cards) > _MOST_WITHOUT_A_NUMBER:
             raise PhotoError(Text("This photo shows more cards without a number than Pixies has Giants."))
-        if not label and len(looks) > _A_FEW and all(card.flaw == "too_small" for card in laid.cards):
+        if not label and len(looks) > A_FEW and all(card.flaw == "too_small" for card in laid.cards):
             raise PhotoError(Text("The cards are too small in this photo; go closer, or send it at full size."))
         among_giants, cards, unread = looks.mean() < 0.5, dict[str, tuple[Pictured, bytes]](), 0
         source = digest(b"".join(card.face.tobytes() for card in laid.cards))
@@ -92,6 +94,14 @@ class ShownCards:
         # A Giant's outline is too uncertain to measure a border from.
         shown = Shown("photo", tuple(picture for picture, _ in cards.values()), None if among_giants else laid.rim)
         return cls(shown, {picture.id: jpeg for picture, jpeg in cards.values()}, unread)
+
+
+def _pass_for_giants(cards: Sequence[LaidCard], may_be_all: bool) -> bool:
+    """The real Giants may look like nothing that the reader knows, but they are 14 pictures with a white border."""
+    small = np.array([cv2.resize(card.face, _COARSE_WH, interpolation=cv2.INTER_AREA).min(2) for card in cards])
+    border, inside = np.hstack([small[:, 2:-2, 0], small[:, 2:-2, -1]]), small[:, 3:-3, 3:-3]
+    is_framed = np.median(border) > _LEAST_BORDER and np.median((inside > _PAPER).mean((1, 2))) < _MOST_PAPER
+    return bool(is_framed and (may_be_all or np.median([card.seen.chance_of("other") for card in cards]) < 0.3))
 
 
 def digest(content: bytes) -> str:

@@ -9,7 +9,7 @@ from vision.decoded import Question
 
 Expansion = Literal["flower_power", "little_giants"]
 #: Why a card's picture is not good enough to match.
-Flaw = Literal["cut", "covered", "glare", "too_small", "unclear"]
+Flaw = Literal["cut", "covered", "glare", "too_small"]
 #: The subject of the entries about the players' own cards.
 GALLERY = "gallery"
 Rule = Literal["round_number", "flower_power", "little_giants"]

@@ -24,6 +24,8 @@ _ANY_COLOR = 0.005
 _NO_GIANT, _SHOWN_BEFORE = 1e-3, 1e-3
 #: The odds for a Giant whose picture it shares.
 _SAME_PICTURE = 50
+#: So few cards in a photo may be any game's, so only a likeness or a player names them.
+A_FEW = 4
 _SURE, _WORTH_OFFERING, _MOST_OFFERED = 0.95, 0.03, 4
 _SETS = np.arange(1 << len(GIANTS))
 #: For each Giant, the sets of Giants that lack it.
@@ -54,7 +56,7 @@ def worked_out(cards: Sequence[Card]) -> tuple[dict[str, str], list[Unnamed]]:
         elsewhere = {names.get(p.id) for p in everything if not p.flaw and len(beside) < len(GIANTS)}
         odds = [_odds(p, beside, elsewhere, {*map(names.get, _lookalikes(p, everything))}) for p in unsaid]
         for picture, chances in zip(unsaid, _matched(tuple(odds)), strict=True):
-            if chances.max() > _SURE:
+            if chances.max() > _SURE and (len(beside) > A_FEW or picture.alike):
                 names |= {same.id: _NAMES[chances.argmax()] for same in latest[picture]}
             else:
                 ranked = np.argsort(-chances.round(6), kind="stable")

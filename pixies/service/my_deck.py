@@ -5,6 +5,8 @@ from functools import partial
 
 from pixies.pictures.shown_cards import ShownCards
 from pixies.play.facts import GALLERY, Called, GalleryFact, LeftOut, Shown, Undo
+from pixies.play.gallery import Gallery
+from pixies.play.giant_names import A_FEW
 from pixies.play.journal import ANY_PHONE, Entry, Journal
 from pixies.service import teaching
 from pixies.service.actions import Actions, Key, Reply
@@ -54,12 +56,23 @@ def _laid_out(upload: Upload, photo: bytes) -> LaidOut:
 
 
 def learn(keeper: Scorekeeper, cards: ShownCards, back: str | None = None) -> Reply:
-    _record(keeper, teaching.added(keeper.db, keeper.stored_gallery, cards))
+    shown = teaching.added(keeper.db, keeper.stored_gallery, cards)
+    if len(shown.pictures) <= A_FEW and not any(picture.said or picture.alike for picture in shown.pictures):
+        _check_giants_are_wanted(keeper.stored_gallery.gallery)
+    _record(keeper, shown)
     found = Plural("{n} card was found.", "{n} cards were found.", n=len(cards.jpegs))
     unread = Plural(
         "{found} {n} more could not be read.", "{found} {n} more could not be read.", found=found, n=cards.unread
     )
     return Reply({"view": "deck", "back": back}, unread if cards.unread else found)
+
+
+def _check_giants_are_wanted(known: Gallery) -> None:
+    """A few cards of any game can pass for Giants, so they are taken only to fill a gap."""
+    if not any(picture.place for picture in known.pictures.values()) and not known.best.keys() & GIANTS:
+        raise PixiesError(Text("These may not be Giants. Lay all 14 side by side for the first photo."))
+    if GIANTS.keys() <= known.known.keys():
+        raise PixiesError(Text("These are none of your 14 Giants."))
 
 
 @actions.add

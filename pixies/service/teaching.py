@@ -52,7 +52,7 @@ def added(db: Connection, stored: StoredGallery, cards: ShownCards, gone: tuple[
         # A twin that was named wrongly while it was the only one may now prove to be this card.
         rivals = [other for other in matcher.pictures if other.id in alike and other.name != picture.said]
         is_sure = is_sure or bool(rivals and all(with_these.shows(other, picture.said) for other in rivals))
-        return replace(picture, alike=tuple(alike), is_sure=is_sure)
+        return replace(picture, alike=tuple(alike), is_sure=is_sure and bool(alike))
 
     gallery.keep_pictures(db, cards.jpegs)
     return replace(cards.shown, pictures=tuple(map(compared, cards.shown.pictures)))

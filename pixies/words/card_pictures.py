@@ -9,7 +9,6 @@ FLAWS: dict[str, Text] = {
     "covered": Text("Something covers it."),
     "glare": Text("Glare hides it."),
     "too_small": Text("It is too small; go closer."),
-    "unclear": Text("It is not clear enough."),
 }
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pixies import BoardError, board_from_dict, board_to_dict, load_board
-from scoring.board_file import board_from_dict, parse_json
+from scoring.board_file import parse_json
 from tests.helpers import board, dealt_boards
 
 BOARD = board("red-1-s3*", "blue-5", facedown="2", top2="giant-column-red-no-spirals")

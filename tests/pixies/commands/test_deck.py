@@ -11,7 +11,7 @@ from pixies import recognize
 from scoring.cards import GIANTS
 from scoring.names import card_name
 from tests.decks import CARD_WH, PLAYED, ROWS, TWINS, corner_of, deck_files, laid_out, naming, photo_of, played, zipped
-from tests.helpers import FIXTURES, SAMPLE, photo_bytes
+from tests.helpers import FIXTURES, SAMPLE, SHARED, needs_shared, photo_bytes
 from training.generate import make_studio
 from vision.load import encode_jpeg
 
@@ -164,3 +164,20 @@ def test_the_stored_samples_open(cli, home):
     assert (twin_questions(played())[1], cli("deck", "--json").lines[0]["known"]) == (["left2"], [*TWINS])
     assert len(cli("deck", "--undo", "--json").lines[0]["unnamed"]) == 1
     assert cli("deck", "--forget", stored / "deck.zip", "--json").lines[0]["known"] == [*TWINS]
+
+
+@needs_shared
+@pytest.mark.parametrize("known", [(), GIANTS], ids=["no deck", "a whole deck"])
+def test_other_games_are_not_learnt_as_giants(cli, file, known):
+    if known:
+        cli("deck", file("deck.zip", zipped(deck_files(known))))
+    photos = sorted((SHARED / "not-pixies").glob("*.jpg"))
+    assert [error["input"] for error in cli("deck", *photos, "--json").lines[0]["errors"]] == [*map(str, photos)]
+    assert len(naming().pictures) == len(known)
+
+
+def test_fourteen_cards_that_are_mostly_bare_are_refused(cli, file):
+    pixels, (width, height) = laid_out().copy(), CARD_WH
+    for x, y in (corner_of(row, column) for row, cards in enumerate(ROWS) for column in range(len(cards))):
+        pixels[y + 8 : y + height - 60, x + 8 : x + width - 8] = pixels[y + 100, x + 3]
+    assert (cli("deck", file("cards.jpg", pixels)).status, naming().pictures) == (1, {})

@@ -71,7 +71,9 @@ def test_a_flawed_card_is_named_but_not_known_and_another_photo_adds_it():
     facts = answered(shown(*(pictured(each, flaw="glare" if each == giant else None) for each in GIANTS)))
     assert (gallery_of(facts).best[giant].flaw, giant in best(*facts)) == ("glare", False)
     facts += (shown(pictured(giant, "b")),)
-    assert (gallery_of(facts).unnamed, best(*facts)[giant]) == ([], f"b/{giant}")
+    assert [asked.options for asked in gallery_of(facts).unnamed] == [[giant]]
+    facts = answered(*facts)
+    assert best(*facts)[giant] == f"b/{giant}"
     assert best(*facts, shown(pictured(giant, "c", said=giant, flaw="cut")))[giant] == f"b/{giant}"
 
 
