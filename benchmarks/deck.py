@@ -53,7 +53,9 @@ def learnt(seed: int, counts: Counter[str], seconds: list[float]) -> Matcher:
         "Giants shown, and kept " + ("rightly" if truths.get(c.place or (0, 0)) == name else "WRONGLY")
         for name, c in known.items()
     )
-    return Matcher(tuple(CardPicture(card.id, name, cards.jpegs[card.id]) for name, card in known.items()))
+    return Matcher(
+        tuple(CardPicture(card.id, name, cards.jpegs[card.id], b"", card.clarity) for name, card in known.items())
+    )
 
 
 def measure(decks: int, photos: int) -> tuple[Counter[str], list[float]]:

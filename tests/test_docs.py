@@ -11,7 +11,7 @@ from pixies.commands.main import parser
 from scoring.board_file import board_from_dict, parse_json
 from tests.helpers import ROOT
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), ROOT / "models/README.md", ROOT / "datasets/README.md"]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "models/README.md", ROOT / "datasets/README.md"]
 REFERENCE = ROOT / "docs" / "reference.md"
 
 

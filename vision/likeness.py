@@ -38,7 +38,8 @@ _MARK = np.ones((13, 13), np.uint8)
 #: However clean a photo is, two prints of a card differ a little.
 _LEAST_ERROR = 0.08
 #: The error for a difference that is no stronger than the pictures' marks, or than their differences elsewhere.
-_FOR_FAINTNESS = 1.5
+#: It falls to nought between these clarities, as in clear pictures even a faint difference is real.
+_FOR_FAINTNESS, _CLARITIES = (2, 0), (0.35, 0.7)
 #: The error for all of a card being hidden in either picture, since the icon may be there.
 _FOR_HIDDEN = 4
 #: A picture this wide in its photo, in pixels, shows all that is compared.
@@ -204,7 +205,7 @@ def _cosine(first: Floats, second: Floats) -> float:
 class _Contrast(NamedTuple):
     """Of two pictures: what they share, half of their difference, `where` that matters, and where they are `alike`.
 
-    `error` is high where the true difference may be lost: to a sheen, to blur, or because a part is hidden.
+    `error` is high where the true difference may be lost: to a sheen, or because a part is hidden.
     """
 
     shared: Floats
@@ -212,6 +213,7 @@ class _Contrast(NamedTuple):
     where: Floats
     alike: Floats
     error: float
+    faintness: float
 
 
 @lru_cache(maxsize=24)
@@ -231,8 +233,8 @@ def _contrast(picture: View, rival: View) -> _Contrast:
         alike = 1 - _blurred(cv2.dilate(where, np.ones((9, 9), np.uint8)), 2)
     faintness = math.sqrt(np.percentile(energy, 80) * np.percentile(_marks(shared), 90)) / (energy.max() + 1e-12)
     unevenness = max(float(np.percentile(np.abs(sheen), 98)) - _USUAL_SHEEN, 0)
-    errors = _FOR_FAINTNESS * faintness, _FOR_SHEEN * unevenness, _FOR_HIDDEN * (1 - other.seen.mean())
-    return _Contrast(shared, difference, where, alike, math.hypot(*errors))
+    errors = _FOR_SHEEN * unevenness, _FOR_HIDDEN * (1 - other.seen.mean())
+    return _Contrast(shared, difference, where, alike, math.hypot(*errors), float(faintness))
 
 
 def _marks(detail: Floats) -> Floats:
@@ -252,9 +254,9 @@ def _sharpness(detail: Floats) -> float:
     return float(np.log((np.square(fine).sum() + 1e-9) / (np.square(coarse).sum() + 1e-9)))
 
 
-def _lean(seen: Aligned, picture: View, rival: View) -> tuple[float, float]:
+def _lean(seen: Aligned, picture: View, rival: View, clarity: float) -> tuple[float, float]:
     """Where the two differ: 1 if the view is like the picture and -1 if like its rival, and the error of that."""
-    shared, difference, where, alike, error = _contrast(picture, rival)
+    shared, difference, where, alike, error, faintness = _contrast(picture, rival)
     kernel = _focus(shared * seen.seen, seen.detail, alike)
     shared, difference = (cv2.filter2D(own, -1, kernel) for own in (shared, difference))
     gain = _gain(seen.detail, shared, alike * seen.seen)
@@ -267,12 +269,12 @@ def _lean(seen: Aligned, picture: View, rival: View) -> tuple[float, float]:
     left = (left - share * difference * (1 - alike)) * seen.seen
     spectrum = np.abs(np.fft.rfft2(probe) * np.fft.rfft2(left))
     noise = np.sqrt(np.mean(np.fft.irfft2(spectrum, left.shape) ** 2) / max(seen.seen.mean(), 0.1)) / power
-    return share, math.hypot(noise, error)
+    return share, math.hypot(noise, error, faintness * np.interp(clarity, _CLARITIES, _FOR_FAINTNESS))
 
 
-def log_odds(seen: Aligned, picture: View, rival: View) -> float:
-    """That the view shows this picture, and not its rival. It is aligned with the picture."""
-    share, error = _lean(seen, picture, rival)
+def log_odds(seen: Aligned, picture: View, rival: View, clarity: float) -> float:
+    """That the view shows this picture, with which it is aligned, and not its rival. `clarity` is the poorer one's."""
+    share, error = _lean(seen, picture, rival, clarity)
     sureness = min(max(share, -1), 1) / math.hypot(error, _LEAST_ERROR) / math.sqrt(2)
     return math.log(math.erfc(-sureness) / math.erfc(sureness))
 

@@ -109,7 +109,7 @@ def compare(view: View, pictures: Sequence[CardPicture], some_missing: bool = Fa
         return {}
     odds = {best: 0.0}
     for rival in (picture for picture in alike if picture != best and alike[picture] > alike[best] - _RIVAL):
-        odds[rival] = -log_odds(seen[best], _view(best), _view(rival))
+        odds[rival] = -log_odds(seen[best], _view(best), _view(rival), min(best.clarity, rival.clarity))
         if not {best.name, rival.name} <= DECK.keys() or DECK[rival.name].colors != DECK[best.name].colors:
             to_best, to_rival = (np.abs(seen[p].hues - _view(p).inside.hues).mean() for p in (best, rival))
             odds[rival] += float(np.clip((to_best - to_rival) / _HUE_STEP, -_MOST_FOR_HUE, _MOST_FOR_HUE))

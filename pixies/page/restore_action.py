@@ -59,7 +59,7 @@ def _restore(visitor: Visitor, change: Change, file: Path) -> Any:
         said = Text("It is restored, as the new group “{group}”. Invite the others to it.", group=admission.name)
     elif restoring.holds_anything(folder):
         if not change.overrule:
-            message = Text("The archive would replace all the games and lessons that are stored here.")
+            message = Text("The archive would replace all the games and cards that are stored here.")
             raise ConflictError(message, Text("Keep what is here"), Text("Use the archive"))
         said = Text("It is restored. What was here before is in {path}.", path=restoring.set_aside(folder))
     restoring.drop_if_damaged(folder)

@@ -41,7 +41,9 @@ def added(db: Connection, stored: StoredGallery, cards: ShownCards, gone: tuple[
     """Keeps their pictures, and gives their entry. The pictures that are `gone` are not compared."""
     matcher = stored.matcher.without(gone)
     named = [
-        CardPicture(p.id, p.said, cards.jpegs[p.id], p.hidden) for p in cards.shown.pictures if p.said and not p.flaw
+        CardPicture(p.id, p.said, cards.jpegs[p.id], p.hidden, p.clarity)
+        for p in cards.shown.pictures
+        if p.said and not p.flaw
     ]
     with_these = Matcher((*matcher.pictures, *named))
 

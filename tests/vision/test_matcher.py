@@ -27,7 +27,9 @@ A, B = TWINS
 
 def matcher_of(cards, **others):
     """`others` are JPEGs by name, to use instead."""
-    return Matcher(tuple(CardPicture(f"of {card}", card, others.get(card) or jpeg_of(card)) for card in cards))
+    return Matcher(
+        tuple(CardPicture(f"of {card}", card, others.get(card) or jpeg_of(card), clarity=0.5) for card in cards)
+    )
 
 
 def odds_of(pixels, matcher):

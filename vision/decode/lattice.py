@@ -64,7 +64,7 @@ def place_odds(geometry: Geometry, lattice: Lattice, weights: Weights, slack: fl
 def find_lattices(geometry: Geometry, faces: Faces, weights: Weights) -> list[Lattice]:
     """Every tableau, beginning with the one that the photographer aimed at: the most central that is about whole."""
     anchors = faces.numbers.max(1, initial=0) > _ANCHOR
-    suits = np.minimum(faces.contents @ ALLOWED.T, len(GRID_SPACES))  # a lesson says which Giant, not where
+    suits = np.minimum(faces.contents @ ALLOWED.T, len(GRID_SPACES))  # a picture says which Giant, not where
     middles = np.array([card.corners_xy.mean(0) for card in geometry.evidence.cards]).reshape(-1, 2)
     central = 1 - np.linalg.norm(middles / geometry.evidence.size_wh - 0.5, axis=1)
     grown: list[tuple[Lattice, dict[int, float]]] = []

@@ -1,4 +1,4 @@
-"""Turns the doubt that is left into questions, by one rule: ask where more points are at stake than a tap costs."""
+"""Turns the doubt that is left into questions. It asks where more points are at stake than a tap costs."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from vision.decoded import MAX_OPTIONS, Answers, Cause, Question
 #: In points: what a tap costs, and what any wrong space costs on top of the points that it moves.
 #: A total that is off by one is still wrong.
 TAP, _WRONG_AT_ALL = 0.7, 18
-#: A wrong card costs more again: it takes that card from another seat, or teaches a wrong lesson.
+#: A wrong card costs more again: it takes that card from another seat, or gives its picture a wrong name.
 _WRONG_CARD = 9
 #: Options less likely than this are not offered, once there are two.
 _WORTH_OFFERING = 0.003

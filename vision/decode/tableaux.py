@@ -19,7 +19,7 @@ from vision.decode.stacks import Claims, Stacks, weigh_stacks
 from vision.decode.together import STACK_COUNTS, Holding, Leaning, leanings
 from vision.decode.unseen import is_vouched_for, unseen_spaces, witnesses
 from vision.decoded import Answers, Question, Tableau
-from vision.evidence import Beneath
+from vision.evidence import Beneath, Likeness, SeenCard
 
 #: A card with this chance of lying on a space is shown with it.
 _SHOWN = 0.02
@@ -143,6 +143,10 @@ def _counts(belief: Belief) -> Floats:
     )
 
 
+def _share_of(like: Likeness, card: SeenCard) -> float:
+    return float(np.exp(like.odds) / np.exp([other.odds for other in card.likeness]).sum())
+
+
 def _tableau(
     sighting: Sighting, answers: Answers, belief: Belief, alone: Belief, others: Sequence[Board], equal_counts: bool
 ) -> Tableau:
@@ -157,7 +161,11 @@ def _tableau(
     likes = [
         (s, like) for s, n in cards.items() for like in seen[n].likeness if like.giant == board[s] and like.picture
     ]
-    matched = {space: like.picture for space, like in likes if belief.contents[space][like.giant] > _MATCHED}
+    matched = {
+        space: like.picture
+        for space, like in likes
+        if min(belief.contents[space][like.giant], _share_of(like, seen[cards[space]])) > _MATCHED
+    }
     validated = {s: chance for s, chance in belief.validated.items() if s in cards or s in board.faceup}
     outlines_xy = {space: seen[index].corners_xy for space, index in cards.items() if board[space] != EMPTY}
     warnings = photo_notices(sighting, outlines_xy, belief.left_out)

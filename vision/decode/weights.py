@@ -1,4 +1,4 @@
-"""Every weight of decoding. They ship beside the models. `training/calibrate.py` fits most, and names the others.
+"""The weights of decoding that ship beside the models. `training/calibrate.py` fits most, and names the others.
 
 The values here are where a fit starts and what it leans to, so a weight on which the labelled photos
 say nothing keeps its value. All are log-odds unless their comment says otherwise.
