@@ -104,8 +104,9 @@ def convert(db: Connection, home: Path) -> dict[str, str]:
         changes.append((lesson.order, step or next(steps), NOBODY, facts))
         gallery.keep_pictures(db, cards.jpegs)
         put_away(path)
+    (revision,) = db.execute("SELECT coalesce(max(revision), 0) FROM journal").fetchone()
     for _, step, author, facts in sorted(changes, key=lambda change: change[0]):
-        entries.append(db, [(GALLERY, fact) for fact in facts], step, entries.next_revision(db), author, 0)
+        entries.append(db, [(GALLERY, fact) for fact in facts], step, revision, author, 0)
     now = gallery.load(db, home).gallery
     pictures |= {f"{name}:deck:{picture}": picture for picture, name in now.names.items()}
     superseded = [(lesson, lesson.partition(":")[0]) for state in states[-1:] for lesson in state.superseded]

@@ -171,6 +171,8 @@ def test_a_restore_that_is_killed_halfway_is_finished(visitor, home, tmp_path, m
 
 def test_success_is_reported_only_for_what_was_saved(visitor, cli, home):
     board_id = settled(visitor)
+    visitor.do("forget_deck")
+    (home / "deck").rmdir()
     for folder in ("examples", "deck"):
         (home / folder).write_text("a file in the folder's place")
     assert [visitor.send("save_example", id="same", board=board_id).status_code for _ in range(2)] == [507, 507]

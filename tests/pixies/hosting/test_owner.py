@@ -5,6 +5,7 @@ from starlette.websockets import WebSocketDisconnect
 
 from benchmarks.rig.visitor import Visitor
 from pixies.commands.both_pages import both_pages
+from pixies.hosting.lan import Phones
 from pixies.hosting.owner import OWNERS_KEY
 
 SECRET = "0123456789abcdef"
@@ -12,7 +13,7 @@ WAYS_IN = [("GET", "/"), ("GET", "/label"), ("GET", "/media/a.jpg"), ("PUT", "/_
 
 
 def client(address, host, site=None):
-    app = Starlette(routes=both_pages(site, lambda: None, secret=None if site else SECRET)["routes"])
+    app = Starlette(routes=both_pages(site, lambda: None, phones=Phones(None if site else SECRET))["routes"])
     return TestClient(app, host, client=(address, 1))
 
 
@@ -20,19 +21,19 @@ def client(address, host, site=None):
     ("address", "host"),
     [("192.0.2.7", "http://192.0.2.1"), ("192.0.2.7", "http://127.0.0.1"), ("127.0.0.1", "http://192.0.2.1")],
 )
-def test_a_phone_that_knows_the_secret_stays_out_of_the_workbench(address, host):
+def test_a_phone_without_the_secret_stays_out_of_the_workbench(address, host):
     phone = client(address, host)
-    assert phone.get(f"/?key={SECRET}").status_code == 200
-    assert "workbench" not in Visitor(phone).screen("")
     for method, path in WAYS_IN:
         refusal = phone.request(method, f"/workbench{path}")
-        assert (refusal.status_code, "only on the computer" in refusal.text) == (403, True)
+        assert (refusal.status_code, "This table is private" in refusal.text) == (403, True)
     with (
         pytest.raises(WebSocketDisconnect) as closed,
         phone.websocket_connect(f"ws{host[4:]}/workbench/_stcore/stream"),
     ):
         pass
     assert closed.value.code == 1008
+    assert phone.get(f"/?key={SECRET}").status_code == 200
+    assert "Open the workbench" in Visitor(phone).screen("")
 
 
 @pytest.mark.parametrize("address", ["192.0.2.7", "127.0.0.1"])

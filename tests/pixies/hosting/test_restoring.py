@@ -23,8 +23,9 @@ BACKUP = ARCHIVE.with_name("backup.zip")
 
 
 def contents(path):
+    DataFolder(path).write_files_due()  # a migration leaves some
     with DataFolder(path).database.transaction() as db:
-        tables = ("journal", "games", "seats", "photos", "tables", "old_crops", "results", "players", "looks")
+        tables = ("journal", "games", "seats", "photos", "tables", "results", "players", "looks")
         rows = {table: [*map(tuple, db.execute(f"SELECT rowid, * FROM {table}"))] for table in tables}
     return rows, {name: (path / name).read_bytes() for name in files_due.files_in(path)}
 

@@ -52,7 +52,7 @@ def addresses(server, request):
     visitor.do("show_cards", zipped(deck_files([*TWINS, "red-5"])), name="deck.zip")
     visitor.do("show_cards", photo_of((("giant-row-blue-color",),)), name="a.jpg")
     return [
-        *("?view=deck", f"?view=deck&pick={naming().known[TWINS[0]].picture}"),
+        *("?view=deck", f"?view=deck&pick={naming().known[TWINS[0]].id}"),
         *(f"?view={view}" for view in ("", "&show=menu", "new-game", "all", "boards", "examples", "invite")),
         *(f"?board={single}{dialog}" for dialog in ("", "&pick=5", "&pick=top1", "&show=menu", "&show=move")),
         *(f"?board={board_id}" for board_id in (empty, f"{empty}&show=total", place(playing, "A", 2)["board"], "gone")),

@@ -29,7 +29,7 @@ def test_the_giants_are_shown_at_the_start_of_a_game(phone, tmp_path):
     mistaken = naming().known[TWINS[0]]
     phone.tap(phone.page.locator(f"#own-{TWINS[0]}"))
     phone.tap(SAY.capitalized(card_name(TWINS[1])))
-    expect(phone.page.locator(f"#own-{TWINS[1]} img")).to_have_attribute("src", f"deck/small/{mistaken.picture}.jpg")
+    expect(phone.page.locator(f"#own-{TWINS[1]} img")).to_have_attribute("src", f"deck/small/{mistaken.id}.jpg")
     phone.tap("Done")
     phone.sees("Round 1 of 3")
     expect(phone.page.locator("#deck-offer")).to_have_count(0)

@@ -65,9 +65,9 @@ def test_the_workbench_works_installed(installed, tmp_path, serve, new_phone):
         page.get_by_role("button", name=words).first.click(delay=DOUBLE_CLICK_SECONDS * 1000)
 
     def correct():
-        page.locator(".st-key-question-top2").get_by_role("button", name="no spiral").click()
-        expect(page.locator(".st-key-question-top2")).to_have_count(0)
-        click("Red 8")
+        (answer := page.locator(".st-key-question").get_by_role("button", name="no spiral")).click()
+        expect(answer).to_have_count(0)
+        page.locator(".st-key-space-8").get_by_role("button", name="Red").click()
         page.get_by_role("menuitem", name="Facedown", exact=True).click()
         expect(page.locator(".st-key-space-8")).to_contain_text("Facedown")
 
@@ -80,9 +80,11 @@ def test_the_workbench_works_installed(installed, tmp_path, serve, new_phone):
     page.reload()
     corrected = label.place("8", "facedown")
     expect(page.get_by_role("heading", name="Total")).to_have_text(f"Total {score(corrected).total}")
+    click("More")
     with page.expect_download() as download:
         click("Board file")
     assert load_board(download.value.path()) == corrected
+    page.keyboard.press("Escape")
     new_phone(server.url + "?" + page.url.partition("?")[2]).sees_total(score(corrected).total)
 
     page.get_by_role("link", name="Label").click()

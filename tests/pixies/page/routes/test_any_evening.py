@@ -17,8 +17,7 @@ from pixies.play.journal import Journal
 from pixies.service import uploads
 from pixies.service.actions import new_id
 from pixies.service.reading_process import Read
-from pixies.service.scorekeeper import sources_of
-from pixies.storage import entries, replies, tables
+from pixies.storage import entries, photos, replies, tables
 from pixies.storage.files import StorageError, home
 from scoring.cards import CARDS, GIANTS, twin_of
 from tests.decks import naming
@@ -267,8 +266,9 @@ class Evening(RuleBasedStateMachine):
     @invariant()
     def the_stored_results_equal_a_fresh_derivation(self):
         def fresh(db):
-            sources = sources_of(db, home(), journal(db))
-            return derive_game(sources, game(self.game_id)), derive_single(sources, seat(self.ids[-1]))
+            sources = journal(db), photos.sightings(db)
+            whole = derive_game(*sources, naming().names, game(self.game_id), (1, 2, 3))
+            return whole, derive_single(*sources, seat(self.ids[-1]))
 
         assert to_builtins(read(fresh)) == to_builtins((game(self.game_id), seat(self.ids[-1])))
         assert max(Counter(own.tableau for own in self.results()).values()) == 1
