@@ -41,10 +41,10 @@ def name_clash(photo: Path) -> str | None:
 
 
 def load_label(photo: Path) -> Label | None:
-    """Raises `BoardError`."""
+    """By its photo's path, or its own. Raises `BoardError`."""
     if not (path := label_path(photo)).exists():
         return None
-    if clash := name_clash(photo):
+    if photo != path and (clash := name_clash(photo)):
         raise BoardError(clash)
     return load_json(path, _label_in)
 

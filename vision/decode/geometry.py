@@ -16,7 +16,9 @@ _SYMBOLS_XY = np.array([rectangle(0.1, 0.1, (x, -0.525)) for x in (-0.325, 0.325
 #: A symbol of which this share is under a neighbour, or out of the frame, may be missed.
 _HIDDEN_SYMBOL = 0.4
 #: So may one with this chance of a thing or glare over it. Their map is coarse, and errs towards too little.
-_UNDER_A_THING = 0.05
+_UNDER_A_THING = 0.02
+#: A neighbour that reaches onto a card may have a lower card, which reaches further. Together they are so much wider.
+_WITH_A_LOWER_CARD = 1.2
 #: A row that lies on another covers up to the first share of a card. A lower card is covered by the second at least.
 _SHINGLED = (0.38, 0.5)
 _WORST_SHAPE = 0.8
@@ -76,6 +78,8 @@ def _likeness(card: SeenCard) -> list[float]:
 
 def _hidden_symbols(card: SeenCard, neighbors_xy: Floats, evidence: Evidence) -> list[bool]:
     symbols_xy = project(homography_between(CARD_XY, card.corners_xy), _SYMBOLS_XY)
+    middles_xy = neighbors_xy.mean(1, keepdims=True)
+    neighbors_xy = middles_xy + (neighbors_xy - middles_xy) * _WITH_A_LOWER_CARD
     return [
         hidden > _UNDER_A_THING
         or 1 - evidence.share_in_frame(symbol_xy) > _HIDDEN_SYMBOL
