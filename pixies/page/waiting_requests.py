@@ -1,7 +1,10 @@
 """Requests that no page sends any more, and that may still be waiting on a phone."""
 
+from msgspec.structs import replace
+
+from pixies.play.answering import tick
 from pixies.service.actions import Actions, Reply, Seen
-from pixies.service.boards import tick, vouch_for
+from pixies.service.boards import record_answer, vouch_for
 from pixies.service.scorekeeper import Scorekeeper
 
 actions = Actions()
@@ -14,7 +17,7 @@ def confirm_stacks(keeper: Scorekeeper, board: str, seen: Seen, validated: dict[
 
 @actions.add
 def set_validated(keeper: Scorekeeper, board: str, seen: Seen, space: str, validated: bool) -> None:
-    tick(keeper, board, seen, space, validated)
+    record_answer(keeper, board, seen, lambda result: replace(tick(result, space, validated), shown=None))
 
 
 @actions.add

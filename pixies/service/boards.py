@@ -47,7 +47,7 @@ def _as_seen(keeper: Scorekeeper, board: str, seen: int) -> Seat:
     return seat
 
 
-def _answer(keeper: Scorekeeper, board: str, seen: int, answer_to: Callable[[Result], Answer]) -> None:
+def record_answer(keeper: Scorekeeper, board: str, seen: int, answer_to: Callable[[Result], Answer]) -> None:
     seat = _as_seen(keeper, board, seen)
     keeper.record([(seat.result.tableau, _checked(keeper, seat, answer_to(seat.result), seen))], seen)
 
@@ -65,17 +65,17 @@ def set_card(keeper: Scorekeeper, board: str, seen: Seen, space: str, content: s
         if content == EMPTY:
             return
         new_single(keeper, board, new_id(), [])
-    _answer(keeper, board, seen, lambda result: answering.answer(result, space, content))
+    record_answer(keeper, board, seen, lambda result: answering.answer(result, space, content))
 
 
 @actions.add
 def tick(keeper: Scorekeeper, board: str, seen: Seen, space: str, checked: bool) -> None:
-    _answer(keeper, board, seen, lambda result: answering.tick(result, space, checked))
+    record_answer(keeper, board, seen, lambda result: answering.tick(result, space, checked))
 
 
 @actions.add
 def dismiss_notice(keeper: Scorekeeper, board: str, seen: Seen, code: Key) -> None:
-    _answer(keeper, board, seen, lambda _result: Dismissed(code))
+    record_answer(keeper, board, seen, lambda _result: Dismissed(code))
 
 
 @actions.add

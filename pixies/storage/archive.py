@@ -1,7 +1,8 @@
 """Writes ZIP archives of what a data folder holds."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -11,7 +12,7 @@ from msgspec import DecodeError, Struct, json
 from pixies.play.game_export import game_to_json
 from pixies.storage import examples, games
 from pixies.storage.files import DamageError, NewerError, StorageError, scratch_folder, temporary_space
-from pixies.storage.files_due import files_in, strays_in
+from pixies.storage.files_due import files_in, strays_in, write_out
 from pixies.storage.folder import DATABASE, DataFolder
 
 FORMAT, MANIFEST, EXPORTS = 1, "archive.json", "games"
@@ -47,12 +48,14 @@ def add_folder(archive: ZipFile, folder: DataFolder, prefix: str = "") -> None:
                     (copy.path / path).parent.mkdir(exist_ok=True)
                     (copy.path / path).write_bytes(file.read())
         archive.write(copy.database.path, prefix + DATABASE)
-        with suppress(DamageError):
-            copy.write_files_due()
-            for name, export in _exports(copy).items():
-                archive.writestr(prefix + name, export, ZIP_DEFLATED)
+        # The files come before the exports, which bring the copy and its files up to today's version.
+        with closing(sqlite3.connect(copy.database.path)) as db, suppress(sqlite3.Error):
+            write_out(db, copy.path)
         for path in files_in(copy.path):
             archive.write(copy.path / path, prefix + path)
+        with suppress(DamageError):
+            for name, export in _exports(copy).items():
+                archive.writestr(prefix + name, export, ZIP_DEFLATED)
 
 
 def _opened(path: Path) -> IO[bytes]:

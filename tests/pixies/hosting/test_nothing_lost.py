@@ -164,9 +164,9 @@ def test_a_restore_that_is_killed_halfway_is_finished(visitor, home, tmp_path, m
         killed.setattr(files_due, "write_safely", write_one)
         with pytest.raises(RuntimeError, match="killed"):
             visitor.send("restore_archive", archive, id="same")
-    assert contents(home) != before
+    assert contents(home, with_those_due=False) != before
     visitor.do("restore_archive", archive, id="same") if then == "sent again" else visitor.screen()
-    assert contents(home) == before
+    assert contents(home, with_those_due=False) == before
 
 
 def test_success_is_reported_only_for_what_was_saved(visitor, cli, home):

@@ -22,8 +22,9 @@ ARCHIVE = FIXTURES / "release-0.3" / "archives" / "group.zip"
 BACKUP = ARCHIVE.with_name("backup.zip")
 
 
-def contents(path):
-    DataFolder(path).write_files_due()  # a migration leaves some
+def contents(path, with_those_due=True):
+    if with_those_due:  # a migration leaves some
+        DataFolder(path).write_files_due()
     with DataFolder(path).database.transaction() as db:
         tables = ("journal", "games", "seats", "photos", "tables", "results", "players", "looks")
         rows = {table: [*map(tuple, db.execute(f"SELECT rowid, * FROM {table}"))] for table in tables}
