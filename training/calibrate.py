@@ -32,6 +32,8 @@ _OF_STACKS = _NAMES[len(_OF_CONTENTS) : _NAMES.index("card_twice")]
 _NOT_FITTED = (
     # Generated scenes cannot say what real Giants look like, or how real people frame, sleeve and square their cards.
     *("unknown_is_giant", "lesson", "giant_beyond_frame", "odd_rim", "squares_some", "squares_all"),
+    # Fitted, this one falls too low to raise a question, and a card with a hidden cross is then wrong and final.
+    "lookalike",
     # Too few of their slivers are in dispute to move these reliably.
     *("sliver_may_be_mine", "facing_reach", "facing_both"),
 )
