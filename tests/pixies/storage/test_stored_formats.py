@@ -213,3 +213,16 @@ def test_an_archive_with_them_is_restored_whole(home, cli, tmp_path):
     archive = shutil.make_archive(tmp_path / "archive", "zip", FIXTURES / "release-0.3" / "deck-and-lesson")
     assert cli("restore", archive).status == 0
     assert (len(stored_gallery().known_jpegs), stored_gallery().problems, north().result.board) == (4, [], PLAYED)
+
+
+def test_a_gallery_of_version_7_and_a_draft_of_format_2(home, visitor):
+    shutil.rmtree(home)
+    shutil.copytree(FIXTURES / "release-0.4" / "gallery", home)
+    (single,), draft = singles(), drafts.Draft(home, Path("/photos/open.jpg"), None)
+    assert (lessons(), single.result.board) == (sorted([*TWINS, "giant-row-blue-color"]), PLAYED)
+    visitor.do("undo_learning")
+    visitor.do("name_card", picture=single.result.matched["top2"], giant=TWINS[0])
+    assert ("red-5-x1" in lessons(), singles()[0].result.board["top2"]) == (True, TWINS[0])
+    assert [draft.results[0].board[space] == "facedown" for space in "89"] == [True, False]
+    draft.step(back=False)
+    assert draft.anew().results[0].board["9"] == "facedown"
