@@ -110,7 +110,8 @@ def likeliest(
     The `outlined` spaces show a card. One that also shows `elsewhere` gives way to one that is nearly as likely.
     """
     chosen: dict[str, str] = {}
-    for space in sorted(SPACES, key=lambda space: -round(max(chances[space].values()), 9)):
+    # Coarsely, or the last digits would decide which of two twins gets which name.
+    for space in sorted(SPACES, key=lambda space: -round(max(chances[space].values()), 1)):
         free = {
             content: chance * (_SHOWN_ELSEWHERE if content in DECK and content in elsewhere else 1)
             for content, chance in chances[space].items()

@@ -18,7 +18,7 @@ _HIDDEN_SYMBOL = 0.4
 #: So may one with this chance of a thing or glare over it. Their map is coarse, and errs towards too little.
 _UNDER_A_THING = 0.02
 #: A neighbour that reaches onto a card may have a lower card, which reaches further. Together they are so much wider.
-_WITH_A_LOWER_CARD = 1.2
+_WITH_A_LOWER_CARD = 1.1
 #: A row that lies on another covers up to the first share of a card. A lower card is covered by the second at least.
 _SHINGLED = (0.38, 0.5)
 _WORST_SHAPE = 0.8

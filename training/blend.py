@@ -1,0 +1,40 @@
+"""Mixes a network with the one that it was trained on from: `python -m training.blend --help`.
+
+Training on new scenes costs a little on the old ones. Weights part of the way between keep most of both
+(Wortsman and others, "Robust fine-tuning of zero-shot models", 2022).
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from training.crops import Crops
+from training.export import export
+from training.manifest import entry_of, record
+from training.tasks import TASKS
+from training.weights import TO_UNFOLD, load_weights
+
+
+def blend(earlier: Path, later: Path, share: float, crops: Path, folder: Path) -> None:
+    """`share` is the later one's."""
+    name, networks = later.stem, [TASKS[later.stem].build() for _ in range(2)]
+    examples = Crops(crops, name).sample(np.random.default_rng(0), TO_UNFOLD)[0]
+    for network, path in zip(networks, (earlier, later), strict=True):
+        load_weights(network, path, examples)
+    first, second = (network.state_dict() for network in networks)
+    networks[0].load_state_dict({key: torch.lerp(first[key].float(), second[key].float(), share) for key in first})
+    export(name, networks[0], examples, folder)
+    command = f"python -m training.blend EARLIER LATER OUT --crops CROPS --share {share}"
+    record(folder / later.name, {"command": command, "started_from": entry_of(later), "earlier": entry_of(earlier)})
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Mix the weights of a network with those that it started from.")
+    for positional in ("earlier", "later", "out"):
+        parser.add_argument(positional, type=Path, help="a folder" if positional == "out" else "an .onnx file")
+    parser.add_argument("--crops", type=Path, required=True, metavar="DIR", help="from training.crops")
+    parser.add_argument("--share", type=float, default=0.5, help="of the later one")
+    args = parser.parse_args()
+    blend(args.earlier, args.later, args.share, args.crops, args.out)
