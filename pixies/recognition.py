@@ -114,11 +114,13 @@ def recognize(photo: PhotoSource, *, models: Models = None, taught: bool = True)
     `models` names a folder of fine-tuned weights. `taught=False` ignores the cards of My deck.
     Raises `PhotoError` (`NoTableauError` for a sound photo of something else) or `ModelError`.
     """
-    return read_round([photo], models, taught, is_a_table=False).only_reading()
+    with _reading():
+        return read_round([photo], models, taught, is_a_table=False).only_reading()
 
 
 def recognize_table(*photos: PhotoSource, models: Models = None, taught: bool = True) -> TableReading:
     """Reads one round: a photo of the whole table, one for each player, or a mix. The rest is as for `recognize`."""
     if not photos:
         raise PhotoError("No photo was given; pass one of the table, or one for each player.")
-    return read_round(photos, models, taught, is_a_table=True).table_reading()
+    with _reading():
+        return read_round(photos, models, taught, is_a_table=True).table_reading()

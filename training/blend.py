@@ -27,7 +27,8 @@ def blend(earlier: Path, later: Path, share: float, crops: Path, folder: Path) -
     networks[0].load_state_dict({key: torch.lerp(first[key].float(), second[key].float(), share) for key in first})
     export(name, networks[0], examples, folder)
     command = f"python -m training.blend EARLIER LATER OUT --crops CROPS --share {share}"
-    record(folder / later.name, {"command": command, "started_from": entry_of(later), "earlier": entry_of(earlier)})
+    made = {"command": command, "seed": 0, "steps": 0, "results": {}, "earlier": entry_of(earlier)}
+    record(folder / later.name, {**made, "started_from": entry_of(later)})
 
 
 if __name__ == "__main__":

@@ -99,7 +99,7 @@ def _load_weights(path: Path, others: Weights) -> Weights:
         if content["format"] not in (2, int(FORMAT)):
             raise ModelError(f"The model {path} is not of format 2 or {FORMAT}; {_ADVICE}.")
         known = asdict(others)
-        for name in content["weights"].keys() - known - RETIRED:
+        for name in content["weights"].keys() - known - RETIRED[content["format"]]:
             (nearest,) = get_close_matches(name, known, n=1, cutoff=0)
             raise ModelError(f"The model {path} has an unknown weight, {name!r}; the nearest is {nearest!r}.")
         weights = convert(known | content["weights"], Weights, strict=False)

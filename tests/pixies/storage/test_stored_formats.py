@@ -118,7 +118,7 @@ def test_a_group_of_release_0_2_opens_whole(home, public):
 def test_the_weights_of_decoding_of_format_2(tmp_path):
     folder = shutil.copytree(SHIPPED, tmp_path / "models")
     stored = json.loads(Path(shutil.copy(FIXTURES / "release-0.2" / "decoding.json", folder)).read_bytes())
-    in_use = {name: value for name, value in stored["weights"].items() if name not in RETIRED}
+    in_use = {name: value for name, value in stored["weights"].items() if name not in RETIRED[2]}
     assert asdict(Networks.load(folder).weights).items() >= in_use.items()
 
 
@@ -133,7 +133,7 @@ def test_a_database_of_version_3_keeps_its_causes_and_both_photos(home, visitor)
 def test_the_weights_of_decoding_of_format_3(tmp_path):
     folder = shutil.copytree(SHIPPED, tmp_path / "models")
     stored = json.loads(Path(shutil.copy(FIXTURES / "release-0.3" / "decoding.json", folder)).read_bytes())
-    in_use = {name: value for name, value in stored["weights"].items() if name != "hint"}
+    in_use = {name: value for name, value in stored["weights"].items() if name not in RETIRED[3]}
     assert asdict(Networks.load(folder).weights).items() >= in_use.items()
 
 

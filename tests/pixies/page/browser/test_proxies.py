@@ -63,7 +63,7 @@ def test_an_open_page_does_not_keep_the_server_from_stopping(serve, new_phone, h
     server = serve(**how)
     phone = new_phone("about:blank")
     with phone.page.expect_request("**/api/news*") as held:
-        phone.page.goto(server.url)
+        phone.page.goto(f"{server.url}?view=home")
     phone.page.wait_for_timeout(300)
     server.process.send_signal(signal.SIGINT)
     assert held.value.response().json()["isNews"]  # one that had run its time would say there is none
