@@ -13,6 +13,7 @@ from msgspec import to_builtins
 
 from pixies.play.asks import asks_at, asks_of_round
 from pixies.play.derive_game import derive_game, derive_single
+from pixies.play.facts import GALLERY
 from pixies.play.journal import Journal
 from pixies.service import uploads
 from pixies.service.actions import new_id
@@ -131,7 +132,7 @@ class Evening(RuleBasedStateMachine):
 
     def answered(self, step, way, space, said):
         if step:
-            (entry,) = read(entries.of_step, step)
+            (entry,) = (entry for entry in read(entries.of_step, step) if entry.subject != GALLERY)
             self.answers.append((step, way[0], entry.subject, space, said))
 
     @initialize(first=st.integers(0, 2))
