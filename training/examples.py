@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.cards import CARDS, GIANTS
 from scoring.spaces import FACEDOWN
-from training.labelled import UNLABELLED, Example, LabelledScene, jittered
+from training.labelled import UNLABELLED, Example, LabelledCard, LabelledScene, jittered
 from training.scenes.chance import Rng, pick
 from training.scenes.layout import FOREIGN
 from vision.arrays import Floats, homography_between, overlap, project, rectangle, rotation, share_in_frame
@@ -32,6 +32,17 @@ def _misled(rng: Rng, corners_xy: Floats) -> Floats:
         outward = moved[side].sum(0) / np.linalg.norm(moved[side].sum(0))
         moved[side] += outward * rng.normal(rng.normal(0, 0.1), 0.03, (2, 1))
     return project(homography_between(CARD_XY, corners_xy), moved)
+
+
+def _uncovered_part(scene: LabelledScene, card: LabelledCard) -> Floats:
+    """The corners of what the rows above and below leave of a card, which the detector may take for all of it."""
+    above = [other.corners_xy.astype(np.float32) for other in scene.cards[scene.cards.index(card) + 1 :]]
+    to_photo, heights = homography_between(CARD_XY, card.corners_xy), np.linspace(*CARD_XY[1:3, 1], 29)
+    middle_xy = project(to_photo, np.outer(heights, (0, 1))).tolist()
+    bare = heights[[all(cv2.pointPolygonTest(other, xy, False) < 0 for other in above) for xy in middle_xy]]
+    if len(bare) < len(heights) / 2:
+        return card.corners_xy
+    return project(to_photo, CARD_XY.clip((-1, bare.min()), (1, bare.max())))
 
 
 def _framed(rng: Rng, scene: LabelledScene) -> tuple[Photo, Floats]:
@@ -67,8 +78,10 @@ def aligner_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
     """The target is 8 corner offsets, and the index of the corner that is the card's top left."""
     for card in scene.top_cards(0.35):
         turn = int(rng.integers(4))
-        true_xy = card.corners_xy[[1, 0, 3, 2]] if rng.random() < _MIRRORED_SHARE else card.corners_xy
-        rough_xy = _misled(rng, true_xy) if rng.random() < 0.5 else true_xy
+        order = [1, 0, 3, 2] if rng.random() < _MIRRORED_SHARE else [0, 1, 2, 3]
+        true_xy, short_xy = card.corners_xy[order], _uncovered_part(scene, card)[order]
+        rough_xy = true_xy + (short_xy - true_xy) * pick(rng, [0, 1, rng.random()])
+        rough_xy = _misled(rng, rough_xy) if rng.random() < 0.4 else rough_xy
         rough_xy = np.roll(jittered(rng, rough_xy, pick(rng, [0.012, 0.025, 0.025, 0.05, 0.08])), turn, 0)
         seen = project(ALIGN_WINDOW.from_photo(rough_xy), np.roll(true_xy, turn, 0))
         offsets = (seen - ALIGN_WINDOW.corners_xy) / ALIGN_WINDOW.card_wh * 10

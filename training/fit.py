@@ -51,7 +51,9 @@ class Progress:
     device: str = DEVICE.type
 
 
-def fit(task: Task, network: Any, crops: Crops, checkpoint: Path, length: Length, rate: float) -> Progress:
+def fit(
+    task: Task, network: Any, crops: Crops, checkpoint: Path, length: Length, rate: float, bfloat16: bool = False
+) -> Progress:
     """It saves the `checkpoint` as it goes, and goes on from there."""
     network.to(DEVICE, memory_format=torch.channels_last).train()
     optimizer, progress = Optimizer(network), Progress(batch=task.batch_size)
@@ -67,7 +69,10 @@ def fit(task: Task, network: Any, crops: Crops, checkpoint: Path, length: Length
         began, share = time.monotonic(), min(1, progress.share + length.share_of_a_step(seconds))
         batch, targets = task.turned(rng, *(torch.from_numpy(a).to(DEVICE) for a in crops.sample(rng, task.batch_size)))
         network.zero_grad()
-        loss = task.loss(network, getattr(network, "with_hints", network)(tinted(batch, task.any_hue)), targets)
+        levels = tinted(batch, task.any_hue)
+        with torch.autocast(DEVICE.type, torch.bfloat16, bfloat16):
+            outputs = getattr(network, "with_hints", network)(levels)
+        loss = task.loss(network, outputs, targets)
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(network.parameters(), 10)
         optimizer.step(rate * min(share / _WARM_UP, 1, (1.005 - share) / _COOL_DOWN))

@@ -23,12 +23,14 @@ def training_mix(materials: Materials) -> list[Source]:
     studio = replace(studio, mishaps=True, lifelike=True)
     sharp = replace(studio, sharp=True, sleeve_slack=_SNUG)
     crowded = replace(studio, subject="stacks", long_side=1200)
+    tight = replace(sharp, spacings=("touching", "overlapping", "shingled", "shingled"), mishaps=False)
     everything = ("detector", "aligner", "reader", "stack", "spaces")
     reprints = [Source(Reprinter(studio.deck, real), 14, ("reader", "stack")) for real in [studio.tables.real] if real]
     return [
         Source(studio, 26, everything),
         Source(sharp, 22, everything),
         Source(replace(sharp, subject="table", long_side=2400), 2, everything),
+        Source(tight, 24, everything),
         Source(crowded, 8, ("detector", "stack")),
         Source(replace(crowded, sharp=True, sleeve_slack=_SNUG, long_side=1040), 22, ("stack",)),
         Source(replace(studio, subject="giants", long_side=1200), 10, ("reader",)),

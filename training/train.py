@@ -45,6 +45,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--rate", type=float, help="of learning, at its height")
     parser.add_argument("--seed", type=int, default=0, help="another one gives scenes that --start has not seen")
     parser.add_argument("--threads", type=int, default=os.cpu_count() or 1, help="for training")
+    parser.add_argument("--bfloat16", action="store_true", help="faster on a processor that has it, else far slower")
     parser.add_argument("--no-export", dest="export", action="store_false", help="leave that to a later run")
     return parser
 
@@ -80,7 +81,7 @@ def _train(args: argparse.Namespace, name: str, start: Path | None, length: Leng
     if start:
         load_weights(network, start, crops.sample(rng, TO_UNFOLD)[0])
     rate = args.rate or (RATE_GOING_ON if start else RATE_FROM_NOTHING)
-    made = asdict(fit(TASKS[name], network, crops, args.run / f"{name}.pt", length, rate))
+    made = asdict(fit(TASKS[name], network, crops, args.run / f"{name}.pt", length, rate, args.bfloat16))
     if args.export:
         path, held_out = args.run / "models" / f"{name}.onnx", _held_out(args, name)
         export(name, network, crops.sample(rng, TO_UNFOLD)[0], path.parent)

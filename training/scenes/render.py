@@ -25,6 +25,7 @@ from training.scenes.layout import (
     VISIBLE_HABITS,
     Habit,
     Placed,
+    Spacing,
     lay_out,
     lay_out_giants,
     lay_out_other_game,
@@ -85,8 +86,9 @@ class Studio:
     sharp: bool = False
     #: Any border and ink, and now and then one of `_MISHAPS`.
     mishaps: bool = False
-    #: Any spacing, uneven cards, a phone's processing, and now and then one of `_LIFELIKE`.
+    #: Any of the `spacings`, uneven cards, a phone's processing, and now and then one of `_LIFELIKE`.
     lifelike: bool = False
+    spacings: tuple[Spacing, ...] = ANY_SPACING
 
     def scene(self, seed: int | Sequence[int], board: Board | None = None, placed: list[Placed] | None = None) -> Scene:
         """Of a new board, or of this one, or of cards that have been `placed`."""
@@ -187,7 +189,7 @@ class Studio:
         if self.for_training and not crowded and rng.random() < 0.04:
             return board_to_dict(Board()), lay_out_other_game(rng)
         board = board or (deal_stacks if crowded else deal_board)(rng)
-        spacing = pick(rng, ANY_SPACING) if self.lifelike else "usual"
+        spacing = pick(rng, self.spacings) if self.lifelike else "usual"
         return {**board_to_dict(board), "habit": habit}, lay_out(rng, board, habit, crowded, rim, spacing)
 
     def _table(self, rng: Rng, view: Pixels, size_wh: tuple[int, int]) -> Pixels:
