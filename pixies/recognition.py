@@ -79,11 +79,13 @@ def known_cards(folder: Path | None) -> tuple[Matcher, list[Notice]]:
     return matcher, [Notice("taught_card_unreadable", problem) for problem in problems]
 
 
-def look_at(photo: PhotoSource, models: Models, matcher: Matcher) -> Shot:
+def look_at(photo: PhotoSource, models: Models, matcher: Matcher, only: str | None = None) -> Shot:
+    """With `only`, it is a close-up of the card on that space."""
     with _reading():
-        from vision.pipeline import look
+        from vision.pipeline import look, look_at_one_card
 
-        return look(photo, _networks(models), matcher)
+        networks = _networks(models)
+        return look_at_one_card(photo, networks, matcher, only) if only else look(photo, networks, matcher)
 
 
 def look_at_cards(photo: PhotoSource, models: Models) -> LaidOut:

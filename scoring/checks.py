@@ -54,7 +54,7 @@ def check_tableau(board: Board) -> list[Notice]:
     notices = []
     if board.card_count < MIN_CARDS:
         message = Text(
-            "A finished tableau holds at least {least} cards and this one has {count}; "
+            "A finished board holds at least {least} cards and this one has {count}; "
             "look for a hidden lower card or a missing card.",
             least=MIN_CARDS,
             count=board.card_count,

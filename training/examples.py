@@ -13,7 +13,7 @@ from training.scenes.layout import FOREIGN
 from vision.arrays import Floats, homography_between, overlap, project, rectangle, rotation, share_in_frame
 from vision.attributes import GIANT_COLORS, KINDS, attributes_of
 from vision.perceive.detect import INPUT_WH, detector_input
-from vision.rectify import ALIGN_WINDOW, CARD_XY, FACE_WINDOW, OUT_OF_FRAME, Photo
+from vision.rectify import ALIGN_WINDOW, CARD_HEIGHT, CARD_XY, FACE_WINDOW, OUT_OF_FRAME, Photo
 
 #: The columns of the reader's target; -1 stands for "does not apply".
 READER_TARGETS = ("kind", "giant_colors", "card", "number", "colors", "spirals", "crosses", "back", "hand")
@@ -37,7 +37,7 @@ def _misled(rng: Rng, corners_xy: Floats) -> Floats:
 def _uncovered_part(scene: LabelledScene, card: LabelledCard) -> Floats:
     """The corners of what the rows above and below leave of a card, which the detector may take for all of it."""
     above = [other.corners_xy.astype(np.float32) for other in scene.cards[scene.cards.index(card) + 1 :]]
-    to_photo, heights = homography_between(CARD_XY, card.corners_xy), np.linspace(*CARD_XY[1:3, 1], 29)
+    to_photo, heights = homography_between(CARD_XY, card.corners_xy), np.linspace(-0.5, 0.5, 29) * CARD_HEIGHT
     middle_xy = project(to_photo, np.outer(heights, (0, 1))).tolist()
     bare = heights[[all(cv2.pointPolygonTest(other, xy, False) < 0 for other in above) for xy in middle_xy]]
     if len(bare) < len(heights) / 2:

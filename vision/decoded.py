@@ -15,15 +15,11 @@ Cause = Literal["covered", "glare", "out_of_frame", "renamed"]
 MAX_OPTIONS = 4
 #: By code, so that a stored warning can be said in any language.
 PHOTO_WARNINGS = {
-    "out_of_frame": Text(
-        "The tableau runs out of the frame; check the spaces at its edge, or step back and take it again."
-    ),
-    "too_far": Text("The tableau is too far off to read surely; check the cards, or take a closer photo of it."),
+    "out_of_frame": Text("The cards run out of the frame; check those at the edge, or step back and take it again."),
+    "too_far": Text("The cards are far off in this photo; a closer one reads more surely."),
     "dark": Text("The photo is dark; check the cards, or add light and take it again."),
     "blurred": Text("The photo is blurred; check the cards, or hold still and take it again."),
-    "several_tableaux": Text(
-        "More than one tableau is in the photo; check that this is the right one, or photograph it alone."
-    ),
+    "several_tableaux": Text("The photo shows several players' cards; check that these are the right ones."),
     "stray_card": Text("A card that does not fit the space where it lies was left out; check that space."),
 }
 

@@ -9,7 +9,7 @@ from scoring.text import Text
 CUT_OFF = Text("The photo is cut off or damaged; send or copy it again.")
 RAW = Text("This is a RAW photo (DNG or the like); send it as a JPEG or HEIC, or switch RAW off in the camera.")
 _JPEG_XL = Text("This is a JPEG XL photo, which cannot be read here; send it as a JPEG or HEIC.")
-_VIDEO = Text("This is a video; take a still photo of the tableau.")
+_VIDEO = Text("This is a video; take a still photo of the cards.")
 _TABLE = Text("This is a table of scores (CSV), which cannot be loaded; load the game's JSON export, or a photo.")
 _ZIP = Text("This is a ZIP file, and not a photo; unpack it, and use the photos or board files in it.")
 _NO_PHOTO = Text("This file is not a photo; use a JPEG, HEIC, PNG, WebP or AVIF image.")

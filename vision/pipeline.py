@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from scoring.text import Text
 from vision.cores import each
-from vision.decode.seats import find_sightings
+from vision.decode.seats import find_sightings, sighting_of_one_card
 from vision.decode.sighting import Sighting
 from vision.decode.tableaux import decode
 from vision.errors import NoTableauError, PhotoError
@@ -47,6 +47,14 @@ def look(
     sightings = each(lambda sighting: _seen_closer(photo, sighting, networks, matcher.rim), sightings)
     stage_done("look closer")
     return Shot(photo, sightings, left_over)
+
+
+def look_at_one_card(source: PhotoSource, networks: Networks, matcher: Matcher, space: str) -> Shot:
+    """A close-up of the card on a space. It may have been picked up, so it says nothing of a stack."""
+    evidence, photo = perceive(source, networks, matcher, may_be_close=True)
+    sighting = sighting_of_one_card(evidence, networks.weights, space)
+    check_colors(photo, [card.corners_xy for card in sighting.evidence.cards])
+    return Shot(photo, [sighting], 0)
 
 
 def look_at_laid_out(source: PhotoSource, networks: Networks) -> tuple[LaidOut, Photo]:

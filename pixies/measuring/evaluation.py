@@ -104,7 +104,8 @@ def judge(labels: Sequence[Board], table: Round | None, scored_as: ScoredAs) -> 
             return compare(truth, None)
         answered = [question for question in asked if question.tableau == found]
         judged = replace(
-            compare(truth, first[found].board, first[found].questions),
+            compare(truth, first[found].board, (*first[found].questions, *first[found].moot)),
+            all_questions=len(first[found].questions),
             right_in_the_end=total(last.derived[found].result.board) == total(truth),
             taps=taps[found],
             answers=len(answered),

@@ -47,7 +47,8 @@ class PhotographedTable:
         tableaux = [
             central if own is central.sighting else Photographed.of(shot, own) for own in clockwise(shot.sightings)
         ]
-        return cls(secrets.token_hex(6), for_a_screen(shot.photo.pixels), shot.photo.size_wh, tableaux, shot.left_over)
+        overview = for_a_screen(shot.photo.pixels, central.sighting.evidence.white_level)
+        return cls(secrets.token_hex(6), overview, shot.photo.size_wh, tableaux, shot.left_over)
 
     @property
     def is_whole(self) -> bool:

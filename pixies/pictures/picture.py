@@ -23,7 +23,7 @@ _GRID = slice(9)
 _OVERVIEW_SIDE, _THUMBNAIL_SIDE = 1100, 160
 #: Twelve pictures and three overviews, with their evidence, keep a game of four under 2.5 MB.
 _PICTURE_BYTES, _OVERVIEW_BYTES = 145_000, 110_000
-_QUALITIES = range(90, 30, -8)
+_QUALITIES, _TILE_QUALITY = range(90, 30, -8), 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,17 +59,15 @@ class Picture:
         return photo
 
     def tile(self, card: int) -> bytes:
-        return self._tile(self.outlines_xy[card])
+        return encode_jpeg(brightened(self.photo.crop(self.outlines_xy[card], TILE_WINDOW)), _TILE_QUALITY)
 
     def tile_of_space(self, sighting: Sighting, space: str) -> bytes:
         """Where no card was found. The cards' outlines tell how this picture lies in the photo."""
         in_photo_xy = np.concatenate([card.corners_xy for card in sighting.evidence.cards])
         here_xy = self.outlines_xy.reshape(-1, 2)
         scale = here_xy.std(0) / in_photo_xy.std(0)
-        return self._tile((sighting.places_xy[SPACES.index(space)] - in_photo_xy.mean(0)) * scale + here_xy.mean(0))
-
-    def _tile(self, corners_xy: Floats) -> bytes:
-        return encode_jpeg(self.photo.crop(corners_xy, TILE_WINDOW), 80)
+        corners_xy = (sighting.places_xy[SPACES.index(space)] - in_photo_xy.mean(0)) * scale + here_xy.mean(0)
+        return encode_jpeg(brightened(self.photo.crop(corners_xy, TILE_WINDOW), self.pixels[::4, ::4]), _TILE_QUALITY)
 
     def face(self, card: int, neighbors: Sequence[int]) -> tuple[Pixels, float]:
         """A card with the mask of what shows of it, and its width here in pixels."""
@@ -78,9 +76,10 @@ class Picture:
         return face, card_width(corners_xy)
 
 
-def brightened(levels: Pixels) -> Pixels:
-    """Until a card's border is white."""
-    return cv2.convertScaleAbs(levels, alpha=WHITE / max(float(np.percentile(levels, 97)), 1))
+def brightened(levels: Pixels, with_cards: Pixels | None = None) -> Pixels:
+    """Until a card's border is white. Where it may show no card, a view `with_cards` tells how far."""
+    white = float(np.percentile(levels if with_cards is None else with_cards, 97))
+    return cv2.convertScaleAbs(levels, alpha=WHITE / max(white, 1))
 
 
 def thumbnail(pixels: Pixels) -> bytes:
@@ -93,9 +92,10 @@ def extent_of(sighting: Sighting, tableau: Tableau) -> Floats:
     return np.concatenate([*sighting.places_xy[_GRID], *cards_xy])
 
 
-def for_a_screen(pixels: Pixels) -> bytes:
-    """A whole photo, as a small JPEG."""
-    return _jpeg_within(_shrunk(pixels, _OVERVIEW_SIDE / max(pixels.shape[:2])), _OVERVIEW_BYTES)
+def for_a_screen(pixels: Pixels, white: float = WHITE) -> bytes:
+    """A whole photo, as a small JPEG. It is brightened if its cards' borders have a lower level of `white`."""
+    small = _shrunk(pixels, _OVERVIEW_SIDE / max(pixels.shape[:2]))
+    return _jpeg_within(cv2.convertScaleAbs(small, alpha=max(1, WHITE / max(white, 1))), _OVERVIEW_BYTES)
 
 
 def _jpeg_within(pixels: Pixels, size: int) -> bytes:

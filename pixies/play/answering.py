@@ -30,6 +30,12 @@ def answer(result: Result, space: str, option: Option) -> CardAnswer | StackAnsw
     return CardAnswer(space, option, face, came_from, over)
 
 
+def agreement(space: str, content: str) -> CardAnswer:
+    """A yes to a card that was shown. Its player may not have looked closely, so it teaches no picture."""
+    Board({space: content})
+    return CardAnswer(space, content)
+
+
 def tick(result: Result, space: str, validated: bool) -> StackAnswer:
     """It leaves an open question about the stacks open."""
     if space not in result.board.faceup:

@@ -12,6 +12,8 @@ from scoring.spaces import FACEDOWN
 from vision.decoded import PHOTO_WARNINGS, Question
 
 _OFFERED = 3
+#: A card that is read this surely is only marked, for a round's one confirmation to cover.
+_LIKELY_RIGHT = 0.8
 _OF_COUNTS = ("fewer_cards", "more_cards")
 _POOR_PHOTO = ("too_far", "blurred", "dark")
 
@@ -37,6 +39,11 @@ class Ask:
         """Those that it settles."""
         return ()
 
+    @property
+    def is_a_glance(self) -> bool:
+        """Whether the boards show its likely answer, so that it needs no more than a look and a yes."""
+        return False
+
 
 @dataclass(frozen=True)
 class WhichCard(Ask):
@@ -55,6 +62,11 @@ class WhichCard(Ask):
     @property
     def questions(self) -> Sequence[Question]:
         return [self.question]
+
+    @property
+    def is_a_glance(self) -> bool:
+        chances = self.question.chances
+        return bool(chances) and chances[0] >= _LIKELY_RIGHT and not self.question.between_twins
 
     @property
     def reason(self) -> str:
@@ -83,6 +95,14 @@ class Look(Ask):
     def questions(self) -> Sequence[Question]:
         result = self.seat.result
         return [*(question for question in result.questions if question.kind == "validated"), *result.unseen]
+
+    @property
+    def is_a_glance(self) -> bool:
+        return True
+
+    @property
+    def codes(self) -> list[str]:
+        return [notice.code for notice in self.notices]
 
     @property
     def is_a_warning(self) -> bool:
@@ -159,6 +179,22 @@ class WhichExpansion(Ask):
         return f"{self.kind}-{self.notice.code}"
 
 
+@dataclass(frozen=True)
+class WhoSitsWhere(Ask):
+    """The seats of a round, where they are only proposed. No one board can tell."""
+
+    kind = "seats"
+    check: Check
+
+    @property
+    def seats(self) -> Sequence[Seat]:
+        return []
+
+    @property
+    def is_a_glance(self) -> bool:
+        return True
+
+
 def asks_of_round(game: Game, number: int, at: Seat | None = None) -> list[Ask]:
     checks = [check for check in game.checks if check.round_number == number]
     return to_ask(game.round(number), checks, game.expansion_notices, at)
@@ -200,6 +236,8 @@ def to_ask(
     asks += [ask for check in checks for ask in _misread(seats, check)]
     scored = [seat for seat in seats.values() if seat.result.contents and at in (None, seat)]
     asks += [WhichExpansion(seat, notice) for seat in scored[:1] for notice in settings]
+    proposed = (check for check in checks if check.notices[0].code == "proposed_seats")
+    asks += [WhoSitsWhere(_named(seats, check)[0], check) for check in proposed]
     return [ask for ask in asks if at is None or at.id in [seat.id for seat in ask.seats]]
 
 

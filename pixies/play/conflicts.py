@@ -1,5 +1,6 @@
 """Whether a change would overwrite one that its phone has not seen. Two tabs can conflict, as two phones do."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from pixies.play.facts import Answer, CardAnswer, Setting, StackAnswer
@@ -18,14 +19,25 @@ class ConflictError(PixiesError):
     rest: tuple[str, dict[str, Any]] | None = None
 
 
+#: For a conflict in which no other phone has a part.
+_OWN_CHOICES = Text("Leave it"), Text("Go ahead")
+
+
+def with_others(message: Text, news: Iterable[Entry], author: str) -> ConflictError:
+    """The `message` names another phone, so it does not do where the `news` came from another tab of this one."""
+    if all(entry.is_by(author) for entry in news):
+        return ConflictError(Text("This has been changed in another tab."), *_OWN_CHOICES)
+    return ConflictError(message)
+
+
 def unseen(entries: list[Entry], author: str, seen: int) -> list[Entry]:
     return [entry for entry in entries if entry.revision > seen and entry.author not in (author, NOBODY)]
 
 
 def check_answer(journal: Journal, seat: Seat, answer: Answer, author: str, seen: int) -> None:
     board = seat.result.board
-    for theirs in (entry.fact for entry in unseen(journal.standing(seat.result.tableau), author, seen)):
-        clashes: dict[str, Text] = {}
+    for entry in unseen(journal.standing(seat.result.tableau), author, seen):
+        theirs, clashes = entry.fact, dict[str, Text]()
         if isinstance(theirs, CardAnswer) and isinstance(answer, CardAnswer) and board[answer.space] != answer.content:
             if theirs.space == answer.space or (theirs.content == answer.content and answer.content in GIANTS):
                 clashes = {theirs.space: card_name(board[theirs.space])}
@@ -36,39 +48,39 @@ def check_answer(journal: Journal, seat: Seat, answer: Answer, author: str, seen
             }
         for space, state in clashes.items():
             change = Text("{space}: {card}", space=space_name(space), card=state)
-            raise ConflictError(Text("Another phone changed this meanwhile ({change}).", change=change))
+            raise with_others(Text("Another phone changed this meanwhile ({change}).", change=change), [entry], author)
 
 
 def check_setting(journal: Journal, seat: Seat, setting: Setting, author: str, seen: int) -> None:
-    theirs = [entry.fact for entry in unseen(journal.standing(seat.id), author, seen)]
-    is_changed = any(isinstance(fact, Setting) and fact.name == setting.name for fact in theirs)
-    if is_changed and setting not in seat.result.rules.settings:
-        raise ConflictError(
-            Text("Another phone changed this meanwhile ({change}).", change=Text("the round or an expansion"))
-        )
+    news = unseen(journal.standing(seat.id), author, seen)
+    theirs = [entry for entry in news if isinstance(entry.fact, Setting) and entry.fact.name == setting.name]
+    if theirs and setting not in seat.result.rules.settings:
+        change = Text("the round or an expansion")
+        raise with_others(Text("Another phone changed this meanwhile ({change}).", change=change), theirs, author)
 
 
 def _stack_name(validated: bool) -> Text:
     return Text("validated") if validated else Text("not validated")
 
 
-def replaced(seat: Seat) -> ConflictError:
+def replaced(seat: Seat, news: Iterable[Entry], author: str) -> ConflictError:
+    points = Plural("{n} point", "{n} points", n=seat.result.total or 0)
     if seat.result.total is None:
-        return ConflictError(Text("Another phone cleared this board meanwhile."))
-    points = Plural("{n} point", "{n} points", n=seat.result.total)
-    if seat.player:
-        return ConflictError(Text("Another phone gave {player} {points} meanwhile.", player=seat.player, points=points))
-    return ConflictError(Text("Another phone changed this board meanwhile, to {points}.", points=points))
+        message = Text("Another phone cleared this board meanwhile.")
+    elif seat.player:
+        message = Text("Another phone gave {player} {points} meanwhile.", player=seat.player, points=points)
+    else:
+        message = Text("Another phone changed this board meanwhile, to {points}.", points=points)
+    return with_others(message, news, author)
 
 
 def would_go(seat: Seat) -> ConflictError:
     points = Plural("{n} point", "{n} points", n=seat.result.total)
-    if not seat.player:
-        return ConflictError(Text("That would replace the {points} that a single board has had since.", points=points))
     message = Text(
         "That would replace the {points} that {player} has had since in round {number}.",
         points=points,
         player=seat.player,
         number=seat.round_number,
     )
-    return ConflictError(message)
+    of_a_single = Text("That would replace the {points} that a single board has had since.", points=points)
+    return ConflictError(message if seat.player else of_a_single, *_OWN_CHOICES)

@@ -51,11 +51,11 @@ def derive_round(photos: Photos, told: Mapping[str, Told], equal_counts: bool = 
         others = [other.board for other in results.values() if other is not result]
         if tableau not in seen and is_vouched_for(result.board, others, equal_counts):
             results[tableau] = replace(result, not_seen=())
-    return [Derived(_finished(results[tableau], told[tableau]), decoded.get(tableau)) for tableau in told]
+    return [Derived(_finished(results[key], told[key]).without_the_moot(), decoded.get(key)) for key in told]
 
 
 def derive_written(tableau: str, facts: Iterable[Fact]) -> Result:
-    """A board with no photo, and no other players."""
+    """A label, with no photo and no other players. It must be true, so it asks about every twin."""
     told = Told.of(facts)
     return _finished(_written(tableau, told), told)
 
@@ -64,7 +64,10 @@ def _shown_last(photos: Photos, told: Told) -> list[str]:
     """The latest photo is shown, unless that is a close-up of only some of the cards."""
     alone = {photo.id: photos.unanswered([photo.id]) for photo in told.photos}
     most = max(len(read.board.contents) for read in alone.values())
-    is_cut = {key: "out_of_frame" in [notice.code for notice in read.warnings] for key, read in alone.items()}
+    is_cut = {
+        key: len(read.board.contents) == 1 or "out_of_frame" in [notice.code for notice in read.warnings]
+        for key, read in alone.items()
+    }
     ids = [photo.id for photo in told.photos]
     shown = [key for key in ids if len(alone[key].board.contents) == most or not is_cut[key]][-1]
     return sorted(ids, key=lambda key: key == shown)

@@ -107,11 +107,15 @@ class Setting(_Fact, frozen=True):
 
 
 class TableSeated(_Fact, frozen=True):
-    """Of a game: the tableau in each outline of a photo of the table. With no round, the photo was taken back."""
+    """Of a game: the tableau in each outline of a photo of the table. With no round, the photo was taken back.
+
+    Seats that no player chose are only proposed, from where the players sat before.
+    """
 
     table: str
     round_number: int | None
     tableaux: tuple[str, ...]
+    is_proposed: bool = False
 
 
 class Clockwise(_Fact, frozen=True):

@@ -61,6 +61,10 @@ def counts_key(round_number: int) -> str:
     return f"{round_number}:counts"
 
 
+def seats_key(table: TableSeated) -> str:
+    return f"seats:{table.table}"
+
+
 def _tableaux_twice(round_number: int, boards: Mapping[str, Board]) -> list[Check]:
     """Each has the key of one of its cards that show twice, which is how release 0.2 dismissed it."""
     checks, left = [], dict(boards)
@@ -70,7 +74,7 @@ def _tableaux_twice(round_number: int, boards: Mapping[str, Board]) -> list[Chec
         shared = {other: cards for other in left if (cards := _shared_as_one_tableau(board, left[other]))}
         if shared:
             holders = [player, *shared]
-            message = Text("{players} were given the same tableau.", players=listed(holders))
+            message = Text("{players} were given the same cards.", players=listed(holders))
             notice = TableNotice("same_tableau", message, dict.fromkeys(holders, ()))
             checks.append(Check(f"{round_number}:same_card:{min(shared[holders[1]])}", round_number, [notice]))
         left = {other: own for other, own in left.items() if other not in shared}
@@ -107,8 +111,15 @@ class Game(Struct, frozen=True, dict=True):
         return {player: seats[player] for player in self.players}
 
     @property
+    def date(self) -> str:
+        return self.ended or self.created
+
+    @property
     def revisions(self) -> dict[str, int]:
         return {seat.id: seat.revision for seat in self.seats}
+
+    def revisions_in(self, round_number: int) -> dict[str, int]:
+        return {seat.id: seat.revision for seat in self.round(round_number).values()}
 
     @property
     def first_seats(self) -> dict[str, str]:
@@ -165,7 +176,16 @@ class Game(Struct, frozen=True, dict=True):
                     key += next(f":{boards[player][space]}" for player, (space,) in notice.spaces.items())
                 if key not in self.dismissed and not (of_counts and asking):
                     checks.setdefault(key, Check(key, number, [])).notices.append(notice)
-        return list(checks.values())
+        return [*checks.values(), *filter(None, map(self.proposed_seats, ROUNDS))]
+
+    def proposed_seats(self, round_number: int) -> Check | None:
+        """Until a player has confirmed or changed them."""
+        table = self.table_of(round_number)
+        if not table or not table.is_proposed or seats_key(table) in self.dismissed:
+            return None
+        players = {seat.player: () for seat in map(self.seat_of, table.tableaux) if seat}
+        notice = TableNotice("proposed_seats", Text("Is each name on the right cards?"), players)
+        return Check(seats_key(table), round_number, [notice]) if players else None
 
     def is_in_doubt(self, seat: Seat) -> bool:
         """For a reason of its own, or because a check names it."""

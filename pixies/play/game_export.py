@@ -25,7 +25,7 @@ def game_to_json(game: Game) -> bytes:
             "round": seat.round_number,
             "player": seat.player,
             "total": seat.result.total,
-            "provisional": seat.result.provisional,
+            "provisional": seat.result.provisional or bool(game.proposed_seats(number)),
             "score": (score := seat.result.score) and score.to_dict(),
             "board": score and with_questions(seat.result),
             **({"subtotals": counted.parts} if (counted := seat.result.counted) and counted.parts else {}),
@@ -69,7 +69,7 @@ def bg_stats_link(game: Game) -> str:
     play = {
         "sourceName": "Pixies Scorer",
         "sourcePlayId": game.id,
-        "playDate": datetime.fromisoformat(game.ended or game.created).astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S"),
+        "playDate": datetime.fromisoformat(game.date).astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S"),
         "game": {"name": "Pixies", "sourceGameId": "pixies", "bggId": _BGG_ID, "highestWins": True, "noPoints": False},
         "players": [
             {

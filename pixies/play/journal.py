@@ -76,13 +76,17 @@ class Journal:
         return next((entry for entry in own if entry.step not in replaced and not self.opens(entry)), None)
 
     def to_redo(self, seat: str, author: str) -> Entry | None:
-        """This phone's last Undo there, unless it has made a change since."""
-        redone, steps = set(), {e.step: e for e in sorted(self.of(seat) + self.of(self.tableau_at(seat)), reverse=True)}
-        for entry in (first for first in steps.values() if first.is_by(author)):
-            if isinstance(entry.fact, Redo):
-                redone.add(entry.fact.step)
-            elif not isinstance(entry.fact, Undo):
-                break
-            elif entry.fact.step not in redone:
-                return entry
-        return None
+        return last_undone(self.of(seat) + self.of(self.tableau_at(seat)), author)
+
+
+def last_undone(entries: Iterable[Entry], author: str) -> Entry | None:
+    """This phone's last Undo among them, unless it has made a change since."""
+    redone, steps = set(), {entry.step: entry for entry in sorted(entries, reverse=True)}
+    for entry in (first for first in steps.values() if first.is_by(author)):
+        if isinstance(entry.fact, Redo):
+            redone.add(entry.fact.step)
+        elif not isinstance(entry.fact, Undo):
+            break
+        elif entry.fact.step not in redone:
+            return entry
+    return None

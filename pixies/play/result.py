@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from pixies.play.facts import Rule, Setting, Typed, Written
 from pixies.play.warnings import ADVICE, WARNINGS
 from scoring.board import Board
+from scoring.cards import CARDS, twin_of
 from scoring.checks import Notice, check_expansions, check_tableau
 from scoring.round_score import Score, score
-from scoring.spaces import SPACES, contents_for
+from scoring.spaces import EMPTY, SPACES, contents_for
 from vision.decoded import Question
 
 
@@ -68,6 +69,8 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     earlier_shown: str | None = None
     #: With the Giants' places, whether or not Little Giants is in play.
     not_seen: tuple[Question, ...] = ()
+    #: The questions between twins that are not asked, as either scores the same on this board.
+    moot: tuple[Question, ...] = ()
 
     def under(self, rules: Rules) -> "Result":
         counted = None if self.contents else self.typed
@@ -78,7 +81,7 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
 
     def as_written(self) -> Written:
         """Its board, with all that is still open on it."""
-        asked = self.questions, self.warnings
+        asked = (*self.questions, *self.moot), self.warnings
         return Written(self.contents, self.validated, *asked, unseen=self.not_seen, dismissed=self.dismissed)
 
     def heeding(self, names: Mapping[str, str]) -> "Result":
@@ -107,12 +110,25 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     def total(self) -> int | None:
         return self.score.total if self.score else self.counted.total if self.counted else None
 
+    def total_with(self, space: str, content: str) -> int | None:
+        """If that lay on the space. A Giant leaves any other space, and two twins change places."""
+        board = self.board
+        left = board[space] if content == twin_of(board[space]) else EMPTY
+        contents = board.contents | {at: left for at in board.giants if board[at] == content} | {space: content}
+        other = Board(contents, [at for at in self.validated if contents[at] in CARDS])
+        return replace(self, contents=other.contents, validated=tuple(other.validated)).total
+
+    def without_the_moot(self) -> "Result":
+        twins = (question for question in self.questions if question.between_twins)
+        moot = tuple(own for own in twins if self.total_with(own.space, str(own.options[1])) == self.total)
+        return replace(self, questions=tuple(own for own in self.questions if own not in moot), moot=moot)
+
     @property
     def changed_by_the_others(self) -> list[str]:
         """The spaces that read otherwise without the other players' cards, and are not in question."""
         alone, board = Board(*self.alone) if self.alone else self.board, self.board
         differing = (s for s in SPACES if alone[s] != board[s] or s in alone.validated ^ board.validated)
-        return [space for space in differing if space not in [question.space for question in self.questions]]
+        return [space for space in differing if space not in [own.space for own in (*self.questions, *self.moot)]]
 
     @property
     def card_questions(self) -> list[Question]:

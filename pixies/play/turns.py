@@ -1,4 +1,6 @@
-"""Whose tableau a phone will photograph next, where its earlier photos tell."""
+"""Whose cards a photo shows, where the earlier photos tell."""
+
+from collections.abc import Mapping, Sequence
 
 from pixies.play.facts import Photo
 from pixies.play.game import Game, Seat
@@ -21,6 +23,13 @@ def whose_turn(journal: Journal, game: Game, author: str) -> Seat | None:
         after = order.index(taken[-1]) + 1
         return next(unscored[player] for player in order[after:] + order[:after] if player in unscored)
     return None
+
+
+def as_they_sat(before: Mapping[str, complex], now: Sequence[complex]) -> list[str]:
+    """The players round a table, as near as can be to their places in an earlier photo. Both go clockwise."""
+    players = [*before]
+    turned = (players[first:] + players[:first] for first in range(len(players)))
+    return min(turned, key=lambda order: sum(abs(before[own] - at) ** 2 for own, at in zip(order, now, strict=True)))
 
 
 def _taken_alone(journal: Journal, game: Game, number: int, author: str) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from sqlite3 import Connection
 from typing import Literal
 
+from msgspec import Struct
+
 from pixies.play import answering
 from pixies.play.conflicts import check_answer, check_setting, replaced, unseen
 from pixies.play.facts import Answer, Dismissed, Expansion, Fact, Seated, Setting, Statements
@@ -23,6 +25,17 @@ from scoring.text import Text
 actions = Actions()
 
 
+class Glance(Struct, frozen=True):
+    """What a player saw on one board, and found right: its warnings, its ticks, bare places, and marked cards."""
+
+    board: str
+    seen: Seen
+    codes: list[Key] = []
+    validated: dict[str, bool] = {}
+    no_giants: list[Key] = []
+    cards: dict[str, str] = {}
+
+
 def new_single(keeper: Scorekeeper, seat_id: str, tableau: str, said: Statements) -> None:
     seats.save(keeper.db, Seat(seat_id, now(), Result(tableau)))
     keeper.record([(seat_id, Seated(tableau)), *said])
@@ -33,22 +46,20 @@ def start_afresh(keeper: Scorekeeper, seat: Seat, seen: int, tableau: str, said:
     keeper.record([(seat.id, Seated(tableau, instead_of=seat.result.tableau)), *said], seen)
 
 
-def _as_seen(keeper: Scorekeeper, board: str, seen: int) -> Seat:
+def as_seen(keeper: Scorekeeper, board: str, seen: int) -> Seat:
     """An answer belongs to the cards that the player was looking at, wherever they are now."""
     seat, journal = seats.get(keeper.db, board), keeper.journal
-    if (
-        unseen(journal.of(board), keeper.author, seen)
-        and (meant := journal.tableau_at(board, seen)) != seat.result.tableau
-    ):
+    news = unseen(journal.of(board), keeper.author, seen)
+    if news and (meant := journal.tableau_at(board, seen)) != seat.result.tableau:
         moved_to = [other for other in seats.concerned(keeper.db, [meant]) if other.result.contents]
         if not (moved_to or keeper.overrule):
-            raise replaced(seat)
+            raise replaced(seat, news, keeper.author)
         return next(iter(moved_to), seat)
     return seat
 
 
 def record_answer(keeper: Scorekeeper, board: str, seen: int, answer_to: Callable[[Result], Answer]) -> None:
-    seat = _as_seen(keeper, board, seen)
+    seat = as_seen(keeper, board, seen)
     keeper.record([(seat.result.tableau, _checked(keeper, seat, answer_to(seat.result), seen))], seen)
 
 
@@ -89,14 +100,28 @@ def vouch_for(
     no_giants: list[Key] | None = None,
 ) -> None:
     """One look, as one step. It confirms the ticks, and dismisses the board's warnings and its round's `check`."""
-    seat = _as_seen(keeper, board, seen)
-    said: Statements = [(seat.result.tableau, Dismissed(code)) for code in codes]
-    if validated or no_giants:
-        answer = answering.confirmation(seat.result, validated or {}, no_giants or ())
-        said.append((seat.result.tableau, _checked(keeper, seat, answer, seen)))
-    if check and (game := games.find(keeper.db, seat.game_id)):
+    said = _vouching(keeper, Glance(board, seen, codes, validated or {}, no_giants or []))
+    if check and (game := games.find(keeper.db, seats.get(keeper.db, board).game_id)):
         said += [(game.id, fact) for fact in game.dismissing(check)]
     keeper.record(said, seen)
+
+
+@actions.add
+def confirm_round(keeper: Scorekeeper, game: str, glances: list[Glance], seating: Key | None = None) -> Reply | None:
+    """All that a round's screen had marked, as one step. `seating` is the key of its proposed seats."""
+    said = [statement for glance in glances for statement in _vouching(keeper, glance)]
+    said += [(games.get(keeper.db, game).id, Dismissed(seating))] if seating else []
+    keeper.record(said, max((glance.seen for glance in glances), default=0))
+    return Reply({"game": game}) if games.get(keeper.db, game).is_final else None
+
+
+def _vouching(keeper: Scorekeeper, glance: Glance) -> Statements:
+    seat = as_seen(keeper, glance.board, glance.seen)
+    answers: list[Answer] = [answering.agreement(space, content) for space, content in glance.cards.items()]
+    if glance.validated or glance.no_giants:
+        answers.append(answering.confirmation(seat.result, glance.validated, glance.no_giants))
+    checked = (_checked(keeper, seat, answer, glance.seen) for answer in answers)
+    return [(seat.result.tableau, fact) for fact in (*map(Dismissed, glance.codes), *checked)]
 
 
 def set_board(keeper: Scorekeeper, seat: Seat, board: Board) -> None:

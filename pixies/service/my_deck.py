@@ -19,14 +19,13 @@ from scoring.cards import DECK, GIANTS
 from scoring.errors import PixiesError
 from scoring.spaces import FACEDOWN
 from scoring.text import Plural, Text
+from vision.decode.seats import PLAINLY_THE_GIANTS
 from vision.load import photo_bytes
 from vision.perceive.laid_out import LaidOut
 
 actions = Actions()
 #: These take a file.
 upload_actions = Actions()
-#: More Giants than a tableau can hold.
-_PLAINLY_THE_GIANTS = 10
 NO_SAMPLE = Text("The sample is no photo of real cards, so it cannot teach a deck.")
 
 
@@ -46,7 +45,7 @@ def if_giants_laid_out(upload: Upload, back: str | None) -> Storing | None:
     upload.body.seek(0)
     with suppress(PixiesError):
         laid = _laid_out(upload, upload.body.read())
-        if _PLAINLY_THE_GIANTS <= sum(card.seen.chance_of("giant") > 0.5 for card in laid.cards) <= len(GIANTS):
+        if PLAINLY_THE_GIANTS <= sum(card.seen.chance_of("giant") > 0.5 for card in laid.cards) <= len(GIANTS):
             return partial(learn, cards=ShownCards.of(laid), back=back)
     return None
 

@@ -55,6 +55,10 @@ class ReadingProcess:
         """For cards that lie side by side."""
         return self.worker.run(partial(_read_cards, job, self._models), READING_SECONDS)
 
+    def read_one_card(self, job: Job, space: str) -> Photographed:
+        """For a close-up of the card on that space."""
+        return self.worker.run(partial(_read_one_card, job, space, self._models), READING_SECONDS)
+
     def trouble(self) -> str | None:
         """An idle process is asked for an answer, which also gets one that hangs or has died replaced."""
         if self._asked.done() and (since := self.worker.busy_since):
@@ -82,6 +86,11 @@ def _load(models: Path | None) -> None:
 def _read_cards(job: Job, models: Path | None) -> LaidOut:
     check_fits(job.photo, job.max_memory)
     return look_at_cards(job.photo, models)
+
+
+def _read_one_card(job: Job, space: str, models: Path | None) -> Photographed:
+    shot = look_at(job.photo, models, known_cards(job.home)[0], only=space)
+    return Photographed.of(shot, shot.sightings[0])
 
 
 def _read(job: Job, subject: Subject, models: Path | None) -> Read:

@@ -40,7 +40,7 @@ class Scorekeeper:
         subjects = [seat.id] if tableau_stays else [seat.id, seat.result.tableau]
         news = [entry for subject in subjects for entry in unseen(self.journal.of(subject), self.author, seen)]
         if news and seat.result.total is not None and not self.overrule:
-            raise replaced(seat)
+            raise replaced(seat, news, self.author)
 
     def seating(self, wanted: Mapping[str, str]) -> Statements:
         """Gives seats these tableaux, and empties any other seat that holds one of them."""

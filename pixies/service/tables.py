@@ -66,7 +66,12 @@ def seat_table(keeper: Scorekeeper, table: str, seated: dict[str, str | None], s
 
 
 def seat_players(
-    keeper: Scorekeeper, table: TablePhoto, game: Game, seated: Sequence[str | None], seen: Mapping[str, int]
+    keeper: Scorekeeper,
+    table: TablePhoto,
+    game: Game,
+    seated: Sequence[str | None],
+    seen: Mapping[str, int],
+    is_proposed: bool = False,
 ) -> Reply:
     journal, number = keeper.journal, _round_of(seated, table, game)
     tableaux = tableaux_in(keeper.db, journal, table, game, number)
@@ -92,7 +97,7 @@ def seat_players(
         if wanted[seat.id] != seat.result.tableau:
             keeper.check_unchanged(seat, seen.get(seat.id, seat.revision), seat.result.tableau in wanted.values())
             said.append((seat.id, Seated(wanted[seat.id])))
-    now_seated = TableSeated(table.id, number, tuple(tableaux))
+    now_seated = TableSeated(table.id, number, tuple(tableaux), is_proposed)
     if said or (earlier and earlier[-1][1] != now_seated):
         tables.give_to(keeper.db, table.id, game.id)
         keeper.record([*said, (game.id, now_seated)], max(seen.values(), default=0))
@@ -121,7 +126,7 @@ def _round_of(seated: Sequence[str | None], table: TablePhoto, game: Game) -> in
     if len({*chosen}) > len(rounds):
         raise GoneError
     if len(chosen) > len(rounds) or len({*rounds}) > 1 or len(seated) > len(table.photo_ids):
-        raise GameError(Text("Each tableau needs a player of its own; choose the seats again."))
+        raise GameError(Text("Each board needs a player of its own; choose the seats again."))
     return rounds[0] if rounds else None
 
 

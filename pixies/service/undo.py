@@ -6,8 +6,8 @@ from typing import Literal
 
 from pixies.play.conflicts import ConflictError, check_answer, unseen, would_go
 from pixies.play.facts import GALLERY, Answer, Dismissed, Fact, Named, Photo, Redo, Seated, Setting, Statements, Undo
-from pixies.play.game import EXPANSION_REMEDIES, Game
-from pixies.play.journal import NOBODY, Entry, Journal
+from pixies.play.game import EXPANSION_REMEDIES, Game, seats_key
+from pixies.play.journal import NOBODY, Entry, Journal, last_undone
 from pixies.service.actions import Actions, new_id
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage import deleted, entries, games, seats
@@ -52,18 +52,31 @@ def facts_of_step(db: Connection, journal: Journal, last: Entry | None) -> list[
 def last_in_round(journal: Journal, game: Game, number: int, author: str) -> Entry | None:
     """This phone's last change at any of its seats, or its last answer since about the game as a whole."""
     at_seats = [entry for seat in game.round(number).values() if (entry := journal.to_undo(seat.id, author))]
-    began = min((own.number for seat in game.round(number).values() for own in journal.of(seat.id)[1:]), default=inf)
-    of_the_game = [
-        entry
-        for entry in journal.standing(game.id)
-        if entry.is_by(author) and entry.number > began
-        if isinstance(entry.fact, Setting) or (isinstance(entry.fact, Dismissed) and _is_of(entry.fact, number))
-    ]
+    standing = journal.standing(game.id)
+    of_the_game = [own for own in _of_the_round(journal, game, number) if own.is_by(author) and own in standing]
     return max([*at_seats, *of_the_game], default=None)
 
 
-def _is_of(dismissed: Dismissed, number: int) -> bool:
-    return dismissed.key.startswith(f"{number}:") or dismissed.key in EXPANSION_REMEDIES
+def last_undone_in_round(journal: Journal, game: Game, number: int, author: str) -> Entry | None:
+    """This phone's last Undo there, unless it has made a change since."""
+    steps = {entry.step for entry in _of_the_round(journal, game, number)}
+    marks = (entry for entry in journal.of(game.id) if isinstance(entry.fact, Undo | Redo) and entry.fact.step in steps)
+    seat_ids = [seat.id for seat in game.round(number).values()]
+    at_seats = (entry for seat in seat_ids for own in (seat, journal.tableau_at(seat)) for entry in journal.of(own))
+    return last_undone([*_of_the_round(journal, game, number), *marks, *at_seats], author)
+
+
+def _of_the_round(journal: Journal, game: Game, number: int) -> list[Entry]:
+    """The answers about the game as a whole that a round's screen asks for."""
+    began = min((own.number for seat in game.round(number).values() for own in journal.of(seat.id)[1:]), default=inf)
+    keys = {*EXPANSION_REMEDIES, *(seats_key(table) for table in game.tables if table.round_number == number)}
+
+    def is_of_it(fact: Fact) -> bool:
+        if isinstance(fact, Dismissed):
+            return fact.key in keys or fact.key.startswith(f"{number}:")
+        return isinstance(fact, Setting)
+
+    return [entry for entry in journal.of(game.id) if entry.number > began and is_of_it(entry.fact)]
 
 
 def _take_back(keeper: Scorekeeper, last: Entry) -> None:
@@ -88,8 +101,16 @@ def _take_back(keeper: Scorekeeper, last: Entry) -> None:
 
 @actions.add
 def redo(keeper: Scorekeeper, board: str) -> None:
-    seat, journal = seats.get(keeper.db, board), keeper.journal
-    undone = journal.to_redo(board, keeper.author)
+    _do_again(keeper, keeper.journal.to_redo(seats.get(keeper.db, board).id, keeper.author))
+
+
+@actions.add
+def redo_in_round(keeper: Scorekeeper, game: str, number: Literal[1, 2, 3]) -> None:
+    _do_again(keeper, last_undone_in_round(keeper.journal, games.get(keeper.db, game), number, keeper.author))
+
+
+def _do_again(keeper: Scorekeeper, undone: Entry | None) -> None:
+    journal = keeper.journal
     if not undone or not isinstance(undone.fact, Undo):
         return
     step = [entry for entry in _step(keeper, undone.fact.step) if not isinstance(entry.fact, Redo)]
@@ -102,9 +123,10 @@ def redo(keeper: Scorekeeper, board: str) -> None:
             subjects = [other.id] + [other.result.tableau] * (other.result.tableau not in wanted.values())
             if any(unseen(journal.standing(subject), NOBODY, undone.revision) for subject in subjects):
                 _check_nothing_goes(keeper, [(other.id, undone.fact)])
-        for _, fact in said:
+        for subject, fact in said:
             if isinstance(fact, Answer):
-                check_answer(journal, seat, fact, keeper.author, undone.revision)
+                for seat in seats.concerned(keeper.db, [subject]):
+                    check_answer(journal, seat, fact, keeper.author, undone.revision)
     keeper.record(_marked(Redo(undone.fact.step), said) + said + emptied)
 
 

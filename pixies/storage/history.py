@@ -21,7 +21,7 @@ class Summary:
     """One game. Its `results` go best first."""
 
     id: str
-    created: str
+    date: str
     finished: bool
     provisional: bool
     results: list[Placing]
@@ -74,16 +74,17 @@ def bests_before(db: Connection, game_id: str) -> dict[str, Bests]:
 def summaries(db: Connection, limit: int, offset: int = 0) -> list[Summary]:
     """Newest first."""
     query = "SELECT name, total, place FROM results WHERE game_id = ? ORDER BY rowid"
-    games = f"SELECT id, json_extract(game, '$.created'), finished, provisional FROM games WHERE id NOT IN {IDS}"
+    ended = "coalesce(json_extract(game, '$.ended'), json_extract(game, '$.created'))"
+    games = f"SELECT id, {ended}, finished, provisional FROM games WHERE id NOT IN {IDS}"
     return [
         Summary(
             game_id,
-            created,
+            date,
             bool(finished),
             bool(provisional),
             [Placing(*row) for row in db.execute(query, (game_id,))],
         )
-        for game_id, created, finished, provisional in db.execute(
+        for game_id, date, finished, provisional in db.execute(
             f"{games} ORDER BY created DESC, rowid DESC LIMIT ? OFFSET ?", (limit, offset)
         )
     ]

@@ -24,6 +24,11 @@ class TablePhoto(Struct, frozen=True):
     outlines: list[list[list[float]]]
     left_over: int
 
+    @property
+    def middles(self) -> list[complex]:
+        """Of its tableaux, in shares of the photo's width and height."""
+        return [sum(complex(*point) for point in outline) / len(outline) for outline in self.outlines]
+
 
 def add(db: Connection, table: PhotographedTable, teaches: bool, game_id: str | None, round_number: int) -> None:
     layout = {
@@ -47,6 +52,11 @@ def get(db: Connection, table_id: str) -> TablePhoto:
 def of_game(db: Connection, game_id: str) -> list[TablePhoto]:
     """Newest first."""
     return _select(db, "game_id", game_id)
+
+
+def without_players(db: Connection) -> list[TablePhoto]:
+    """Those that wait for a game to be started with them, newest first."""
+    return _select(db, "coalesce(game_id, seat_id, '')", "")
 
 
 def behind(db: Connection, seat_id: str) -> TablePhoto | None:

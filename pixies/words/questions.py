@@ -13,6 +13,8 @@ REASONS = {
     "giant_cut": Text("This Giant is cut off."),
     "renamed": Text("My deck now names this Giant otherwise, and that would change the total."),
     "twins": Text("Two Giants have this colour, and only what they do differs."),
+    "twins_from_afar": Text("It is too small here to be surely remembered."),
+    "twins_again": Text("Asked again: two Giants may look alike."),
     "too_far": Text("This card is too far off to read surely."),
     "blurred": Text("The photo is blurred here."),
     "dark": Text("The photo is dark here."),
@@ -34,10 +36,8 @@ def look_title(missing: int | None, has_ticks: bool) -> Text:
     if missing < 0:
         return Plural("{n} tick too many: tap it away", "{n} ticks too many: tap them away", n=-missing)
     if has_ticks:
-        return Plural(
-            "{n} more card is validated here: tap it", "{n} more cards are validated here: tap them", n=missing
-        )
-    return Plural("{n} card is validated here: tap it", "{n} cards are validated here: tap them", n=missing)
+        return Plural("Tap {n} more validated card", "Tap {n} more validated cards", n=missing)
+    return Plural("Tap {n} validated card", "Tap {n} validated cards", n=missing)
 
 
 def in_full(question: Question) -> str:

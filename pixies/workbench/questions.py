@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from pixies.play.asks import Ask, Look, Misread, SameTableau, WhichCard, WhichExpansion
+from pixies.play.asks import Ask, Look, Misread, SameTableau, WhichCard, WhichExpansion, WhoSitsWhere
 from pixies.play.game import EXPANSION_REMEDIES, EXPANSIONS, Game
 from pixies.service import boards, games
 from pixies.words.questions import REASONS, card_title, look_title
@@ -48,9 +48,10 @@ def _which_card(board: ShownBoard, ask: WhichCard, left: int) -> None:
     for option in map(str, question.options):
         answer, key = this_tab().once(partial(board.answer, space, option)), f"answer-{board.seat.id}-{space}-{option}"
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
-            if face := board.faces(option):
+            if not question.between_twins and (face := board.faces(option)):
                 st.image(pictures.inline(face), width=_OPTION_WIDTH, alt=short_name(option))
-            st.button(short_name(option), key, on_click=answer, size="small", width="stretch", wrap=True)
+            words = f"{short_name(option)} :gray-badge[total {board.seat.result.total_with(space, option) or 0}]"
+            st.button(words, key, on_click=answer, size="small", width="stretch", wrap=True)
 
 
 def _look(board: ShownBoard, ask: Look, left: int) -> None:
@@ -83,6 +84,9 @@ def about_a_round(desk: Desk, game: Game | None, ask: Ask) -> None:
                 mend = desk.on_click(boards.set_card, seat.id, seat.revision, space, content)
                 buttons[f"{seat.player}, {space_name(space)}: {short_name(content)}"] = mend
             buttons["It was a misplay"] = desk.on_click(games.dismiss_check, game.id, check.key)
+        case WhoSitsWhere(check=check) if game:
+            _title(check.notices[0].message)
+            buttons["Yes"] = desk.on_click(games.dismiss_check, game.id, check.key)
     with st.container(horizontal=True, gap="xsmall"):
         for number, (words, act) in enumerate(buttons.items()):
             st.button(plain(words), f"{ask.id}-{number}", on_click=act, size="small", wrap=True)

@@ -28,8 +28,7 @@ def shown(desk: Desk, seat: Seat) -> ShownBoard:
             st.query_params.from_dict(round_address if goes_on else {"board": seat.id})
 
     def confirm(look: Look, ticks: dict[str, bool]) -> None:
-        codes = [notice.code for notice in look.notices]
-        do(boards.vouch_for, True, codes, look.check and look.check.key, ticks, result.unseen_giants)
+        do(boards.vouch_for, True, look.codes, look.check and look.check.key, ticks, result.unseen_giants)
 
     def face(content: str) -> bytes | None:
         return stored.jpeg(picture.id) if (picture := stored.gallery.known.get(content)) else None

@@ -39,7 +39,7 @@ def _newest(db: Connection, count: int) -> list[_Listed]:
     ]
     for game in history.summaries(db, count):
         totals, names = [own.total for own in game.results], ", ".join(own.name for own in game.results)
-        listed.append(_Listed("game", game.id, game.created, totals, game.provisional, names))
+        listed.append(_Listed("game", game.id, game.date, totals, game.provisional, names))
     return sorted(listed, key=lambda own: -datetime.fromisoformat(own.created).timestamp())[:count]
 
 

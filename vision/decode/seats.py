@@ -6,22 +6,29 @@ from dataclasses import replace
 import numpy as np
 
 from scoring.board import Board
+from scoring.spaces import SPACES
 from scoring.text import Text
 from vision.arrays import project
 from vision.decode.contents import weigh_contents
-from vision.decode.faces import weigh_faces
+from vision.decode.faces import ALLOWED, weigh_faces
 from vision.decode.geometry import Geometry
-from vision.decode.lattice import WHOLE, find_lattices
+from vision.decode.lattice import WHOLE, find_lattices, regular_lattice
 from vision.decode.sighting import Sighting
 from vision.decode.weights import Weights
 from vision.decoded import Answers
 from vision.errors import NoTableauError
-from vision.evidence import Evidence
+from vision.evidence import Evidence, SeenSpace
 
 #: In card widths: a card further from every space has no bearing on a tableau, and its player sits this far below it.
 _REACH, _TO_THE_PLAYER = 2.2, 3
 #: Seats are counted from a little before the photographer's, so that one straight ahead always comes first.
 _FIRST_SEAT = np.radians(70)
+#: More Giants than a tableau can hold.
+PLAINLY_THE_GIANTS = 10
+_NO_TABLEAU = Text(
+    "No Pixies cards in play were found; take the photo from above, with all of a player's cards in view."
+)
+_THE_GIANTS = Text("These are the Giants laid out, which have no score. Give this photo to My deck.")
 
 
 def find_sightings(evidence: Evidence, weights: Weights) -> tuple[list[Sighting], int]:
@@ -30,11 +37,8 @@ def find_sightings(evidence: Evidence, weights: Weights) -> tuple[list[Sighting]
     faces = weigh_faces(geometry, weights)
     lattices = find_lattices(geometry, faces, weights)
     if not lattices:
-        raise NoTableauError(
-            Text(
-                "There is no Pixies tableau in this photo; take it from above, with all of one player's cards in view."
-            )
-        )
+        giants = sum(card.chance_of("giant") > 0.5 for card in evidence.cards)
+        raise NoTableauError(_THE_GIANTS if giants >= PLAINLY_THE_GIANTS else _NO_TABLEAU)
     weighed = weigh_contents(geometry, faces, lattices, weights, [Answers()] * len(lattices))
     sightings = []
     for lattice, own in zip(lattices, weighed, strict=True):
@@ -44,6 +48,19 @@ def find_sightings(evidence: Evidence, weights: Weights) -> tuple[list[Sighting]
         sightings.append(Sighting(part, weights, lattice, 1 / (1 + rivals[near])))
     taken = np.sum([own.lies_on.sum(1) for own in weighed], 0)
     return sightings, int(((faces.numbers.sum(1) > 0.5) & (taken < 0.5)).sum())
+
+
+def sighting_of_one_card(evidence: Evidence, weights: Weights, space: str) -> Sighting:
+    """The most central card of a close-up, as the one on a space. All other spaces count as hidden."""
+    geometry, index = Geometry.of(evidence), SPACES.index(space)
+    faces, middle_xy = weigh_faces(geometry, weights), np.divide(evidence.size_wh, 2)
+    cards = np.flatnonzero(faces.is_card > 0.5).tolist()
+    central = min(cards, key=lambda n: np.linalg.norm(evidence.cards[n].corners_xy.mean(0) - middle_xy), default=None)
+    if central is None or faces.contents[central] @ ALLOWED[index] < 0.5:
+        raise NoTableauError(Text("This photo shows no card that can lie there; take that card whole, from above."))
+    lattice = regular_lattice(index, geometry.centers[central], geometry.headings[central])
+    spaces = tuple(SeenSpace(0, thing=float(own != space)) for own in SPACES)
+    return Sighting(replace(evidence, cards=(evidence.cards[central],)), weights, lattice, np.ones(1), spaces)
 
 
 def clockwise(sightings: Sequence[Sighting]) -> list[Sighting]:

@@ -46,9 +46,7 @@ def _poster(request: ScreenRequest, game: Game, records: list[Text], table: Show
     looks = {player: {"color": color_of(look), "picture": picture_of(look)} for player, look in game.looks.items()}
     return {
         "headline": say(_headline(game, [short[winner] for winner in game.winners])),
-        "note": " · ".join(
-            [say.day(game.created, request.visitor.zone), *[say(Text("provisional"))] * game.provisional]
-        ),
+        "note": " · ".join([say.day(game.date, request.visitor.zone), *[say(Text("provisional"))] * game.provisional]),
         "records": [*map(say, records)],
         "rows": [{**asdict(row), **looks[row.player], "player": short[row.player]} for row in game.standings],
         "table": table and {"src": table.address, "view": table.view},

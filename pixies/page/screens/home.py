@@ -7,7 +7,7 @@ from pixies.page.screens.new_game import new_game
 from pixies.page.screens.request import Screen, ScreenRequest
 from pixies.service.actions import new_id
 from pixies.service.undo_words import what_was_deleted
-from pixies.storage import deleted, examples, games, history, looks, seats
+from pixies.storage import deleted, examples, games, history, looks, seats, tables
 
 _RECENT, _PAGE, _CAREERS = 3, 10, 40
 
@@ -22,6 +22,7 @@ def home(request: ScreenRequest) -> Screen:
         "camera": camera_for(request, playing),
         "games": recent[:_RECENT],
         "singles": seats.singles(request.db, _RECENT + 1),
+        "waiting_tables": tables.without_players(request.db)[::-1],
         "shown_singles": _RECENT,
         "deleted": {own: what_was_deleted(games.players_of(request.db, own)) for own in deleted.lately(request.db)},
         "new_id": new_id(),

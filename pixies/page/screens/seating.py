@@ -20,6 +20,8 @@ from vision.decoded import Tableau
 
 #: In the address, a tableau that is nobody's so far.
 _NOBODY = "x"
+#: In place of the seats: the players sit as before, but not where the photo has them.
+_TURNED = "turned"
 #: For each tableau, its player's index in the game.
 Chosen = list[int | None]
 
@@ -98,7 +100,9 @@ class Seating:
     @cached_property
     def one_tap_does(self) -> bool:
         """Whether the others follow from one player's tableau, as they sit where they sat."""
-        is_afresh = "seats" not in self.request.address and not any(own is not None for own in self.chosen)
+        is_afresh = self.request.address.get("seats", _TURNED) == _TURNED and not any(
+            own is not None for own in self.chosen
+        )
         return is_afresh and len(self.game.clockwise) == len(self._seats) == len(self.read)
 
     def _is_complete(self, chosen: Chosen) -> bool:

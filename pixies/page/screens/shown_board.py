@@ -14,6 +14,7 @@ from scoring.board import Board
 from scoring.checks import Notice
 from scoring.spaces import POSITION
 
+_FEW = 3
 _SIDES = {"north": (-1, 0), "south": (1, 0), "west": (0, -1), "east": (0, 1)}
 
 
@@ -58,6 +59,12 @@ class ShownBoard:
     def advice(self) -> list[Notice]:
         """What is worth saying about the photo once no question says it."""
         return [notice for notice in self.result.notices if notice.code in ADVICE and not self.result.questions]
+
+    def is_marked(self, space: str) -> bool:
+        """A look covers all its ticks, so they are marked only while few are in doubt."""
+        stacks = [question.space for question in self.result.questions if question.kind == "validated"]
+        marked = [question.space for question in self.result.card_questions] + stacks * (len(stacks) <= _FEW)
+        return space in marked
 
     def counted_in(self, space: str) -> str:
         return " ".join(line.part for line in self.lines if space in line.spaces)

@@ -5,9 +5,11 @@ from functools import cached_property
 from sqlite3 import Connection
 from statistics import fmean
 
+from pixies.play.asks import Ask, WhichCard
 from pixies.play.game import Game
-from pixies.storage import tables
+from pixies.storage import photos, tables
 from pixies.storage.tables import TablePhoto
+from scoring.spaces import SPACES
 
 #: In shares of the photo, on each side of the outlines.
 _MARGIN = 0.03
@@ -53,6 +55,16 @@ class ShownTable:
         middles = (fmean((min(axis), max(axis))) for axis in zip(*mark.outline, strict=True))
         shares = ((own - self.view[n]) / self.view[n + 2] for n, own in enumerate(middles))
         return [min(100 - _FROM_THE_EDGE, max(_FROM_THE_EDGE, round(100 * share))) for share in shares]
+
+
+def place_on_the_table(db: Connection, table: TablePhoto, ask: Ask) -> list[list[float]] | None:
+    """The outline of the space that a question is about, in shares of the photo."""
+    photo = next((own for own in ask.seat.result.photos if own in table.photo_ids), None)
+    if not (photo and isinstance(ask, WhichCard)):
+        return None
+    sighting = photos.sighting(db, photo)
+    outline_xy = sighting.places_xy[SPACES.index(ask.question.space)] / sighting.evidence.size_wh
+    return [[round(x, 4), round(y, 4)] for x, y in outline_xy.tolist()]
 
 
 def shown_table(db: Connection, game: Game, number: int) -> ShownTable | None:

@@ -44,6 +44,6 @@ export function onNewAddress(listener) {
     const goOn = afterBack;
     afterBack = undefined;
     goOn?.();
-    listener();
+    listener(!goOn);
   });
 }

@@ -15,7 +15,7 @@ import { holdForTheLink, isShutOut, sendWaiting } from "./shut_out.js";
 const CONFLICT = 409;
 const FINAL = [400, 404];
 // Back does not return to the screens on which these were done.
-const ENDS_ITS_SCREEN = /^(delete_|start_game$|leave_group$|seat_table$|give_to_player$)/;
+const ENDS_ITS_SCREEN = /^(delete_|start_game$|leave_group$|seat_table$|give_to_player$|score_the_middle$)/;
 let choosing;
 
 // `asked` is an action and its arguments. `then` is where to go once it is done.
@@ -61,17 +61,18 @@ function refused(change) {
       else if (change.from === here()) go(root.querySelector("[data-closes]")?.href ?? here());
     };
     keep(change);
-    tell(text, { theirs, mine: again(true) }, { labels });
+    // Only a dispute with another phone has no words of its own, and is worth taking along to the next screen.
+    tell(text, { theirs, mine: again(true) }, { labels, lapses: labels.theirs && change.from === here() && "theirs" });
   } else if (!FINAL.includes(status)) {
     keep(change);
     keepForLong();
     tell(text, { retry: again(change.overrule), discard: drop });
   } else if (change.source) {
     keep({ ...change, body: undefined });
-    tell(text, { close: () => forget(change), retry: () => (forget(change), choose(change, change.source)) }, { lapses: true });
+    tell(text, { close: () => forget(change), retry: () => (forget(change), choose(change, change.source)) }, { lapses: "close" });
   } else {
     drop();
-    tell(text, { close() {} }, { lapses: true });
+    tell(text, { close() {} }, { lapses: "close" });
   }
 }
 
@@ -121,6 +122,6 @@ export async function takeUpAgain() {
   // An invitation has gone ahead, and may have let the phone in again.
   for (const change of kept) change.refusal && !isShutOut(change.refusal.status) ? refused(change) : send(change, resume);
   if (lost && !kept.some(({ id }) => id === lost.id)) {
-    tell(word("reloaded"), { close() {}, retry: () => choose(lost, lost.source) }, { lapses: true });
+    tell(word("reloaded"), { close() {}, retry: () => choose(lost, lost.source) }, { lapses: "close" });
   }
 }

@@ -13,15 +13,16 @@ root.addEventListener("click", ({ target }) => {
 });
 
 const askId = () => root.querySelector(".ask")?.id;
+const toConfirm = () => [...root.querySelectorAll("[data-glance], #seating")].map(({ id }) => id).join();
 
 export function draw(html, { isNewScreen, isNewAddress, isUnasked }) {
-  const [hadDialog, asked] = [root.querySelector("#dialog"), askId()];
+  const [hadDialog, asked, confirming] = [root.querySelector("#dialog"), askId(), toConfirm()];
   if (isNewScreen) root.innerHTML = html;
   else morph(html);
   const isNewAsk = isNewScreen || askId() !== asked;
   if (isNewScreen) tappedTile = undefined;
   if (isNewAsk && !tappedTile && !isUnasked) scrollToWhatIsAsked();
-  if (isNewAsk && isUnasked) holdTheBar();
+  if ((isNewAsk || toConfirm() !== confirming) && isUnasked) holdTheBar();
   root.dispatchEvent(new CustomEvent("shown", { detail: { isNewScreen } }));
 
   const dialog = root.querySelector("[role=dialog]");
@@ -41,7 +42,7 @@ export function draw(html, { isNewScreen, isNewAddress, isUnasked }) {
 function morph(html) {
   const [main, tile] = [root.querySelector("main"), document.getElementById(tappedTile)];
   const top = tile?.getBoundingClientRect().top;
-  Idiomorph.morph(root, html, { morphStyle: "innerHTML" });
+  Idiomorph.morph(root, html, { morphStyle: "innerHTML", callbacks: { beforeAttributeUpdated: (name) => name !== "open" } });
   if (!tile?.isConnected) return;
   const wanted = main.scrollTop + tile.getBoundingClientRect().top - top;
   main.style.paddingBottom = `${Math.max(0, wanted + main.clientHeight - main.firstElementChild.offsetHeight)}px`;

@@ -20,8 +20,8 @@ export function setStatus(source, text, share) {
 }
 
 // `choices` maps the names of words to what they do, and `labels` to other words. A message with none goes away by itself.
-// One that `lapses` is closed once the player moves on. `warnings` has what to ask before a choice counts.
-export function tell(text, choices = {}, { lapses = false, labels = {}, warnings = {} } = {}) {
+// The choice that `lapses` names is made once the player moves on. `warnings` has what to ask before a choice counts.
+export function tell(text, choices = {}, { lapses, labels = {}, warnings = {} } = {}) {
   const message = Object.assign(document.createElement("div"), { className: "message" });
   message.append(Object.assign(document.createElement("p"), { textContent: text }));
   for (const [name, chosen] of Object.entries(choices)) {
@@ -32,7 +32,7 @@ export function tell(text, choices = {}, { lapses = false, labels = {}, warnings
       chosen();
     };
     const button = Object.assign(document.createElement("button"), { textContent: labels[name] ?? word(name), onclick });
-    button.classList.toggle("lapses", lapses && name === "close");
+    button.classList.toggle("lapses", name === lapses);
     message.append(button);
   }
   const isPassing = message.children.length === 1;

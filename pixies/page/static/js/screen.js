@@ -117,12 +117,12 @@ function show(reply) {
   root.ariaBusy = null;
   if (reply.say) {
     aboutTheGroup?.remove(); // it is no longer true
-    aboutTheGroup = tell(reply.say, { close() {} }, { lapses: true });
+    aboutTheGroup = tell(reply.say, { close() {} }, { lapses: "close" });
   }
 }
 
 export function watch() {
-  onNewAddress(refresh);
+  onNewAddress((isByThePlayer) => (isByThePlayer && clearMessages(), refresh()));
   addEventListener("online", () => (tryNow(), load()));
   document.addEventListener("visibilitychange", () => (tryNow(), load()));
   root.addEventListener("input", ({ target }) => !target.dataset.action && heard !== shown.version && !isHeld() && load());

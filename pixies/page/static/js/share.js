@@ -19,9 +19,9 @@ export async function shareFile(file) {
   } catch (error) {
     if (error.name === "AbortError") return;
     // Sharing must follow a tap closely, and making the file took too long.
-    if (isHomeScreenApp) return tell(word("ready", { file: file.name }), { close() {}, share: () => shareFile(file) }, { lapses: true });
+    if (isHomeScreenApp) return tell(word("ready", { file: file.name }), { close() {}, share: () => shareFile(file) }, { lapses: "close" });
   }
-  if (isHomeScreenApp) tell(word("notShared"), { close() {} }, { lapses: true });
+  if (isHomeScreenApp) tell(word("notShared"), { close() {} }, { lapses: "close" });
   else Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name }).click();
 }
 
@@ -32,6 +32,6 @@ export async function shareDownload(address) {
     const content = await response.blob();
     shareFile(new File([content], name, { type: content.type }));
   } catch {
-    tell(word("notFetched"), { close() {}, retry: () => shareDownload(address) }, { lapses: true });
+    tell(word("notFetched"), { close() {}, retry: () => shareDownload(address) }, { lapses: "close" });
   }
 }

@@ -45,5 +45,5 @@ function offer() {
   const photosHere = () => takeWaiting(isElsewhere).forEach((photo) => send({ ...photo, group: server.group }));
   const discard = () => takeWaiting(() => true).forEach(forget);
   const choices = { close() {}, ...(openGroup && waiting.some(isElsewhere) && { photosHere }), discard };
-  message = tell(word("needsLink"), choices, { lapses: true, warnings: { photosHere: word("confirmPhotosHere", { group: openGroup }) } });
+  message = tell(word("needsLink"), choices, { lapses: "close", warnings: { photosHere: word("confirmPhotosHere", { group: openGroup }) } });
 }

@@ -65,6 +65,14 @@ function ticked(box) {
   return isMet ? act(form, fieldsOf(form)) : act(box, { checked: box.checked });
 }
 
+// What each marked board of a round shows now, with its ticks.
+function glances() {
+  return [...root.querySelectorAll("[data-glance]")].map((board) => {
+    const form = board.querySelector("form");
+    return { ...JSON.parse(board.dataset.glance), ...(form && fieldsOf(form)) };
+  });
+}
+
 function switched(element) {
   const on = element.ariaChecked !== "true";
   element.ariaChecked = String(on);
@@ -84,6 +92,7 @@ function tapped(event) {
   } else if (data.source) choose(JSON.parse(data.action), data.source);
   else if (element.type === "checkbox") ticked(element);
   else if (element.matches(".switch")) switched(element);
+  else if (data.gathers) act(element, { glances: glances() });
   else if (data.action) act(element, "withFields" in data ? fieldsOf(element.form) : {});
   else if (data.taps) document.getElementById(data.taps).click();
   else if (data.lights) light(data.lights);
