@@ -28,6 +28,14 @@ from scoring.board import Board
 from scoring.round_score import score
 
 _NAMES = ("Alder", "Birch", "Cedar", "Dogwood", "Elm", "Fir")
+#: The screen's text, without what only a screen reader says.
+_IN_SIGHT = """() => {
+  const spoken = document.querySelectorAll(".unseen");
+  spoken.forEach((element) => (element.hidden = true));
+  const text = document.getElementById("frame").innerText;
+  spoken.forEach((element) => (element.hidden = false));
+  return text;
+}"""
 
 
 @dataclass
@@ -41,7 +49,7 @@ class Guest:
 
     def read(self) -> None:
         self.page.wait_for_function(SETTLED)
-        lines = self.page.locator("#frame").inner_text().splitlines()
+        lines = self.page.evaluate(_IN_SIGHT).splitlines()
         for line in (line for line in lines if line not in self._in_sight):
             self.words[line] += sum(word not in _NAMES for word in re.findall(r"[^\W\d][\w']+", line))
         self._in_sight = {*lines}

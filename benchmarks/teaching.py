@@ -75,7 +75,9 @@ def _answered(keeper: Scorekeeper, seen: Photographed, label: Board, named: set[
     board_id = str((store_photo(Read(seen, None, ()), True, Target(), keeper).go or {})["board"])
     for space, giant in label.giants.items():
         seat, twin = seats.get(keeper.db, board_id), twin_of(giant.id)
-        is_asked = space in [*(question.space for question in seat.result.card_questions), *seat.result.unseen_giants]
+        # A twin whose question is moot on this board counts as asked, since no picture settled it.
+        doubts = (*seat.result.card_questions, *seat.result.moot)
+        is_asked = space in [*(question.space for question in doubts), *seat.result.unseen_giants]
         yield "Giants"
         if not is_asked and seat.result.board[space] != giant.id:
             yield "wrong unasked"

@@ -20,10 +20,12 @@ _ENOUGH = 220
 #: In card sides: room for a fanned card, and for what recognition looks at round a card.
 _MARGIN = 0.7
 _GRID = slice(9)
+#: Short of white, or a white table would swallow its cards.
+_OVERVIEW_WHITE = 200
 _OVERVIEW_SIDE, _THUMBNAIL_SIDE = 1100, 160
 #: Twelve pictures and three overviews, with their evidence, keep a game of four under 2.5 MB.
 _PICTURE_BYTES, _OVERVIEW_BYTES = 145_000, 110_000
-_QUALITIES, _TILE_QUALITY = range(90, 30, -8), 80
+_QUALITIES = range(90, 30, -8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,15 +61,22 @@ class Picture:
         return photo
 
     def tile(self, card: int) -> bytes:
-        return encode_jpeg(brightened(self.photo.crop(self.outlines_xy[card], TILE_WINDOW)), _TILE_QUALITY)
+        return self._tile(self.outlines_xy[card])
 
     def tile_of_space(self, sighting: Sighting, space: str) -> bytes:
         """Where no card was found. The cards' outlines tell how this picture lies in the photo."""
         in_photo_xy = np.concatenate([card.corners_xy for card in sighting.evidence.cards])
         here_xy = self.outlines_xy.reshape(-1, 2)
         scale = here_xy.std(0) / in_photo_xy.std(0)
-        corners_xy = (sighting.places_xy[SPACES.index(space)] - in_photo_xy.mean(0)) * scale + here_xy.mean(0)
-        return encode_jpeg(brightened(self.photo.crop(corners_xy, TILE_WINDOW), self.pixels[::4, ::4]), _TILE_QUALITY)
+        return self._tile((sighting.places_xy[SPACES.index(space)] - in_photo_xy.mean(0)) * scale + here_xy.mean(0))
+
+    def _tile(self, corners_xy: Floats) -> bytes:
+        return encode_jpeg(brightened(self.photo.crop(corners_xy, TILE_WINDOW), self._least_white), 80)
+
+    @cached_property
+    def _least_white(self) -> float:
+        """A card may lie in a shadow, but a bare space must not be brightened until it looks like a card."""
+        return _white_of(self.pixels[::4, ::4]) / 2 + 1
 
     def face(self, card: int, neighbors: Sequence[int]) -> tuple[Pixels, float]:
         """A card with the mask of what shows of it, and its width here in pixels."""
@@ -76,10 +85,13 @@ class Picture:
         return face, card_width(corners_xy)
 
 
-def brightened(levels: Pixels, with_cards: Pixels | None = None) -> Pixels:
-    """Until a card's border is white. Where it may show no card, a view `with_cards` tells how far."""
-    white = float(np.percentile(levels if with_cards is None else with_cards, 97))
-    return cv2.convertScaleAbs(levels, alpha=WHITE / max(white, 1))
+def _white_of(levels: Pixels) -> float:
+    return float(np.percentile(levels, 97))
+
+
+def brightened(levels: Pixels, least_white: float = 1) -> Pixels:
+    """Until a card's border is white."""
+    return cv2.convertScaleAbs(levels, alpha=WHITE / max(_white_of(levels), least_white))
 
 
 def thumbnail(pixels: Pixels) -> bytes:
@@ -95,7 +107,7 @@ def extent_of(sighting: Sighting, tableau: Tableau) -> Floats:
 def for_a_screen(pixels: Pixels, white: float = WHITE) -> bytes:
     """A whole photo, as a small JPEG. It is brightened if its cards' borders have a lower level of `white`."""
     small = _shrunk(pixels, _OVERVIEW_SIDE / max(pixels.shape[:2]))
-    return _jpeg_within(cv2.convertScaleAbs(small, alpha=max(1, WHITE / max(white, 1))), _OVERVIEW_BYTES)
+    return _jpeg_within(cv2.convertScaleAbs(small, alpha=max(1, _OVERVIEW_WHITE / max(white, 1))), _OVERVIEW_BYTES)
 
 
 def _jpeg_within(pixels: Pixels, size: int) -> bytes:

@@ -22,6 +22,8 @@ EXPANSION_REMEDIES = {
     "flower_power_unseen": ("flower_power", False),
     "little_giants_off": ("little_giants", True),
 }
+#: Begins the key of a check of proposed seats.
+SEATS = "seats:"
 #: With Flower Power, so many faceup cards show none of its own less than once in a hundred times.
 _TOO_MANY_PLAIN_CARDS = 26
 #: Two tableaux may share so many cards by mistakes of reading.
@@ -62,7 +64,7 @@ def counts_key(round_number: int) -> str:
 
 
 def seats_key(table: TableSeated) -> str:
-    return f"seats:{table.table}"
+    return SEATS + table.table
 
 
 def _tableaux_twice(round_number: int, boards: Mapping[str, Board]) -> list[Check]:

@@ -1,11 +1,15 @@
 """Whose cards a photo shows, where the earlier photos tell."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from pixies.play.facts import Photo
 from pixies.play.game import Game, Seat
 from pixies.play.journal import Journal
 from scoring.round_score import ROUNDS
+
+#: The photographer may move between rounds, but a player stacks alike all evening.
+_FOR_THE_HABIT = 0.7
 
 
 def whose_turn(journal: Journal, game: Game, author: str) -> Seat | None:
@@ -25,11 +29,23 @@ def whose_turn(journal: Journal, game: Game, author: str) -> Seat | None:
     return None
 
 
-def as_they_sat(before: Mapping[str, complex], now: Sequence[complex]) -> list[str]:
-    """The players round a table, as near as can be to their places in an earlier photo. Both go clockwise."""
+class Sitter(NamedTuple):
+    """Where a tableau lies, in shares of its photo, and the shares of its stacks that are fanned, and dropped."""
+
+    middle: complex
+    habit: complex
+
+    def unlike(self, other: "Sitter") -> float:
+        return abs(self.middle - other.middle) ** 2 + _FOR_THE_HABIT * abs(self.habit - other.habit) ** 2
+
+
+def as_they_sat(before: Mapping[str, Sitter], now: Sequence[Sitter]) -> list[str]:
+    """The players in the same order round the table, each as like their earlier self as can be. Both go clockwise."""
     players = [*before]
     turned = (players[first:] + players[:first] for first in range(len(players)))
-    return min(turned, key=lambda order: sum(abs(before[own] - at) ** 2 for own, at in zip(order, now, strict=True)))
+    return min(
+        turned, key=lambda order: sum(before[player].unlike(own) for player, own in zip(order, now, strict=True))
+    )
 
 
 def _taken_alone(journal: Journal, game: Game, number: int, author: str) -> list[str]:

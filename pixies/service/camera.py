@@ -9,7 +9,7 @@ from pixies.play.conflicts import ConflictError
 from pixies.play.facts import Photo, Seated, TakenFor
 from pixies.play.game import Game, Seat
 from pixies.play.journal import NOBODY, Journal
-from pixies.play.turns import as_they_sat
+from pixies.play.turns import Sitter, as_they_sat
 from pixies.service import boards, my_deck
 from pixies.service.actions import Actions, Key, Reply, Seen, new_id
 from pixies.service.reading_process import Job, Read, reading_process
@@ -112,11 +112,16 @@ def _seated_as_before(keeper: Scorekeeper, table: TablePhoto, game: Game) -> Rep
         return None
     earlier = {own.id: own for own in tables.of_game(db, game.id)}
     for seated in (own for own in game.tables[::-1] if own.table in earlier):
-        places = zip(map(game.seat_of, seated.tableaux), earlier[seated.table].middles, strict=True)
-        if (before := {seat.player: middle for seat, middle in places if seat}).keys() == free.keys():
-            order = [free[player] for player in as_they_sat(before, table.middles)]
+        places = zip(map(game.seat_of, seated.tableaux), _sitters(db, earlier[seated.table]), strict=True)
+        if (before := {seat.player: own for seat, own in places if seat}).keys() == free.keys():
+            order = [free[player] for player in as_they_sat(before, _sitters(db, table))]
             return seat_players(keeper, table, game, order, game.revisions, is_proposed=True)
     return None
+
+
+def _sitters(db: Connection, table: TablePhoto) -> list[Sitter]:
+    habits = (complex(*photos.sighting(db, photo).habit) for photo in table.photo_ids)
+    return [*map(Sitter, table.middles, habits)]
 
 
 @actions.add

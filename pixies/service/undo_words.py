@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pixies.play import facts
 from pixies.play.facts import Fact
-from pixies.play.game import EXPANSIONS
-from scoring.names import card_traits, space_name
+from pixies.play.game import EXPANSIONS, SEATS
+from scoring.names import card_name, space_name
 from scoring.text import Plural, Text, listed
 
 
@@ -15,7 +15,7 @@ def boards_moved(step: Sequence[Fact]) -> int:
 
 def undo_takes_back(step: Sequence[Fact]) -> Text:
     """From the facts of one step."""
-    return Text("Undo: {change}", change=change_of(step))
+    return Text("Undo takes back: {change}", change=change_of(step))
 
 
 def what_was_deleted(players: Sequence[str]) -> Text:
@@ -32,7 +32,7 @@ def change_of(step: Sequence[Fact]) -> str:
             return Text("the changes to the players")
         return Text("the player {name}", name=named[0]) if named[0] else Text("removing a player")
     if facts.TableSeated in kinds:
-        return Text("the seats")
+        return Plural("seating the table, {n} board", "seating the table, {n} boards", n=boards)
     if boards > 1:
         return Plural("the change to {n} board", "the change to {n} boards", n=boards)
     if facts.Photo in kinds:
@@ -47,7 +47,7 @@ def change_of(step: Sequence[Fact]) -> str:
 def _answers(step: Sequence[Fact]) -> str:
     match step:
         case [facts.CardAnswer(space=space, content=content)]:
-            return Text("{space}: {card}", space=space_name(space), card=card_traits(content)[0])
+            return Text("{space}: {card}", space=space_name(space), card=card_name(content))
         case [facts.StackAnswer(validated=ticks, confirms=False)] if len(ticks) == 1:
             return Text("the tick on {space}", space=space_name(*ticks))
         case [facts.Setting(name="round_number", value=number)]:
@@ -55,6 +55,6 @@ def _answers(step: Sequence[Fact]) -> str:
         case [facts.Setting(name=rule, value=on)]:
             name = EXPANSIONS[rule]
             return Text("{expansion} on", expansion=name) if on else Text("{expansion} off", expansion=name)
-        case [facts.Dismissed(key=key)] if not key.startswith("seats:"):
+        case [facts.Dismissed(key=key)] if not key.startswith(SEATS):
             return Text("letting a warning stand")
     return Text("the confirmation")

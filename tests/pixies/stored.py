@@ -1,6 +1,7 @@
 """Looks into the data folder of the test, and puts made-up photos there."""
 
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
@@ -81,9 +82,11 @@ def photographed(cards, seat_id=None, spaces=(), teaches=False, view=FROM_ABOVE)
         ]
 
 
-def through_the_camera(game_id, *tableaux, turn=None, author="helper.tab"):
+def through_the_camera(game_id, *tableaux, turn=None, author="helper.tab", middles=()):
     """Likewise by the one camera button, with the cards of each tableau. Returns where that leads."""
     photos = [*map(made_up_photo, tableaux)]
+    for index, (x, y) in enumerate(middles):
+        photos[index] = replace(photos[index], outline=[[x - 0.1, y], [x + 0.1, y - 0.1], [x, y + 0.1]])
     table = PhotographedTable(new_id(), b"jpeg", (4, 3), photos, 0) if photos[1:] else None
     with keeping_score(author) as keeper:
         return store_any_photo(game_id, turn, Read(photos[0], table, ()), False, keeper).go

@@ -31,6 +31,8 @@ _PASSES_FOR_A_CARD = -14
 _LEFT_OUT = 0.4
 #: With this logit, something surely lies on a space.
 _NOT_BARE = 4
+#: With this logit, a stack shows plainly.
+_A_STACK = 2
 #: A space's logit says no more beyond this.
 _SUREST = 12
 
@@ -80,6 +82,12 @@ class Sighting:
         )
         near = (np.abs(centers[:, None] - self.lattice.places) < _OWN).any(1)
         return [card for card, is_near in zip(self.evidence.cards, near, strict=True) if is_near]
+
+    @property
+    def habit(self) -> tuple[float, float]:
+        """The shares of its plain stacks that are fanned out, and dropped. Squared ones give nought for both."""
+        seen = [card.beneath.fanned > 0 for card in self.own_cards if card.beneath and card.beneath.logit > _A_STACK]
+        return (seen.count(True) / len(seen), seen.count(False) / len(seen)) if seen else (0, 0)
 
     @cached_property
     def _hidden_by(self) -> Floats:

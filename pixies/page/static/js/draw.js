@@ -12,17 +12,16 @@ root.addEventListener("click", ({ target }) => {
   if (!root.querySelector("#dialog")) opener = target.closest("a")?.id;
 });
 
-const askId = () => root.querySelector(".ask")?.id;
-const toConfirm = () => [...root.querySelectorAll("[data-glance], #seating")].map(({ id }) => id).join();
+const whatIsAsked = () => [...root.querySelectorAll(".ask, .marked, #seating")].map(({ id }) => id).join();
 
 export function draw(html, { isNewScreen, isNewAddress, isUnasked }) {
-  const [hadDialog, asked, confirming] = [root.querySelector("#dialog"), askId(), toConfirm()];
+  const [hadDialog, asked] = [root.querySelector("#dialog"), whatIsAsked()];
   if (isNewScreen) root.innerHTML = html;
   else morph(html);
-  const isNewAsk = isNewScreen || askId() !== asked;
+  const isNewAsk = isNewScreen || whatIsAsked() !== asked;
   if (isNewScreen) tappedTile = undefined;
   if (isNewAsk && !tappedTile && !isUnasked) scrollToWhatIsAsked();
-  if ((isNewAsk || toConfirm() !== confirming) && isUnasked) holdTheBar();
+  if (isNewAsk && isUnasked) holdTheBar();
   root.dispatchEvent(new CustomEvent("shown", { detail: { isNewScreen } }));
 
   const dialog = root.querySelector("[role=dialog]");

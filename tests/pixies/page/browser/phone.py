@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
+from benchmarks.rig.player import SETTLED
+
 expect.set_options(timeout=30_000)
 
 TOO_WIDE = """() => {
@@ -12,7 +14,6 @@ TOO_WIDE = """() => {
   const all = [document.documentElement, ...document.querySelectorAll(".pixies, .pixies *")];
   return all.filter((e) => scrolls(e) && e.scrollWidth > e.clientWidth).map((e) => e.outerHTML.slice(0, 80));
 }"""
-SETTLED = "!document.querySelector('#pixies[aria-busy], .pending, #status:not(:empty)')"
 
 
 class Phone:

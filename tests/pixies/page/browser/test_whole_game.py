@@ -68,7 +68,7 @@ def test_a_game_of_four_by_table_photos_takes_at_most_12_taps(server, new_phone,
         if number > 1 or not camera_first:
             phone.photograph(photo, _("Photograph round {number}", number=number))
             for tableau in range(3) if number == 1 else [number]:
-                phone.sees(_("{player}, tap your tableau", player=NAMES[tableau * (number == 1)]))
+                phone.sees(_("{player}, tap your cards", player=NAMES[tableau * (number == 1)]))
                 phone.tap(phone.page.locator(".mark").nth(tableau))
             expect(phone.page.locator(".mark bdi").nth(number * (number > 1))).to_have_text(NAMES[0])
         check_round(phone, say, number, boards)

@@ -34,6 +34,17 @@ def totals(game_id, number=1):
     return [seat.result.total for seat in game(game_id).round(number).values()]
 
 
+def _ticks(screen, form):
+    ticks = re.findall(rf'name="validated\.(\d)" form="{form}" (checked)?', screen)
+    return {"validated": {space: bool(on) for space, on in ticks}}
+
+
+def _glance(section):
+    glance = json.loads(html.unescape(section.partition('"')[0]))
+    form = f"stacks-{glance['board']}"
+    return glance | (_ticks(section, form) if f'<form id="{form}"' in section else {})
+
+
 def button(visitor, address, label):
     """The action and arguments of the button with these words. That of a look sends its form, with the ticks."""
     screen, fields = visitor.screen(address), {}
@@ -43,8 +54,9 @@ def button(visitor, address, label):
         if label in words or f'aria-label="{label}"' in tag
     )
     if form := re.search(r'form="([^"]*)"', tag):
-        ticks = re.findall(rf'name="validated\.(\d)" form="{form[1]}" (checked)?', screen)
-        tag, fields = screen.partition(f'<form id="{form[1]}"')[2], {"validated": {s: bool(on) for s, on in ticks}}
+        tag, fields = screen.partition(f'<form id="{form[1]}"')[2], _ticks(screen, form[1])
+    if "data-gathers" in tag:
+        fields = {"glances": [_glance(part) for part in screen.split('data-glance="')[1:]]}
     asked = json.loads(html.unescape(re.search(r'data-action="([^"]*)"', tag)[1]))
     return {"action": asked["action"], **asked["arguments"], **fields}
 

@@ -150,16 +150,16 @@ def test_the_sample_is_no_example(visitor):
 
 def test_a_board_and_a_game_keep_their_open_questions_as_files(visitor, cli, tmp_path):
     game_id = start(visitor, "A", "B", little_giants=True)
-    cards = [*seen_board(TEN, beneath={"1": SINGLE}), seen(A, "top1"), seen("red-9", "9", beneath=fanned(0))]
+    cards = [*seen_board(TEN, beneath={"1": SINGLE}), seen(A, "top2"), seen("red-9", "9", beneath=fanned(0))]
     original = result(photographed(cards, board_id := place(game_id, "A")["board"]))
     assert {question.kind for question in original.questions} == {"card", "validated"}
     (tmp_path / "board.json").write_bytes(file := visitor.client.get(f"/files/board/{board_id}.json").content)
     loaded = visitor.upload(file, "board.json")
     assert (result(loaded).questions, result(loaded).total) == (original.questions, original.total)
     assert cli("score", tmp_path / "board.json", "--json").lines[0]["questions"] == json.loads(file)["questions"]
-    name(visitor, loaded, B, "top1")
+    name(visitor, loaded, B, "top2")
     visitor.do("confirm_stacks", **target(loaded), validated={"1": True, "5": False, "9": False})
-    assert (result(loaded).board, result(loaded).questions) == (TEN.place("top1", B), ())
+    assert (result(loaded).board, result(loaded).questions) == (TEN.place("top2", B), ())
 
     export = visitor.client.get(f"/files/game/{game_id}.json").content
     visitor.do("delete_game", game=game_id)

@@ -91,12 +91,13 @@ def test_the_same_cards_again_are_a_retake_and_never_the_next_players(visitor, g
 
 def test_players_pick_their_tableaux_and_later_one_tap_does(visitor, game_id):
     address = photograph(visitor, game_id, GREEN, TEN, BLUE)
-    assert "A, tap your tableau" in words(visitor, address)
-    assert "B, tap your tableau" in words(visitor, f"{address}&seats=x0x")
-    tap(visitor, f"{address}&seats=x0x", "Tableau 3")
-    address = photograph(visitor, game_id, *LATER)
-    assert "A, tap your tableau" in words(visitor, address)
-    tap(visitor, f"{address}&who=1", "Tableau 1")
+    assert "A, tap your cards" in words(visitor, address)
+    assert "B, tap your cards" in words(visitor, f"{address}&seats=x0x")
+    tap(visitor, f"{address}&seats=x0x", "Board 3")
+    photograph(visitor, game_id, *LATER)
+    address = f"?table={game(game_id).table_of(2).table}&seats=turned"
+    assert "A, tap your cards" in words(visitor, address)
+    tap(visitor, f"{address}&who=1", "Board 1")
     assert (boards(game_id), boards(game_id, 2)) == (THREE, [LATER[2], *LATER[:2]])
 
 
@@ -105,7 +106,7 @@ def test_a_phone_that_was_still_picking_is_shown_the_seats_that_another_chose(vi
     begun = html.unescape(re.search(r'id="mark-3"[^>]*href="([^"]*)', other.screen(address))[1])
     tap(visitor, f"{address}&seats=012", "Score the round")
     for own in (address, begun):
-        assert "tap your tableau" not in words(other, own)
+        assert "tap your cards" not in words(other, own)
         tap(other, own, "Score the round")
         assert boards(game_id) == THREE
 
@@ -150,7 +151,7 @@ def test_tables_that_come_together_after_an_outage_take_the_rounds_in_order(visi
 
 def test_a_photo_of_part_of_the_table_seats_those_who_are_in_it(visitor, game_id):
     address = photograph(visitor, game_id, BLUE, GREEN)
-    assert "No tableau was found for A;" in words(visitor, f"{address}&seats=12")
+    assert "No cards were found for A;" in words(visitor, f"{address}&seats=12")
     tap(visitor, f"{address}&seats=1x", "The others are not in the photo")
     assert [bool(own.contents) for own in boards(game_id)] == [False, True, False]
 

@@ -11,7 +11,7 @@ from tests.pixies.stored import result, target
 from vision.load import encode_jpeg
 
 DECK = "?view=deck"
-OFFER = "Show your Giants once"
+OFFER = "Show your 14 Giants once"
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ def test_the_first_board_of_a_round_leads_on_to_the_next_which_vouches_for_it(vi
     first = photographed(seen_board(MINE), place(game_id, "A")["board"])
     shown = words(visitor, f"?board={first}")
     assert ("provisional until the other players" in shown, RIGHT in shown) == (True, False)
-    assert RIGHT in words(visitor, f"?game={game_id}&round=1")
+    assert "All is right" in words(visitor, f"?game={game_id}&round=1")
     photographed(seen_board(AS_MANY), place(game_id, "B")["board"])
     assert not game(game_id).provisional
 

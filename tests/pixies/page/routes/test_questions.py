@@ -35,10 +35,12 @@ def test_a_round_asks_in_the_order_of_the_reading(visitor):
     ]
     asks = asks_of_round(game(game_id), 1)
     assert [(ask.seat.player, ask.question.space) for ask in asks if ask.kind == "card"] == expected != []
+    asks = [ask for ask in asks if not ask.is_a_glance]
+    assert len(asks) > 1
     for skipped, ask in enumerate(asks):
         shown = sheet(visitor, f"?game={game_id}&round=1&skip={skipped}")
         assert shown.startswith(ask.id)
-        assert all(part in shown for part in (f"{len(asks)} left", "Take a closer photo"))
+        assert all(part in shown for part in (f"{len(asks)} left", "Another card"))
 
 
 def test_hidden_stacks_are_one_task_that_counts_down(visitor):
@@ -48,11 +50,10 @@ def test_hidden_stacks_are_one_task_that_counts_down(visitor):
     photographed(
         seen_board(board("green-1-s5*", "green-2-s3*", "green-6-x1*", facedown="345789")), place(game_id, "C")["board"]
     )
-    for task, space in (("3 cards are", "1"), ("2 more cards are", "4"), ("1 more card is", "5")):
-        shown = sheet(visitor, f"?game={game_id}&round=1")
-        assert all(
-            part in shown for part in (f"{task} validated here", 'data-count="3"', 'data-unchecked=""', "1 left")
-        )
+    for task, space in (("3", "1"), ("2 more", "4"), ("1 more", "5")):
+        shown = visitor.screen(f"?game={game_id}&round=1")
+        assert all(part in shown for part in (f"Tap {task} validated card", 'data-count="3"', 'data-unchecked=""'))
+        assert shown.count('class="panel marked"') == 1
         visitor.do("tick", **place(game_id, "A"), space=space, checked=True)
 
 
@@ -68,7 +69,7 @@ def test_one_tableau_at_several_seats_is_one_message_with_one_remedy(visitor, pl
     for player in players:
         visitor.upload(photo_bytes(), **place(game_id, player))
     address = f"?game={game_id}&round=1"
-    assert "were given the same tableau. Whose is it?" in words(visitor, address)
+    assert "were given the same cards. Whose is it?" in words(visitor, address)
     assert ("1 left" in sheet(visitor, address), sheet(visitor, address).count("<button")) == (True, len(players) + 3)
     tap(visitor, address, "<bdi>B</bdi>")
     assert [total is not None for total in totals(game_id)] == [False, True, False]
@@ -82,11 +83,15 @@ def test_too_few_cards_is_one_message_however_many_checks_it_breaks(visitor):
     for player, cards in zip("ABC", (board("green-5", facedown="1234678"), ELEVEN, TEN.validate("5")), strict=True):
         visitor.upload(board_bytes(cards), "a.json", **place(game_id, player))
     address = f"?game={game_id}&round=1"
-    assert "1 left A holds 3 cards fewer than B and C;" in words(visitor, address)
+    assert words(visitor, address).count("cards fewer") == 1
+    assert (
+        "A holds 3 cards fewer than B and C;" in words(visitor, address),
+        "All is right" in words(visitor, address),
+    ) == (True, False)
     tap(visitor, address, "It was a misplay")
     assert not game(game_id).provisional
     visitor.do("undo_in_round", game=game_id, number=1)
-    assert "1 left A holds 3 cards" in words(visitor, address)
+    assert "A holds 3 cards" in words(visitor, address)
 
 
 def test_undo_in_a_round_goes_back_through_this_phones_answers_at_every_seat(visitor, new_visitor):
@@ -129,7 +134,7 @@ def test_twins_are_offered_by_what_they_do(visitor):
     (question,) = recognize(photo_bytes(), taught=False).questions
     board_id = visitor.upload(photo_bytes())
     assert sheet(visitor, f"?board={board_id}").count('class="effect ') == len(question.options) == 2
-    assert "4 per card with no spiral in its column" in words(visitor, f"?board={board_id}")
+    assert "3 per validated card = 40 +4 4 per card with no spiral = 45" in words(visitor, f"?board={board_id}")
     visitor.do("set_card", **target(board_id), space=question.space, content=TWIN)
     assert 'class="ask card' not in visitor.screen(f"?board={board_id}")
 

@@ -88,7 +88,7 @@ def test_a_photo_for_the_wrong_round_gives_that_round_its_scores_back(visitor, g
     else:
         visitor.do("set_card", **place(game_id, "A"), space="9", content="facedown")
     if mend == "take back":
-        tap(visitor, f"?game={game_id}&round=1", "Take the photo back")
+        tap(visitor, f"?game={game_id}&round=1&show=menu", "Take the photo back")
     if mend != "move":
         assert (totals(game_id), "waiting for its seats" in visitor.screen(f"?game={game_id}")) == ([1, 2, 3], True)
     visitor.do(**seating(visitor, table, "012", 2))
@@ -101,8 +101,8 @@ def test_seats_mended_by_a_swap_are_proposed_for_the_next_round_and_the_rematch(
     move(visitor, place(game_id, "A"), place(game_id, "B"))
     visitor.do("rename_players", game=game_id, names={"C": "D"})
     later = photographed_table(game_id, 2, map(seen_board, THREE))
-    assert "A, tap your tableau" in visitor.screen(f"?table={later}")
-    tap(visitor, f"?table={later}", "Tableau 2")
+    assert "A, tap your cards" in visitor.screen(f"?table={later}")
+    tap(visitor, f"?table={later}", "Board 2")
     assert boards(game_id, 2) == [BLUE, TEN, GREEN]
     assert game(visitor.do("rematch", game=game_id)).clockwise == ("B", "A", "D")
 
