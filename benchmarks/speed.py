@@ -14,7 +14,7 @@ from PIL import Image
 import pixies
 from benchmarks.rig.photos import as_phone_photo
 from pixies.recognition import load_networks
-from pixies.whole_table import Round
+from pixies.whole_table.round import Round
 from vision.pipeline import look
 
 

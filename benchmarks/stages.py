@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from pixies.recognition import load_networks
-from pixies.whole_table import Round
+from pixies.whole_table.round import Round
 from scoring.board_file import board_from_dict
 from scoring.cards import CARDS, twin_of
 from scoring.spaces import EMPTY

@@ -21,7 +21,7 @@ from scoring.checks import Notice
 from vision.errors import PhotoError
 
 if TYPE_CHECKING:
-    from pixies.whole_table import Round
+    from pixies.whole_table.round import Round
     from vision.load import PhotoSource
     from vision.matcher import Matcher
     from vision.networks import Networks
@@ -99,7 +99,7 @@ def look_at_cards(photo: PhotoSource, models: Models) -> LaidOut:
 def read_round(photos: Sequence[PhotoSource], models: Models, taught: bool, is_a_table: bool) -> Round:
     """Of a photo that is no table's, only the central tableau counts."""
     with _reading():
-        from pixies.whole_table import Round
+        from pixies.whole_table.round import Round
 
         matcher, problems = known_cards(home() if taught else None)
         shots = [look_at(photo, models, matcher) for photo in photos]

@@ -9,7 +9,7 @@ from tqdm import tqdm
 from pixies.measuring.evaluation import Measure, Outcome, judge, measures
 from pixies.measuring.labels import load_label
 from pixies.measuring.verdict import TITLES, rate_text
-from pixies.whole_table import Round
+from pixies.whole_table.round import Round
 from vision.errors import PhotoError
 from vision.matcher import Matcher
 from vision.networks import Networks

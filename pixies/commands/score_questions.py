@@ -7,7 +7,7 @@ from pixies.commands.score_report import board_lines, place_in_words
 from pixies.play.answering import answer, confirmation
 from pixies.play.asks import Ask, Look, WhichCard
 from pixies.play.facts import Answer
-from pixies.whole_table import Round
+from pixies.whole_table.round import Round
 from pixies.words.questions import REASONS, in_full
 from pixies.words.terminal import choice, typed_line, warn
 from scoring.names import card_name, space_name

@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from pixies.commands.score_inputs import Given, read_input
 from pixies.commands.score_questions import asked_in_the_terminal
 from pixies.commands.score_report import AnnotatedPhotos, ScoredInput, ScoredRound, complain
-from pixies.whole_table import Round
+from pixies.whole_table.round import Round
 from pixies.words.terminal import say, warn
 from scoring.board_file import ScoredAs
 from scoring.checks import Notice, check_expansions

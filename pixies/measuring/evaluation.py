@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from pixies.measuring.taps import played_out, true_option
-from pixies.whole_table import Round
+from pixies.whole_table.round import Round
 from scoring.board import Board
 from scoring.board_file import ScoredAs
 from scoring.cards import DECK, GIANTS, twin_of

@@ -7,7 +7,7 @@ from pixies.play.answering import answer, confirmation
 from pixies.play.asks import WhichCard
 from pixies.play.facts import Answer
 from pixies.play.result import Result
-from pixies.whole_table import Round
+from pixies.whole_table.round import Round
 from scoring.board import Board
 from scoring.spaces import EMPTY
 from vision.decoded import Option, Question

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pixies import NoTableauError
-from pixies.whole_table import Round
+from pixies.whole_table.round import Round
 from scoring.spaces import POSITION
 from tests.helpers import board, dealt_boards
 from tests.vision.factories import FROM_ABOVE, asked, decoded, evidence, seen, seen_board

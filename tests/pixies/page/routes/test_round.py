@@ -93,7 +93,7 @@ def test_one_button_confirms_every_marked_board_in_one_step_and_leads_to_the_pod
     game_id = start(visitor, "A", "B")
     finish(visitor, game_id, A=(1, 2), B=(3, 4))
     cards = [own for own in seen_board(TEN, beneath={"1": dropped(1)}) if own.read_as != "red-9"]
-    photographed([*cards, doubted("red-9", "9", "red-9-x2")], place(game_id, "A")["board"])
+    photographed([*cards, doubted("red-9", "9", "yellow-red-9")], place(game_id, "A")["board"])
     photographed(
         seen_board(board("blue-1-s6*", "blue-5", facedown="2346789"), beneath={"1": dropped(1)}),
         place(game_id, "B")["board"],

@@ -1,4 +1,4 @@
-"""One round from its photos and board files: who is there, what each holds, and what is amiss."""
+"""One round from its photos and board files: what each player holds, and what is still to ask."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,52 +13,20 @@ from pixies.play.derive import Derived, derive_round
 from pixies.play.facts import Answer, Photo, Written
 from pixies.play.game import Seat
 from pixies.play.told import Told
-from pixies.play.warnings import LEFT_OVER, MANY_LEFT_OVER
 from pixies.readings import Question, Reading, SpaceReading, TableReading
-from scoring.board import Board
+from pixies.whole_table.appearances import Appearance, each_once, views_of
+from pixies.whole_table.warnings import about_one, across_the_table
 from scoring.cards import CARDS
-from scoring.checks import Notice, check_table, same_tableau
+from scoring.checks import Notice
 from scoring.errors import BoardError
-from scoring.game import MAX_PLAYERS, MIN_PLAYERS
-from scoring.round_score import score
 from scoring.spaces import GRID_SPACES, SPACES
 from vision import decoded
 from vision.decode.notices import photo_notice
-from vision.decode.retakes import joined
-from vision.decode.seats import clockwise, is_a_whole_table
-from vision.decode.sighting import Sighting
-from vision.decode.sightings import Sightings, unanswered
-from vision.decoded import Option, Tableau
+from vision.decode.seats import is_a_whole_table
+from vision.decode.sightings import Sightings
+from vision.decoded import Option
 from vision.pipeline import Shot
 from vision.rectify import TILE_WINDOW
-
-_POOR_VIEWS = {"out_of_frame": "runs out of the frame", "too_far": "is too far off to read surely"}
-
-
-@dataclass(frozen=True, eq=False)
-class _Appearance:
-    """One input's view of a tableau. `among` counts the tableaux of its photo."""
-
-    source: int
-    seen: Sighting | Written
-    among: int = 0
-
-    @property
-    def sighting(self) -> Sighting | None:
-        return self.seen if isinstance(self.seen, Sighting) else None
-
-    @property
-    def board(self) -> Board:
-        return self.seen.board if isinstance(self.seen, Written) else unanswered(self.seen).board
-
-    @property
-    def faults(self) -> tuple[float, ...]:
-        """Lower is better. A closer photo is taken because the first was not good enough."""
-        if self.sighting is None:
-            return ()
-        alone = unanswered(self.sighting)
-        poor = any(warning.code in _POOR_VIEWS for warning in alone.warnings)
-        return (poor, -len(self.board.contents), self.among, len(alone.questions))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,19 +37,19 @@ class Round:
     """
 
     inputs: Sequence[Shot | Written]
-    views: list[_Appearance]
+    views: list[Appearance]
     problems: Sequence[Notice] = ()
     said: tuple[tuple[int, Answer], ...] = ()
 
     @classmethod
     def of(cls, inputs: Sequence[Shot | Written], problems: Sequence[Notice] = ()) -> "Round":
-        views = [view for source, given in enumerate(inputs) for view in _views(source, given)]
-        return cls(inputs, _each_once(views) if len(inputs) > 1 else views, problems)
+        views = [view for source, given in enumerate(inputs) for view in views_of(source, given)]
+        return cls(inputs, each_once(views) if len(inputs) > 1 else views, problems)
 
     @classmethod
     def of_the_central(cls, shot: Shot, problems: Sequence[Notice] = ()) -> "Round":
         others = [photo_notice("several_tableaux")] * (len(shot.sightings) > 1)
-        return cls([shot], [_Appearance(0, shot.sightings[0])], [*others, *problems])
+        return cls([shot], [Appearance(0, shot.sightings[0])], [*others, *problems])
 
     def told(self, seat: int, *answers: Answer) -> "Round":
         return replace(self, said=(*self.said, *((seat, said) for said in answers)))
@@ -187,53 +155,8 @@ class Round:
     def warnings(self, round_number: int = 1, flower_power: bool | None = None) -> list[Notice]:
         """Those across the table."""
         read = [(f"Tableau {number}", tableau) for number, (_, tableau) in enumerate(self.derived, 1) if tableau]
-        about = [_about(name, tableau, round_number, flower_power) for name, tableau in read]
-        return [*chain(*about), *_checks(self.inputs, [result.board for result, _ in self.derived], flower_power)]
-
-
-def _checks(inputs: Sequence[Shot | Written], players: Sequence[Board], flower_power: bool | None) -> list[Notice]:
-    warnings = []
-    if any(isinstance(shot, Shot) and shot.left_over >= MANY_LEFT_OVER for shot in inputs) and len(inputs) == 1:
-        warnings.append(Notice("cards_left_over", LEFT_OVER))
-    if players and not MIN_PLAYERS <= len(players) <= MAX_PLAYERS:
-        message = f"A round has {MIN_PLAYERS} to {MAX_PLAYERS} players, and this one shows {len(players)}."
-        warnings.append(Notice("player_count", message))
-    boards = {f"Tableau {number}": board for number, board in enumerate(players, 1)}
-    checks = check_table(boards, max(len(boards), MIN_PLAYERS), bool(flower_power))
-    return warnings + [Notice(check.code, check.message) for check in checks]
-
-
-def _views(source: int, given: Shot | Written) -> list[_Appearance]:
-    if isinstance(given, Written):
-        return [_Appearance(source, given)]
-    return [_Appearance(source, sighting, len(given.sightings)) for sighting in clockwise(given.sightings)]
-
-
-def _each_once(views: list[_Appearance]) -> list[_Appearance]:
-    """The best view of each tableau, with the evidence of its other photos."""
-    kept: dict[_Appearance, Sighting | Written] = {}
-    for view in sorted(views, key=lambda view: view.faults):
-        better = next((other for other in kept if _same_tableau(view, other)), None)
-        if better is None:
-            kept[view] = view.seen
-        elif view.sighting and isinstance(so_far := kept[better], Sighting):
-            kept[better] = joined(so_far, view.sighting)
-    return [replace(view, seen=kept[view]) for view in views if view in kept]
-
-
-def _same_tableau(view: _Appearance, other: _Appearance) -> bool:
-    is_a_photo = bool(view.sighting or other.sighting)
-    return view.source != other.source and is_a_photo and same_tableau(view.board, other.board)
-
-
-def _about(name: str, tableau: Tableau, round_number: int, flower_power: bool | None) -> list[Notice]:
-    notices = [
-        Notice(warning.code, f"{name} {_POOR_VIEWS[warning.code]}; add a closer photo of that one alone.")
-        for warning in tableau.warnings
-        if warning.code in _POOR_VIEWS
-    ]
-    alone, together = (score(board, round_number, flower_power).total for board in (tableau.alone, tableau.board))
-    if alone != together:
-        message = f"{name} scores {together} rather than {alone}, once the other players' cards are weighed."
-        notices.append(Notice("changed_by_the_table", message))
-    return notices
+        about = [about_one(name, tableau, round_number, flower_power) for name, tableau in read]
+        return [
+            *chain(*about),
+            *across_the_table(self.inputs, [result.board for result, _ in self.derived], flower_power),
+        ]
