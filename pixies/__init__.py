@@ -9,7 +9,7 @@ from scoring.errors import BoardError, PixiesError
 from scoring.round_score import Contribution, Score, score
 from vision.errors import ModelError, NoTableauError, PhotoError
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Board",
     "BoardError",

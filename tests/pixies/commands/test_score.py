@@ -47,7 +47,7 @@ def test_a_photo_is_known_by_its_content(cli, tmp_path):
     ("name", "make", "cause"),
     [
         ("a.jpg", lambda path: path.write_text("hello"), "not a photo"),
-        ("a.jpg", lambda path: Image.new("RGB", (900, 700), "tan").save(path), "no Pixies tableau"),
+        ("a.jpg", lambda path: Image.new("RGB", (900, 700), "tan").save(path), "No Pixies cards in play"),
         ("a.json", lambda path: path.write_text('{"grid": '), "not valid JSON"),
         ("a.jpg", lambda path: None, "cannot be read"),
         ("a", lambda path: path.mkdir(), "holds no photos"),

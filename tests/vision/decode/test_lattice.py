@@ -65,5 +65,5 @@ def test_tableaux_that_face_each_other_are_all_read_and_the_central_one_comes_fi
 
 @pytest.mark.parametrize("cards", [[], [seen("other", space) for space in "123456789"], [seen("red-5", "5")]])
 def test_no_tableau(cards):
-    with pytest.raises(NoTableauError, match="no Pixies tableau"):
+    with pytest.raises(NoTableauError, match="No Pixies cards in play"):
         decoded(cards)

@@ -52,6 +52,10 @@ class Phone:
         if wait:
             self.settle()
 
+    def open_files(self):
+        """In a menu that is open."""
+        self.tap(self.page.locator("#files summary"))
+
     def settle(self):
         self.page.wait_for_function(SETTLED)
         self.check_fits()

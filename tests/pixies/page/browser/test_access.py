@@ -7,6 +7,8 @@ from tests.decks import TWINS, deck_files, naming, photo_of, zipped
 from tests.helpers import board, board_bytes, photo_bytes, table_photo
 from tests.pixies.page.browser.test_one_tableau import ALL_RIGHT, LABEL, TWIN
 from tests.pixies.page.routes.playing import ELEVEN, TEN, finish, look, place, start
+from tests.pixies.page.routes.test_camera import LATER
+from tests.pixies.page.routes.test_round import seated as seated_game
 from tests.pixies.stored import photographed, target, through_the_camera, written
 from tests.vision.factories import MUG, SINGLE, seen_board
 from vision.decoded import Question
@@ -51,20 +53,32 @@ def addresses(server, request):
     unnamed = visitor.do("photograph", table_photo()[0], name="a.jpg")
     visitor.do("show_cards", zipped(deck_files([*TWINS, "red-5"])), name="deck.zip")
     visitor.do("show_cards", photo_of((("giant-row-blue-color",),)), name="a.jpg")
+    proposed = seated_game(visitor)
+    through_the_camera(proposed, *map(seen_board, LATER))
     return [
+        f"?game={proposed}&round=2",
         *("?view=deck", f"?view=deck&pick={naming().known[TWINS[0]].id}"),
         *(f"?view={view}" for view in ("", "&show=menu", "new-game", "all", "boards", "examples", "invite")),
         *(f"?board={single}{dialog}" for dialog in ("", "&pick=5", "&pick=top1", "&show=menu", "&show=move")),
         *(f"?board={board_id}" for board_id in (empty, f"{empty}&show=total", place(playing, "A", 2)["board"], "gone")),
         f"?board={replaced}",
-        *(f"?game={game}" for game in (ended, playing, f"{playing}&round=1", f"{playing}&show=players")),
+        *(
+            f"?game={game}"
+            for game in (
+                ended,
+                playing,
+                f"{playing}&round=1",
+                f"{playing}&round=1&show=menu",
+                f"{playing}&show=players",
+            )
+        ),
         *(f"?game={asking}&round={n}" for n in ("1", "2", "2&skip=1", "3", "3&skip=1")),
         *(f"?game={record}", f"?game={asking}", f"?game={playing}&show=menu", f"?board={whose}"),
         *(f"?table={own}" for own in (later, unnamed, f"{table}&seats=1", f"{table}&seats=0123")),
     ]
 
 
-@pytest.mark.parametrize(("scheme", "size", "locale"), [("light", (1280, 760), "en"), ("dark", (360, 740), "fr")])
+@pytest.mark.parametrize(("scheme", "size", "locale"), [("light", (1280, 760), "en"), ("dark", (320, 640), "fr")])
 def test_every_screen_fits_and_has_no_finding(server, addresses, new_phone, scheme, size, locale):
     phone, findings = new_phone(server.url, size=size, color_scheme=scheme, locale=locale, reduced_motion="reduce"), []
     expect(phone.page.locator(".screen")).to_be_visible()
@@ -81,7 +95,7 @@ def test_the_options_of_a_question_keep_their_words_whole(server, new_phone, loc
     giants = ("giant-row-blue-color", "giant-row-blue-cancel-crosses", "giant-row-multi-not-validated")
     asked = written(board("red-5").place("left1", giants[0]), (Question("left1", "card", giants),))
     phone = new_phone(f"{server.url}?board={asked}", locale=locale)
-    captions = phone.page.locator(".ask .options button > :last-child")
+    captions = phone.page.locator(".ask .options button > .grow")
     expect(captions).to_have_count(len(giants))
     phone.settle()
     assert captions.evaluate_all(BROKEN_WORDS) == []

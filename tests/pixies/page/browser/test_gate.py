@@ -77,6 +77,7 @@ def test_the_pages_link_to_each_other_and_no_other_site_reaches_the_workbench(se
     laptop = new_phone(f"{server.url}?view=home", size=(1440, 900))
     for name in ("Try the sample", "Menu"):
         laptop.tap(name)
+    laptop.open_files()
     laptop.button("Open in the workbench").click()
     laptop.page.get_by_role("button", name="More").click()
     assert laptop.page.get_by_role("link", name="on the phone page").get_attribute("href").startswith("/?board=")

@@ -124,6 +124,7 @@ def test_entry_by_hand_moves_on_and_stores_nothing_until_a_card_is_entered(phone
     phone.tap("Yes")
     phone.sees_total(44)
     phone.tap("Menu")
+    phone.open_files()
     downloaded = phone.download("Download the board")
     phone.tap("Delete the board")
     phone.upload(downloaded)

@@ -65,7 +65,9 @@ def test_the_home_screen_app_shares_a_file_and_downloads_none(server, new_phone)
     phone, downloads = new_phone(server.url, script=HOME_SCREEN_APP), []
     phone.page.on("download", lambda download: downloads.append(download))
     phone.start_game("A", "B")
-    for name in ("Menu", "Export as CSV", "Share"):
+    phone.tap("Menu")
+    phone.open_files()
+    for name in ("Export as CSV", "Share"):
         phone.tap(name)
     phone.page.wait_for_function("shared.length === 2")
     assert (phone.page.evaluate("shared[1]").endswith(".csv place,player"), downloads) == (True, [])

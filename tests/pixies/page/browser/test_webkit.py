@@ -12,12 +12,13 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.file_detector import UselessFileDetector
 from selenium.webdriver.support.wait import WebDriverWait
 
+from benchmarks.rig.player import SETTLED
 from benchmarks.rig.server import free_port, wait_for
 from pixies import score
 from pixies.words.translator import Translator
 from scoring.names import card_name
 from tests.pixies.page.browser.answering import labels_by_seat
-from tests.pixies.page.browser.phone import SETTLED, TOO_WIDE
+from tests.pixies.page.browser.phone import TOO_WIDE
 from tests.pixies.page.browser.test_whole_game import NAMES
 from tests.pixies.stored import game
 
@@ -56,23 +57,23 @@ class WebKitPhone:
         self.settle()
 
     def answer_all(self, labels):
-        while asks := self.all(".ask"):
-            _, kind, about, *space = asks[0].get_attribute("id").split("-")
-            if kind == "card":
+        while self.all(".ask, #confirm-round"):
+            if asks := self.all(".ask"):
+                _, kind, about, *space = asks[0].get_attribute("id").split("-")
+                if kind != "card":
+                    self.tap(".ask button")
+                    continue
                 choice = f'button[aria-label="{Translator("en").capitalized(card_name(labels[about][space[0]]))}"]'
                 if not self.all(choice):
                     self.tap("#another")
                 self.tap(choice)
-            elif kind == "look":
-                boxes = {space: f"#stack-{about}-{space}" for space in labels[about].faceup}
-                wrong = (
-                    box
-                    for s, box in boxes.items()
-                    if self.all(box + (":not(:checked)" if s in labels[about].validated else ":checked"))
-                )
-                self.tap(next(wrong, f"#confirm-{about}"))
             else:
-                self.tap(".ask button")
+                wrong_ticks = (
+                    f"#stack-{seat}-{space}" + (":not(:checked)" if space in label.validated else ":checked")
+                    for seat, label in labels.items()
+                    for space in label.faceup
+                )
+                self.tap(next(filter(self.all, wrong_ticks), "#confirm-round"))
 
 
 @pytest.fixture
@@ -103,13 +104,13 @@ def test_a_game_of_four(server, webkit, tables):
         webkit.photograph(photo)
         for field, name in zip(webkit.all(".name input"), NAMES, strict=False):
             field.send_keys(name)
-        webkit.tap("#mark-2" if number > 1 else "footer .primary")
+        for button in {1: ["footer .primary"], 2: ["#seating a", "#mark-2"], 3: []}[number]:
+            webkit.tap(button)
         game_id = webkit.driver.current_url.partition("game=")[2].partition("&")[0]
         webkit.answer_all(labels := labels_by_seat(game_id, number, boards))
         for player, seat in game(game_id).round(number).items():
             assert seat.result.board == labels[seat.id]
             expected[player] += score(labels[seat.id], number, game(game_id).flower_power).total
-    webkit.tap("footer .primary")
     assert webkit.all(".podium h2")[0].text == f"{max(expected, key=expected.get)} wins"
     assert [int(cell.text) for cell in webkit.all(".standings .sum")] == sorted(expected.values(), reverse=True)
 

@@ -58,7 +58,9 @@ def check_round(phone, say, number, boards):
 
 
 @pytest.mark.parametrize(("language", "camera_first"), [("en", True), ("fr", False)])
-def test_a_game_of_four_by_table_photos_takes_at_most_12_taps(server, new_phone, tables, language, camera_first):
+def test_a_game_of_four_by_table_photos_takes_at_most_10_taps_besides_answers(
+    server, new_phone, tables, language, camera_first
+):
     say, _ = _translating(language)
     phone = new_phone(server.url, locale=language)
     phone.photograph(tables[0][0]) if camera_first else phone.tap(_("New game"))
@@ -67,13 +69,15 @@ def test_a_game_of_four_by_table_photos_takes_at_most_12_taps(server, new_phone,
     for number, (photo, boards) in enumerate(tables, 1):
         if number > 1 or not camera_first:
             phone.photograph(photo, _("Photograph round {number}", number=number))
+        if number == 2:  # the photographer has moved
+            phone.tap(_("No"))
+        if number == 2 or (number == 1 and not camera_first):
             for tableau in range(3) if number == 1 else [number]:
                 phone.sees(_("{player}, tap your cards", player=NAMES[tableau * (number == 1)]))
                 phone.tap(phone.page.locator(".mark").nth(tableau))
             expect(phone.page.locator(".mark bdi").nth(number * (number > 1))).to_have_text(NAMES[0])
         check_round(phone, say, number, boards)
-    phone.tap(_("See the result"))
-    assert phone.taps == (7 if camera_first else 11)
+    assert phone.taps == (6 if camera_first else 10)
 
     played = game(the_game(phone))
     phone.sees(say(Plural("{players} wins", "{players} share the win", n=1, players=played.winners[0])))
@@ -123,15 +127,16 @@ def test_hidden_stacks_end_by_themselves_and_the_other_phone_follows(server, new
     mine = photographed(seen_board(HIDDEN, beneath=dict.fromkeys("145", SINGLE)), place(game_id, "A")["board"])
     photographed(seen_board(PLAIN), place(game_id, "B")["board"])
     phone, other = (new_phone(f"{server.url}?game={game_id}&round=1") for _ in range(2))
-    phone.sees("3 cards are validated here")
+    phone.sees("Tap 3 validated cards")
+    phone.tile("9").scroll_into_view_if_needed()
     places = [phone.tile(space).bounding_box() for space in "189"]
     for space in "1994":
         phone.tap(phone.stack(space))
     assert [phone.tile(space).bounding_box() for space in "189"] == places
     for space in "85":  # the first is a slip
-        other.sees("1 more card is validated here")
+        other.sees("Tap 1 more validated card")
         phone.tap(phone.stack(space))
-        expect(other.page.locator(".ask")).to_have_count(0)
+        expect(other.page.locator(".marked")).to_have_count(0)
         if space == "8":
             phone.tap("Undo")
     assert (result(mine).board, game(game_id).provisional) == (HIDDEN, False)
@@ -169,6 +174,7 @@ def test_names_stay_text_and_can_be_mended(phone):
     phone.page.go_back()
     phone.sees("share the win")
     phone.tap("Menu")
+    phone.open_files()
     rows = list(csv.reader(phone.download("Export as CSV").read_text("utf-8-sig").splitlines()))
     assert [row[1] for row in rows[1:]] == [MARKUP, f"'{FORMULA}"]
     assert json.loads(phone.download("Export as JSON").read_text())["winners"] == [MARKUP, FORMULA]
@@ -184,6 +190,7 @@ def test_loading_an_export_that_differs_asks_which_to_keep(phone, choice, total)
     phone.start_game("A", "B")
     phone.type_total("A", 1, 11)
     phone.tap("Menu")
+    phone.open_files()
     export, address = phone.download("Export as JSON"), phone.page.url.partition("&")[0]
     phone.tap("Close")
     phone.type_total("A", 1, 12)

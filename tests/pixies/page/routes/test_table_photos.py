@@ -116,7 +116,7 @@ def test_a_game_started_from_a_single_board_takes_its_answers_along(visitor):
         "start_game", names=dict(enumerate("ABCD")), flower_power=True, little_giants=True, table=table
     )
     assert corrected.contents in [own.contents for own in boards(game_id)]
-    assert (singles(), "More than one tableau" in visitor.screen(f"?game={game_id}&round=1")) == ([], False)
+    assert (singles(), "several players" in visitor.screen(f"?game={game_id}&round=1")) == ([], False)
 
 
 def test_a_finished_game_keeps_only_the_pictures_that_it_shows(visitor, game_id, table):
