@@ -75,8 +75,9 @@ def test_a_game_of_four_by_table_photos_takes_at_most_10_taps_besides_answers(
             for tableau in range(3) if number == 1 else [number]:
                 phone.sees(_("{player}, tap your cards", player=NAMES[tableau * (number == 1)]))
                 phone.tap(phone.page.locator(".mark").nth(tableau))
-            expect(phone.page.locator(".mark bdi").nth(number * (number > 1))).to_have_text(NAMES[0])
         check_round(phone, say, number, boards)
+        if number < 3:
+            expect(phone.page.locator(".mark bdi").nth(number * (number > 1))).to_have_text(NAMES[0])
     assert phone.taps == (6 if camera_first else 10)
 
     played = game(the_game(phone))
@@ -114,6 +115,7 @@ def test_a_table_needs_no_names(phone, photos):
     phone.photograph(photos[0] / "table.jpg")
     phone.page.get_by_role("textbox", name="Player 3").fill("Cedar")
     phone.tap("Start the game")
+    answer_all(phone, Translator("en"), labels_by_seat(the_game(phone), 1, photos[1]))
     expect(phone.page.locator(".mark bdi")).to_have_text(["Player 1", "Player 2", "Cedar", "Player 4"])
     phone.tap(phone.page.locator(".mark", has_text="Cedar"))
     expect(phone.page.get_by_role("heading", level=1)).to_have_text("Cedar")
@@ -128,9 +130,10 @@ def test_hidden_stacks_end_by_themselves_and_the_other_phone_follows(server, new
     photographed(seen_board(PLAIN), place(game_id, "B")["board"])
     phone, other = (new_phone(f"{server.url}?game={game_id}&round=1") for _ in range(2))
     phone.sees("Tap 3 validated cards")
-    phone.tile("9").scroll_into_view_if_needed()
+    phone.page.wait_for_function("!document.getAnimations().length")
     places = [phone.tile(space).bounding_box() for space in "189"]
     for space in "1994":
+        expect(phone.page.locator("#shield")).to_have_count(0)  # or Playwright scrolls to get round it
         phone.tap(phone.stack(space))
     assert [phone.tile(space).bounding_box() for space in "189"] == places
     for space in "85":  # the first is a slip
