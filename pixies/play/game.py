@@ -185,7 +185,7 @@ class Game(Struct, frozen=True, dict=True):
         table = self.table_of(round_number)
         if not table or not table.is_proposed or seats_key(table) in self.dismissed:
             return None
-        players = {seat.player: () for seat in map(self.seat_of, table.tableaux) if seat}
+        players = {seat.player: () for seat in map(self.seat_of, table.tableaux) if seat and seat.result.contents}
         notice = TableNotice("proposed_seats", Text("Is each name on the right cards?"), players)
         return Check(seats_key(table), round_number, [notice]) if players else None
 

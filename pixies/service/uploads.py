@@ -81,6 +81,12 @@ def receive(
     return read_file(upload, name, to, subject, lambda read, teaches, keeper: store_photo(read, teaches, to, keeper))
 
 
+@actions.add
+def receive_and_seat(upload: Upload, name: str) -> Storing:
+    """For the workbench on a phone."""
+    return partial(store_and_seat, storing=receive(upload, name), name=name)
+
+
 def read_file(
     upload: Upload, name: str, to: Target, subject: Subject, store: Callable[[Read, bool, Scorekeeper], Reply]
 ) -> Storing:

@@ -1,5 +1,6 @@
 """The workbench as an ASGI app, and what its script is told by the server."""
 
+import hashlib
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,12 @@ def workbench_app(models: Path | None, phones: Phones, icon: Path) -> st.App:
 def is_the_owners() -> bool:
     """By the gate's word on this tab's websocket. Anyone else is on an invited phone."""
     return st.context.headers.get(OWNERS_HEADER) == "yes"
+
+
+def device() -> str:
+    """The same in all the tabs of one phone or computer, as near as a websocket can tell."""
+    known_by = f"{st.context.ip_address} {st.context.headers.get('User-Agent')}"
+    return "workbench" if is_the_owners() else hashlib.sha256(known_by.encode()).hexdigest()[:12]
 
 
 def phones() -> Phones:

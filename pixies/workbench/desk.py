@@ -16,6 +16,7 @@ from pixies.service import players
 from pixies.service.actions import Reply, only_deletes
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage.folder import DataFolder
+from pixies.workbench.app import device
 from pixies.workbench.text import plain
 from scoring.errors import PixiesError
 
@@ -34,12 +35,12 @@ class _Shown:
 
 @dataclass
 class Tab:
-    """One browser tab's. Its author's first half is the same in all, so that Undo outlives a reload.
+    """One browser tab's. Its author's first half is its device's, so that Undo outlives a reload.
 
     Streamlit may end a run wherever session state is touched, so a change writes to this plain object instead.
     """
 
-    author: str = field(default_factory=lambda: f"workbench.{secrets.token_hex(6)}")
+    author: str = field(default_factory=lambda: f"{device()}.{secrets.token_hex(6)}")
     errors: list[str] = field(default_factory=list)
     #: What was on the screen when they were last shown, and how many they were.
     errors_shown: tuple[object, int] = (None, 0)

@@ -1,17 +1,21 @@
 """Takes photos and files in: dropped, from the camera, or the sample."""
 
 import io
+import json
 from collections import deque
+from pathlib import Path
 from typing import IO, Any
 
 import streamlit as st
 
 from pixies.service import uploads
-from pixies.workbench.app import is_the_owners, served_models
+from pixies.workbench.app import is_the_owners, phones, served_models
 from pixies.workbench.desk import Desk, this_tab
 from pixies.workbench.text import plain
 from scoring.errors import PixiesError
 from vision.decoding_memory import MAX_MEMORY
+
+_PHONE_UPLOAD = Path(__file__).with_name("phone_upload.js")
 
 
 def _waiting() -> deque[tuple[str, IO[bytes] | None]]:
@@ -50,6 +54,9 @@ def ask_for_photos() -> None:
         key=dropped,
         on_change=lambda: take([(file.name, file) for file in unseen(st.session_state[dropped])]),
     )
+    if not is_the_owners():
+        script = f"{_PHONE_UPLOAD.read_text('utf-8')}\nsendPhotosPlainly({json.dumps(phones().base + 'api/change')});"
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Try the sample", on_click=this_tab().once(lambda: take([("The sample", None)])))
         # A phone is on plain HTTP, where a page gets no camera. Its file picker offers one.

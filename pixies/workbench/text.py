@@ -34,7 +34,8 @@ def short_name(content: str) -> str:
 
 def tile_name(content: str) -> str:
     """Shorter still, for beside the card's picture."""
-    return re.sub(r" (\d|Giant)\b", "", short_name(content), count=1).removesuffix(" card")
+    name = re.sub(r" (\d|Giant)\b", "", short_name(content), count=1).removesuffix(" card")
+    return name.replace("unvalidated", "not validated")  # one word of that length breaks on a phone
 
 
 def space_state(board: Board, space: str) -> str:

@@ -78,4 +78,4 @@ def shown_table(db: Connection, game: Game, number: int) -> ShownTable | None:
         for outline, seat in zip(photo.outlines, map(game.seat_of, seated.tableaux), strict=True)
         if seat and seat.round_number == number
     ]
-    return ShownTable(photo, marks)
+    return ShownTable(photo, marks) if any(mark.total is not None for mark in marks) else None

@@ -42,6 +42,9 @@ function morph(html) {
   const [main, tile] = [root.querySelector("main"), document.getElementById(tappedTile)];
   const top = tile?.getBoundingClientRect().top;
   Idiomorph.morph(root, html, { morphStyle: "innerHTML", callbacks: { beforeAttributeUpdated: (name) => name !== "open" } });
+  for (const image of root.querySelectorAll("img")) {
+    if (image.complete && !image.naturalWidth) image.src = image.src; // it was asked for while the connection was down
+  }
   if (!tile?.isConnected) return;
   const wanted = main.scrollTop + tile.getBoundingClientRect().top - top;
   main.style.paddingBottom = `${Math.max(0, wanted + main.clientHeight - main.firstElementChild.offsetHeight)}px`;

@@ -2,16 +2,20 @@
 
 import re
 import socket
+from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.rig.relay import Relay
 from pixies import load_board, score
 from pixies.hosting.private_gate import OWNERS_HEADER
 from tests.helpers import SAMPLE, SAMPLE_LABEL, photo_bytes
 from tests.pixies.page.browser.test_gate import STREAMLIT_RUN, WEBSOCKET
+from tests.pixies.stored import photographed, singles
 from tests.pixies.workbench.bench import LOOK, TWIN
+from tests.vision.factories import seen_board
 
 SECOND = "127.0.0.2"
 IDLE = "[data-test-script-state=notRunning]"
@@ -60,6 +64,7 @@ def test_an_invited_phone_scores_and_corrects_and_gets_no_other_screen(server, n
     )
     page = phone.page
     page.get_by_role("link", name="Open the workbench").click()
+    page.wait_for_function("window.sendsPhotosPlainly")
     page.locator("input[type=file]").set_input_files(
         {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": photo_bytes()}
     )
@@ -84,6 +89,34 @@ def test_an_invited_phone_scores_and_corrects_and_gets_no_other_screen(server, n
         page.goto(f"http://{SECOND}:{server.port}/workbench/{screen}")
         expect(page.get_by_text("Score a photo")).to_be_visible()
         assert not page.get_by_text(re.compile("A folder|Invite a phone")).count()
+
+
+def test_a_photo_that_is_taken_while_the_connection_is_down_arrives_once(server, new_phone):
+    with closing(Relay(server.port)) as relay:
+        page = new_phone(relay.url + server.url.rpartition("/")[2]).page
+        page.get_by_role("link", name="Open the workbench").click()
+        page.wait_for_function("window.sendsPhotosPlainly")
+        page.locator("input[type=file]").set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": b"no"})
+        expect(page.locator("#sending")).to_contain_text("a.jpg: ")
+        relay.cut()
+        expect(page.locator("input[type=file]")).to_be_disabled()
+        page.locator("input[type=file]").set_input_files(SAMPLE)
+        expect(page.get_by_text("Your photo is kept")).to_be_visible()
+        relay.restore()
+        expect(page.get_by_role("button", name=TWIN)).to_be_visible()
+        assert len(singles()) == 1
+
+
+def test_a_phones_undo_leaves_the_other_phones_answer(server, new_phone):
+    url = server.url.replace("127.0.0.1", SECOND)
+    first, second = (new_phone(url, user_agent=name).page for name in ("One phone", "Another phone"))
+    board_id = photographed(seen_board(LABEL))
+    for page in (first, second):
+        page.goto(f"http://{SECOND}:{server.port}/workbench?board={board_id}")
+    first.get_by_role("button", name=TWIN).tap()
+    expect(first.get_by_role("button", name="Undo")).to_be_enabled()
+    expect(second.get_by_role("button", name=LOOK)).to_be_visible()
+    expect(second.get_by_role("button", name="Undo")).to_be_disabled()
 
 
 def test_the_owners_photos_have_no_address_and_a_stranger_gets_nothing(server, new_phone, tmp_path):

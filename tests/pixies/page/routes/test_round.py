@@ -155,11 +155,13 @@ def test_a_twin_on_a_table_says_once_that_it_may_be_forgotten_and_then_why_it_is
 
 def test_clearing_a_round_clears_every_board_and_one_undo_brings_them_back(visitor):
     game_id = seated(visitor)
-    before = totals(game_id)
-    tap(visitor, f"{in_round(game_id)}&show=menu", "Clear this round")
-    assert totals(game_id) == [None] * 3
-    tap(visitor, in_round(game_id), "Undo")
-    assert totals(game_id) == before
+    through_the_camera(game_id, *map(seen_board, LATER))
+    before, address = totals(game_id, 2), in_round(game_id, 2)
+    tap(visitor, f"{address}&show=menu", "Clear this round")
+    assert (totals(game_id, 2), game(game_id).provisional) == ([None] * 3, False)
+    assert "table-photo" not in visitor.screen(address)
+    tap(visitor, address, "Undo")
+    assert (totals(game_id, 2), SEATS in words(visitor, address)) == (before, True)
 
 
 def test_a_table_waits_on_the_home_screen_for_its_players_and_leaves_no_board(visitor):
