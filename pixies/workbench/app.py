@@ -29,8 +29,9 @@ def is_the_owners() -> bool:
 
 def device() -> str:
     """The same in all the tabs of one phone or computer, as near as a websocket can tell."""
-    known_by = f"{st.context.ip_address} {st.context.headers.get('User-Agent')}"
-    return "workbench" if is_the_owners() else hashlib.sha256(known_by.encode()).hexdigest()[:12]
+    if is_the_owners():
+        return "workbench"
+    return hashlib.sha256(f"{st.context.ip_address} {st.context.headers.get('User-Agent')}".encode()).hexdigest()[:12]
 
 
 def phones() -> Phones:

@@ -1,21 +1,17 @@
 """Takes photos and files in: dropped, from the camera, or the sample."""
 
 import io
-import json
 from collections import deque
-from pathlib import Path
 from typing import IO, Any
 
 import streamlit as st
 
 from pixies.service import uploads
-from pixies.workbench.app import is_the_owners, phones, served_models
+from pixies.workbench.app import is_the_owners, phone_address, served_models
 from pixies.workbench.desk import Desk, this_tab
 from pixies.workbench.text import plain
 from scoring.errors import PixiesError
 from vision.decoding_memory import MAX_MEMORY
-
-_PHONE_UPLOAD = Path(__file__).with_name("phone_upload.js")
 
 
 def _waiting() -> deque[tuple[str, IO[bytes] | None]]:
@@ -48,18 +44,17 @@ def ask_for_photos() -> None:
         _waiting().extend(files)
         st.session_state["drops"] = turn + 1
 
+    if not is_the_owners():  # the uploader drops a file that comes while the camera has cut the websocket
+        st.link_button("Take a photo", phone_address("view=camera"), type="primary", icon=":material/photo_camera:")
     st.file_uploader(
-        "Take or choose photos, or board files",
+        "Choose photos, or board files",
         accept_multiple_files=True,
         key=dropped,
         on_change=lambda: take([(file.name, file) for file in unseen(st.session_state[dropped])]),
     )
-    if not is_the_owners():
-        script = f"{_PHONE_UPLOAD.read_text('utf-8')}\nsendPhotosPlainly({json.dumps(phones().base + 'api/change')});"
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Try the sample", on_click=this_tab().once(lambda: take([("The sample", None)])))
-        # A phone is on plain HTTP, where a page gets no camera. Its file picker offers one.
+        # A phone is on plain HTTP, where a page gets no camera.
         is_camera_on = is_the_owners() and st.toggle("Camera", key=f"camera-{turn}")
     if is_camera_on:
         st.camera_input(

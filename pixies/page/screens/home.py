@@ -54,5 +54,9 @@ def saved_examples(request: ScreenRequest) -> Screen:
     return "examples.html", {**shown, "page": page, "view": "examples"}
 
 
+def for_the_workbench(request: ScreenRequest) -> Screen:
+    return home(request) if request.visitor.admission.is_public else ("for_the_workbench.html", {})
+
+
 VIEWS = {"new-game": new_game, "all": all_games, "boards": single_boards}
-VIEWS |= {"deck": my_deck, "examples": saved_examples}
+VIEWS |= {"deck": my_deck, "examples": saved_examples, "camera": for_the_workbench}

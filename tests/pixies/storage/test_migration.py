@@ -46,7 +46,8 @@ def check_all_is_as_it_was():
 def test_every_total_question_and_lesson_is_as_it_was(visitor):
     check_all_is_as_it_was()
     assert (game(GAME).checks, game(GAME).table_of(1).round_number) == ([], 1)
-    assert visitor.screen(f"?game={GAME}&round=1").count('class="mark') == 2
+    screen = visitor.screen(f"?game={GAME}&round=1")
+    assert (screen.count('polygon class="asking"'), screen.count('class="whose-total"')) == (1, 2)
 
 
 def test_each_phone_can_still_undo_and_redo(phones):

@@ -156,7 +156,7 @@ def test_a_database_of_version_5_keeps_its_looks_and_what_was_waiting(home, visi
     stored = game(*read(games.all_ids))
     assert stored.looks == {"North": 2, "South": 1}
     assert all(part in visitor.screen(f"?game={stored.id}") for part in ("waiting for its seats", "for its player"))
-    assert "2 more cards are validated here" in visitor.screen(f"?game={stored.id}&round=1")
+    assert "Tap 2 more validated cards" in visitor.screen(f"?game={stored.id}&round=1")
 
 
 def test_a_game_that_was_final_in_version_5_needs_no_look(home, visitor):

@@ -28,5 +28,5 @@ def folder(tmp_path):
 @pytest.fixture(autouse=True)
 def headers(monkeypatch):
     """Those of the tab's websocket, as the gate leaves them."""
-    monkeypatch.setattr(streamlit, "context", SimpleNamespace(headers={OWNERS_HEADER: "yes"}))
+    monkeypatch.setattr(streamlit, "context", SimpleNamespace(headers={OWNERS_HEADER: "yes"}, ip_address=None))
     return streamlit.context.headers

@@ -14,7 +14,7 @@ from pixies.play.facts import CardAnswer
 from pixies.recognition import read_round
 from pixies.storage import games
 from tests.helpers import photo_bytes, table_photo
-from tests.pixies.page.routes.playing import tap
+from tests.pixies.page.routes.playing import button, tap
 from tests.pixies.stored import game, read, singles
 from tests.pixies.workbench.bench import LOOK, Bench
 
@@ -48,21 +48,25 @@ def stored_anew(photo, monkeypatch, folder):
 
 
 def on_the_phone(visitor, address, seat_ids):
+    """A round's screen puts the questions in turn, and then marks all the glances at once."""
     while asked := re.search(r'id="ask-(card|look)-(\w+)(?:-(\w+))?"', screen := visitor.screen(address)):
         yield seat_ids.index(asked[2]), asked[3] or A_LOOK
         if asked[3]:
-            first = re.search(r'<div class="options">.*?data-action="([^"]*)"', screen[asked.start() :], re.DOTALL)
+            first = re.search(r'<div class="options.*?data-action="([^"]*)"', screen[asked.start() :], re.DOTALL)
             action = json.loads(html.unescape(first[1]))
             visitor.do(action["action"], **action["arguments"])
         else:
             tap(visitor, address, LOOK)
+    for glance in button(visitor, address, "All is right")["glances"] if "All is right" in screen else ():
+        looks = [A_LOOK] * ("validated" in glance)
+        yield from ((seat_ids.index(glance["board"]), space) for space in (*glance["cards"], *looks))
 
 
 def on_the_workbench(bench, seat_ids):
-    while button := next((b for b in bench.app.button if (b.key or "").startswith(("answer-", "confirm-"))), None):
-        _, seat, *about = button.key.split("-")
+    while shown := next((b for b in bench.app.button if (b.key or "").startswith(("answer-", "confirm-"))), None):
+        _, seat, *about = shown.key.split("-")
         yield seat_ids.index(seat), about[0] if about else A_LOOK
-        bench.run(button.click())
+        bench.run(shown.click())
 
 
 @pytest.mark.parametrize("is_a_table", [False, True])

@@ -40,7 +40,8 @@ function done(change, reply) {
     keepTo(reply.group);
     sendWaiting(reply.group);
   }
-  if (address && stayed) go(address, { replace: isHere(address) || ENDS_ITS_SCREEN.test(change.action) });
+  if (address && stayed && change.action === "receive_and_seat") location.replace(`workbench${address}`);
+  else if (address && stayed) go(address, { replace: isHere(address) || ENDS_ITS_SCREEN.test(change.action) });
   else refreshAfter(change);
   if (isUpload && address && !stayed && !isHere(address)) tell(reply.say ?? word("arrived"), { open: () => go(address), close() {} });
   else if (reply.say) tell(reply.say);

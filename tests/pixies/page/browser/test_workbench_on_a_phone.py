@@ -64,7 +64,6 @@ def test_an_invited_phone_scores_and_corrects_and_gets_no_other_screen(server, n
     )
     page = phone.page
     page.get_by_role("link", name="Open the workbench").click()
-    page.wait_for_function("window.sendsPhotosPlainly")
     page.locator("input[type=file]").set_input_files(
         {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": photo_bytes()}
     )
@@ -93,16 +92,17 @@ def test_an_invited_phone_scores_and_corrects_and_gets_no_other_screen(server, n
 
 def test_a_photo_that_is_taken_while_the_connection_is_down_arrives_once(server, new_phone):
     with closing(Relay(server.port)) as relay:
-        page = new_phone(relay.url + server.url.rpartition("/")[2]).page
-        page.get_by_role("link", name="Open the workbench").click()
-        page.wait_for_function("window.sendsPhotosPlainly")
-        page.locator("input[type=file]").set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": b"no"})
-        expect(page.locator("#sending")).to_contain_text("a.jpg: ")
+        phone = new_phone(relay.url + server.url.rpartition("/")[2])
+        phone.page.get_by_role("link", name="Open the workbench").click()
+        with phone.page.context.expect_page() as opened:
+            phone.page.get_by_role("link", name="Take a photo").tap()
+        page = phone.page = opened.value
+        chooser = phone.open_chooser("Take a photo")
         relay.cut()
-        expect(page.locator("input[type=file]")).to_be_disabled()
-        page.locator("input[type=file]").set_input_files(SAMPLE)
-        expect(page.get_by_text("Your photo is kept")).to_be_visible()
+        chooser.set_files(SAMPLE)
+        phone.sees("Waiting for the connection")
         relay.restore()
+        expect(total(page)).to_be_visible()
         expect(page.get_by_role("button", name=TWIN)).to_be_visible()
         assert len(singles()) == 1
 
