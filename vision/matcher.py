@@ -47,16 +47,13 @@ class CardPicture:
 
 @dataclass(frozen=True)
 class Matcher:
-    """`rim` is how far the deck's border and sleeves reach beyond the digital art's, in card widths."""
-
     pictures: tuple[CardPicture, ...] = ()
-    rim: float | None = None
 
     def of(self, names: Iterable[str]) -> list[CardPicture]:
         return [picture for name in names for picture in self.pictures if picture.name == name]
 
     def without(self, ids: Container[str]) -> "Matcher":
-        return Matcher(tuple(picture for picture in self.pictures if picture.id not in ids), self.rim)
+        return Matcher(tuple(picture for picture in self.pictures if picture.id not in ids))
 
     @cached_property
     def stamp(self) -> str:

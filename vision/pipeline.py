@@ -44,7 +44,7 @@ def look(
     sightings, left_over = find_sightings(evidence, networks.weights)
     check_colors(photo, [card.corners_xy for card in evidence.cards if card.chance_of("numbered", "giant") > 0.5])
     stage_done("grid")
-    sightings = each(lambda sighting: _seen_closer(photo, sighting, networks, matcher.rim), sightings)
+    sightings = each(lambda sighting: _seen_closer(photo, sighting, networks), sightings)
     stage_done("look closer")
     return Shot(photo, sightings, left_over)
 
@@ -83,6 +83,6 @@ def _is_in_play(evidence: Evidence, networks: Networks) -> bool:
     )
 
 
-def _seen_closer(photo: Photo, sighting: Sighting, networks: Networks, rim: float | None) -> Sighting:
-    evidence, spaces = look_closer(photo, sighting.evidence, sighting.own_cards, sighting.middles_xy, networks, rim)
+def _seen_closer(photo: Photo, sighting: Sighting, networks: Networks) -> Sighting:
+    evidence, spaces = look_closer(photo, sighting.evidence, sighting.own_cards, sighting.middles_xy, networks)
     return replace(sighting, evidence=evidence, spaces=spaces)

@@ -56,7 +56,7 @@ class StoredGallery:
         named = [(name, picture) for name, pictures in self.gallery.to_match.items() for picture in pictures]
         named += [(asked.picture.id, asked.picture) for asked in self.gallery.unnamed if not asked.picture.flaw]
         pictures = (CardPicture(p.id, name, self.jpeg(p.id) or b"", p.hidden, p.clarity) for name, p in named)
-        return Matcher(tuple(picture for picture in pictures if picture.jpeg), self.gallery.rim)
+        return Matcher(tuple(picture for picture in pictures if picture.jpeg))
 
     @property
     def known_jpegs(self) -> dict[str, bytes]:

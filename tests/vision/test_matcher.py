@@ -19,7 +19,7 @@ from vision.load import encode_jpeg
 from vision.matcher import RULED_OUT, CardPicture, Matcher, compare, hidden_cells
 from vision.perceive.cards import perceive
 from vision.perceive.known import recognised
-from vision.perceive.rims import border_odds, rim_of
+from vision.perceive.rims import rim_of
 from vision.rectify import Photo
 
 A, B = TWINS
@@ -130,11 +130,7 @@ def test_the_decks_own_pictures_settle_a_numbered_card_that_the_reader_doubts():
     assert np.exp(recognised(photo, doubted, [], DECK).cards[[*CARDS].index("red-5-x1")]) > 0.99
 
 
-def test_a_card_wider_than_the_decks_speaks_for_a_stack_unless_all_are():
-    pixels = laid_out((("red-5", "blue-4", "red-9", "multi-3"),)).copy()
+def test_the_rim_of_cards_with_the_usual_border_is_nought():
+    pixels = laid_out((("red-5", "blue-4", "red-9", "multi-3"),))
     outlines = [rectangle(*CARD_WH, corner_of(0, n) + np.subtract(CARD_WH, 1) / 2) for n in range(4)]
-    rim, (x, y) = rim_of(Photo(pixels), outlines), corner_of(0, 0)
-    pixels[y : y + CARD_WH[1], x - 4 : x] = pixels[y + 100, x + 3]
-    assert rim == pytest.approx(0, abs=0.005)
-    assert np.sign(border_odds(Photo(pixels), outlines, rim)).tolist() == [1, -1, -1, -1]
-    assert not border_odds(Photo(pixels), outlines, rim - 0.025).any()
+    assert rim_of(Photo(pixels), outlines) == pytest.approx(0, abs=0.005)

@@ -17,8 +17,8 @@ from vision.rectify import CARD_HEIGHT
 
 #: Two lower cards cannot lie nearer to each other than this, in card widths, and both be seen.
 _SAME_PLACE, _SAME_PLACE_BLUR = 0.38, 0.02
-#: A stack is put on the board if the picture gives it these odds at least, or else if it is this likely.
-_FAINTEST_SIGN, _KNOWN = 1.5, 0.9
+#: Where a player squares their stacks up, one is put on the board only if it is this likely.
+_KNOWN = 0.9
 #: So is every stack of a way to validate the cards that has this chance.
 _LIKELY_WHOLE = 0.5
 #: From about this logit on, a fanned card is in sight, whoever it belongs to.
@@ -68,8 +68,6 @@ class Stacks:
 
     ways: Floats
     chances: Floats
-    #: Whether each card's own picture speaks for a stack at all.
-    shows: Floats
 
     @property
     def validated(self) -> Floats:
@@ -81,9 +79,7 @@ class Stacks:
             return np.asarray(self.ways[chances.argmax()] > 0)
         if self.chances[:, -1].sum() > 0.5:
             return np.asarray(self.validated > _KNOWN)
-        return np.asarray(
-            (self.ways[self.chances[:, :-1].sum(1).argmax()] > 0) & (self.shows | (self.validated > _KNOWN))
-        )
+        return np.asarray(self.ways[self.chances[:, :-1].sum(1).argmax()] > 0)
 
 
 def weigh_stacks(
@@ -114,17 +110,16 @@ def weigh_stacks(
     if leaning is not None:
         scores += np.log(leaning)[ways.sum(1).astype(int), None]
     chances = np.exp(scores - scores.max())
-    return Stacks(ways, chances / chances.sum(), odds[:2].max(0) > _FAINTEST_SIGN)
+    return Stacks(ways, chances / chances.sum())
 
 
 def _contention(claims: Claims, log_odds: Floats, ways: Floats, weights: Weights) -> Floats:
-    """A lower card lies under just one card: what two cards see of it counts once, and one of them has it."""
+    """A lower card lies under just one card: what two cards see of it counts once."""
     weaker = np.maximum(np.minimum(log_odds, log_odds[:, None]), 0)
     same = sigmoid((_SAME_PLACE - claims.apart) / _SAME_PLACE_BLUR)
     facing = np.exp(-np.square(claims.apart / weights.facing_reach))
     both = same * (weights.same_place - _TWICE_SEEN * weaker) + (1 - same) * facing * weights.facing_both
-    neither = facing * weights.unowned_trust * np.maximum(np.minimum(claims.fanned, claims.fanned[:, None]), 0)
-    return np.asarray((ways @ both * ways).sum(1) + ((1 - ways) @ neither * (1 - ways)).sum(1))
+    return np.asarray((ways @ both * ways).sum(1))
 
 
 def _legal_play(board: Board, ways: Floats, weights: Weights) -> Floats:

@@ -7,12 +7,13 @@ say nothing keeps its value. All are log-odds unless their comment says otherwis
 from dataclasses import dataclass
 
 _RETIRED_WITH_FORMAT_2 = {
-    *("like_table", "numbered_if_stacked", "stacks_squared", "sleeve_rim", "facing_neither", "hint"),
+    *("like_table", "numbered_if_stacked", "stacks_squared", "sleeve_rim", "facing_neither"),
     *(f"{what}_trust" for what in ("sleeved", "facing_both")),
     *(f"{habit}{view}_trust" for habit in ("fanned", "dropped") for view in ("", "_wide", "_floor")),
 }
+_RETIRED_WITH_FORMAT_3 = {"hint", "unowned_trust"}
 #: By format: what a file of an earlier release has too.
-RETIRED = {2: _RETIRED_WITH_FORMAT_2, 3: {"hint"}}
+RETIRED = {2: _RETIRED_WITH_FORMAT_2 | _RETIRED_WITH_FORMAT_3, 3: _RETIRED_WITH_FORMAT_3}
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,6 @@ class Weights:
     same_place: float = -5.0  # two lower cards where one is seen
     facing_reach: float = 0.5  # in card widths: how near two claims must be to be about one sliver
     facing_both: float = -6.0  # that both have a lower card there
-    unowned_trust: float = -0.5  # times how surely both see a fanned card, when neither takes it
 
     # A player's habit, against fanning out.
     drops: float = 0.0

@@ -28,6 +28,8 @@ _SIDE_FOR_STACKS = 150
 _CLOSER_PIXELS = 4.5e6
 #: A lower card is sometimes detected too, with this much of it under a numbered card.
 _COVERED = 0.45
+#: The detector's logit. A fainter outline with no print that the reader knows is often half of a lower card.
+_SURELY_DETECTED = 1
 
 
 def perceive(
@@ -92,6 +94,6 @@ def seeming_tops(cards: Sequence[SeenCard]) -> list[SeenCard]:
     return [
         card
         for index, card in enumerate(cards)
-        if (card.chance_of("other", "plain") < 0.5 or card.detected > 0)
+        if (card.chance_of("other", "plain") < 0.5 or card.detected > _SURELY_DETECTED)
         and not ((shares[index] > _COVERED) & numbered)[: index if numbered[index] else None].any()
     ]

@@ -22,11 +22,6 @@ _REACH, _NEAR = 10, 2
 _PROFILE = Window((200, 264), (160, 224))
 #: As a share of the border's white.
 _CLEAR_STEP = 0.1
-#: In card widths, how near to the deck's a card's borders must be to count as single, and how many must be so.
-_AS_IN_THE_DECK, _LEAST_SINGLE = 0.02, 2
-#: Widths beyond a single card's, and the log-odds that each adds to the stack finder's, as on generated scenes.
-#: Much more is a neighbour, as often as not.
-_WIDER_BY = ((-0.02, -0.01, 0.004, 0.009, 0.035, 0.05), (0, -0.9, -0.9, 0.9, 0.9, 0))
 
 
 def _whiteness(photo: Photo, corners_xy: Floats, window: Window) -> Floats:
@@ -48,19 +43,6 @@ def rim_of(photo: Photo, outlines_xy: Sequence[Floats]) -> float | None:
     """How far the border and sleeves of single cards reach beyond their outlines. None on a table as white."""
     rims = np.array(each(lambda corners_xy: _rims(photo, corners_xy), outlines_xy))
     return round(float(np.nanmedian(rims)), 3) if np.isfinite(rims).mean() > 0.5 else None
-
-
-def border_odds(photo: Photo, outlines_xy: Sequence[Floats], rim: float) -> Floats:
-    """For a tableau's cards: the log-odds of a lower card, by how much wider each is than a single one of its deck.
-
-    Cards are cut off centre, so only the sum of opposite sides tells.
-    """
-    rims = np.array(each(lambda corners_xy: _rims(photo, corners_xy), outlines_xy))
-    widths = (rims[:, :2] + rims[:, 2:]).max(1)
-    single = widths[np.abs(widths - 2 * rim) < _AS_IN_THE_DECK]
-    if len(single) < _LEAST_SINGLE:  # other sleeves, or a white table
-        return np.zeros(len(widths))
-    return np.asarray(np.nan_to_num(np.interp(widths - np.median(single), *_WIDER_BY)))
 
 
 def on_their_rims(photo: Photo, outlines_xy: Sequence[Floats], plane: Floats, rim: float) -> list[Floats]:

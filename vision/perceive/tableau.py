@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from vision.arrays import Floats, homography_between, project
-from vision.evidence import DIGITS, Beneath, Evidence, SeenCard, SeenSpace
+from vision.evidence import DIGITS, Evidence, SeenCard, SeenSpace
 from vision.networks import Networks
 from vision.perceive.cards import seeming_tops
-from vision.perceive.rims import border_odds
 from vision.perceive.spaces import SpacesLook
 from vision.perceive.stacks import look_beneath
 from vision.rectify import CARD_XY, Photo
@@ -19,18 +18,11 @@ _SYMBOLS_XY = np.array([[(side * x, y) for x in (0.33, 0.2) for y in (-0.52, -0.
 
 
 def look_closer(
-    photo: Photo, evidence: Evidence, own: Sequence[SeenCard], middles_xy: Floats, networks: Networks, rim: float | None
+    photo: Photo, evidence: Evidence, own: Sequence[SeenCard], middles_xy: Floats, networks: Networks
 ) -> tuple[Evidence, tuple[SeenSpace, ...]]:
-    """Adds to the evidence on the tableau's `own` cards, and looks at the spaces with these 15×2 middles.
-
-    `rim` is that of the player's deck, if it is known.
-    """
+    """Adds to the evidence on the tableau's `own` cards, and looks at the spaces with these 15×2 middles."""
     look = SpacesLook(photo, middles_xy, networks.spaces, evidence.blanks)
     beneath = look_beneath(photo, own, seeming_tops(evidence.cards), networks.stack)
-    if rim is not None and beneath:
-        printed = [card for card in own if card in beneath or card.chance_of("back") > 0.5]
-        odds = border_odds(photo, [card.corners_xy for card in printed], rim).tolist()
-        beneath = {card: _weighed(beneath[card], odds[n]) for n, card in enumerate(printed) if card in beneath}
 
     def closer(card: SeenCard) -> SeenCard:
         hidden = look.hidden_at(project(homography_between(CARD_XY, card.corners_xy), _SYMBOLS_XY))
@@ -39,8 +31,3 @@ def look_closer(
 
     cards = tuple(closer(card) if card in beneath else card for card in evidence.cards)
     return replace(evidence, cards=cards), look.spaces()
-
-
-def _weighed(seen: Beneath, border: float) -> Beneath:
-    """A top card's own shadow also ends the white, so a usual border says nothing against a stack that shows."""
-    return replace(seen, logit=round(seen.logit + (max(border, 0) if seen.logit > 0 else border), DIGITS))
