@@ -106,6 +106,11 @@ def test_an_odd_photo_reads_as_the_plain_one(change):
     assert recognize(encoded(change(sample_image()), quality=92)).board == recognize(SAMPLE).board
 
 
+def test_the_rings_of_a_cloth_are_not_taken_for_small_cards():
+    ((photo, (label,)),) = teaching.drawn(1042, 1)
+    assert recognize(photo).board.faceup == label.faceup
+
+
 def test_squared_stacks_are_asked_about():
     studio = replace(make_studio(None, None, for_training=False), habits=("squared",))
     for scene in map(studio.scene, range(6)):

@@ -29,6 +29,8 @@ _UNSEEN = 14
 #: With cards this small, all of the photo gets the second look.
 _EASILY_MISSED = 12
 _MAX_SLICES = 12
+#: As a share of the usual card's side. What a closer look finds below it is the pattern of a cloth.
+_LEAST_SIDE = 0.4
 #: What a first look's confidence is worth beside a closer one's.
 _FIRST_LOOK = 0.5
 #: A photo with so few well-seen cards may be a close-up, and is also looked at from so many times as far.
@@ -112,6 +114,7 @@ def _look_again(photo: Photo, outlines: list[Outline], detector: Network) -> lis
     hints = [o.corners_xy for o in outlines if o.confidence > _LIKELY or area(o.corners_xy) < (2 * side) ** 2]
     points_xy = photo.corners_xy if side * _input_scale(photo) < _EASILY_MISSED else np.concatenate(hints)
     closer = _look_in_slices(photo, points_xy, slant, side, detector)
+    closer = [outline for outline in closer if area(outline.corners_xy) > (_LEAST_SIDE * side) ** 2]
     return distinct(closer + [Outline(o.corners_xy, _FIRST_LOOK * o.confidence) for o in outlines])
 
 
