@@ -61,7 +61,7 @@ def finetune(
 
     _stage(2, "Drawing scenes to measure on")
     plain, with_mishaps, _ = validation_studios(materials, squared=False)
-    own_print = replace(plain, sharp=True, sleeves=plain.sleeves if deck.rim is None else ("none",))
+    own_print = replace(plain, sharp=True, sleeves=plain.sleeves if plain.deck.rim is None else ("none",))
     write_scenes(own_print, work / "measuring", _MEASURING_SEED, scene_count)
 
     _stage(3, f"Training for {steps} steps" if steps else f"Training for {minutes:g} minutes")

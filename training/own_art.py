@@ -39,5 +39,5 @@ def gather_art(art: Path | None, photographed: Sequence[ShownCards], folder: Pat
     shutil.rmtree(folder, ignore_errors=True)
     ZipFile(io.BytesIO(deck_file.deck_file(jpegs, rim))).extractall(folder)
     return folder if jpegs else None, Matcher(
-        tuple(CardPicture(f"{card}.jpg", card, jpeg) for card, jpeg in jpegs.items()), rim
+        tuple(CardPicture(f"{card}.jpg", card, jpeg) for card, jpeg in jpegs.items())
     )
