@@ -17,8 +17,8 @@ from vision.rectify import CARD_HEIGHT
 
 #: Two lower cards cannot lie nearer to each other than this, in card widths, and both be seen.
 _SAME_PLACE, _SAME_PLACE_BLUR = 0.38, 0.02
-#: Where a player squares their stacks up, one is put on the board only if it is this likely.
-_KNOWN = 0.9
+#: A stack is put on the board if the picture gives it these odds at least, or else if it is this likely.
+_FAINTEST_SIGN, _KNOWN = 1.5, 0.9
 #: So is every stack of a way to validate the cards that has this chance.
 _LIKELY_WHOLE = 0.5
 #: From about this logit on, a fanned card is in sight, whoever it belongs to.
@@ -68,6 +68,8 @@ class Stacks:
 
     ways: Floats
     chances: Floats
+    #: Whether each card's own picture speaks for a stack at all.
+    shows: Floats
 
     @property
     def validated(self) -> Floats:
@@ -79,7 +81,9 @@ class Stacks:
             return np.asarray(self.ways[chances.argmax()] > 0)
         if self.chances[:, -1].sum() > 0.5:
             return np.asarray(self.validated > _KNOWN)
-        return np.asarray(self.ways[self.chances[:, :-1].sum(1).argmax()] > 0)
+        return np.asarray(
+            (self.ways[self.chances[:, :-1].sum(1).argmax()] > 0) & (self.shows | (self.validated > _KNOWN))
+        )
 
 
 def weigh_stacks(
@@ -110,7 +114,7 @@ def weigh_stacks(
     if leaning is not None:
         scores += np.log(leaning)[ways.sum(1).astype(int), None]
     chances = np.exp(scores - scores.max())
-    return Stacks(ways, chances / chances.sum())
+    return Stacks(ways, chances / chances.sum(), odds[:2].max(0) > _FAINTEST_SIGN)
 
 
 def _contention(claims: Claims, log_odds: Floats, ways: Floats, weights: Weights) -> Floats:

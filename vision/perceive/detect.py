@@ -98,6 +98,8 @@ def with_close_ups(photo: Photo, outlines: list[Outline], detector: Network) -> 
     afar = _look(Photo(photo.crop(region_xy, window)), detector)
     large = [Outline(project(window.to_photo(region_xy), own.corners_xy), own.confidence) for own in afar]
     large = [own for own in large if own.confidence > _SURE and area(own.corners_xy) < _ALL * area(photo.corners_xy)]
+    well_seen = [outline.corners_xy for outline in outlines if outline.confidence > _WELL_SEEN]
+    large = [own for own in large if all(overlap(own.corners_xy, near_xy) < _SAME_CARD for near_xy in well_seen)]
     return distinct(large + [o for o in outlines if all(overlap(o.corners_xy, own.corners_xy) < 0.5 for own in large)])
 
 

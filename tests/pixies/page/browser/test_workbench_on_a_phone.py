@@ -97,6 +97,7 @@ def test_a_photo_that_is_taken_while_the_connection_is_down_arrives_once(server,
         with phone.page.context.expect_page() as opened:
             phone.page.get_by_role("link", name="Take a photo").tap()
         page = phone.page = opened.value
+        expect(page.locator("#shutter[data-action*=receive_and_seat]")).to_be_visible()
         chooser = phone.open_chooser("Take a photo")
         relay.cut()
         chooser.set_files(SAMPLE)
