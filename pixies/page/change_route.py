@@ -18,7 +18,18 @@ from pixies.page.change import NOT_UNDERSTOOD, Change, earlier_reply, worded
 from pixies.page.receiving import received
 from pixies.page.restore_action import restore_archive
 from pixies.page.visitor import NOT_STORED, Visitor
-from pixies.service import boards, camera, games, my_deck, players, saving_examples, tables, undo, uploads
+from pixies.service import (
+    boards,
+    camera,
+    closer_photos,
+    games,
+    my_deck,
+    players,
+    saving_examples,
+    tables,
+    undo,
+    uploads,
+)
 from pixies.service.actions import Reply, only_deletes
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.worker import StoppingError
@@ -28,7 +39,7 @@ from scoring.errors import PixiesError
 
 _MODULES = (boards, camera, games, my_deck, players, saving_examples, tables, undo, waiting_requests)
 _ACTIONS = {name: action for module in _MODULES for name, action in module.actions.items()}
-_UPLOADS = uploads.actions | camera.upload_actions | my_deck.upload_actions
+_UPLOADS = uploads.actions | camera.upload_actions | closer_photos.upload_actions | my_deck.upload_actions
 #: More of a waiting upload than this is held in a temporary file.
 _IN_MEMORY = 500_000
 _SEND_AGAIN = 408

@@ -32,7 +32,7 @@ def answer(result: Result, space: str, option: Option) -> CardAnswer | StackAnsw
 
 def agreement(space: str, content: str) -> CardAnswer:
     """A yes to a card that was shown. Its player may not have looked closely, so it teaches no picture."""
-    Board({space: content})
+    Board({space: content})  # raises if it cannot lie there
     return CardAnswer(space, content)
 
 

@@ -1,37 +1,30 @@
 """The one camera button: where a photo belongs, as far as the photo and the game can tell."""
 
-from dataclasses import replace
 from functools import partial
 from sqlite3 import Connection
 
-from pixies.pictures.photographed import Photographed
-from pixies.play.conflicts import ConflictError
 from pixies.play.facts import Photo, Seated, TakenFor
 from pixies.play.game import Game, Seat
 from pixies.play.journal import NOBODY, Journal
 from pixies.play.turns import Sitter, as_they_sat
 from pixies.service import boards, my_deck
-from pixies.service.actions import Actions, Key, Reply, Seen, new_id
-from pixies.service.reading_process import Job, Read, reading_process
+from pixies.service.actions import Actions, Reply, Seen, new_id
+from pixies.service.reading_process import Read
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.tables import is_retake, seat_players, waiting_table
-from pixies.service.uploads import Storing, Target, Upload, naming_the_file, read_file, store_photo
+from pixies.service.uploads import Storing, Target, Upload, read_file, store_photo
 from pixies.storage import games, photos, seats, tables
 from pixies.storage.tables import NEXT_ROUND, TablePhoto
-from scoring.board import Board
 from scoring.checks import same_tableau
 from scoring.errors import PixiesError
-from scoring.spaces import SPACES
 from scoring.text import Text
 from vision.errors import NoTableauError
-from vision.load import photo_bytes
 
 actions = Actions()
 #: These take a file.
 upload_actions = Actions()
 #: So many of the latest single boards may still be waiting for their player.
 _MAY_WAIT = 20
-_CLOSER_READ = Text("The closer photo has been read.")
 _MIDDLE = 0.5 + 0.5j
 
 
@@ -44,30 +37,6 @@ def photograph(upload: Upload, name: str, game: str | None = None, turn: str | N
         if isinstance(error.__cause__, NoTableauError) and (storing := my_deck.if_giants_laid_out(upload, game)):
             return storing
         raise
-
-
-@upload_actions.add
-def photograph_closer(upload: Upload, name: str, board: str, seen: Seen, space: Key | None = None) -> Storing:
-    """It may show just one card, if it answers a question about that `space`."""
-    to = Target(board, seen)
-    try:
-        return read_file(upload, name, to, "either", partial(store_closer_photo, to))
-    except PixiesError as error:
-        if space not in SPACES or not isinstance(error.__cause__, NoTableauError):
-            raise
-    upload.body.seek(0)
-    with naming_the_file(name):
-        job = Job(photo_bytes(upload.body.read()), upload.max_memory, upload.home)
-        return partial(_store_close_up, to, reading_process(upload.models).read_one_card(job, space))
-
-
-def _store_close_up(to: Target, photo: Photographed, keeper: Scorekeeper) -> Reply:
-    seat = boards.as_seen(keeper, to.board or "", to.seen)
-    if not any(photos.has_evidence(keeper.db, earlier) for earlier in seat.result.photos):
-        raise PixiesError(Text("This board has no photo to add one card to; photograph all its cards."))
-    photos.add(keeper.db, photo, teaches=False)
-    keeper.record([(seat.result.tableau, Photo(photo.id))], to.seen)
-    return Reply(say=_CLOSER_READ)
 
 
 def store_any_photo(game_id: str | None, turn: str | None, read: Read, teaches: bool, keeper: Scorekeeper) -> Reply:
@@ -88,7 +57,7 @@ def store_any_photo(game_id: str | None, turn: str | None, read: Read, teaches: 
     photo = Photo(read.central.id, read.warnings)
     known = holder_of(keeper.db, game, photo.id)
     if known and known.round_number == game.current_round:
-        return _added_to(keeper, known, photo)
+        return added_to(keeper, known, photo)
     seat = next((seat for seat in game.seats if seat.id == turn and seat.result.total is None), None)
     if seat and not known:
         boards.start_afresh(keeper, seat, seat.revision, photo.id, [(photo.id, photo)])
@@ -130,38 +99,10 @@ def score_the_middle(keeper: Scorekeeper, table: str) -> Reply:
     photo, single = tables.get(keeper.db, table), new_id()
     if photo.game_id or photo.seat_id:
         return Reply({"game": photo.game_id, "board": photo.seat_id})
-    central = dict(zip(photo.middles, photo.photo_ids, strict=True))[
-        min(photo.middles, key=lambda at: abs(at - _MIDDLE))
-    ]
+    _, central = min(zip((abs(middle - _MIDDLE) for middle in photo.middles), photo.photo_ids, strict=True))
     boards.new_single(keeper, single, central, [(central, Photo(central, ("several_tableaux",)))])
     tables.give_to(keeper.db, table, None, single)
     return Reply({"board": single})
-
-
-def store_closer_photo(to: Target, read: Read, teaches: bool, keeper: Scorekeeper) -> Reply:
-    """The player stays with the questions. Other cards replace the board only on their word."""
-    seat, alone = seats.find(keeper.db, to.board or ""), replace(read, table=None)
-    if not seat:
-        return store_photo(alone, teaches, to, keeper)
-    game = games.find(keeper.db, seat.game_id)
-    for holder in (seat, *(game.round(seat.round_number).values() if game else ())):
-        for photo in read.table.tableaux if read.table else [read.central]:
-            if holder.result.photos and _shows_part_of(photo.tableau.board, holder):
-                photos.add(keeper.db, photo, teaches)
-                reply = _added_to(keeper, holder, Photo(photo.id, read.warnings))
-                return Reply(say=_CLOSER_READ if holder is seat else reply.say)
-    is_other = seat.result.contents and not _shows_part_of(read.central.tableau.board, seat)
-    if is_other and not keeper.overrule:
-        message = Text("This photo shows other cards than the board. It would replace the board and its answers.")
-        raise ConflictError(message, Text("Keep the board"), Text("Use the photo"))
-    store_photo(alone, teaches, to, keeper)
-    return Reply()
-
-
-def _shows_part_of(closer: Board, seat: Seat) -> bool:
-    """A closer photo is taken when a card of the board is wrong, so the one that differs is not held against it."""
-    differing = [space for space in closer.faceup if closer[space] != seat.result.board[space]]
-    return same_tableau(closer, seat.result.board) or len(differing) == 1 < len(closer.faceup)
 
 
 def holder_of(db: Connection, game: Game, photo: str) -> Seat | None:
@@ -172,7 +113,7 @@ def holder_of(db: Connection, game: Game, photo: str) -> Seat | None:
     )
 
 
-def _added_to(keeper: Scorekeeper, seat: Seat, photo: Photo) -> Reply:
+def added_to(keeper: Scorekeeper, seat: Seat, photo: Photo) -> Reply:
     """Its cards say which tableau it is, whatever else is in the photo."""
     warnings = tuple(code for code in photo.warnings if code != "several_tableaux")
     keeper.record([(seat.result.tableau, Photo(photo.id, warnings))], seat.revision)

@@ -14,6 +14,8 @@ from pixies.workbench.board import ShownBoard, undo_buttons
 from pixies.workbench.desk import Action, Desk
 from pixies.workbench.text import plain
 
+_IN_A_ROUND = undo.undo_in_round, undo.redo_in_round
+
 
 def shown(desk: Desk, seat: Seat) -> ShownBoard:
     """After an answer, a game goes on to the board with the next question. After a correction it stays."""
@@ -50,11 +52,14 @@ def show_undo(desk: Desk, seat: Seat, game: Game | None) -> None:
     author = desk.tab.author
     with desk.folder.database.transaction() as db:
         journal = entries.journal(db)
-        in_round = game.round(seat.round_number).values() if game else [seat]
-        done = [(entry, other.id) for other in in_round if (entry := journal.to_undo(other.id, author))]
-        undone = [(entry, other.id) for other in in_round if (entry := journal.to_redo(other.id, author))]
-        taken_back = undo.facts_of_step(db, journal, max(done)[0] if done else None)
-    back = partial(desk.do, undo.undo, max(done)[1]) if done else None
-    undo_buttons(back, partial(desk.do, undo.redo, max(undone)[1]) if undone else None)
+        if game:
+            place = game, seat.round_number, author
+            done, undone = undo.last_in_round(journal, *place), undo.last_undone_in_round(journal, *place)
+            steps = [partial(desk.do, step, game.id, seat.round_number) for step in _IN_A_ROUND]
+        else:
+            done, undone = journal.to_undo(seat.id, author), journal.to_redo(seat.id, author)
+            steps = [partial(desk.do, step, seat.id) for step in (undo.undo, undo.redo)]
+        taken_back = undo.facts_of_step(db, journal, done)
+    undo_buttons(steps[0] if done else None, steps[1] if undone else None)
     if taken_back:
         st.caption(plain(undo_takes_back(taken_back)), width="content")

@@ -14,6 +14,7 @@ from scoring.board import Board
 from scoring.checks import Notice
 from scoring.spaces import POSITION
 
+#: With more ticks in doubt than this, marking each would only hide the cards.
 _FEW = 3
 _SIDES = {"north": (-1, 0), "south": (1, 0), "west": (0, -1), "east": (0, 1)}
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace as with_fields
 from PIL import Image
 
 from pixies import recognize
-from pixies.service.camera import store_closer_photo
+from pixies.service.closer_photos import store_closer_photo
 from pixies.service.reading_process import Read
 from pixies.service.uploads import Target
 from pixies.storage import games
