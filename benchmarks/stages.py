@@ -3,12 +3,13 @@
 import argparse
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
+from pixies import Reading
 from pixies.recognition import load_networks
 from pixies.whole_table.round import Round
 from scoring.board_file import board_from_dict
@@ -19,7 +20,7 @@ from vision.errors import NoTableauError
 from vision.load import load_photo
 from vision.networks import Networks
 from vision.perceive.detect import detect_cards
-from vision.pipeline import look
+from vision.pipeline import Shot, look
 from vision.rectify import CARD_HEIGHT, Photo
 
 #: An outline this far from a card's, in card widths, has not found it.
@@ -44,6 +45,12 @@ class Stages:
     stacks: list[tuple[float, bool]] = field(default_factory=list)
 
 
+def _reading_near(middle_xy: Floats, shot: Shot) -> Reading:
+    """A scene may show a neighbour's whole tableau too. Its chances say nothing of the labelled one."""
+    nearest = min(shot.sightings, key=lambda own: np.linalg.norm(own.middles_xy.mean(0) - middle_xy))
+    return Round.of_the_central(replace(shot, sightings=[nearest])).only_reading()
+
+
 def measure(labels: Iterable[Path], networks: Networks) -> Stages:
     """The scenes must be small enough to be read at their full size, as generated ones are."""
     stages = Stages()
@@ -56,7 +63,7 @@ def measure(labels: Iterable[Path], networks: Networks) -> Stages:
         rough = [outline.corners_xy for outline in detect_cards(Photo(load_photo(photo)), networks.detector)]
         stages.detected += [corner_error(true_xy, rough) for true_xy in tops]
         try:
-            reading = Round.of_the_central(look(photo, networks)).only_reading()
+            reading = _reading_near(np.mean(tops, (0, 1)), look(photo, networks))
         except NoTableauError:
             stages.refined += [np.inf] * len(tops)
             continue

@@ -46,6 +46,7 @@ class SeenCard:
 
     The arrays are log-probabilities that follow `LOOKS`, `CARDS` and `GIANT_COLORS`; the last two
     each assume their look. `symbols_hidden` is the chance of a thing or glare over its spirals, and over its crosses.
+    `open_corners` says of each that no neighbour lies on it, though their outlines may overlap.
     """
 
     corners_xy: Floats
@@ -56,6 +57,7 @@ class SeenCard:
     likeness: tuple[Likeness, ...] = ()
     beneath: Beneath | None = None
     symbols_hidden: tuple[float, float] = (0, 0)
+    open_corners: tuple[bool, bool] = (False, False)
 
     @property
     def read_as(self) -> str:

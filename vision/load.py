@@ -39,7 +39,7 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_STRIP = 16
+_STRIP = 64
 _PILLOW_LIMIT = threading.Lock()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -22,7 +23,7 @@ class Window:
     size_wh: tuple[int, int]
     card_wh: tuple[int, int]
 
-    @property
+    @cached_property
     def corners_xy(self) -> Floats:
         return rectangle(*self.card_wh, ((self.size_wh[0] - 1) / 2, (self.size_wh[1] - 1) / 2))
 
@@ -66,7 +67,7 @@ class Photo:
 
     def crop(self, corners_xy: Floats, window: Window) -> Pixels:
         shrink = np.sqrt(area(corners_xy) / (window.card_wh[0] * window.card_wh[1]))
-        times = int(np.clip(np.log2(shrink / 0.8 + 1e-6), 0, 3))
+        times = min(max(int(np.log2(shrink / 0.8 + 1e-6)), 0), 3)
         homography = window.from_photo((corners_xy + 0.5) / 2**times - 0.5)
         grey = (OUT_OF_FRAME / self.gains).tolist()
         crop = cv2.warpPerspective(self.halved(times), homography, window.size_wh, borderValue=grey)

@@ -83,6 +83,6 @@ def _hidden_symbols(card: SeenCard, neighbors_xy: Floats, evidence: Evidence) ->
     return [
         hidden > _UNDER_A_THING
         or 1 - evidence.share_in_frame(symbol_xy) > _HIDDEN_SYMBOL
-        or any(overlap(symbol_xy, other_xy) > _HIDDEN_SYMBOL for other_xy in neighbors_xy)
-        for symbol_xy, hidden in zip(symbols_xy, card.symbols_hidden, strict=True)
+        or (not is_open and any(overlap(symbol_xy, other_xy) > _HIDDEN_SYMBOL for other_xy in neighbors_xy))
+        for symbol_xy, hidden, is_open in zip(symbols_xy, card.symbols_hidden, card.open_corners, strict=True)
     ]

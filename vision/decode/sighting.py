@@ -76,10 +76,8 @@ class Sighting:
     @property
     def own_cards(self) -> list[SeenCard]:
         """Those that could lie on one of its spaces."""
-        centers = np.array([project(self.evidence.plane, card.corners_xy).mean(0) for card in self.evidence.cards]) @ (
-            1,
-            1j,
-        )
+        outlines_xy = np.array([card.corners_xy for card in self.evidence.cards])
+        centers = project(self.evidence.plane, outlines_xy).mean(1) @ (1, 1j)
         near = (np.abs(centers[:, None] - self.lattice.places) < _OWN).any(1)
         return [card for card, is_near in zip(self.evidence.cards, near, strict=True) if is_near]
 
@@ -107,7 +105,7 @@ class Sighting:
         beyond = np.min([photo._hidden_by[:, -1] for photo in (self, *self.others)], 0)
         return [s for s, share in zip(SPACES, beyond, strict=True) if share > _LEFT_OUT and s not in GRID_SPACES]
 
-    @property
+    @cached_property
     def causes(self) -> dict[str, Cause]:
         """Where something lies and no card was found, any trace of a thing counts: few uncovered cards are missed."""
         causes: dict[str, Cause] = {}

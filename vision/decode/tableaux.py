@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -55,7 +56,10 @@ def decode(
     if not sightings:
         return []
     players = list(zip(sightings, answers or [Answers()] * len(sightings), strict=True))
-    weights, unswayed = sightings[0].weights, [believe(sighting, said) for sighting, said in players]
+    weights, unswayed = (
+        sightings[0].weights,
+        [_unanswered(sighting) if said == Answers() else believe(sighting, said) for sighting, said in players],
+    )
     holdings = [_holding(belief) for belief in unswayed]
     beliefs = alone = [
         believe(*player, leanings([own], weights, False)[0]) if own.may_be_too_few else belief
@@ -98,6 +102,11 @@ def believe(
     validated.update(zip(claims.spaces, stacks.validated.clip(0, 1).tolist(), strict=True))
     strays = {s: n for s, n in _strays(sighting, weighed[0]).items() if board[s] == EMPTY and s not in answers.contents}
     return Belief(board, chances, contents, found[0] | strays, tuple(strays), claims, stacks, validated)
+
+
+@lru_cache(maxsize=64)  # a photo is decoded alone, and then in its round after each answer at any seat
+def _unanswered(sighting: Sighting) -> Belief:
+    return believe(sighting, Answers())
 
 
 def _cards_on_spaces(weighed: Contents) -> dict[str, int]:

@@ -15,23 +15,24 @@ _THE_TABLES = 0.08
 
 
 def blanks_in(pixels: Pixels) -> tuple[Box, ...]:
-    (height, width), sample = pixels.shape[:2], np.ascontiguousarray(pixels[::_STEP, ::_STEP])
-    across = [(0, top, width, bottom) for top, bottom in _bands(sample)]
-    return (*across, *((left, 0, right, height) for left, right in _bands(cv2.transpose(sample))))
+    height, width = pixels.shape[:2]
+    sample = cv2.resize(pixels, None, fx=1 / _STEP, fy=1 / _STEP, interpolation=cv2.INTER_NEAREST)
+    across = [(0, top, width, bottom) for top, bottom in _bands(cv2.transpose(sample))]
+    return (*across, *((left, 0, right, height) for left, right in _bands(sample)))
 
 
 def _bands(sample: Pixels) -> list[tuple[int, int]]:
-    """Where each begins and ends, in the photo's rows."""
-    least, most = (cv2.reduce(sample, 1, how) for how in (cv2.REDUCE_MIN, cv2.REDUCE_MAX))
-    is_flat = ((most - least) <= _FLAT).all((1, 2))
+    """Where each begins and ends, in the photo's columns."""
+    least = sample.min(0)
+    is_flat = ((sample.max(0) - least) <= _FLAT).all(1)
     runs = np.flatnonzero(np.diff(is_flat, prepend=False, append=False)).reshape(-1, 2).tolist()
 
     def is_the_tables(color: Pixels) -> bool:
-        rest = sample[~is_flat].astype(np.int16)
+        rest = sample[:, ~is_flat].astype(np.int16)
         return not rest.size or bool((np.abs(rest - color) <= _FLAT).all(2).mean() > _THE_TABLES)
 
     return [
         (first * _STEP, end * _STEP)
         for first, end in runs
-        if end - first > _THINNEST * len(sample) and not is_the_tables(least[(first + end) // 2])
+        if end - first > _THINNEST * len(is_flat) and not is_the_tables(least[(first + end) // 2])
     ]

@@ -20,6 +20,8 @@ _STRETCHES, _MARGIN = 12, 22
 _LEAST_STEP, _LEAST_STEP_SHARE = 5, 0.3
 #: A side is believed if so many stretches show it, this near to one line (in pixels), and no more aslant than this.
 _LEAST_STRETCHES, _STRAIGHT, _MOST_SLOPE = 9, 0.6, 0.04
+#: The stretches of the top, and of a side, that run past the spirals or the crosses.
+_ABOVE_THE_SYMBOLS, _BESIDE_THE_SYMBOLS = 3, 2
 _PICTURE = rectangle(1 - 2 * BORDER, CARD_HEIGHT - 2 * BORDER)
 (_LEFT, _TOP), _, (_RIGHT, _BOTTOM), _ = project(homography_between(CARD_XY, _WINDOW.corners_xy), _PICTURE)
 #: For the top, right, bottom and left: where the edge is expected, which way is in, and each stretch's place.
@@ -32,7 +34,7 @@ def snap_to_pictures(photo: Photo, outlines_xy: Sequence[Floats]) -> list[Floats
     """A side on which no edge shows stays where it is."""
     if not len(outlines_xy):
         return []
-    slopes, intercepts = _fit_edges(np.array(each(lambda corners_xy: _profiles(photo, corners_xy), outlines_xy)))
+    slopes, intercepts, _ = _fit_edges(np.array(each(lambda corners_xy: _profiles(photo, corners_xy), outlines_xy)))
     lines = np.stack([slopes, -np.ones_like(slopes), intercepts], -1)
     lines[:, 1::2] = lines[:, 1::2][..., [1, 0, 2]]
     crossings = np.cross(np.roll(lines, 1, 1), lines)
@@ -40,6 +42,15 @@ def snap_to_pictures(photo: Photo, outlines_xy: Sequence[Floats]) -> list[Floats
         project(_WINDOW.to_photo(corners_xy) @ homography_between(_PICTURE, picture_xy), CARD_XY)
         for corners_xy, picture_xy in zip(outlines_xy, crossings[..., :2] / crossings[..., 2:], strict=True)
     ]
+
+
+def open_corners(photo: Photo, corners_xy: Floats) -> tuple[bool, bool]:
+    """Whether the picture's edge shows all round the spirals, and round the crosses. No card then lies on them."""
+    top, right, _, left = _fit_edges(np.array([_profiles(photo, corners_xy)]))[2][0]
+    return (
+        bool(top[:_ABOVE_THE_SYMBOLS].all() and left[:_BESIDE_THE_SYMBOLS].all()),
+        bool(top[-_ABOVE_THE_SYMBOLS:].all() and right[:_BESIDE_THE_SYMBOLS].all()),
+    )
 
 
 def _profiles(photo: Photo, corners_xy: Floats) -> list[Floats]:
@@ -54,8 +65,8 @@ def _profiles(photo: Photo, corners_xy: Floats) -> list[Floats]:
     return [cv2.resize(band.astype(np.float32, order="C"), size_wh, interpolation=cv2.INTER_AREA) for band in bands]
 
 
-def _fit_edges(profiles: Floats) -> tuple[Floats, Floats]:
-    """Cards × sides: the slope and intercept of the step from border to picture."""
+def _fit_edges(profiles: Floats) -> tuple[Floats, Floats, Floats]:
+    """Cards × sides: the slope and intercept of the step from border to picture, and which stretches show it."""
     steps = np.maximum(_INWARD[:, None, None] * (profiles[:, :, :-2] - profiles[:, :, 2:]), 0)
     peaks = steps.max(2)
     clear = peaks > np.maximum(_LEAST_STEP, _LEAST_STEP_SHARE * np.median(peaks, 2, keepdims=True))
@@ -69,6 +80,7 @@ def _fit_edges(profiles: Floats) -> tuple[Floats, Floats]:
         slopes = (weights * along * rows).sum(2) / (weights * along**2).sum(2)
         intercepts = (weights * (rows - slopes[..., None] * _ALONG)).sum(2)
         errors = np.abs(rows - slopes[..., None] * _ALONG - intercepts[..., None])
-    straight = 2 * (clear & (errors < _STRAIGHT)).sum(2) > clear.sum(2)
-    believed = (clear.sum(2) >= _LEAST_STRETCHES) & straight & (np.abs(slopes) < _MOST_SLOPE)
-    return np.where(believed, slopes, 0), np.where(believed, intercepts, _EXPECTED)
+    on_the_line = clear & (errors < _STRAIGHT)
+    straight = (2 * on_the_line.sum(2) > clear.sum(2)) & (np.abs(slopes) < _MOST_SLOPE)
+    believed = (clear.sum(2) >= _LEAST_STRETCHES) & straight
+    return np.where(believed, slopes, 0), np.where(believed, intercepts, _EXPECTED), on_the_line & straight[..., None]

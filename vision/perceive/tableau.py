@@ -5,16 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.arrays import Floats, homography_between, project
+from vision.arrays import Floats, homography_between, overlaps, project
 from vision.evidence import DIGITS, Evidence, SeenCard, SeenSpace
 from vision.networks import Networks
 from vision.perceive.cards import seeming_tops
+from vision.perceive.edges import open_corners
 from vision.perceive.spaces import SpacesLook
 from vision.perceive.stacks import look_beneath
 from vision.rectify import CARD_XY, Photo
 
 #: Points on a card's spirals, and on its crosses.
 _SYMBOLS_XY = np.array([[(side * x, y) for x in (0.33, 0.2) for y in (-0.52, -0.35)] for side in (-1, 1)])
+#: A neighbour that covers less of a card than this reaches none of its symbols.
+_TOUCHING = 0.01
 
 
 def look_closer(
@@ -23,11 +26,15 @@ def look_closer(
     """Adds to the evidence on the tableau's `own` cards, and looks at the spaces with these 15×2 middles."""
     look = SpacesLook(photo, middles_xy, networks.spaces, evidence.blanks)
     beneath = look_beneath(photo, own, seeming_tops(evidence.cards), networks.stack)
+    shares = overlaps(np.array([card.corners_xy for card in evidence.cards])).max(1)
 
-    def closer(card: SeenCard) -> SeenCard:
+    def closer(card: SeenCard, overlapped: float) -> SeenCard:
         hidden = look.hidden_at(project(homography_between(CARD_XY, card.corners_xy), _SYMBOLS_XY))
         spirals, crosses = hidden.max(1).round(DIGITS).tolist()
-        return replace(card, beneath=beneath[card], symbols_hidden=(spirals, crosses))
+        corners = open_corners(photo, card.corners_xy) if overlapped > _TOUCHING else card.open_corners
+        return replace(card, beneath=beneath[card], symbols_hidden=(spirals, crosses), open_corners=corners)
 
-    cards = tuple(closer(card) if card in beneath else card for card in evidence.cards)
+    cards = tuple(
+        closer(card, share) if card in beneath else card for card, share in zip(evidence.cards, shares, strict=True)
+    )
     return replace(evidence, cards=cards), look.spaces()

@@ -92,6 +92,13 @@ def test_symbols_beyond_the_frame_are_asked_about():
     }
 
 
+@pytest.mark.parametrize("open_corners", [(False, False), (True, False), (True, True)])
+def test_symbols_that_a_neighbour_overlaps_are_asked_about_unless_it_lies_beneath(open_corners):
+    cards = [seen("red-1-s3", (0.3, 0)), seen("yellow-2-s2", (0.3, 1), beneath=fanned()), seen("red-9", (1.7, 2))]
+    questions = asked(decoded([*cards, seen("blue-5", "5", open_corners=open_corners), seen("red-6", "6")]), "card")
+    assert ("blue-5-x2" in questions.get("5", ())) == (not open_corners[1])
+
+
 def test_evidence_decodes_the_same_after_it_was_stored():
     sighting = sighted([*seen_board(BOARD), seen(TWINS[0], "top1", lessons=TWINS), seen("other", "5")])
     assert decode([as_stored(sighting)]) == decode([sighting])

@@ -18,7 +18,7 @@ from vision.arrays import project, rotation
 from vision.load import load_photo
 from vision.perceive import detect
 from vision.perceive.detect import Outline, detect_cards
-from vision.perceive.edges import snap_to_pictures
+from vision.perceive.edges import open_corners, snap_to_pictures
 from vision.perceive.refine import refine_outlines
 from vision.rectify import CARD_XY, Photo
 
@@ -29,10 +29,10 @@ OUTLINES = [
 ]
 
 
-def painted(table=(120, 90, 60)):
+def painted(table=(120, 90, 60), outlines=OUTLINES):
     rng, image = np.random.default_rng(0), np.full((1400, 1100, 3), table, np.uint8)
     painter = Painter(Finish(1, 0, 0, 0.05, 0, 0, 0, 0, 0.2, 0.01, np.zeros(2), 0, np.zeros(2), 0, None), 200)
-    for content, corners_xy in zip(CONTENTS, OUTLINES, strict=True):
+    for content, corners_xy in zip(CONTENTS, outlines, strict=False):
         painter.paint(rng, image, StandInDeck().face(rng, content), corners_xy, False)
     return image
 
@@ -80,6 +80,16 @@ def test_edges_are_fitted_to_within_a_pixel(table):
 def test_an_outline_with_no_edge_in_sight_stays_where_it_is():
     blank = Photo(np.full((1400, 1100, 3), 200, np.uint8))
     assert errors(snap_to_pictures(blank, OUTLINES)).max() < 0.01
+
+
+@pytest.mark.parametrize(
+    ("offset_xy", "when_beneath"),
+    [((0, -1), (False, False)), ((-0.7, 0), (False, True)), ((0.7, 0), (True, False)), ((0.7, -1), (True, False))],
+)
+def test_of_two_cards_that_overlap_the_edges_show_whose_symbols_are_covered(offset_xy, when_beneath):
+    card, neighbor = (project(VIEW, CARD_XY + (1, 2) + xy) for xy in ((0, 0), np.array(offset_xy)))
+    assert open_corners(Photo(painted(outlines=[card, neighbor])), card) == when_beneath
+    assert open_corners(Photo(painted(outlines=[neighbor, card])), card) == (True, True)
 
 
 def test_refinement_fits_the_edges_after_an_aligner_that_moves_nothing():
