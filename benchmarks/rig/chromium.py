@@ -5,9 +5,12 @@ import shutil
 
 from playwright.sync_api import Browser, Playwright
 
+#: The shell is the same engine with no window round it, which opens a tab in half the time.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
 
 def chromium_path() -> str | None:
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    found = filter(None, map(shutil.which, _PROGRAMS))
     return os.environ.get("PIXIES_CHROMIUM") or next(found, None)
 
 

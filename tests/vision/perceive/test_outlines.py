@@ -87,7 +87,7 @@ def test_an_outline_with_no_edge_in_sight_stays_where_it_is():
     [((0, -1), (False, False)), ((-0.7, 0), (False, True)), ((0.7, 0), (True, False)), ((0.7, -1), (True, False))],
 )
 def test_of_two_cards_that_overlap_the_edges_show_whose_symbols_are_covered(offset_xy, when_beneath):
-    card, neighbor = (project(VIEW, CARD_XY + (1, 2) + xy) for xy in ((0, 0), np.array(offset_xy)))
+    card, neighbor = (project(VIEW, CARD_XY + np.add(xy, (1, 2))) for xy in ((0, 0), offset_xy))
     assert open_corners(Photo(painted(outlines=[card, neighbor])), card) == when_beneath
     assert open_corners(Photo(painted(outlines=[neighbor, card])), card) == (True, True)
 
