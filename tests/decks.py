@@ -10,7 +10,7 @@ import numpy as np
 
 from pixies.storage import gallery
 from pixies.storage.files import home
-from pixies.storage.folder import DataFolder
+from pixies.storage.folder import data_folder
 from scoring.cards import GIANTS
 from tests.helpers import board
 from training.scenes.unseen_giants import UnseenGiantsDeck
@@ -74,7 +74,7 @@ def deck_files(cards=GIANTS):
 
 
 def stored_gallery(folder=None):
-    with DataFolder(folder or home()).database.transaction() as db:
+    with data_folder(folder or home()).database.transaction() as db:
         return gallery.load(db, folder or home())
 
 

@@ -66,6 +66,11 @@ def sample_image():
 
 
 @cache
+def sample_reading():
+    return pixies.recognize(SAMPLE, taught=False)
+
+
+@cache
 def photo_bytes(degrees=0):
     """The sample as a player's own photo, which teaches."""
     return encoded(sample_image().rotate(degrees, expand=True), quality=92)

@@ -19,6 +19,8 @@ from vision.arrays import Pixels
 from vision.networks import FORMAT, with_checksum
 
 _CALIBRATION_CROPS = 300
+#: Its convolutions are so light that 8 bits are not needed.
+_IN_FLOATS = ("reader",)
 
 
 class _Calibration(quantization.CalibrationDataReader):  # type: ignore[misc]
@@ -46,7 +48,7 @@ def export(name: str, network: nn.Module, crops: Pixels, folder: Path, int8: boo
             dynamo=False,
         )
         onnx.save(onnxslim.slim(onnx.load(path)), path)
-        if int8:
+        if int8 and name not in _IN_FLOATS:
             _quantize(path, ({"levels": one.astype(np.float32, order="C")} for one in levels))
         model = onnx.load(path)
     onnx.helper.set_model_props(model, {"name": name, "format": FORMAT})

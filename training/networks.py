@@ -1,7 +1,9 @@
 """The small networks that look at a card or a tableau. All take N×C×H×W levels of 0 to 255."""
 
 from itertools import pairwise
+from typing import Any
 
+import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -14,6 +16,8 @@ from vision.rectify import ALIGN_WINDOW, FACE_WINDOW
 #: An exported stack finder has lost its hint layers. New ones start from nought and learn so many times as fast,
 #: so that they have caught up before they can shake the rest.
 _HINT_GAIN = 20
+#: The reader is built on the first stages of this network of timm's, down to a sixteenth of the crop's size.
+BACKBONE, _BACKBONE_STAGES, _BACKBONE_CHANNELS = "mobilenetv3_small_100.lamb_in1k", 4, 48
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
@@ -100,14 +104,17 @@ class Aligner(nn.Module):
             return torch.cat([offsets.flatten(1), self.turn(coarse.float().flatten(1)) / 8], 1)
 
 
-class Reader(nn.Sequential):
-    """Gives the logits laid out in `vision.attributes`."""
+class Reader(nn.Module):
+    """Gives the logits laid out in `vision.attributes`. `pretrained` downloads weights learnt on real photos."""
 
-    def __init__(self) -> None:
-        super().__init__(_stages([3, 16, 32, 64, 128], [0, 1, 2, 1]), _Head(FACE_WINDOW.size_wh, 16, 128, OUTPUT_COUNT))
+    def __init__(self, pretrained: bool = False) -> None:
+        super().__init__()
+        whole: Any = timm.create_model(BACKBONE, pretrained)
+        self.features = nn.Sequential(whole.conv_stem, whole.bn1, *whole.blocks[:_BACKBONE_STAGES])
+        self.head = _Head(FACE_WINDOW.size_wh, 16, _BACKBONE_CHANNELS, OUTPUT_COUNT)
 
-    def forward(self, input: Tensor) -> Tensor:
-        return torch.as_tensor(self[1](self[0](_standardize(input))))
+    def forward(self, levels: Tensor) -> Tensor:
+        return torch.as_tensor(self.head(self.features(_standardize(levels))))
 
 
 class StackFinder(nn.Module):

@@ -19,11 +19,12 @@ from training.fit import RATE_FROM_NOTHING, RATE_GOING_ON, Length, fit
 from training.generate import Materials, add_source_options, write_scenes
 from training.labelled import LabelledScene
 from training.manifest import entry_of, record, results
+from training.networks import BACKBONE, Reader
 from training.recipe import training_mix, validation_studios
 from training.tasks import TASKS, share_of
-from training.weights import TO_UNFOLD, load_weights
+from training.weights import TO_UNFOLD, is_of_todays_design, load_weights
 from vision.decode.weights import Weights
-from vision.networks import FORMAT, WEIGHTS_FILE, Network, Networks
+from vision.networks import FORMAT, SHIPPED, WEIGHTS_FILE, Network, Networks
 
 _STEPS, _SCENES = 6000, 10_000
 #: Of each kind: the scenes that decoding is fitted on, and those that each network is measured on.
@@ -37,7 +38,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description="Train one network after another, export them, and fit decoding.")
     add_source_options(parser)
     parser.add_argument("--run", type=Path, default=Path("runs/full"), help="folder for checkpoints and results")
-    parser.add_argument("--start", type=Path, metavar="DIR", help="models to go on from (default: random weights)")
+    parser.add_argument("--start", type=Path, metavar="DIR", help="models to go on from (default: start afresh)")
     parser.add_argument("--only", nargs="+", choices=_PARTS, default=_PARTS, help="the others are kept from --start")
     parser.add_argument("--crops", type=Path, metavar="DIR", help="from training.crops (default: new ones, in --run)")
     parser.add_argument("--scale", type=float, default=1, help="share of the usual steps and scenes")
@@ -78,15 +79,20 @@ def _held_out(args: argparse.Namespace, name: str) -> Examples:
 
 def _train(args: argparse.Namespace, name: str, start: Path | None, length: Length, how: dict[str, Any]) -> None:
     network, crops, rng = TASKS[name].build(), Crops(args.crops, name), np.random.default_rng(0)
+    if start and not is_of_todays_design(network, start):
+        say(f"{start} is of an earlier design, so training goes on from the shipped {name}.")
+        start = SHIPPED / start.name
+    started_from = entry_of(start) if start else "random weights"
     if start:
         load_weights(network, start, crops.sample(rng, TO_UNFOLD)[0])
+    elif isinstance(network, Reader):
+        network, started_from = Reader(pretrained=True), f"timm/{BACKBONE}"
     rate = args.rate or (RATE_GOING_ON if start else RATE_FROM_NOTHING)
     made = asdict(fit(TASKS[name], network, crops, args.run / f"{name}.pt", length, rate, args.bfloat16))
     if args.export:
         path, held_out = args.run / "models" / f"{name}.onnx", _held_out(args, name)
         export(name, network, crops.sample(rng, TO_UNFOLD)[0], path.parent)
         del made["share"]
-        started_from = entry_of(start) if start else "random weights"
         record(path, {**how, **made, "results": results(path, *held_out), "started_from": started_from})
         if start and Network(start).format == FORMAT:
             say(f"{name} before {results(start, *held_out)}")

@@ -33,6 +33,11 @@ def _constants(graph: onnx.GraphProto) -> dict[str, Tensor]:
     return {name: torch.tensor(array) for name, array in arrays.items()}
 
 
+def is_of_todays_design(network: nn.Module, path: Path) -> bool:
+    modules = {name.removeprefix("yolo.") for name, _ in network.named_modules()}
+    return all(_module_name(node) in modules for node in onnx.load(path).graph.node if node.op_type == "Conv")
+
+
 @torch.no_grad()
 def load_weights(network: nn.Module, path: Path, crops: Pixels) -> None:
     """Export folds each batch norm into the layer before it. A batch of `crops` unfolds them again.

@@ -16,7 +16,7 @@ from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.uploads import Target, store_photo
 from pixies.storage import games, seats
 from pixies.storage.files import home
-from pixies.storage.folder import DataFolder
+from pixies.storage.folder import data_folder
 from tests.decks import stored_gallery
 from tests.helpers import SAMPLE
 from tests.vision.factories import FROM_ABOVE, sighted
@@ -25,12 +25,12 @@ from vision.decode.tableaux import decode
 
 @contextmanager
 def keeping_score(author="helper.tab", overrule=False):
-    with DataFolder(home()).change() as db:
+    with data_folder(home()).change() as db:
         yield Scorekeeper(db, home(), author, overrule)
 
 
 def read(query, *arguments):
-    with DataFolder(home()).database.transaction() as db:
+    with data_folder(home()).database.transaction() as db:
         return query(db, *arguments)
 
 

@@ -1,7 +1,5 @@
 import json
 import shutil
-import subprocess
-import sys
 from dataclasses import replace
 from functools import cache
 from unittest.mock import MagicMock, Mock
@@ -18,6 +16,7 @@ from vision.networks import SHIPPED
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 
+from training import train  # noqa: E402
 from training.augment import tinted  # noqa: E402
 from training.calibrate import fit_weights  # noqa: E402
 from training.crops import Crops, draw_crops, examples_of, keep  # noqa: E402
@@ -26,6 +25,7 @@ from training.finetune import finetune  # noqa: E402
 from training.fit import RATE_FROM_NOTHING, Length, fit  # noqa: E402
 from training.generate import Materials  # noqa: E402
 from training.labelled import LabelledScene  # noqa: E402
+from training.manifest import entry_of  # noqa: E402
 from training.recipe import training_mix  # noqa: E402
 from training.tasks import TASKS  # noqa: E402
 from training.weights import load_weights  # noqa: E402
@@ -81,7 +81,7 @@ def test_a_few_steps_lower_the_loss(name, tmp_path):
     before = loss()
     keep(tmp_path, "few", {name: (crops[:16], targets[:16])})
     few = Crops(tmp_path, name)
-    fit(replace(task, batch_size=8), network, few, tmp_path / "saved.pt", Length(24), RATE_FROM_NOTHING)
+    fit(replace(task, batch_size=4), network, few, tmp_path / "saved.pt", Length(24), RATE_FROM_NOTHING)
     assert loss() < 0.9 * before
 
 
@@ -154,15 +154,23 @@ def test_from_a_deck_and_corrected_photos_to_models_that_the_commands_use(tmp_pa
     assert cli("score", SAMPLE, "--models", out).status == 0
 
 
-def test_the_training_command_makes_models_and_resumes(tmp_path):
-    command = [sys.executable, "-m", "training.train", "--run", tmp_path, "--start", RELEASED_MODELS]
-    command += ["--scale", "0.0005", "--threads", "1"]
-    assert subprocess.check_output(command, cwd=ROOT, text=True).count(": loss ") >= len(TASKS)
-    assert ": loss " not in subprocess.check_output([*command, "--only", "aligner"], cwd=ROOT, text=True)
+def test_the_training_command_makes_models_and_resumes(tmp_path, monkeypatch, capsys):
+    def said_by(*options):
+        command = ["train", "--run", tmp_path, "--start", RELEASED_MODELS, "--scale", 0.0005, "--threads", 1, *options]
+        monkeypatch.setattr("sys.argv", [*map(str, command)])
+        train.main()
+        return capsys.readouterr().out
+
+    said = said_by()
+    assert said.count(": loss ") >= len(TASKS)
+    assert said.count("is of an earlier design") == said.count("from the shipped reader") == 1
+    assert ": loss " not in said_by("--only", "aligner")
     assert Networks.load(tmp_path / "models").weights != Weights()
     manifest = (tmp_path / "models" / "manifest.json").read_text()
-    entry = json.loads(manifest)["files"]["reader.onnx"]
+    entries = json.loads(manifest)["files"]
+    entry = entries["reader.onnx"]
     assert entry["command"] == "python -m training.train --start START --scale 0.0005"
-    assert (entry["seed"], entry["steps"], list(entry["started_from"])) == (0, 3, ["sha256"])
+    assert (entry["seed"], entry["steps"], list(entries["aligner.onnx"]["started_from"])) == (0, 3, ["sha256"])
+    assert entry["started_from"] == entry_of(SHIPPED / "reader.onnx")
     assert 0 <= entry["results"]["card_wrong"] < 0.5
     assert str(ROOT) not in manifest

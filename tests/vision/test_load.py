@@ -15,7 +15,7 @@ from PIL import Image
 
 import pixies
 from pixies.hosting.limits import UPLOAD_MEMORY
-from tests.helpers import ROOT, SAMPLE, SHARED, encoded, needs_shared, sample_image
+from tests.helpers import ROOT, SAMPLE, SHARED, encoded, needs_shared, sample_image, sample_reading
 from tests.vision.photo_forms import FORMS, display_p3, oriented
 from vision.load import MAX_BYTES, check_fits, load_photo
 
@@ -23,7 +23,7 @@ from vision.load import MAX_BYTES, check_fits, load_photo
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_picture_and_board(form):
     data = FORMS[form](sample_image())
-    reading, clean = pixies.recognize(data), pixies.recognize(SAMPLE)
+    reading, clean = pixies.recognize(data), sample_reading()
     small = [cv2.resize(r.photo, (60, 80), interpolation=cv2.INTER_AREA).astype(int) for r in (reading, clean)]
     assert np.abs(small[0] - small[1]).mean() < 2.5
     assert reading.board == clean.board

@@ -11,7 +11,15 @@ from benchmarks.image_sets import IMAGE_SETS
 from pixies import board_from_dict, recognize
 from pixies.measuring.evaluation import compare
 from pixies.recognition import load_networks
-from tests.helpers import SAMPLE, SHARED, STAND_INS, assert_no_worse_than_recorded, encoded, needs_shared, sample_image
+from tests.helpers import (
+    SHARED,
+    STAND_INS,
+    assert_no_worse_than_recorded,
+    encoded,
+    needs_shared,
+    sample_image,
+    sample_reading,
+)
 from training.generate import make_studio
 
 
@@ -78,7 +86,7 @@ def test_taught_giants_of_an_unseen_design():
 @pytest.mark.parametrize("degrees", [45, 90, 135, 180, 225, 315])
 def test_any_way_up(degrees):
     turned = sample_image().rotate(degrees, expand=True, fillcolor="tan")
-    assert recognize(encoded(turned)).board == recognize(SAMPLE).board
+    assert recognize(encoded(turned)).board == sample_reading().board
 
 
 def on_a_larger_table(image, size_wh, shrink=1):
@@ -103,7 +111,7 @@ def under_light(image, gains):
     ],
 )
 def test_an_odd_photo_reads_as_the_plain_one(change):
-    assert recognize(encoded(change(sample_image()), quality=92)).board == recognize(SAMPLE).board
+    assert recognize(encoded(change(sample_image()), quality=92)).board == sample_reading().board
 
 
 def test_the_rings_of_a_cloth_are_not_taken_for_small_cards():

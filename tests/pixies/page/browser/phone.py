@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks.rig.player import SETTLED
@@ -13,6 +14,10 @@ TOO_WIDE = """() => {
   const scrolls = (e) => e === document.documentElement || /auto|scroll/.test(getComputedStyle(e).overflowX);
   const all = [document.documentElement, ...document.querySelectorAll(".pixies, .pixies *")];
   return all.filter((e) => scrolls(e) && e.scrollWidth > e.clientWidth).map((e) => e.outerHTML.slice(0, 80));
+}"""
+AXE = """async () => {
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)}`);
 }"""
 
 
@@ -101,6 +106,12 @@ class Phone:
     def check_fits(self):
         assert self.page.evaluate(TOO_WIDE) == []
         assert self.page.evaluate("innerWidth") == self.page.viewport_size["width"]
+
+    def findings(self):
+        """What axe has against the screen. It takes longer to load than to run, so it stays in the page."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        return self.page.evaluate(AXE)
 
     def go_to(self, address):
         """With no reload."""

@@ -1,5 +1,4 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from pixies import score
@@ -85,8 +84,7 @@ def test_every_screen_fits_and_has_no_finding(server, addresses, new_phone, sche
     for address in addresses:
         phone.go_to(address)
         assert phone.page.evaluate("document.getAnimations().length") == 0
-        for violation in Axe().run(phone.page).response["violations"]:
-            findings.append((address, violation["id"], violation["nodes"][0]["html"][:150]))
+        findings += [(address, finding) for finding in phone.findings()]
     assert findings == []
 
 

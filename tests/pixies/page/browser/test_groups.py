@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks.rig.relay import Relay
@@ -133,7 +132,7 @@ def test_a_shut_out_phone_is_told_and_its_messages_go_once_it_is_back(site, host
     camera.set_files(SAMPLE)
     guest.sees("once you open its group's new link")
     assert guest.page.locator(".message button").all_inner_texts() == ["Close", "Discard"]
-    assert [found["id"] for found in Axe().run(guest.page).response["violations"]] == []
+    assert guest.findings() == []
     guest.page.get_by_role("textbox").fill(link_of(host))
     guest.tap("Join")
     guest.sees("Whose cards are these?")
@@ -203,7 +202,7 @@ def test_a_group_is_downloaded_deleted_and_restored_on_screens_with_no_finding(s
     for address in ("./", "?view=invite", "?view=group", "?view=group&show=paste", "?board=gone"):
         host.go_to(address)
         host.page.wait_for_function("!document.getAnimations().length")
-        assert [found["id"] for found in Axe().run(host.page).response["violations"]] == []
+        assert host.findings() == []
 
 
 def test_under_another_address_the_page_names_both(site, new_phone):

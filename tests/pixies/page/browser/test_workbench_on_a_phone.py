@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.rig.relay import Relay
+from benchmarks.rig.server import Server
 from pixies import load_board, score
 from pixies.hosting.private_gate import OWNERS_HEADER
 from tests.helpers import SAMPLE, SAMPLE_LABEL, photo_bytes
@@ -23,14 +24,16 @@ LABEL = load_board(SAMPLE_LABEL)
 SCROLLS_SIDEWAYS = "[...document.querySelectorAll('html, section')].some((e) => e.scrollWidth > e.clientWidth)"
 
 
-@pytest.fixture
-def server(serve):
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
     with socket.socket() as probe:
         try:
             probe.bind((SECOND, 0))
         except OSError:
             pytest.skip("needs a second loopback address")
-    return serve("--server.address", "0.0.0.0", command=STREAMLIT_RUN)
+    server = Server(tmp_path_factory.mktemp("invites") / "home", "--server.address", "0.0.0.0", command=STREAMLIT_RUN)
+    yield server
+    server.kill()
 
 
 def total(page):
