@@ -35,6 +35,7 @@ def training_mix(materials: Materials) -> list[Source]:
         Source(replace(crowded, sharp=True, sleeve_slack=_SNUG, long_side=1040), 22, ("stack",)),
         Source(replace(studio, subject="giants", long_side=1200), 10, ("reader",)),
         Source(replace(sharp, subject="giants", long_side=900, mishaps=False), 30, ("reader",)),
+        Source(replace(sharp, subject="pale", long_side=900, mishaps=False), 20, ("reader",)),
         *reprints,
     ]
 

@@ -81,7 +81,14 @@ def test_a_few_steps_lower_the_loss(name, tmp_path):
     before = loss()
     keep(tmp_path, "few", {name: (crops[:16], targets[:16])})
     few = Crops(tmp_path, name)
-    fit(replace(task, batch_size=4), network, few, tmp_path / "saved.pt", Length(24), RATE_FROM_NOTHING)
+    fit(
+        replace(task, batch_size=4 if name == "detector" else 8),
+        network,
+        few,
+        tmp_path / "saved.pt",
+        Length(24),
+        RATE_FROM_NOTHING,
+    )
     assert loss() < 0.9 * before
 
 

@@ -101,9 +101,9 @@ def lay_out_other_game(rng: Rng) -> list[Placed]:
     return [replace(card, content=FOREIGN, space=None) for card in _top_cards(rng, deal_board(rng))]
 
 
-def lay_out_giants(rng: Rng) -> list[Placed]:
+def lay_out_nine_of(rng: Rng, contents: Sequence[str]) -> list[Placed]:
     cards = _top_cards(rng, Board(dict.fromkeys(GRID_SPACES, FACEDOWN)))
-    return [replace(card, content=pick(rng, list(GIANTS)), angle=rng.normal(0, 0.05), space=None) for card in cards]
+    return [replace(card, content=pick(rng, contents), angle=rng.normal(0, 0.05), space=None) for card in cards]
 
 
 def lay_out_rows(rng: Rng, rows: Sequence[Sequence[str]]) -> list[Placed]:

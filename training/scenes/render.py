@@ -9,7 +9,7 @@ import numpy as np
 
 from scoring.board import Board
 from scoring.board_file import board_to_dict
-from scoring.cards import GIANTS
+from scoring.cards import CARDS, GIANTS
 from scoring.spaces import FACEDOWN
 from training.scenes import phone
 from training.scenes.camera import aim, develop, light
@@ -27,7 +27,7 @@ from training.scenes.layout import (
     Placed,
     Spacing,
     lay_out,
-    lay_out_giants,
+    lay_out_nine_of,
     lay_out_other_game,
     lay_out_table,
 )
@@ -39,9 +39,15 @@ from vision.arrays import Floats, Pixels, area, homography_between, project, rec
 from vision.load import encode_jpeg
 from vision.rectify import CARD_HEIGHT, CARD_XY
 
-Subject = Literal["tableau", "stacks", "giants", "table"]
+Subject = Literal["tableau", "stacks", "giants", "pale", "table"]
+#: White symbols are faint on the pale blue cards, and are all that tells some of them apart.
+_BLUE = [card for card in CARDS.values() if card.colors == ("blue",)]
+_NINE_OF = {
+    "giants": [*GIANTS],
+    "pale": [card.id for card in _BLUE if sum(other.number == card.number for other in _BLUE) > 1],
+}
 #: How little of the frame the cards may span.
-_LEAST_FILL = {"tableau": 0.6, "stacks": 0.85, "giants": 0.85, "table": 0.75}
+_LEAST_FILL = {"tableau": 0.6, "stacks": 0.85, "giants": 0.85, "pale": 0.85, "table": 0.75}
 #: With a deck whose border is known, this share of training's scenes still has another.
 _OTHER_PRINTS = 0.3
 _DYED_GIANTS = 0.55
@@ -71,7 +77,8 @@ class Scene:
 class Studio:
     """`for_training` mixes in stand-ins, remixed faces, other games and smaller photos.
 
-    The `subject` "stacks" is a crowded close-up, "giants" a small one of nine Giants, and "table" shows every player.
+    The `subject` "stacks" is a crowded close-up, and "table" shows every player.
+    "giants" and "pale" are small ones of nine Giants, and of nine pale cards.
     """
 
     deck: StandInDeck
@@ -144,7 +151,7 @@ class Studio:
 
     def _size(self, rng: Rng) -> tuple[int, int]:
         long_side = round(self.long_side * (rng.uniform(0.55, 1) if self.for_training and not self.sharp else 1))
-        long_side = round(long_side * 0.65) if self.subject == "giants" else long_side
+        long_side = round(long_side * 0.65) if self.subject in _NINE_OF else long_side
         short_side = round(long_side * pick(rng, [0.75] * 5 + [0.5625] * (self.subject == "tableau")))
         return (short_side, long_side) if rng.random() < 0.65 else (long_side, short_side)
 
@@ -183,8 +190,8 @@ class Studio:
             boards = deal_table(rng, int(rng.integers(2, 7)))
             cards = lay_out_table(rng, boards, [pick(rng, self.habits) for _ in boards], rim)
             return {"format": 1, "tableaux": [board_to_dict(board) for board in boards]}, cards
-        if self.subject == "giants":
-            return board_to_dict(Board()), lay_out_giants(rng)
+        if self.subject in _NINE_OF:
+            return board_to_dict(Board()), lay_out_nine_of(rng, _NINE_OF[self.subject])
         crowded, habit = self.subject == "stacks", pick(rng, self.habits)
         if self.for_training and not crowded and rng.random() < 0.04:
             return board_to_dict(Board()), lay_out_other_game(rng)

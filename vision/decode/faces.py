@@ -19,6 +19,10 @@ _NUMBERS = ALLOWED[:9, : len(CARDS)].T
 _GIANTS = np.array([[(g.colors == c) / (2 if twin_of(g.id) else 1) for g in GIANTS.values()] for c in GIANT_COLORS])
 #: How little the reader is trusted in guessing at a face that is not what it seems.
 _GUESSING = 0.3
+#: A chance of the reader's that is well below this is no sign at all.
+_NO_SIGN = 0.002
+#: The detector's logits between which an outline becomes clear.
+_CLEARLY_OUTLINED = (0, 1)
 
 
 def _alike_but_for(*hidden: str) -> Floats:
@@ -63,8 +67,13 @@ def weigh_faces(geometry: Geometry, weights: Weights) -> Faces:
     guess = softmax(_GUESSING * geometry.cards)
     guess /= guess @ _NUMBERS @ _NUMBERS.T
     misread = np.exp(weights.misread) * (1 - nothing)
-    # A stray would show its space's number only one time in nine.
-    as_cards = 9 * numbered * cards + (misread + np.exp(weights.unknown_is_numbered) * (unknown + giant)) * guess
+    reads_numbered, _, reads_plain = np.exp(geometry.looks[:, :3]).T[..., None]
+    # A stray would show its space's number only one time in nine. But a face that seems to have none shows none.
+    as_cards = numbered * (9 * reads_numbered * cards + (1 - reads_numbered) * guess)
+    as_cards += np.exp(weights.unknown_is_numbered) * (unknown + giant) * guess
+    # A numbered card looks plain only under glare, or under a thing, which also blurs its outline.
+    in_view = ~geometry.hidden_symbols.any(1) * np.interp(geometry.detected, _CLEARLY_OUTLINED, (0, 1))
+    as_cards = as_cards * (1 - in_view[:, None] * reads_plain / (reads_plain + _NO_SIGN)) + misread * guess
 
     colors, color_guess = (softmax(trust * geometry.giant_colors) for trust in (weights.color_trust, _GUESSING))
     # No real Giant has been seen, so in a Giant's place an unknown face counts for much.

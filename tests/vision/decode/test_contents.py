@@ -24,7 +24,17 @@ def test_doubt_becomes_questions_with_the_likeliest_option_and_the_most_useful_q
     result = with_extra(seen("red-5-x1", "5", rival="red-5", beneath=fanned(-1)))
     stacked = "5" in result.board.validated
     stack, card = Question("5", "validated", (stacked, not stacked)), Question("5", "card", ("red-5-x1", "red-5"))
-    assert (result.questions, result.board["5"]) == ((stack, card), "red-5-x1")
+    assert ({*result.questions}, result.board["5"]) == ({stack, card}, "red-5-x1")
+    assert result.questions[0].worth > result.questions[1].worth
+
+
+def test_a_blank_face_is_facedown_and_is_asked_about_only_if_it_may_be_hidden():
+    def with_blank(**how):
+        result = with_extra(seen("red-5", "5", looks={"numbered": 0.04, "plain": 0.2, "other": 0.76}, **how))
+        return result.board["5"], "5" in asked(result, "card")
+
+    assert with_blank() == ("facedown", False)
+    assert with_blank(detected=0) == with_blank(symbols_hidden=(0.9, 0.9)) == ("facedown", True)
 
 
 def test_the_space_rules_out_cards_of_another_number():
