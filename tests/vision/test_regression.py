@@ -36,7 +36,7 @@ HELD = {
     "Reprints, dropped": (["--max-silently-wrong", 0], 1, 3.3, 0.35),
     "Reprints, fanned": (["--min-exact", 0.89], 1, 1.1, 0.45),
     "Reprints, something unseen": ([], 1, 1.2, 0.1),
-    "Crowded": ([], 23 / 27, 5.3, 0.07),
+    "Crowded": ([], 1, 5.3, 0.07),
     "Stand-ins": (bounds(0.9, 0, 0.6, 0.99, 0.98), 1, 0.6, 0.45),
     "Stand-in stacks and sleeves": (bounds(0.5, 0.07, 3.8, 0.99, 0.95), 0.93, 3.1, 0.55),
     "Real light": (["--min-exact", 1], 1, 9, 1),
@@ -47,7 +47,7 @@ HELD = {
     "Traced whole tables": (bounds(0.9, 0.02, 0.8, 0.99, 0.98), 1, 0.3, 0.66),
     "Reported": (["--max-silently-wrong", 0], 1, 4.1, 0.6),
     "Evenings": ([], 1, 1.25, 0.43),
-    "Mishaps": ([], 26 / 27, 2.5, 0.18),
+    "Mishaps": ([], 1, 2.5, 0.18),
     "Other borders": ([], 1, 1.2, 0.41),
     "Another print": ([], 1, 2.55, 0.37),
 }

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from PIL.Image import Image
 
-from vision.arrays import overlaps
+from vision.arrays import overlaps, sigmoid
 from vision.cores import each
 from vision.evidence import Evidence, SeenCard
 from vision.load import PhotoSource, held, load_photo, photo_size
@@ -94,6 +94,12 @@ def seeming_tops(cards: Sequence[SeenCard]) -> list[SeenCard]:
     return [
         card
         for index, card in enumerate(cards)
-        if (card.chance_of("other", "plain") < 0.5 or card.detected > _SURELY_DETECTED)
+        if _is_a_whole_card(card)
         and not ((shares[index] > _COVERED) & numbered)[: index if numbered[index] else None].any()
     ]
+
+
+def _is_a_whole_card(card: SeenCard) -> bool:
+    """The fainter its outline, the surer the reader must be of its print."""
+    unprinted = card.chance_of("other", "plain")
+    return card.detected > _SURELY_DETECTED or unprinted < min(0.5, float(sigmoid(card.detected)))

@@ -11,12 +11,14 @@ from pixies import NoTableauError
 from pixies.recognition import load_networks
 from scoring.cards import CARDS
 from tests.helpers import STAND_INS
+from tests.vision.factories import seen
 from training.scenes.decks import StandInDeck
 from training.scenes.finish import Finish
 from training.scenes.paint import Painter
 from vision.arrays import project, rotation
 from vision.load import load_photo
 from vision.perceive import detect
+from vision.perceive.cards import seeming_tops
 from vision.perceive.detect import Outline, detect_cards
 from vision.perceive.edges import open_corners, snap_to_pictures
 from vision.perceive.refine import refine_outlines
@@ -105,6 +107,12 @@ def test_refinement_mends_a_corner_that_the_aligner_cannot_see():
 def test_rough_outlines_that_start_at_any_corner_end_exact_and_upright():
     rough = [np.roll(xy, n, 0) for n, xy in enumerate(nudged(16))]
     assert errors(refined(rough, load_networks(None).aligner)).max() < 1.5
+
+
+def test_the_half_of_a_lower_card_that_shows_is_not_masked_as_a_neighbour():
+    top, unsure = seen("red-5", "5"), {"giant": 0.6, "other": 0.4}
+    half, giant = seen("other", (1, 1.6), looks=unsure, detected=-3), seen("other", "top1", looks=unsure, detected=0.5)
+    assert seeming_tops([top, giant, half]) == [top, giant]
 
 
 def test_a_cloth_full_of_faint_card_shapes_is_not_refused_as_hundreds_of_cards(monkeypatch):
