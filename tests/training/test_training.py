@@ -168,6 +168,7 @@ def test_the_training_command_makes_models_and_resumes(tmp_path, monkeypatch, ca
         train.main()
         return capsys.readouterr().out
 
+    monkeypatch.setattr(torch, "set_flush_denormal", Mock())  # it would outlast this test, and Hypothesis objects
     said = said_by()
     assert said.count(": loss ") >= len(TASKS)
     assert said.count("is of an earlier design") == said.count("from the shipped reader") == 1
