@@ -19,6 +19,8 @@ _NUMBERS = ALLOWED[:9, : len(CARDS)].T
 _GIANTS = np.array([[(g.colors == c) / (2 if twin_of(g.id) else 1) for g in GIANTS.values()] for c in GIANT_COLORS])
 #: How little the reader is trusted in guessing at a face that is not what it seems.
 _GUESSING = 0.3
+#: The share of its trust that it keeps where a neighbour lies on the symbols: a white corner can pass for one.
+_OVERLAPPED = 0.6
 #: A chance of the reader's that is well below this is no sign at all.
 _NO_SIGN = 0.002
 #: The detector's logits between which an outline becomes clear.
@@ -60,7 +62,8 @@ def weigh_faces(geometry: Geometry, weights: Weights) -> Faces:
     no_card = np.logaddexp(np.logaddexp(looks[:, 2], looks[:, 4]), weights.no_card_at_all)  # bare table looks plain too
     numbered, back, plain, giant, unknown, nothing = softmax(np.column_stack([logits, no_card])).T[..., None]
 
-    cards = softmax(weights.card_trust * geometry.cards)
+    card_trust = weights.card_trust * np.where(geometry.hidden_symbols.any(1) & geometry.is_overlapped, _OVERLAPPED, 1)
+    cards = softmax(card_trust[:, None] * geometry.cards)
     for index in np.flatnonzero(geometry.hidden_symbols.any(1)):
         spirals, crosses = geometry.hidden_symbols[index].tolist()
         cards[index] += np.exp(weights.lookalike) * cards[index] @ _LOOKALIKES[spirals, crosses]

@@ -33,6 +33,7 @@ class Geometry:
     headings: Floats
     shape_errors: Floats
     covered: Floats
+    is_overlapped: Floats
     #: Whether the spirals, and the crosses, may be hidden.
     hidden_symbols: Floats
     detected: Floats
@@ -61,6 +62,7 @@ class Geometry:
             headings=headings(on_table),
             shape_errors=np.minimum(shape_errors(on_table), _WORST_SHAPE),
             covered=under.max(1, initial=0),
+            is_overlapped=((shares > 0) & solid).any(1),
             hidden_symbols=np.array(hidden).reshape(-1, 2),
             detected=detected,
             looks=looks,

@@ -9,6 +9,7 @@ import pytest
 
 from pixies.service import boards, games
 from pixies.storage.files import GoneError, StorageError, write_safely
+from pixies.storage.folder import data_folder
 from tests.helpers import ROOT, board
 from tests.pixies.stored import game, keeping_score, result, written
 
@@ -123,6 +124,7 @@ def test_a_damaged_or_newer_database_is_left_untouched(home, spoil, message):
     written(FIRST)
     spoil(home / "games.sqlite3")
     before = (home / "games.sqlite3").read_bytes()
+    data_folder.cache_clear()  # as at the next start
     with pytest.raises(StorageError, match=message):
         written(FIRST)
     assert (home / "games.sqlite3").read_bytes() == before

@@ -1,5 +1,6 @@
 import pytest
 
+from scoring.cards import CARDS
 from scoring.spaces import SPACES
 from tests.helpers import board
 from tests.vision.factories import BARE, FROM_ABOVE, as_stored, asked, decoded, fanned, seen, seen_board, sighted
@@ -107,6 +108,16 @@ def test_symbols_that_a_neighbour_overlaps_are_asked_about_unless_it_lies_beneat
     cards = [seen("red-1-s3", (0.3, 0)), seen("yellow-2-s2", (0.3, 1), beneath=fanned()), seen("red-9", (1.7, 2))]
     questions = asked(decoded([*cards, seen("blue-5", "5", open_corners=open_corners), seen("red-6", "6")]), "card")
     assert ("blue-5-x2" in questions.get("5", ())) == (not open_corners[1])
+
+
+@pytest.mark.parametrize(
+    ("is_open", "options"), [(True, None), (False, ("yellow-5-special", "yellow-5", "yellow-5-x2"))]
+)
+def test_a_symbol_that_may_be_a_neighbours_corner_is_asked_about(is_open, options):
+    cards = [seen("red-1-s3", (0.3, 0)), seen("yellow-2-s2", (0.3, 1), beneath=fanned()), seen("red-9", (1.7, 2))]
+    card = seen("yellow-5-special", "5", open_corners=(is_open, is_open))
+    card.cards[[*CARDS].index("yellow-5")] = card.cards.max() - 5.5
+    assert asked(decoded([*cards, card, seen("red-6", "6")]), "card").get("5") == options
 
 
 def test_evidence_decodes_the_same_after_it_was_stored():
