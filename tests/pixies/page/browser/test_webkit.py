@@ -67,13 +67,24 @@ class WebKitPhone:
                 if not self.all(choice):
                     self.tap("#another")
                 self.tap(choice)
-            else:
+            elif not self.mended_a_marked_card(labels):
                 wrong_ticks = (
                     f"#stack-{seat}-{space}" + (":not(:checked)" if space in label.validated else ":checked")
                     for seat, label in labels.items()
                     for space in label.faceup
                 )
                 self.tap(next(filter(self.all, wrong_ticks), "#confirm-round"))
+
+    def mended_a_marked_card(self, labels):
+        say = Translator("en")
+        for tile in self.all(".tile:has(.doubt)"):
+            _, seat, space = tile.get_attribute("id").split("-")
+            name, caption = card_name(labels[seat][space]), f"#tile-{seat}-{space} .caption"
+            if not self.all(caption)[0].get_attribute("aria-label").endswith(say(name)):
+                self.tap(caption)
+                self.tap(f'#dialog button[aria-label="{say.capitalized(name)}"]')
+                return True
+        return False
 
 
 @pytest.fixture
