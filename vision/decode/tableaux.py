@@ -56,10 +56,8 @@ def decode(
     if not sightings:
         return []
     players = list(zip(sightings, answers or [Answers()] * len(sightings), strict=True))
-    weights, unswayed = (
-        sightings[0].weights,
-        [_unanswered(sighting) if said == Answers() else believe(sighting, said) for sighting, said in players],
-    )
+    weights = sightings[0].weights
+    unswayed = [_unanswered(sighting) if said == Answers() else believe(sighting, said) for sighting, said in players]
     holdings = [_holding(belief) for belief in unswayed]
     beliefs = alone = [
         believe(*player, leanings([own], weights, False)[0]) if own.may_be_too_few else belief
