@@ -51,18 +51,30 @@ def _record_of(verdict: Verdict) -> dict[str, str]:
     return dict.fromkeys(toss_ups, ASKED) | wrong
 
 
-def worse_than_recorded(photo: Path, record: dict[str, str] | None) -> list[str]:
-    """With no record, a wrong space must at least be asked about."""
-    verdict, _ = evaluate(photo, None, taught=False, pictured=False)
-    wrong, before = _wrong(verdict), record or {}
-    worse = [where for where, space in wrong.items() if not space.asked and before.get(where) != NOT_ASKED]
-    if record is not None and len(wrong) > len(record):
-        worse += [where for where in wrong if where not in (*record, *worse)]
-    lines = [
+def _wrong_in_the_end(verdict: Verdict) -> list[str]:
+    return [
+        f"{_where(verdict, number, wrong.space)}: expected {wrong.expected}, read {wrong.read}, {NOT_ASKED}"
+        for number, judged in enumerate(verdict.tableaux, 1)
+        for wrong in (judged.outcome.wrong if judged.outcome.refused else judged.outcome.wrong_in_the_end)
+    ]
+
+
+def _worse(verdict: Verdict, record: dict[str, str]) -> list[str]:
+    wrong = _wrong(verdict)
+    worse = [where for where, space in wrong.items() if not space.asked and record.get(where) != NOT_ASKED]
+    if len(wrong) > len(record):
+        worse += [where for where in wrong if where not in record]
+    return [
         f"{where}: expected {space.expected}, read {space.read}, {ASKED if space.asked else NOT_ASKED}"
         for where, space in wrong.items()
         if where in worse
     ]
+
+
+def worse_than_recorded(photo: Path, record: dict[str, str] | None) -> list[str]:
+    """With no record, answering and looking from the label must end in the label's board."""
+    verdict, _ = evaluate(photo, None, taught=False, pictured=False)
+    lines = _wrong_in_the_end(verdict) if record is None else _worse(verdict, record)
     return [verdict.error] if verdict.error else [verdict.problem, *lines] if verdict.problem and lines else lines
 
 

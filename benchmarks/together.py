@@ -37,7 +37,7 @@ def photographed_rounds(studio: Studio, seed: int, count: int) -> Iterator[Round
 def outcomes(rounds: Sequence[Round], together: bool) -> list[Outcome]:
     groups = rounds if together else [[player] for players in rounds for player in players]
     return [
-        compare(label, tableau.board, tableau.questions)
+        compare(label, tableau.board, tableau.questions, tableau.unseen)
         for group in groups
         for (label, _), tableau in zip(group, decode([sighting for _, sighting in group]), strict=True)
     ]

@@ -17,7 +17,7 @@ from vision.decoded import Question
 
 @dataclass(frozen=True)
 class WrongSpace:
-    """`asked` says whether the questions offer the true answer."""
+    """`asked` says whether a question or the look covers it, whatever options are offered."""
 
     space: str
     expected: str
@@ -44,6 +44,10 @@ class Outcome:
     taps: int = 0
     answers: int = 0
     twin_answers: int = 0
+    #: The spaces that still differ from the label then. A twin that scores the same is not among them.
+    wrong_in_the_end: tuple[WrongSpace, ...] = ()
+    #: Such a board counts as wrong, but nothing is known against its reading.
+    has_unusable_label: bool = False
 
     @property
     def exact(self) -> bool:
@@ -51,22 +55,29 @@ class Outcome:
 
     @property
     def silently_wrong(self) -> bool:
-        return self.refused or any(not space.asked for space in self.wrong)
+        return not self.has_unusable_label and (self.refused or any(not space.asked for space in self.wrong))
 
 
-def compare(label: Board, read: Board | None, questions: Sequence[Question] = ()) -> Outcome:
-    """`read` is None for a refused photo."""
+def compare(
+    label: Board,
+    read: Board | None,
+    questions: Sequence[Question] = (),
+    unseen: Sequence[Question] = (),
+    moot: Sequence[Question] = (),
+) -> Outcome:
+    """`read` is None for a refused photo. The `moot` questions are between twins that score the same."""
     board = read or Board()
-    offers = {(question.space, question.kind): question.options for question in questions}
+    offers = {question.space: question.options for question in (*questions, *moot) if question.kind == "card"}
+    cards_asked = {question.space for question in (*questions, *unseen) if question.kind == "card"}
+    has_a_look = bool(unseen) or any(question.kind == "validated" for question in questions)
     wrong, by_question = [], 0
     for space in SPACES:
-        offered = label[space] in offers.get((space, "card"), ())
-        as_twin = offered and twin_of(label[space]) == board[space]
+        as_twin = label[space] in offers.get(space, ()) and twin_of(label[space]) == board[space]
         by_question += as_twin
         content_right = label[space] == board[space] or as_twin
         stack_right = (space in label.validated) == (space in board.validated)
         if not (content_right and stack_right):
-            asked = (content_right or offered) and (stack_right or (space, "validated") in offers)
+            asked = (content_right or space in cards_asked) and (stack_right or has_a_look)
             wrong.append(WrongSpace(space, _describe(label, space), _describe(board, space), asked))
     true_score = score(label)
     return Outcome(
@@ -103,10 +114,11 @@ def judge(labels: Sequence[Board], table: Round | None, scored_as: ScoredAs) -> 
         if found is None or last is None:
             return compare(truth, None)
         answered = [question for question in asked if question.tableau == found]
+        at_first, at_last = first[found], last.derived[found].result
         judged = replace(
-            compare(truth, first[found].board, (*first[found].questions, *first[found].moot)),
-            all_questions=len(first[found].questions),
-            right_in_the_end=total(last.derived[found].result.board) == total(truth),
+            compare(truth, at_first.board, at_first.questions, at_first.unseen, at_first.moot),
+            right_in_the_end=total(at_last.board) == total(truth),
+            wrong_in_the_end=compare(truth, at_last.board, moot=at_last.moot).wrong,
             taps=taps[found],
             answers=len(answered),
             twin_answers=sum(question.between_twins for question in answered),

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -83,7 +83,7 @@ def evaluate(photo: Path, models: Models, taught: bool, pictured: bool) -> tuple
     try:
         label = load_label(photo)
     except BoardError as error:
-        unjudged = Judged(None, None, None, compare(Board(), None))
+        unjudged = Judged(None, None, None, replace(compare(Board(), None), has_unusable_label=True))
         return Verdict(photo, [unjudged], "Its label cannot be used.", str(error)), None
     if label and not label.boards:
         return Verdict(photo), None

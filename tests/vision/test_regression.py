@@ -123,7 +123,10 @@ def test_squared_stacks_are_asked_about():
     studio = replace(make_studio(None, None, for_training=False), habits=("squared",))
     for scene in map(studio.scene, range(6)):
         reading = recognize(scene.jpeg)
-        assert not compare(board_from_dict(scene.label), reading.board, reading.questions).silently_wrong
+        outcome = compare(board_from_dict(scene.label), reading.board, reading.questions)
+        in_question = {question.space for question in reading.questions}
+        assert {wrong.space for wrong in outcome.wrong} <= in_question
+        assert not outcome.silently_wrong
 
 
 def test_corners_and_calibration_on_the_labelled_images():

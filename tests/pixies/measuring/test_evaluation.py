@@ -19,6 +19,25 @@ def test_a_wrong_space_is_silent_unless_each_of_its_errors_is_asked():
     assert not any(outcome.exact or outcome.cards_right for outcome in outcomes)
 
 
+def test_a_question_covers_its_space_whatever_it_offers():
+    hidden = [Question("top1", "card", ("empty", B))]
+    assert not compare(board(top1="giant-column-blue-validated"), board(), hidden).silently_wrong
+    assert compare(board(top2=A), board(), hidden).silently_wrong
+
+
+def test_the_look_covers_every_tick_and_the_places_out_of_the_frame_but_no_card():
+    unseen = [Question("4", "validated", (False, True)), Question("top1", "card", ("empty",))]
+    read = board("red-4", "red-5*")
+    labels = [board("red-4*", "red-5", top1=A), board("blue-4", "red-5*"), board("red-4", "red-5*", top2=A)]
+    assert [compare(label, read, unseen=unseen).silently_wrong for label in labels] == [False, True, True]
+
+
+def test_a_question_between_twins_that_is_not_asked_covers_no_other_giant():
+    moot = [Question("top1", "card", (B, A))]
+    assert compare(board(top1=A), board(top1=B), moot=moot).exact
+    assert compare(board(top1="giant-column-blue-validated"), board(top1=B), moot=moot).silently_wrong
+
+
 def test_a_refused_tableau_is_silently_wrong():
     assert compare(board("red-5"), None).silently_wrong
 

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.datasets import labelled_photos, record_all, recorded, worse_than_recorded
 from pixies import board_to_dict, load_board
-from tests.helpers import SAMPLE_LABEL, photo_bytes, table_photo, write_board
+from tests.helpers import SAMPLE_LABEL, SHARED, needs_shared, photo_bytes, table_photo, write_board
 
 LABEL = load_board(SAMPLE_LABEL)
 
@@ -49,3 +49,23 @@ def test_a_table_names_the_tableau_and_a_damaged_label_its_fault(photo):
     assert [line.partition(":")[0] for line in worse_than_recorded(photo, None)] == [f"tableau 2, space {space}"]
     photo.with_suffix(".json").write_text("{")
     assert "cut off" in worse_than_recorded(photo, {})[0]
+
+
+def test_with_no_record_what_the_look_settles_passes_and_a_wrong_giant_fails(photo):
+    write_board(photo.with_suffix(".json"), LABEL.validate("9", True))
+    assert worse_than_recorded(photo, None) == []
+    write_board(photo.with_suffix(".json"), LABEL.place("left1", "giant-row-red-color"))
+    assert [line.partition(":")[0] for line in worse_than_recorded(photo, None)] == ["space left1"]
+
+
+def test_a_label_that_cannot_be_used_is_a_wrong_board_but_no_silent_one(cli, photo):
+    photo.with_suffix(".json").write_text("{")
+    run = cli("eval", photo.parent, "--json")
+    found = {name: (measure["count"], measure["out_of"]) for name, measure in run.lines[0]["measures"].items()}
+    assert (run.status, found["right_in_the_end"], found["silently_wrong"]) == (1, (0, 1), (0, 1))
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["reprints/unseen/errcw--a", "reprints/unseen/pclewis--set3", "mishaps/mug-2"])
+def test_a_true_label_passes_whatever_is_hidden(name):
+    assert worse_than_recorded(SHARED / "photos" / f"{name}.jpg", None) == []
