@@ -7,7 +7,7 @@ import streamlit as st
 from starlette.applications import Starlette
 
 from pixies.commands.both_pages import both_pages
-from pixies.commands.serve import announce
+from pixies.commands.serve import announce, open_browser
 from pixies.hosting.gates import public_site
 from pixies.hosting.lan import Phones
 from pixies.hosting.lan_secret import lan_secret
@@ -23,7 +23,9 @@ phones = Phones(
 
 
 def started() -> None:
-    announce(address, site, phones)
+    local = announce(address, site, phones)
+    if not (site or st.get_option("server.headless")):  # Streamlit opens no browser for an ASGI app
+        open_browser(local)
 
 
 app = Starlette(**both_pages(site, started, phones=phones, opens_the_workbench=True))

@@ -1,4 +1,4 @@
-"""How long a click on the workbench takes, with few photos and with many: `python -m benchmarks.workbench`."""
+"""How long a tap takes on the workbench and on the phone page: `python -m benchmarks.workbench`."""
 
 import argparse
 import json
@@ -11,30 +11,35 @@ from contextlib import ExitStack
 from itertools import cycle
 from pathlib import Path
 
-from playwright.sync_api import Locator, Page, sync_playwright
+from playwright.sync_api import Locator, Page, ViewportSize, sync_playwright
 
 from benchmarks.rig.chromium import launch
 from benchmarks.rig.photos import STAND_INS
+from benchmarks.rig.player import SETTLED
 from benchmarks.rig.server import Server
 from scoring.board_file import board_to_dict, load_board
 from scoring.spaces import EMPTY
 
 _COUNTS, _CLICKS = (10, 200), 20
 _READING_MS = 200_000
+_LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 _IDLE = "[data-test-script-state=notRunning]"
-#: Milliseconds from a click on an element until the text of another has changed, and the script has ended.
-_TIMED_CLICK = """(target, [watched, idle]) => new Promise((resolve, reject) => {
-  const text = () => document.querySelector(watched)?.textContent;
+#: Milliseconds from a click on an element until the text of another has changed, and that has been painted.
+_TIMED_CLICK = """(target, watched) => new Promise((resolve, reject) => {
+  const tree = target.getRootNode();
+  const text = () => tree.querySelector(watched)?.textContent;
   const [before, start] = [text(), performance.now()];
   const observer = new MutationObserver(() => {
-    if (!text() || text() === before || !document.querySelector(idle)) return;
-    resolve(performance.now() - start);
+    if (!text() || text() === before) return;
     observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
   });
-  observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
+  observer.observe(tree, { subtree: true, childList: true, characterData: true });
   setTimeout(() => reject(new Error(`${watched} did not change`)), 30_000);
   target.click();
 })"""
+#: One click of a series: the element to click on this turn, and the selector of the text that it changes.
+Click = Callable[[Page, int], tuple[Locator, str]]
 
 
 def _fill(folder: Path, count: int) -> None:
@@ -50,20 +55,20 @@ def _fill(folder: Path, count: int) -> None:
 def _settle(page: Page) -> None:
     for _ in range(3):
         time.sleep(0.2)
-        page.locator(_IDLE).wait_for()
+        page.wait_for_function(SETTLED)
+        if "/workbench" in page.url:
+            page.locator(_IDLE).wait_for()
 
 
-def _compare(
-    name: str, pages: list[Page], target: Callable[[Page, int], Locator], watched: str, clicks: int = _CLICKS
-) -> None:
+def _compare(name: str, pages: list[Page], click: Click, clicks: int = _CLICKS) -> None:
     """The pages take turns, since a machine's speed drifts."""
     times: list[list[float]] = [[] for _ in pages]
     for turn in range(clicks):
-        for page, own in zip(pages, times, strict=True):
-            own.append(target(page, turn).evaluate(_TIMED_CLICK, [watched, _IDLE]))
+        for page, taken in zip(pages, times, strict=True):
+            target, watched = click(page, turn)
+            taken.append(target.evaluate(_TIMED_CLICK, watched))
             _settle(page)
-    few, many = map(statistics.median, times)
-    print(f"{name:<32}{few:6.0f} ms {many:6.0f} ms   {many / few:.2f} times", flush=True)
+    print(f"{name:<28}" + "".join(f"{statistics.median(taken):9.0f} ms" for taken in times), flush=True)
 
 
 def _open(page: Page, screen: str, folder: Path) -> None:
@@ -73,48 +78,68 @@ def _open(page: Page, screen: str, folder: Path) -> None:
         page.get_by_text("A folder", exact=True).click()
         page.get_by_role("textbox", name="Folder").fill(str(folder))
         page.keyboard.press("Enter")
-        page.get_by_role("button", name="Skip").wait_for(timeout=_READING_MS)
+        page.locator(".draft").wait_for(timeout=_READING_MS)
     else:
         page.get_by_role("button", name="Measure").click()
         page.get_by_text("Failures:").wait_for(timeout=_READING_MS)
     _settle(page)
 
 
-def _first_stack(page: Page, _turn: int) -> Locator:
-    return page.locator("[class*=st-key-stack-] input").first
+def _tick(page: Page, _turn: int) -> tuple[Locator, str]:
+    return page.locator(".tile input").first, ".total"
 
 
-def _other_page(page: Page, turn: int) -> Locator:
-    return page.get_by_role("button", name=f"Page {2 - turn % 2}", exact=True)
+def _pick(page: Page, _turn: int) -> tuple[Locator, str]:
+    """In a picker that is open. The choice closes it."""
+    page.locator(".tile[data-space='5'] .caption").click()
+    _settle(page)
+    other = ".choices button:has(.face):not([aria-current=true], :has(.nothing))"
+    return page.locator(other).first, ".tile[data-space='5'] .caption"
 
 
-def _skip(page: Page, _turn: int) -> Locator:
-    return page.get_by_role("button", name="Skip")
+def _other_page(page: Page, turn: int) -> tuple[Locator, str]:
+    return page.get_by_role("button", name=f"Page {2 - turn % 2}", exact=True), "h4"
+
+
+def _skip(page: Page, _turn: int) -> tuple[Locator, str]:
+    return page.locator("[class*=st-key-skip-] button"), ".st-key-toolbar h3"
+
+
+def _open_a_board(page: Page, server: Server, photos: list[Path]) -> None:
+    page.goto(f"{server.url}workbench")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose files").click()
+    chooser.value.set_files(photos)
+    listed = page.locator(".st-key-dropped button")
+    listed.nth(len(photos) - 1).wait_for(timeout=_READING_MS)
+    _settle(page)
+    listed.first.click()
+    page.locator(".board").wait_for()
+    _settle(page)
 
 
 def main() -> None:
-    argparse.ArgumentParser(description="Time clicks on each screen, with 10 photos and with 200.").parse_args()
+    argparse.ArgumentParser(description="Time taps on both pages, and with 10 photos and with 200.").parse_args()
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright, ExitStack() as servers:
         browser, folders = launch(playwright), dict[Page, Path]()
-        for count in _COUNTS:
-            _fill(folder := Path(scratch, str(count), "photos"), count)
+        for count in (*_COUNTS, _COUNTS[0]):
+            _fill(folder := Path(scratch, str(len(folders)), "photos"), count)
             servers.callback((server := Server(folder.with_name("home"))).kill)
-            page = browser.new_page(viewport={"width": 1440, "height": 900})
-            page.goto(f"{server.url}workbench")
-            page.locator("input[type=file]").set_input_files(sorted(folder.glob("*.jpg")))
-            page.get_by_role("button", name="Undo").wait_for(timeout=_READING_MS)
-            _settle(page)
+            _open_a_board(page := browser.new_page(viewport=_LAPTOP), server, sorted(folder.glob("*.jpg")))
             folders[page] = folder
-        pages = [*folders]
-        print(f"{'Median click, with photos:':<32}{_COUNTS[0]:9} {_COUNTS[1]:9}")
-        _compare("Score: tick a stack", pages, _first_stack, "[data-testid=stBottom] h3")
-        for page, folder in folders.items():
-            _open(page, "Label", folder)
-        _compare("Label: tick a stack", pages, _first_stack, "[data-testid=stBottom] button")
-        _compare("Label: go to the next photo", pages, _skip, "h3", clicks=_COUNTS[0] - 1)  # each is read anew
-        for page, folder in folders.items():
-            _open(page, "Measure", folder)
-        _compare("Measure: turn the page", pages, _other_page, "h4")
+        *benches, phone = folders  # each has a server of its own, so that none draws another's taps
+        phone.goto(phone.url.replace("workbench/", ""))
+        _settle(phone)
+        print(f"{'Median, with photos:':<28}{_COUNTS[0]:12}{_COUNTS[1]:12}  phone page")
+        _compare("Score: tick a stack", [*benches, phone], _tick)
+        _compare("Score: pick a card", [*benches, phone], _pick)
+        for page in benches:
+            _open(page, "Label", folders[page])
+        _compare("Label: tick a stack", benches, _tick)
+        _compare("Label: go to the next photo", benches, _skip, clicks=_COUNTS[0] - 1)  # each is read anew
+        for page in benches:
+            _open(page, "Measure", folders[page])
+        _compare("Measure: turn the page", benches, _other_page)
 
 
 if __name__ == "__main__":

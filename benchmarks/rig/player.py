@@ -11,8 +11,10 @@ from scoring.board import Board
 from scoring.names import card_name
 from scoring.spaces import SPACES
 
+#: Where the views are: in the workbench's component, or else in the document.
+VIEWS = "(document.querySelector('[data-testid=stBidiComponentIsolated]')?.shadowRoot ?? document)"
 #: True once the page has answered a tap.
-SETTLED = "!document.querySelector('#pixies[aria-busy], .pending, #status:not(:empty)')"
+SETTLED = f"!{VIEWS}.querySelector('#pixies[aria-busy], .pending, #status:not(:empty)')"
 
 
 def true_boards(game: Game, number: int, boards: Sequence[Board]) -> dict[str, Board]:

@@ -20,7 +20,7 @@ from pixies.hosting.private_gate import PrivateGate, is_owners
 from pixies.hosting.served_at import note_address
 from pixies.page.app import phone_page
 from pixies.page.news_route import letting_the_server_stop
-from pixies.page.shell import ICON
+from pixies.page.shell import ASSETS, ICON
 from pixies.service.reading_process import reading_process
 from pixies.storage.files import home
 from pixies.storage.housekeeping import tidy_up
@@ -40,7 +40,7 @@ def both_pages(
     if not site:
         from pixies.workbench.app import workbench_app  # a public server never loads Streamlit
 
-        workbench = workbench_app(models, phones, ICON)
+        workbench = workbench_app(models, phones, ICON, ASSETS)
         # Streamlit puts the base path before its own routes once more.
         front_door = f"{base}workbench{base}"
         routes += [

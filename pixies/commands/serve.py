@@ -42,7 +42,7 @@ def run(args: Namespace) -> int:
         local = announce(address, site, phones)
         has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
         if sys.stdout.isatty() and has_screen and not site:
-            threading.Timer(0.5, webbrowser.open, [local]).start()
+            open_browser(local)
 
     if not site:
         from pixies.workbench.options import use_own_options
@@ -52,6 +52,11 @@ def run(args: Namespace) -> int:
     app = Starlette(**both_pages(site, started, args.models, phones))
     uvicorn.run(app, host=address, port=args.port, access_log=False, log_level="warning", use_colors=False)
     return 0
+
+
+def open_browser(address: str) -> None:
+    """A moment later, when the server listens."""
+    threading.Timer(0.5, webbrowser.open, [address]).start()
 
 
 def allow_many_connections() -> None:

@@ -3,6 +3,7 @@
 Its answers teach no Giant, and the deck answers nothing for it: a label is what a person said.
 """
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -11,9 +12,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from pixies.measuring.corners import Place, with_corners
-from pixies.measuring.evaluation import pair_up
+from pixies.measuring.evaluation import compare, pair_up
 from pixies.measuring.labels import Label, label_bytes, label_path, load_label, name_clash
 from pixies.pictures.photographed import Photographed, PhotographedTable
+from pixies.pictures.shown_cards import digest
 from pixies.play.derive import derive_written
 from pixies.play.facts import Answer, Written
 from pixies.play.result import Result
@@ -100,12 +102,38 @@ class Draft:
         pairs = pair_up([board.board for board in self._boards], [seen.tableau.board for seen in self.reading[0]])
         return {mine: self.reading[0][found] for mine, found in pairs if mine is not None and found is not None}
 
-    def anew(self) -> "Draft":
-        """With what has been corrected since this was drawn."""
-        return Draft(self.home, self.photo, self.models)
+    @cached_property
+    def key(self) -> str:
+        """Names it in an address or a tap. It changes with the photo and with the label, so no late tap finds it."""
+        state = f"{fingerprint(self.photo)} {fingerprint(label_path(self.photo))}"
+        return f"{os.fsencode(self.photo).hex()}-{digest(state.encode())}"
+
+    @classmethod
+    def with_key(cls, home: Path, key: str, models: Path | None) -> "Draft":
+        """Only of a photo that the Label screen has read."""
+        with suppress(ValueError, KeyError):
+            draft = cls(home, Path(os.fsdecode(bytes.fromhex(key.partition("-")[0]))), models)
+            if not draft.progress.problem and draft.key == key:
+                return draft
+        raise PixiesError("That photo or its label has changed meanwhile, so nothing was done; check it again.")
+
+    def misread(self, index: int) -> list[str]:
+        """The spaces that recognition reads wrongly, if this draft is right."""
+        read = self.seen[index].tableau if index in self.seen else None
+        return (
+            [wrong.space for wrong in compare(self.results[index].board, read.board, read.questions).wrong]
+            if read
+            else []
+        )
+
+    @property
+    def first_in_doubt(self) -> int:
+        return next((index for index, result in enumerate(self.results) if result.questions or self.misread(index)), 0)
 
     def answer(self, index: int, answer_to: Callable[[Result], Answer] | None) -> None:
         """With no answer, that tableau is left out."""
+        if index not in range(len(self.results)):
+            raise PixiesError("That tableau is no longer there.")
         boards = [*self._boards, *[Written()] * (index + 1 - len(self._boards))]
         result = derive_written("", [boards[index], answer_to(self.results[index])] if answer_to else [])
         boards[index] = result.as_written()

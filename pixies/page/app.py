@@ -13,7 +13,7 @@ from starlette.routing import Route
 from pixies.hosting.gates import gate_for
 from pixies.hosting.group_admission import Site
 from pixies.hosting.lan import Phones
-from pixies.page import downloads, picture_routes, shell
+from pixies.page import downloads, draft_routes, picture_routes, shell
 from pixies.page.change_route import ChangeRoute
 from pixies.page.health_route import health
 from pixies.page.news_route import wait_for_news
@@ -39,10 +39,11 @@ def phone_page(
         # Hosts of Streamlit apps ask for the second.
         **dict.fromkeys(("health", "_stcore/health"), partial(health, models)),
         "service-worker.js": shell.service_worker,
-        "api/screen": screen,
+        "api/screen": partial(screen, models),
         "api/news": wait_for_news,
         **picture_routes.ROUTES,
         **downloads.ROUTES,
+        **draft_routes.picture_routes(models),
     }
     base = phones.base
     routes = [Route(base + path, endpoint) for path, endpoint in pages.items()]

@@ -1,45 +1,34 @@
 """Carries out a tap or takes a file. A request has an id, and is done once however often it arrives."""
 
 import asyncio
+import json
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
+from urllib.parse import unquote
 
+import msgspec
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
 from pixies.hosting.group_admission import GroupAdmission
-from pixies.page import group_actions, waiting_requests
-from pixies.page.change import NOT_UNDERSTOOD, Change, earlier_reply, worded
+from pixies.page import draft_routes, group_actions
 from pixies.page.receiving import received
 from pixies.page.restore_action import restore_archive
 from pixies.page.visitor import NOT_STORED, Visitor
-from pixies.service import (
-    boards,
-    camera,
-    closer_photos,
-    games,
-    my_deck,
-    players,
-    saving_examples,
-    tables,
-    undo,
-    uploads,
-)
-from pixies.service.actions import Reply, only_deletes
+from pixies.service import uploads
+from pixies.service.actions import Reply
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.worker import StoppingError
-from pixies.storage import replies
 from pixies.storage.database import blank_database
+from pixies.views.change import NOT_UNDERSTOOD, TAPS, UPLOADS, Change, done_once, earlier_reply, worded
+from scoring.board_file import well_formed
 from scoring.errors import PixiesError
 
-_MODULES = (boards, camera, games, my_deck, players, saving_examples, tables, undo, waiting_requests)
-_ACTIONS = {name: action for module in _MODULES for name, action in module.actions.items()}
-_UPLOADS = uploads.actions | camera.upload_actions | closer_photos.upload_actions | my_deck.upload_actions
 #: More of a waiting upload than this is held in a temporary file.
 _IN_MEMORY = 500_000
 _SEND_AGAIN = 408
@@ -51,7 +40,7 @@ class ChangeRoute:
         self._reader = ThreadPoolExecutor(1)  # a waiting upload takes no thread, and little memory
 
     async def answer(self, request: Request) -> Response:
-        visitor, change = Visitor.of(request), Change.of(request)
+        visitor, change = Visitor.of(request), _change_in(request)
         try:
             reply = await self._reply(request, visitor, change)
         except (ClientDisconnect, TimeoutError, StoppingError):
@@ -68,16 +57,28 @@ class ChangeRoute:
             return await restore_archive(request, visitor, change)
         if (reply := await run_in_threadpool(_earlier_reply, visitor, change)) is not None:
             return reply
-        if change.action in _ACTIONS:
-            return await run_in_threadpool(_carry_out, visitor, change, change.bound(_ACTIONS[change.action]))
-        if change.action not in _UPLOADS:
+        if "draft" in change.arguments:
+            return await run_in_threadpool(draft_routes.carry_out, request, change, self._models)
+        if change.action in TAPS:
+            return await run_in_threadpool(_carry_out, visitor, change, change.bound(TAPS[change.action]))
+        if change.action not in UPLOADS:
             raise PixiesError(NOT_UNDERSTOOD)
-        read = change.bound(_UPLOADS[change.action])
+        read = change.bound(UPLOADS[change.action])
         with tempfile.SpooledTemporaryFile(_IN_MEMORY) as body:
             async with received(request, admission, body, admission.max_bytes):
                 upload = uploads.Upload(body, admission.folder.path, admission.max_memory, self._models)
                 storing: uploads.Storing = await asyncio.wrap_future(self._reader.submit(read, upload))
+        if visitor.is_at_the_workbench:
+            storing = uploads.keeping_the_name(storing, change.arguments.get("name", "The sample"))
         return await run_in_threadpool(_carry_out, visitor, change, storing)
+
+
+def _change_in(request: Request) -> Change:
+    """It comes in a header, which no other site can set without asking, and leaves the body to a file."""
+    try:
+        return msgspec.convert(well_formed(json.loads(unquote(request.headers["pixies-change"]))), Change)
+    except (KeyError, ValueError, RecursionError):
+        raise PixiesError(NOT_UNDERSTOOD) from None
 
 
 def _earlier_reply(visitor: Visitor, change: Change) -> Any:
@@ -86,7 +87,7 @@ def _earlier_reply(visitor: Visitor, change: Change) -> Any:
 
 
 def _carry_out(visitor: Visitor, change: Change, action: Callable[[Scorekeeper], Reply | None]) -> Any:
-    folder, adds = visitor.admission.folder, not only_deletes(change.action)
+    folder = visitor.admission.folder
 
     def reply_from(db: Connection) -> dict[str, str | None]:
         return worded(visitor, action(Scorekeeper(db, folder.path, visitor.author, change.overrule)))
@@ -94,8 +95,5 @@ def _carry_out(visitor: Visitor, change: Change, action: Callable[[Scorekeeper],
     if not folder.database.exists():  # a refused request must leave nothing on disk
         with blank_database() as db:
             reply_from(db)
-    visitor.admission.before_storing(adds)
-    with folder.change(adds) as db:
-        if (reply := replies.find(db, change.id)) is None:  # its twin may have overtaken it
-            replies.add(db, change.id, reply := reply_from(db))
-        return reply
+    visitor.admission.before_storing(change.adds)
+    return done_once(folder, change, reply_from)

@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 from pixies.hosting.group_admission import GroupAdmission, ShutOutError
 from pixies.hosting.group_names import checked_name
-from pixies.page.change import Change
 from pixies.service.actions import Actions, Reply
 from pixies.storage import news
+from pixies.views.change import Change
 from scoring.errors import PixiesError
 from scoring.text import Text
 from scoring.typed_names import as_seen

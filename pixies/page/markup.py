@@ -1,122 +1,24 @@
-"""Renders the templates. Jinja escapes every value, so names stay plain text. A `Text` is translated as it goes in."""
+"""Renders the views for a visitor, together with the phone page's own templates."""
 
-import json
 from datetime import timedelta
-from functools import cache
 from typing import Any
-from urllib.parse import urlencode
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
 
 from pixies.page.visitor import Visitor
-from pixies.play import looks
-from pixies.play.game import EXPANSION_REMEDIES
-from pixies.words import breakdown
-from pixies.words.questions import REASONS, card_title, look_title
-from pixies.words.short_names import short_names
-from pixies.words.translator import LANGUAGES, Translator, own_name
-from scoring import cards, names, spaces
-from scoring.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
-from scoring.round_score import ROUNDS
-from scoring.text import Plural, Text, listed
-
-
-def address(**fields: object) -> str:
-    """A screen's, relative to the page."""
-    query = urlencode({name: value for name, value in fields.items() if value is not None})
-    return f"?{query}" if query else "./"
-
-
-def _does(action: str, **arguments: Any) -> Markup:
-    asked = json.dumps({"action": action, "arguments": arguments})
-    return Markup(f'data-action="{escape(asked)}"')
-
-
-def _picks(source: str, action: str = "receive", **target: Any) -> Markup:
-    """`source` is "camera", "gallery" or "file"."""
-    return Markup('data-source="{}" {}').format(source, _does(action, **target))
-
-
-@cache
-def _icon(name: str) -> Markup:
-    return Markup('<svg aria-hidden="true"><use href="#i-{}"/></svg>').format(name)
-
-
-@cache
-def _environment(say: Translator) -> Environment:
-    environment = Environment(
-        loader=PackageLoader("pixies.page"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-        finalize=lambda value: say(value) if isinstance(value, Text) else value,
-    )
-    environment.filters.update(
-        say=say,
-        cap=say.capitalized,
-        listed=listed,
-        decimal=say.decimal,
-        day=say.day,
-        time=say.time,
-        signed=lambda points: f"{points:+}".replace("-", "\N{MINUS SIGN}") if points else "0",
-        card_name=names.card_name,
-        color_name=names.color_name,
-        space_name=names.space_name,
-        short_effect=names.short_effect,
-        describe_effect=names.describe_effect,
-        color_of=looks.color_of,
-        picture_of=looks.picture_of,
-    )
-    environment.globals.update(
-        _=Text,
-        Plural=Plural,
-        does=_does,
-        picks=_picks,
-        icon=_icon,
-        address=address,
-        short_names=short_names,
-        giant_remark=breakdown.giant_remark,
-        language=say.language,
-        LANGUAGES={language: own_name(language) for language in LANGUAGES},
-        EXPANSION_REMEDIES=EXPANSION_REMEDIES,
-        REASONS=REASONS,
-        card_title=card_title,
-        look_title=look_title,
-        TITLES=breakdown.TITLES,
-        CARDS=cards.CARDS,
-        GIANTS=cards.GIANTS,
-        POSITION=spaces.POSITION,
-        ROUNDS=ROUNDS,
-        MIN_PLAYERS=MIN_PLAYERS,
-        MAX_PLAYERS=MAX_PLAYERS,
-        MAX_NAME_LENGTH=MAX_NAME_LENGTH,
-    )
-    return environment
-
-
-@cache
-def script_words(say: Translator) -> str:
-    return _environment(say).get_template("parts/words.html").render()
+from pixies.views import markup
 
 
 def render(visitor: Visitor, template: str, values: dict[str, Any]) -> str:
-    return (
-        _environment(visitor.say)
-        .get_template(template)
-        .render(admission=visitor.admission, zone=visitor.zone, **values)
-    )
-
-
-def render_screen(visitor: Visitor, template: str, values: dict[str, Any]) -> str:
-    """A file or a picture is asked for with no headers, so its address says what they would."""
-    admission = visitor.admission
-    group, minutes = admission.group or None, visitor.zone.utcoffset(None) // timedelta(minutes=1)
+    admission, minutes = visitor.admission, visitor.zone.utcoffset(None) // timedelta(minutes=1)
+    group = admission.group or None
 
     def qr_code(game: str | None = None) -> str:
-        return "invitation.svg" + address(game=game, group=group, version=admission.version)
+        return "invitation.svg" + markup.address(game=game, group=group, version=admission.version)
 
-    for_files = address(language=visitor.say.language, zone=minutes, group=group)
-    return render(visitor, template, {**values, "for_files": for_files, "qr_code": qr_code})
+    of_the_page = {
+        "admission": admission,
+        "is_at_the_workbench": visitor.is_at_the_workbench,
+        "qr_code": qr_code,
+        # A file is asked for with no headers, so its address says what they would.
+        "for_files": markup.address(language=visitor.say.language, zone=minutes, group=group),
+    }
+    return markup.render(visitor, template, of_the_page | values, "pixies.page")

@@ -13,6 +13,7 @@ from pixies.hosting.admission import admission_of
 from pixies.page.shell import FOR_EVER
 from pixies.page.visitor import NOT_STORED, admission_for_a_link
 from pixies.pictures.picture import Picture, thumbnail
+from pixies.pictures.upright import turned
 from pixies.storage import examples, gallery, photos, tables
 from pixies.storage.files import GoneError
 from scoring.spaces import SPACES
@@ -39,6 +40,10 @@ def _from_picture(request: Request, cut: Callable[[Picture], bytes | None]) -> R
 def _tile(request: Request) -> Response:
     card = request.path_params["card"]
     return _from_picture(request, lambda picture: picture.tile(card) if card < len(picture.outlines_xy) else None)
+
+
+def _turned(request: Request) -> Response:
+    return _from_picture(request, lambda picture: turned(picture, request.path_params["turns"] % 4))
 
 
 def _space(request: Request) -> Response:
@@ -87,6 +92,7 @@ def _invitation(request: Request) -> Response:
 ROUTES: dict[str, Callable[[Request], Response]] = {
     "pictures/{photo}/whole.jpg": lambda request: _from_picture(request, lambda picture: picture.jpeg),
     "pictures/{photo}/thumbnail.jpg": lambda request: _from_picture(request, lambda picture: thumbnail(picture.pixels)),
+    "pictures/{photo}/turned/{turns:int}.jpg": _turned,
     "pictures/{photo}/card/{card:int}.jpg": _tile,
     "pictures/{photo}/space/{space}.jpg": _space,
     "tables/{table}.jpg": _table,

@@ -11,7 +11,6 @@ from starlette.requests import Request
 
 from pixies.hosting.group_admission import GroupAdmission
 from pixies.hosting.group_names import checked_name
-from pixies.page.change import Change, earlier_reply, worded
 from pixies.page.receiving import received
 from pixies.page.visitor import Visitor
 from pixies.play.conflicts import ConflictError
@@ -21,6 +20,7 @@ from pixies.storage import replies
 from pixies.storage.files import DamageError, scratch_folder, temporary_space
 from pixies.storage.folder import DataFolder
 from pixies.storage.unpacking import replace_contents
+from pixies.views.change import Change, earlier_reply, worded
 from scoring.errors import PixiesError
 from scoring.text import Text
 

@@ -1,18 +1,22 @@
 """Answers with the screen of an address, or with nothing if the phone has it already."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from pixies.hosting.admission import Admission
 from pixies.hosting.group_admission import GroupAdmission
-from pixies.page.markup import render_screen, script_words
-from pixies.page.screens import group, screen_for
-from pixies.page.screens.request import ScreenRequest
+from pixies.page import draft_routes, group_screens
+from pixies.page.home_screen import home
+from pixies.page.markup import render
 from pixies.page.shell import ASSETS
 from pixies.page.visitor import NOT_STORED, Visitor
 from pixies.storage.files import GoneError, StorageError
+from pixies.views.markup import without_a_game
+from pixies.views.screens import screen_for
+from pixies.views.screens.visit import Screen, Visit
 from scoring.text import Text
 
 
@@ -24,7 +28,7 @@ def version_of(admission: Admission) -> str:
         return ""
 
 
-def screen(request: Request) -> Response:
+def screen(models: Path | None, request: Request) -> Response:
     visitor = Visitor.of(request)
     admission, address = visitor.admission, request.query_params
     said = _arrive(admission, address.get("group")) if isinstance(admission, GroupAdmission) else None
@@ -35,13 +39,13 @@ def screen(request: Request) -> Response:
     if version and version == request.headers.get("pixies-version") and not said:
         return Response(status_code=204, headers=NOT_STORED)
     shut_out_of = admission.shut_out_of if isinstance(admission, GroupAdmission) else None
-    html = _html(visitor, request)
+    html = _html(visitor, request, models)
     is_sought = not (html or "group" in address)  # the links of release 0.3 name none
-    if is_sought and isinstance(admission, GroupAdmission) and (other := group.that_holds(admission, address)):
-        said, version, html = _opening(admission, other), version_of(admission), _html(visitor, request)
+    if is_sought and isinstance(admission, GroupAdmission) and (other := group_screens.that_holds(admission, address)):
+        said, version, html = _opening(admission, other), version_of(admission), _html(visitor, request, models)
     reply = {
-        "html": html or render_screen(visitor, "problem.html", {"problem": GoneError().args[0], "is_gone": True}),
-        "words": script_words(visitor.say),
+        "html": html or render(visitor, "problem.html", {"problem": GoneError().args[0], "is_gone": True}),
+        "words": without_a_game("parts/words.html", visitor.say),
         "version": version,
         "assets": ASSETS,
         "language": visitor.say.language.replace("_", "-"),
@@ -68,19 +72,24 @@ def _opening(admission: GroupAdmission, other: str) -> Text:
     return Text("This is in “{group}”, which is now open.", group=admission.name)
 
 
-def _html(visitor: Visitor, request: Request) -> str | None:
+def _html(visitor: Visitor, request: Request, models: Path | None) -> str | None:
     """None where the group does not hold what the address names."""
     if isinstance(admission := visitor.admission, GroupAdmission):
         if admission.shut_out_of:
-            return render_screen(visitor, *group.shut_out(admission))
+            return render(visitor, *group_screens.shut_out(admission))
         if request.query_params.get("group", admission.group) != admission.group:
             return None
     try:
-        if gathered := group.VIEWS.get(request.query_params.get("view", "")):
-            return render_screen(visitor, *gathered(visitor.admission, request.query_params))
-        with visitor.admission.folder.database.transaction() as db:
-            return render_screen(visitor, *screen_for(ScreenRequest(db, visitor, request.query_params)))
+        if gathered := group_screens.VIEWS.get(request.query_params.get("view", "")):
+            return render(visitor, *gathered(visitor.admission, request.query_params))
+        with admission.folder.database.transaction() as db:
+            visit = Visit(db, admission.folder.path, visitor, request.query_params)
+            return render(visitor, *(screen_for(visit) or _own_screen(request, visit, models)))
     except GoneError:
         return None
     except StorageError as error:
-        return render_screen(visitor, "problem.html", {"problem": error.args[0], "is_gone": False})
+        return render(visitor, "problem.html", {"problem": error.args[0], "is_gone": False})
+
+
+def _own_screen(request: Request, visit: Visit, models: Path | None) -> Screen:
+    return draft_routes.screen(request, visit, models) if visit.address.get("view") == "draft" else home(visit)

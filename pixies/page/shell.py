@@ -8,17 +8,23 @@ from pathlib import Path
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
 
+from pixies import views
 from pixies.page.markup import render
 from pixies.page.visitor import NOT_STORED, Visitor
+from pixies.views.markup import SHEETS
 
-_STATIC = Path(__file__).with_name("static")
-_FILES = {path.relative_to(_STATIC).as_posix(): path for path in sorted(_STATIC.rglob("*.*"))}
+_FOLDERS = {"": Path(__file__).with_name("static"), "views/": Path(views.__file__).with_name("static")}
+_FILES = {
+    prefix + path.relative_to(folder).as_posix(): path
+    for prefix, folder in _FOLDERS.items()
+    for path in sorted(folder.rglob("*.*"))
+}
 #: Windows may have told Python that scripts are plain text.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 #: The index page as the service worker keeps it.
 KEPT_PAGE = "offline.html"
 _WORKER = "service-worker.js"
-_NEEDED_OFFLINE = re.compile(r"\w+/.*(\.js|\.css|latin-700-normal\.woff2)|icon\.svg")
+_NEEDED_OFFLINE = re.compile(r"\w+/.*(\.js|latin-700-normal\.woff2)|.*\.css|icon\.svg")
 _FOREST = "#1d4231"
 ICON = _FILES["icon.svg"]
 FOR_EVER = {"Cache-Control": "private, max-age=31536000, immutable"}
@@ -27,7 +33,7 @@ ASSETS = "assets/" + hashlib.sha256(b"".join(path.read_bytes() for path in _FILE
 
 
 def index(request: Request) -> Response:
-    values = {"assets": ASSETS, "color": _FOREST, "is_kept": request.url.path.endswith(KEPT_PAGE)}
+    values = {"assets": ASSETS, "color": _FOREST, "is_kept": request.url.path.endswith(KEPT_PAGE), "SHEETS": SHEETS}
     page = render(Visitor.of(request), "index.html", values)
     return HTMLResponse(page, headers={"Cache-Control": "private, no-cache"})
 

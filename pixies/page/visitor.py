@@ -13,7 +13,8 @@ from pixies.hosting.limits import LimitError
 from pixies.play.conflicts import ConflictError
 from pixies.service.worker import WorkerError
 from pixies.storage.files import GoneError, StorageError
-from pixies.words.translator import Translator, language_for
+from pixies.views.viewer import Viewer
+from pixies.words.translator import ENGLISH, Translator, language_for
 
 NOT_STORED = {"Cache-Control": "no-store"}
 #: By status, the phone knows whether to offer a choice, to offer another try, or only to tell.
@@ -22,11 +23,9 @@ _STATUSES |= {ShutOutError: 410, WorkerError: 503}
 
 
 @dataclass(frozen=True)
-class Visitor:
+class Visitor(Viewer):
     admission: Admission
-    author: str
-    say: Translator
-    zone: timezone
+    is_at_the_workbench: bool
 
     @classmethod
     def of(cls, request: Request) -> "Visitor":
@@ -35,12 +34,15 @@ class Visitor:
         # A link to a file can set no header, so it says these two in its address.
         zone, chosen = (headers.get(f"pixies-{name}", request.query_params.get(name)) for name in ("zone", "language"))
         minutes = re.fullmatch(r"-?[0-9]{1,3}", zone or "")
-        language = language_for(chosen, headers.get("accept-language", ""))
+        is_at_the_workbench = "pixies-workbench" in headers and not admission.is_public
+        language = ENGLISH if is_at_the_workbench else language_for(chosen, headers.get("accept-language", ""))
         return cls(
-            admission,
-            author[0] if author else "unknown.unknown",
-            Translator(language, admission.is_public),
-            timezone(timedelta(minutes=int(minutes[0]) if minutes else 0)),
+            author=author[0] if author else "unknown.unknown",
+            say=Translator(language, admission.is_public),
+            zone=timezone(timedelta(minutes=int(minutes[0]) if minutes else 0)),
+            base=admission.phones.base if is_at_the_workbench else "",
+            admission=admission,
+            is_at_the_workbench=is_at_the_workbench,
         )
 
 

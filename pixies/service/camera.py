@@ -94,6 +94,16 @@ def _sitters(db: Connection, table: TablePhoto) -> list[Sitter]:
 
 
 @actions.add
+def add_table_to_game(keeper: Scorekeeper, table: str, game: str) -> Reply:
+    """A table that waits for its players goes where it would have gone if it had been taken for that game."""
+    photo, playing = tables.get(keeper.db, table), games.get(keeper.db, game)
+    if photo.game_id or photo.seat_id:
+        return Reply({"game": photo.game_id, "board": photo.seat_id})
+    tables.give_to(keeper.db, table, game)
+    return _seated_as_before(keeper, tables.get(keeper.db, table), playing) or Reply({"table": table})
+
+
+@actions.add
 def score_the_middle(keeper: Scorekeeper, table: str) -> Reply:
     """Of a table that waits for its players, as a single board."""
     photo, single = tables.get(keeper.db, table), new_id()

@@ -1,23 +1,17 @@
 """Taps on a game."""
 
-from collections.abc import Mapping
-
-from msgspec.structs import replace
-
 from pixies.play.facts import Clockwise, Expansion, Fact, Setting
-from pixies.play.game import Game, expansions_shown
-from pixies.play.journal import NOBODY
-from pixies.service.actions import Actions, Key, Reply, Seen, new_id, now
+from pixies.play.game import Game
+from pixies.service.actions import Actions, Key, Reply, new_id, now
 from pixies.service.boards import swap_boards
 from pixies.service.players import Given, new_seats
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.tables import has_been_seated, seat_players
-from pixies.storage import deleted, games, history, photos, seats, tables
+from pixies.storage import deleted, games, history, seats, tables
 from pixies.storage.files import GoneError
-from scoring.game import MAX_PLAYERS, check_players
+from scoring.game import check_players
 from scoring.round_score import ROUNDS
 from scoring.typed_names import tidy_name
-from vision.decode.sightings import unanswered
 
 actions = Actions()
 
@@ -61,38 +55,6 @@ def start_game(
         raise GoneError
     seated = [first_round[name] if name else None for name in map(tidy_name, names.values())]
     return seat_players(keeper, photo, game, seated, {})
-
-
-def unnamed_game(player_count: int, flower_power: bool | None, little_giants: bool) -> Game:
-    players = tuple(f"Player {number}" for number in range(1, player_count + 1))
-    return Game(new_id(), now(), players, flower_power, little_giants)
-
-
-def score_table(keeper: Scorekeeper, table: str) -> Reply:
-    """Makes a table's photo round 1 of a game, with no names asked. It displaces no game that is being played."""
-    keeper = Scorekeeper(keeper.db, keeper.home, NOBODY)  # one Undo too many must not empty the table
-    photo = tables.get(keeper.db, table)
-    if photo.game_id:
-        raise GoneError
-    boards = {own: unanswered(photos.sighting(keeper.db, own)).board for own in photo.photo_ids}
-    fullest = sorted(boards, key=lambda own: -len(boards[own].contents))[:MAX_PLAYERS]
-    shown = expansions_shown(boards.values())
-    game = begin(keeper, unnamed_game(len(fullest), shown["flower_power"] or None, shown["little_giants"]), given={})
-    free = iter(game.first_seats.values())
-    return seat_players(keeper, photo, game, [next(free) if own in fullest else None for own in boards], {})
-
-
-def move_round(keeper: Scorekeeper, game: str, number: int, to: int, seen: Mapping[str, Seen]) -> Reply:
-    """Every board of a round, with its photo of the table."""
-    stored = games.get(keeper.db, game)
-    moving, places = stored.round(number), stored.round(to)
-    for seat in places.values():
-        keeper.check_unchanged(seat, seen.get(seat.id, 0))
-    said = keeper.seating({places[player].id: seat.result.tableau for player, seat in moving.items()})
-    if table := stored.table_of(number):
-        said.append((game, replace(table, round_number=to)))
-    keeper.record(said, max(seen.values()))
-    return Reply({"game": game, "round": to})
 
 
 @actions.add

@@ -19,7 +19,7 @@ from pixies.play.game_import import GameFile, game_from_dict, is_game
 from pixies.play.journal import NOBODY
 from pixies.service.actions import Actions, Reply, Seen, new_id
 from pixies.service.boards import new_single, start_afresh
-from pixies.service.games import begin, delete_game, dismiss_check, score_table
+from pixies.service.games import begin, delete_game, dismiss_check
 from pixies.service.reading_process import Job, Read, Subject, reading_process
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.tables import is_retake
@@ -79,12 +79,6 @@ def receive(
     to = Target(board, seen, game, round)
     subject: Subject = "table" if game else "tableau" if board else "either"
     return read_file(upload, name, to, subject, lambda read, teaches, keeper: store_photo(read, teaches, to, keeper))
-
-
-@actions.add
-def receive_and_seat(upload: Upload, name: str) -> Storing:
-    """For the workbench on a phone."""
-    return partial(store_and_seat, storing=receive(upload, name), name=name)
 
 
 def read_file(
@@ -155,14 +149,17 @@ def _place(tableau: str, source: Fact, settings: list[Setting], to: Target, keep
     return seat_id, Reply({"board": seat_id}, _KEPT_ALONE if not seat and (to.board or to.game) else None)
 
 
-def store_and_seat(keeper: Scorekeeper, storing: Storing, name: str) -> Reply:
-    """For a page that asks no names first: a whole table is seated at once. What is new keeps its file's name."""
-    reply = storing(keeper)
-    if table := tables.behind(keeper.db, str((reply.go or {}).get("board"))):
-        reply = score_table(keeper, table.id)
-    if reply.go and not reply.say:
-        keeper.note([(str(reply.go.get("game") or reply.go["board"]), FromFile(name))], author=NOBODY)
-    return reply
+def keeping_the_name(storing: Storing, name: str) -> Storing:
+    """A new single board is then listed by its file's name."""
+
+    def store(keeper: Scorekeeper) -> Reply:
+        reply = storing(keeper)
+        seat = seats.find(keeper.db, str((reply.go or {}).get("board")))
+        if seat and not seat.game_id:
+            keeper.note([(seat.id, FromFile(name))], author=NOBODY)
+        return reply
+
+    return store
 
 
 def store_game(file: GameFile, keeper: Scorekeeper) -> Reply:

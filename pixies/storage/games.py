@@ -79,3 +79,9 @@ def was_final(db: Connection, game_id: str) -> bool:
 
 def exists(db: Connection, game_id: str | None) -> bool:
     return db.execute(f"SELECT 1 FROM {_STANDING} WHERE id = ?", (game_id,)).fetchone() is not None
+
+
+def in_progress(db: Connection) -> Game | None:
+    """A game that was loaded from a file never displaces the one that was begun here."""
+    candidates = (latest(db, loaded_too) for loaded_too in (False, True))
+    return next((game for game in candidates if game and game.current_round), None)

@@ -37,6 +37,16 @@ class Line:
     shares: dict[str, int]
     terms: list[str]
     remark: Text | None = None
+    #: The space of the one Giant that this line is about.
+    giant: str | None = None
+
+    @property
+    def id(self) -> str:
+        return f"{self.part}-{self.giant}" if self.giant else self.part
+
+    @property
+    def title(self) -> Text:
+        return Text("Giant {space}", space=space_name(self.giant)) if self.giant else TITLES[self.part]
 
 
 def breakdown(board: Board, score: Score) -> list[Line]:
@@ -45,7 +55,24 @@ def breakdown(board: Board, score: Score) -> list[Line]:
     return [_zone(score) if part == "zone" else _line(board, score, part) for part in TITLES if not absent.get(part)]
 
 
-def giant_remark(board: Board, space: str) -> Text | None:
+def with_each_giant(board: Board, score: Score) -> list[Line]:
+    """The breakdown, with a line for each Giant in place of their sum."""
+    others = [line for line in breakdown(board, score) if line.part != "giants"]
+    return others + [_giant(board, item) for item in score.contributions if item.part == "giants"]
+
+
+def _giant(board: Board, item: Contribution) -> Line:
+    spaces = frozenset((item.space, *counted_by_giant(board, item.space)))
+    rule = Text("{traits}", traits=_reasons(board, item))
+    return Line("giants", item.points, [_detail(board, item)], spaces, {item.space: item.points}, [], rule, item.space)
+
+
+def _reasons(board: Board, item: Contribution) -> tuple[str, ...]:
+    remark = item.part == "giants" and _giant_remark(board, item.space)
+    return (item.reason, remark) if remark else (item.reason,)
+
+
+def _giant_remark(board: Board, space: str) -> Text | None:
     """What a Giant's points alone do not show."""
     if board.giants[space].effect == "cancel_crosses":
         saved = sum(crosses_on(board, board.faceup[at]) for at in counted_by_giant(board, space))
@@ -56,12 +83,10 @@ def giant_remark(board: Board, space: str) -> Text | None:
 def _line(board: Board, score: Score, part: str) -> Line:
     items = [item for item in score.contributions if item.part == part]
     spaces = {item.space for item in items}
-    if part == "giants":
-        spaces.update(at for space in board.giants for at in counted_by_giant(board, space))
     shares = Counter[str]()
     for item in items:
         shares[item.space] += item.points
-    terms = [_term(board, item) for item in items if item.points]
+    terms = [_term(board, item) for item in items if item.points and part != "giants"]
     if part == "facedown":
         terms = [_times(len(items), FACEDOWN_POINTS)] * bool(items)
     details = [_detail(board, item) for item in items]
@@ -77,9 +102,6 @@ def _times(count: int, each: int) -> Text:
 def _term(board: Board, item: Contribution) -> str:
     """What one card adds to its line, as the player would count it on the table."""
     points = abs(item.points)
-    if item.part == "giants":
-        each = board.giants[item.space].spirals_each
-        return _times(points // each, each)
     card = board.faceup.get(item.space)
     if not card or not isinstance(item.reason, Text):
         return str(points)
@@ -93,9 +115,7 @@ def _detail(board: Board, item: Contribution) -> Text:
     where, points = space_name(item.space), f"{item.points:+}"
     if not isinstance(item.reason, Text):  # it only repeats the line's title
         return Text("{space}: {points}", space=where, points=points)
-    remark = item.part == "giants" and giant_remark(board, item.space)
-    reasons = (item.reason, remark) if remark else item.reason
-    return Text("{space}: {points} ({reasons})", space=where, points=points, reasons=reasons)
+    return Text("{space}: {points} ({reasons})", space=where, points=points, reasons=_reasons(board, item))
 
 
 def _zone(score: Score) -> Line:

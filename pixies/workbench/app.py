@@ -1,6 +1,5 @@
 """The workbench as an ASGI app, and what its script is told by the server."""
 
-import hashlib
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,11 +12,12 @@ from pixies.hosting.private_gate import OWNERS_HEADER
 SCRIPT = Path(__file__).with_name("main.py")
 
 
-def workbench_app(models: Path | None, phones: Phones, icon: Path) -> st.App:
+def workbench_app(models: Path | None, phones: Phones, icon: Path, assets: str) -> st.App:
     told: dict[str, Any] = {
         "models": str(models or ""),
         "phones": asdict(phones) | {"secret": phones.secret or ""},
         "icon": str(icon),
+        "assets": phones.base + assets,
     }
     return st.App(SCRIPT, secrets={"pixies": told})
 
@@ -27,11 +27,9 @@ def is_the_owners() -> bool:
     return st.context.headers.get(OWNERS_HEADER) == "yes"
 
 
-def device() -> str:
-    """The same in all the tabs of one phone or computer, as near as a websocket can tell."""
-    if is_the_owners():
-        return "workbench"
-    return hashlib.sha256(f"{st.context.ip_address} {st.context.headers.get('User-Agent')}".encode()).hexdigest()[:12]
+def assets() -> str:
+    """The address of the views' scripts and style sheets."""
+    return str(st.secrets["pixies"]["assets"])
 
 
 def phones() -> Phones:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from pixies.measuring import drafts
-from pixies.measuring.evaluation import compare, pair_up
+from pixies.measuring.evaluation import pair_up
 from pixies.measuring.label_queue import Queued
 from pixies.measuring.labels import Label, differing_spaces, label_path, load_label
 from pixies.play.result import Result
@@ -53,17 +53,9 @@ def say_what_saving_does(queued: Queued, corrected: dict[int, Board]) -> str:
     return "Replace the label" if corrected else "Delete the label"
 
 
-def misread(draft: drafts.Draft, index: int) -> list[str]:
-    """The spaces that recognition reads wrongly, if the draft is right."""
-    read = draft.seen[index].tableau if index in draft.seen else None
-    return (
-        [wrong.space for wrong in compare(draft.results[index].board, read.board, read.questions).wrong] if read else []
-    )
-
-
 def say_where_recognition_differs(draft: drafts.Draft, index: int) -> None:
     """A draft starts from its label, which would hide the very spaces that are worth a second look."""
-    if spaces := misread(draft, index):
+    if spaces := draft.misread(index):
         read = draft.seen[index].tableau.board
         listed = "".join(f"\n- {capitalized(space_name(space))}: {space_state(read, space)}" for space in spaces)
         st.info(f"Look twice: recognition reads this otherwise.\n{listed}")

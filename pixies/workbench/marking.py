@@ -16,9 +16,8 @@ from pixies.recognition import load_networks
 from pixies.storage.files import home
 from pixies.storage.inputs import fingerprint
 from pixies.workbench.app import served_models
-from pixies.workbench.desk import Tab
-from pixies.workbench.pictures import inline
-from pixies.workbench.text import capitalized, short_name
+from pixies.workbench.tab import Tab
+from pixies.workbench.text import capitalized, inline, short_name
 from scoring.errors import PixiesError
 from scoring.names import space_name
 from vision.arrays import Floats, area
@@ -52,20 +51,27 @@ def labelled_cards(photo: Path) -> tuple[Label, Located] | None:
         return None
 
 
+def wants_corners(photo: Path, is_done: bool) -> bool:
+    """Offers to mark them, and begins once a label is checked that has a card which was not found."""
+    if not (found := labelled_cards(photo)):
+        return False
+    missing = found[1].missing
+    title = f"Corners: {len(missing)} of the label's cards not found" if missing else "Corners"
+    begins = is_done and bool(missing)
+    return st.toggle(title, begins, key=f"corners-{hash(photo)}-{begins}")
+
+
 def mark_corners(tab: Tab, photo: Path) -> None:
     if not (found := labelled_cards(photo)):
         return
     label, cards = found
-    title = f"Corners: {len(cards.missing)} of the label's cards not found" if cards.missing else "Corners"
-    with st.container(border=bool(cards.missing)):
-        if not st.toggle(title, bool(cards.missing), key=f"corners-{hash(photo)}-{bool(cards.missing)}"):
-            return
 
-        def name(place: Place) -> str:
-            tableau = f"tableau {place[0] + 1}, " * label.is_table
-            return capitalized(f"{tableau}{space_name(place[1])}: {short_name(label.boards[place[0]][place[1]])}")
+    def name(place: Place) -> str:
+        tableau = f"tableau {place[0] + 1}, " * label.is_table
+        return capitalized(f"{tableau}{space_name(place[1])}: {short_name(label.boards[place[0]][place[1]])}")
 
-        places = [*cards.missing, *cards.corners]
+    places = [*cards.missing, *cards.corners]
+    with st.container(border=True):
         place = st.selectbox("The card to mark", places, format_func=name, key=f"place-{hash((photo, *places))}")
         _mark(tab, photo, label, cards, place)
 

@@ -18,7 +18,7 @@ def use_own_options() -> None:
 
 def _variables(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for key, value in table.items():
-        name = f"{prefix}_{re.sub('(?=[A-Z])', '_', key).upper()}"
+        name = f"{prefix}_{re.sub('(?<=[a-z])(?=[A-Z])', '_', key).upper()}"
         yield from (
             _variables(name, value)
             if isinstance(value, dict)

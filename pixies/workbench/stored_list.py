@@ -1,5 +1,6 @@
 """The list of the stored boards and games, whichever page stored them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from sqlite3 import Connection
@@ -8,7 +9,7 @@ import streamlit as st
 
 from pixies.play.facts import FromFile
 from pixies.storage import entries, history, seats
-from pixies.storage.folder import DataFolder
+from pixies.workbench.standings import total_of
 from pixies.workbench.text import plain
 
 _PAGE = 10
@@ -16,12 +17,9 @@ _PAGE = 10
 
 @dataclass(frozen=True)
 class _Listed:
-    kind: str
-    id: str
+    address: dict[str, str]
     created: str
-    totals: list[int]
-    provisional: bool
-    name: str
+    words: str
 
 
 def file_name(db: Connection, subject: str) -> str | None:
@@ -33,32 +31,28 @@ def when(created: str) -> str:
 
 
 def _newest(db: Connection, count: int) -> list[_Listed]:
-    listed = [
-        _Listed("board", seat.id, seat.created, [seat.result.total or 0], seat.result.provisional, when(seat.created))
-        for seat in seats.singles(db, count)
-    ]
+    listed = []
+    for seat in seats.singles(db, count):
+        name = file_name(db, seat.id) or when(seat.created)
+        listed.append(_Listed({"board": seat.id}, seat.created, f"{plain(name)} · **{total_of(seat, None)}** points"))
     for game in history.summaries(db, count):
-        totals, names = [own.total for own in game.results], ", ".join(own.name for own in game.results)
-        listed.append(_Listed("game", game.id, game.date, totals, game.provisional, names))
-    return sorted(listed, key=lambda own: -datetime.fromisoformat(own.created).timestamp())[:count]
+        totals = ", ".join(f"{plain(placing.name)} **{placing.total}**" for placing in game.results)
+        state = " (not finished)" if not game.finished else " (provisional)" * game.provisional
+        listed.append(_Listed({"game": game.id}, game.date, f"{when(game.date)} · {totals}{state}"))
+    return sorted(listed, key=lambda row: -datetime.fromisoformat(row.created).timestamp())[:count]
 
 
-def show_stored(folder: DataFolder) -> None:
+def open_button(words: str, address: Mapping[str, str], key: str) -> None:
+    st.button(words, key, on_click=st.query_params.from_dict, args=(address,), width="stretch", wrap=True)
+
+
+def show_stored(db: Connection) -> None:
     page = st.session_state.get("stored-page", 1)
-    with folder.database.transaction() as db:
-        newest = _newest(db, page * _PAGE + 1)
-        shown = [(own, file_name(db, own.id) or own.name) for own in newest[(page - 1) * _PAGE :][:_PAGE]]
-    with st.container(gap="xxsmall"):
-        for own, name in shown:
-            total = f"{len(own.totals)} players" if own.kind == "game" else f"{own.totals[0]} points"
-            st.button(
-                f"{plain(name)} · {total}" + " **?**" * own.provisional,
-                key=f"open-{own.id}",
-                on_click=st.query_params.from_dict,
-                args=({own.kind: own.id},),
-                width="stretch",
-                wrap=True,
-                size="small",
-            )
+    st.subheader("Boards and games", anchor=False)
+    if not (newest := _newest(db, page * _PAGE + 1)):
+        st.caption("What you score is kept here, and shows on the phone page too.")
+    with st.container(key="stored", gap="xxsmall"):
+        for row in newest[(page - 1) * _PAGE :][:_PAGE]:
+            open_button(row.words, row.address, "open-" + "".join(row.address.values()))
     if page > 1 or len(newest) > _PAGE:
         st.pagination(page + (len(newest) > page * _PAGE), key="stored-page", max_visible_pages=4)

@@ -1,5 +1,6 @@
-"""Words for Streamlit's widgets, nearly all of which take Markdown."""
+"""Words and pictures for Streamlit's widgets, nearly all of which take Markdown."""
 
+import base64
 import re
 import string
 
@@ -32,11 +33,10 @@ def short_name(content: str) -> str:
     return capitalized(", ".join([name, *([short_effect(GIANTS[content])] if content in GIANTS else traits)]))
 
 
-def tile_name(content: str) -> str:
-    """Shorter still, for beside the card's picture."""
-    name = re.sub(r" (\d|Giant)\b", "", short_name(content), count=1).removesuffix(" card")
-    return name.replace("unvalidated", "not validated")  # one word of that length breaks on a phone
-
-
 def space_state(board: Board, space: str) -> str:
     return short_name(board[space]) + " (validated)" * (space in board.validated)
+
+
+def inline(jpeg: bytes) -> str:
+    """It goes down its tab's own websocket. Streamlit would give a file an address that any invited phone can open."""
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"

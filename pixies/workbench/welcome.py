@@ -1,25 +1,19 @@
-"""Score before a board is open: it asks for a photo, invites a phone, and lists what is stored."""
+"""Score before a board is open: under the place for photos, what has been scored, and a way in for a phone."""
+
+from collections.abc import Sequence
 
 import segno
 import streamlit as st
 
-from pixies.service import games as game_actions
-from pixies.service.undo_words import what_was_deleted
-from pixies.storage import deleted, games
+from pixies.storage import games
+from pixies.storage.folder import DataFolder
 from pixies.workbench.app import is_the_owners, phone_address, phones
-from pixies.workbench.desk import Desk
-from pixies.workbench.dropping import ask_for_photos
+from pixies.workbench.dropped import show_dropped
+from pixies.workbench.standings import show_standings, state_of
 from pixies.workbench.stored_list import show_stored
 from pixies.workbench.text import plain
-
-
-def offer_deleted(desk: Desk) -> None:
-    with desk.folder.database.transaction() as db:
-        lately = {subject: what_was_deleted(games.players_of(db, subject)) for subject in deleted.lately(db)}
-    for subject, words in lately.items():
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(plain(words))
-            st.button("Undo", f"undo-{subject}", on_click=desk.on_click(game_actions.undo_deleting, subject))
+from pixies.workbench.view import DroppedFile
+from pixies.workbench.webcam import offer_webcam
 
 
 def show_invitation() -> None:
@@ -32,13 +26,22 @@ def show_invitation() -> None:
         st.code(links[0], None)
 
 
-def welcome(desk: Desk) -> None:
-    st.title("Score a photo", anchor=False)
-    st.markdown("It can show one player's cards or the whole table. What you score shows on the phone page too.")
-    ask_for_photos()
-    with st.container(horizontal=True):
+def offer_other_ways() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.link_button("The phone page", phone_address(), icon=":material/smartphone:")
         if is_the_owners():
             show_invitation()
-    offer_deleted(desk)
-    show_stored(desk.folder)
+    if is_the_owners():  # a phone is on plain HTTP, where a page gets no camera
+        offer_webcam()
+
+
+def welcome(folder: DataFolder, dropped: Sequence[DroppedFile]) -> None:
+    with st.container(key="scored"), folder.database.transaction() as db:
+        if dropped:
+            show_dropped(db, dropped)
+        if game := games.in_progress(db) or games.latest(db, loaded_too=False):
+            st.subheader(plain(state_of(game)), anchor=False)
+            show_standings(game)
+        show_stored(db)
+    with st.container(key="welcome"):
+        offer_other_ways()

@@ -1,39 +1,33 @@
 """Label: go through a folder's photos, the most doubtful first, and write the board file of each."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import streamlit as st
-from msgspec.structs import replace
 
 from pixies.measuring import datasets, drafts
 from pixies.measuring.drafts import Draft
 from pixies.measuring.label_queue import LabelQueue, Queued, leave_at, survey
-from pixies.play import answering
-from pixies.play.asks import to_ask
-from pixies.play.facts import Answer
-from pixies.play.game import Seat
+from pixies.measuring.labels import load_label
 from pixies.storage import label_progress
 from pixies.storage.files import home
 from pixies.workbench import label_notes, marking
 from pixies.workbench.app import served_models
-from pixies.workbench.board import ShownBoard, seat_tabs, show_board, show_photo, undo_buttons
-from pixies.workbench.desk import Tab, show_messages, showing, this_tab
 from pixies.workbench.folders import NO_EXAMPLES, choose_folder, examples_folder, preselect
-from pixies.workbench.pictures import inline, outlined, whole_photo
-from pixies.workbench.questions import ask_next
+from pixies.workbench.tab import Tab, show_messages, this_tab
 from pixies.workbench.text import plain, readable
+from pixies.workbench.view import show_view, toolbar
 from scoring.board import Board
 from scoring.errors import PixiesError
-from vision.load import encode_jpeg, load_photo
 
-_FULL_SIDE = 4000
+#: In the journal, for the board that a corrected example came from.
+_AUTHOR = "workbench.label"
 
 
 def go_to(queue: LabelQueue, name: str | None) -> None:
     leave_at(queue.home, queue.folder, name)
     st.session_state["label-at"] = (queue.folder, name)
+    if st.query_params:  # they name a tableau of the last photo
+        st.query_params.clear()
 
 
 def name_of(queued: Queued | None) -> str | None:
@@ -56,99 +50,92 @@ def read_new_photos(queue: LabelQueue, photos: list[Path]) -> None:
     st.rerun()
 
 
-def show_progress(queue: LabelQueue, current: Queued | None) -> None:
+def show_progress(queue: LabelQueue) -> None:
     done, count = sum(own.is_done for own in queue.photos), len(queue.photos) + len(queue.unread)
     st.progress(done / max(count, 1), f"**{done} of {count} done**")
     if unchecked := sum(bool(own.label) and not own.is_done for own in queue.photos):
         st.caption(f"Labelled, but not checked here: {unchecked}")
-    shown = {own.photo.name: readable(own.photo.name) + " ✓" * own.is_done for own in queue.photos}
-    st.selectbox(
-        "Go to, the most doubtful first",
-        shown,
-        None,
-        shown.__getitem__,
-        **showing("photo", str(hash((queue.folder, *shown.values()))), name_of(current), partial(go_to, queue)),
-    )
+    names = {queued.photo.name: readable(queued.photo.name) + " ✓" * queued.is_done for queued in queue.photos}
+    if names:
+        st.menu_button(
+            "Go to a photo",
+            [*names],
+            key="go-to",
+            on_click=lambda: go_to(queue, st.session_state["go-to"]),
+            format_func=lambda name: plain(names[name]),
+            width="stretch",
+        )
     if queue.passed_over:
         with st.expander(f"{len(queue.passed_over)} passed over", expanded=True):
             st.warning("\n\n".join(plain(f"{own.photo.name}: {own.progress.problem}") for own in queue.passed_over))
 
 
-def choose_tableau(draft: Draft, name: str) -> int:
-    """One tab more than it has tableaux, for one that was not found. It opens on the first in doubt."""
-    results, key = draft.results, f"tableau-{name}"
-    spare, is_blank = next(r for r in results if not r.contents), not any(r.contents for r in results)
-    names = {
-        str(index): f"Tableau {index + 1}" + " ?" * bool(r.questions) if r.contents or is_blank else "Add a tableau"
-        for index, r in enumerate(results)
-        if r.contents or r is spare
-    }
-    if st.session_state.get(key) not in names:
-        doubted = (n for n in names if results[int(n)].questions or label_notes.misread(draft, int(n)))
-        st.session_state[key] = next(doubted, next(iter(names)))
-    current = st.session_state[key]
-    seat_tabs(names, current, lambda index: st.session_state.update({key: index}))
-    return int(current)
-
-
-def shown(tab: Tab, draft: Draft, index: int, name: str) -> ShownBoard:
-    seen, result = draft.seen.get(index), draft.results[index]
-    if seen:
-        result = replace(result, ranking={space: [*chances] for space, chances in seen.tableau.contents.items()})
-
-    def say(answer_to: Callable[..., Answer], *arguments: object) -> None:
-        with tab.showing_errors():
-            draft.anew().answer(index, lambda now: answer_to(now, *arguments))
-
-    set_card, tick = partial(say, answering.answer), partial(say, answering.tick)
-    seat, cards = Seat(f"{name}-{index}", "", result), seen.tableau.cards if seen else {}
-    confirm = partial(say, answering.confirmation)
-    picture = seen.picture if seen else None
-    return ShownBoard(seat, picture, cards, set_card, set_card, tick, lambda _look, ticks: confirm(ticks))
+def opens_on(draft: Draft) -> str:
+    """The tableau that was first in doubt. It stays open when its doubt is settled."""
+    key = f"tableau-{draft.key}"
+    if key not in st.session_state:
+        st.session_state[key] = str(draft.first_in_doubt)
+    return str(st.session_state[key])
 
 
 def show_draft(tab: Tab, queue: LabelQueue, queued: Queued) -> None:
-    photo, name = queued.photo, str(hash(queued.photo))
-    with st.container():
-        if queued.label:
-            marking.mark_corners(tab, photo)
-    draft = Draft(queue.home, photo, served_models())
+    draft = Draft(queue.home, queued.photo, served_models())
+    tools, corners, first = toolbar(), st.container(), opens_on(draft)
+    show_view("label", {"view": "draft", "draft": draft.key, "tableau": first})
     corrected = {number: result.board for number, result in enumerate(draft.results, 1) if result.contents}
-    photo_side, board_side = st.columns([1, 3.5])
-    with photo_side:
-        st.subheader(plain(photo.name), anchor=False)
-        index = choose_tableau(draft, name)
-    board, seen, table = shown(tab, draft, index, name), draft.seen.get(index), draft.reading[1]
-    result = board.seat.result
-    with photo_side:
-        ask_next(board, [ask for ask in to_ask({"": board.seat}) if ask.questions])
-        with st.container():
-            saving = label_notes.say_what_saving_does(queued, corrected)
-            if queued.label:
-                label_notes.say_where_recognition_differs(draft, index)
-            label_notes.say_what_is_amiss(result, corrected, seen.tableau.warnings if seen else ())
-        show_photo(board)
-        if table and seen:
-            st.image(inline(outlined(table.jpeg, seen.outline)), "Its place at the table", width="stretch")
-        with st.expander("The whole photo", expanded=not seen, key=f"whole-{bool(seen)}"):
-            st.image(inline(whole_photo(photo, queued.progress.fingerprint)), width="stretch", alt="The whole photo")
-        if result.contents:
-            st.button("Leave this tableau out", on_click=tab.once(lambda: draft.anew().answer(index, None)))
-    with board_side:
-        show_board(board)
-    with st.bottom, st.container(horizontal=True, vertical_alignment="center"):
-        asking = [f"tableau {number}" for number, each in enumerate(draft.results, 1) if each.questions]
-        finishing_buttons(tab, queue, queued, saving, [*corrected.values()], bool(asking))
-        steps, undone = draft.progress.steps, draft.progress.undone
-        undo_buttons(partial(draft.step, True) if steps[1:] else None, partial(draft.step, False) if undone else None)
+    asking = [f"tableau {number}" for number, result in enumerate(draft.results, 1) if result.questions]
+    index = next((n for n in range(len(draft.results)) if str(n) == st.query_params.get("tableau", first)), 0)
+    with st.sidebar:
+        saving = label_notes.say_what_saving_does(queued, corrected)
+        if queued.label:
+            label_notes.say_where_recognition_differs(draft, index)
+        warnings = draft.seen[index].tableau.warnings if index in draft.seen else ()
+        label_notes.say_what_is_amiss(draft.results[index], corrected, warnings)
+    with tools:
+        st.subheader(plain(queued.photo.name), anchor=False)
         if asking:
             st.markdown(f":orange[Answer the questions first ({', '.join(asking)}).]")
+        finishing_buttons(tab, queue, queued, saving, [*corrected.values()], bool(asking))
+    with st.sidebar:
+        wants_corners = queued.label and marking.wants_corners(queued.photo, queued.is_done)
+    if wants_corners:
+        with corners:
+            marking.mark_corners(tab, queued.photo)
+
+
+def can_be_tests(folder: Path) -> bool:
+    return datasets.is_a_checkout() and not folder.is_relative_to(datasets.DATASETS)
 
 
 def add_to_the_datasets(tab: Tab, photo: Path, boards: list[Board]) -> None:
-    """Encoded anew, which leaves out where and when it was taken."""
     with tab.showing_errors():
-        tab.news.append(datasets.add(photo.name, encode_jpeg(load_photo(photo, _FULL_SIDE), 95), boards))
+        if [result.board for result in Draft(home(), photo, served_models()).results if result.contents] != boards:
+            raise PixiesError("The board changed just before that click, so nothing was added; add it again.")
+        tab.news.append(datasets.added([datasets.add_file(photo, boards)]))
+
+
+def add_all_to_the_datasets(tab: Tab, queue: LabelQueue) -> None:
+    """A photo that cannot be added is named, and the others go on."""
+    added = []
+    for queued in queue.photos:
+        try:
+            if label := load_label(queued.photo):
+                added.append(datasets.add_file(queued.photo, label.boards))
+        except PixiesError as error:
+            tab.errors.append(f"{queued.photo.name}: {error}")
+    tab.news.append(datasets.added(added))
+
+
+def show_finished(tab: Tab, queue: LabelQueue) -> None:
+    st.success("Every photo here is done. Open one in the sidebar to look at it again.")
+    with st.container(horizontal=True):
+        if st.button("Measure recognition on them", icon=":material/analytics:"):
+            preselect("measure", queue.folder)
+            st.session_state["measure-now"] = True
+            st.switch_page("screens/measure.py")
+        if can_be_tests(queue.folder) and (count := sum(bool(queued.label) for queued in queue.photos)):
+            add = tab.once(lambda: add_all_to_the_datasets(tab, queue))
+            st.button(f"Add all {count} to datasets", "add-all", on_click=add, icon=":material/fact_check:")
 
 
 def finishing_buttons(
@@ -160,9 +147,9 @@ def finishing_buttons(
     def finish(removes: bool) -> None:
         with tab.showing_errors():
             if removes:
-                drafts.remove_example(queue.home, photo, tab.author)
+                drafts.remove_example(queue.home, photo, _AUTHOR)
                 tab.news.append(f"{photo.name} was removed.")
-            elif copy := drafts.confirm(Draft(queue.home, photo, models), corrected, queued.label, tab.author):
+            elif copy := drafts.confirm(Draft(queue.home, photo, models), corrected, queued.label, _AUTHOR):
                 tab.news.append(f"{copy.name} was replaced. The earlier one is kept in {copy.parent}.")
             if not removes and not queued.is_done and (saved := marking.labelled_cards(photo)) and saved[1].missing:
                 tab.news.append("Saved. Mark the cards that were not found, or skip that.")
@@ -173,7 +160,7 @@ def finishing_buttons(
     is_barred = is_asking or (is_example and not corrected)
     st.button(saving, f"save-{key}", on_click=tab.once(lambda: finish(False)), type="primary", disabled=is_barred)
     st.button("Skip", f"skip-{key}", on_click=go_to, args=(queue, following), disabled=not following)
-    if datasets.is_a_checkout() and not photo.is_relative_to(datasets.DATASETS):
+    if can_be_tests(queue.folder):
         add = tab.once(lambda: add_to_the_datasets(tab, photo, corrected))
         st.button("Add to datasets", f"add-{key}", on_click=add, disabled=is_asking or not corrected)
     if is_example:
@@ -198,21 +185,22 @@ def show_screen() -> None:
         raise PixiesError(f"{folder}: {error}") from None
     name, bar = open_name(queue), st.sidebar.container()
     current = next((own for own in queue.photos if own.photo.name == name), None)
-    if not current and queue.unread:  # a photo that was asked for by name does not wait for the others
+    passed_over = next((queued for queued in queue.passed_over if queued.photo.name == name), None)
+    if not (current or passed_over) and queue.unread:  # a photo that was asked for by name does not wait for the others
         read_new_photos(queue, [photo for photo in queue.unread if photo.name == name] or queue.unread)
-    if not current and (current := queue.after(None)):
+    if not (current or passed_over) and (current := queue.after(None)):
         go_to(queue, current.photo.name)
     with st.sidebar:
-        show_progress(queue, current)
+        show_progress(queue)
     show_messages(tab, (folder, current and (current.photo, len(current.progress.steps))))
     if current:
         show_draft(tab, queue, current)
+    elif passed_over:
+        st.subheader(plain(passed_over.photo.name), anchor=False)
+        st.warning(plain(f"This photo cannot be labelled. {passed_over.progress.problem}"))
+        st.button("Go on with the others", on_click=go_to, args=(queue, None), disabled=not queue.photos)
     elif queue.photos:
-        st.success("Every photo here is done. Open one in the sidebar to look at it again.")
-        if st.button("Measure recognition on them", icon=":material/analytics:"):
-            preselect("measure", folder)
-            st.session_state["measure-now"] = True
-            st.switch_page("screens/measure.py")
+        show_finished(tab, queue)
     else:
         st.info("None of these files can be labelled; the sidebar says why.")
     if queue.unread:

@@ -14,8 +14,7 @@ from pixies.storage import label_progress
 from pixies.storage.files import home
 from pixies.workbench.app import served_models
 from pixies.workbench.folders import NO_EXAMPLES, choose_folder, examples_folder, preselect, typed_folder
-from pixies.workbench.pictures import inline
-from pixies.workbench.text import capitalized, plain, readable, short_name, space_state
+from pixies.workbench.text import capitalized, inline, plain, readable, short_name, space_state
 from scoring.board import Board
 from scoring.errors import PixiesError
 from scoring.names import space_name

@@ -54,7 +54,8 @@ def test_games_with_their_questions_crops_and_undo(visitor):
     exported, stored = json.loads(game_to_json(game(first.game_id))), json.loads((STORED / "game.json").read_bytes())
     assert {key: exported[key] for key in stored} == stored
     pictures = set(re.findall(r'src="(pictures/[^"]*)"', visitor.screen(f"?board={first.id}")))
-    assert [visitor.client.get(picture).status_code for picture in pictures] == [200] * len(first.result.board.contents)
+    each_card_and_the_photo = len(first.result.board.contents) + 1
+    assert [visitor.client.get(picture).status_code for picture in pictures] == [200] * each_card_and_the_photo
     assert "North" in visitor.screen(f"?game={first.game_id}")
     assert (first.result.board["top2"], first.result.questions) == (GIANT, ())
     visitor.do("undo", board=first.id)
@@ -225,4 +226,4 @@ def test_a_gallery_of_version_7_and_a_draft_of_format_2(home, visitor):
     assert ("red-5-x1" in lessons(), singles()[0].result.board["top2"]) == (True, TWINS[0])
     assert [draft.results[0].board[space] == "facedown" for space in "89"] == [True, False]
     draft.step(back=False)
-    assert draft.anew().results[0].board["9"] == "facedown"
+    assert drafts.Draft(home, draft.photo, None).results[0].board["9"] == "facedown"

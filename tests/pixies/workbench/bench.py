@@ -1,16 +1,22 @@
-"""A tab of the workbench, in Streamlit's `AppTest`."""
+"""A tab of the workbench with no browser: Streamlit's `AppTest`, and a visitor in the component's place."""
 
+import html
+import json
 import re
+from urllib.parse import parse_qsl, urlencode
 
 from streamlit.testing.v1 import AppTest
 
+from benchmarks.rig.visitor import Visitor, owners_client
 from pixies import load_board
-from pixies.page.shell import ICON
+from pixies.page.app import phone_page
+from pixies.page.shell import ASSETS, ICON
 from pixies.workbench.app import SCRIPT
 from tests.helpers import SAMPLE_LABEL
+from tests.pixies.page.routes.playing import button, words
 
 LABEL = load_board(SAMPLE_LABEL)
-TWIN = "Red Giant, 4 per card with no spiral"
+TWIN = "Red Giant, 4 per card with no spiral in its column"
 LOOK = "The board is right"
 UNANSWERED = LABEL.place("top2", "giant-column-red-validated")
 
@@ -19,10 +25,16 @@ def shown(markdown):
     return re.sub(r"\\(.)", r"\1", markdown).replace("\N{ZERO WIDTH SPACE}", "")
 
 
+def at_the_workbench():
+    visitor = Visitor(owners_client(phone_page(None)))
+    visitor.client.headers["Pixies-Workbench"] = "1"
+    return visitor
+
+
 class Bench:
     def __init__(self, screen="score", folder=None, **address):
-        self.app = AppTest.from_file(SCRIPT, default_timeout=120)
-        self.app.secrets["pixies"] = {"models": "", "phones": {}, "icon": str(ICON)}
+        self.app, self.visitor = AppTest.from_file(SCRIPT, default_timeout=120), at_the_workbench()
+        self.app.secrets["pixies"] = {"models": "", "phones": {}, "icon": str(ICON), "assets": ASSETS}
         self.app.query_params.update(address)
         self.run()
         if screen != "score":
@@ -36,27 +48,13 @@ class Bench:
         assert [(error.message, error.stack_trace) for error in self.app.exception] == []
         return self
 
-    def widget(self, kind, key):
-        """By its key's start and end, as in "card-*-5"."""
-        start, _, end = key.partition("*")
-        return next(own for own in self.app.get(kind) if (own.key or "").startswith(start) and own.key.endswith(end))
-
     def button(self, label):
+        """One of Streamlit's own."""
         return next(button for button in self.app.button if shown(button.label).startswith(label))
 
     def click(self, label):
         assert not self.button(label).disabled
         return self.run(self.button(label).click())
-
-    def drop(self, files):
-        self.app.file_uploader[0].set_value([(name, data, "image/jpeg") for name, data in files.items()])
-        return self.run()
-
-    def choose(self, space, content):
-        return self.run(self.widget("menu_button", f"card-*-{space}").click(content))
-
-    def tick(self, space, validated=True):
-        return self.run(self.widget("checkbox", f"stack-*-{space}").set_value(validated))
 
     def said(self, kind):
         return [shown(element.value) for element in self.app.get(kind)]
@@ -66,7 +64,32 @@ class Bench:
         return self.said("subheader")[0]
 
     @property
-    def total(self):
-        """With "?" while it is provisional."""
-        (total,) = [text for text in self.said("subheader") if text.startswith("Total ")]
-        return total.split()[1] + "?" * ("provisional" in total)
+    def address(self):
+        """That of the screen which the component shows."""
+        (component,) = self.app.get("bidi_component")
+        data = json.loads(component.proto.json)
+        return "?" + urlencode(data["defaults"] | data["address"])
+
+    @property
+    def words(self):
+        return words(self.visitor, self.address)
+
+    def send(self, action, body=b"", **arguments):
+        """Follows where it leads."""
+        reply = self.visitor.send(action, body, **arguments).raise_for_status().json()
+        if reply["go"]:
+            self.app.query_params = dict(parse_qsl(reply["go"].removeprefix("?")))
+        return self.run()
+
+    def tap(self, label):
+        """One of the views' buttons."""
+        return self.send(**button(self.visitor, self.address, label))
+
+    def choose(self, space, content):
+        picker = self.visitor.screen(f"{self.address}&pick={space}").partition('class="choices')[2]
+        taps = (json.loads(html.unescape(tap)) for tap in re.findall(r'data-action="([^"]*)"', picker))
+        return self.send("set_card", **next(tap for tap in taps if tap["arguments"]["content"] == content)["arguments"])
+
+    def drop(self, name, content):
+        tap = json.loads(html.unescape(re.search(r'data-drop="([^"]*)"', self.visitor.screen(self.address))[1]))
+        return self.send(tap["action"], content, name=name, **tap["arguments"])

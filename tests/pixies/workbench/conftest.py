@@ -5,12 +5,12 @@ import pytest
 import streamlit
 
 from pixies.hosting.private_gate import OWNERS_HEADER
-from pixies.workbench import desk
+from pixies.workbench import tab
 
 
 @pytest.fixture(autouse=True)
 def no_click_is_a_double_one(monkeypatch):
-    monkeypatch.setattr(desk, "DOUBLE_CLICK_SECONDS", 0)
+    monkeypatch.setattr(tab, "DOUBLE_CLICK_SECONDS", 0)
 
 
 @pytest.fixture(autouse=True)
@@ -28,5 +28,5 @@ def folder(tmp_path):
 @pytest.fixture(autouse=True)
 def headers(monkeypatch):
     """Those of the tab's websocket, as the gate leaves them."""
-    monkeypatch.setattr(streamlit, "context", SimpleNamespace(headers={OWNERS_HEADER: "yes"}, ip_address=None))
+    monkeypatch.setattr(streamlit, "context", SimpleNamespace(headers={OWNERS_HEADER: "yes"}))
     return streamlit.context.headers

@@ -52,4 +52,13 @@ def test_a_label_that_cannot_be_read_is_counted_named_and_offered_for_mending(fo
     (folder / "wrong.json").write_text("{")
     bench = Bench("measure", folder).click("Measure")
     assert (bench.app.metric[0].value, "wrong.json" in bench.said("error")[0]) == ("50.0%", True)
+    assert (bench.app.metric[3].label, bench.app.metric[3].value) == ("Silently wrong boards", "0.0%")
     assert bench.click("Mend its label").title == "wrong.jpg"
+
+
+def test_mending_a_photo_that_shares_its_label_opens_that_photo(folder):
+    shutil.copy(SAMPLE, folder / "wrong.png")
+    bench = Bench("measure", folder).click("Measure").click("Mend its label")
+    assert (bench.title, "would share the label wrong.json" in bench.said("warning")[0]) == ("wrong.jpg", True)
+    bench.app.switch_page("screens/label.py")
+    assert bench.click("Go on with the others").title == "right.jpg"

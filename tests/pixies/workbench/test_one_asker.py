@@ -12,11 +12,10 @@ from pixies.measuring import taps
 from pixies.page.app import phone_page
 from pixies.play.facts import CardAnswer
 from pixies.recognition import read_round
-from pixies.storage import games
 from tests.helpers import photo_bytes, table_photo
 from tests.pixies.page.routes.playing import button, tap
-from tests.pixies.stored import game, read, singles
-from tests.pixies.workbench.bench import LOOK, Bench
+from tests.pixies.stored import game, singles
+from tests.pixies.workbench.bench import LOOK, at_the_workbench
 
 A_LOOK = "look"
 
@@ -37,17 +36,18 @@ def by_eval(photo, is_a_table):
     return [(seat, answer.space if isinstance(answer, CardAnswer) else A_LOOK) for seat, answer in said]
 
 
-def stored_anew(photo, monkeypatch, folder):
-    """Gives the workbench, the address, and the seats. As in the API, the answers teach nothing."""
-    monkeypatch.setattr("pixies.service.uploads.is_sample", lambda _photo: True)
-    monkeypatch.setenv("PIXIES_HOME", str(folder))
-    bench = Bench().drop({"photo.jpg": photo})
-    if not (game_ids := read(games.all_ids)):
-        return bench, f"?board={singles()[0].id}", [singles()[0].id]
-    return bench, f"?game={game_ids[0]}&round=1", [seat.id for seat in game(game_ids[0]).round(1).values()]
+def stored_anew(visitor, photo):
+    """Gives the address, and the seats."""
+    stored = visitor.do("photograph", photo, name="photo.jpg")
+    if singles():
+        return f"?board={stored}", [stored]
+    game_id = visitor.do(
+        "start_game", names=dict(enumerate("ABCD")), flower_power=True, little_giants=True, table=stored
+    )
+    return f"?game={game_id}&round=1", [seat.id for seat in game(game_id).round(1).values()]
 
 
-def on_the_phone(visitor, address, seat_ids):
+def on_a_page(visitor, address, seat_ids):
     """A round's screen puts the questions in turn, and then marks all the glances at once."""
     while asked := re.search(r'id="ask-(card|look)-(\w+)(?:-(\w+))?"', screen := visitor.screen(address)):
         yield seat_ids.index(asked[2]), asked[3] or A_LOOK
@@ -62,20 +62,14 @@ def on_the_phone(visitor, address, seat_ids):
         yield from ((seat_ids.index(glance["board"]), space) for space in (*glance["cards"], *looks))
 
 
-def on_the_workbench(bench, seat_ids):
-    while shown := next((b for b in bench.app.button if (b.key or "").startswith(("answer-", "confirm-"))), None):
-        _, seat, *about = shown.key.split("-")
-        yield seat_ids.index(seat), about[0] if about else A_LOOK
-        bench.run(shown.click())
-
-
 @pytest.mark.parametrize("is_a_table", [False, True])
 def test_the_api_eval_and_both_pages_ask_alike(is_a_table, tmp_path, monkeypatch):
     photo = table_photo()[0] if is_a_table else photo_bytes()
     steps = by_the_api(photo, is_a_table)
     assert len(steps) > 1
     assert by_eval(photo, is_a_table) == steps
-    bench, _, seat_ids = stored_anew(photo, monkeypatch, tmp_path / "workbench")
-    assert [*on_the_workbench(bench, seat_ids)] == steps
-    _, address, seat_ids = stored_anew(photo, monkeypatch, tmp_path / "phone")
-    assert [*on_the_phone(Visitor(owners_client(phone_page(None))), address, seat_ids)] == steps
+    monkeypatch.setattr("pixies.service.uploads.is_sample", lambda _photo: True)  # as in the API, answers teach nothing
+    for number, new_visitor in enumerate((at_the_workbench, lambda: Visitor(owners_client(phone_page(None))))):
+        monkeypatch.setenv("PIXIES_HOME", str(tmp_path / str(number)))
+        visitor = new_visitor()
+        assert [*on_a_page(visitor, *stored_anew(visitor, photo))] == steps

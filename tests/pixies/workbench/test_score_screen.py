@@ -1,128 +1,105 @@
-import pytest
+import json
 
 from benchmarks.datasets import labelled_photos, worse_than_recorded
 from pixies import load_board, score
 from pixies.measuring import datasets
-from pixies.service import boards
-from pixies.service.reading_process import ReadingProcess
 from pixies.storage import games
-from pixies.workbench import desk
-from tests.helpers import board, board_bytes, photo_bytes, table_photo
-from tests.pixies.stored import game, keeping_score, photographed, read, result, seat, singles, target, written
-from tests.pixies.workbench.bench import LABEL, LOOK, TWIN, UNANSWERED, Bench, shown
-from tests.vision.factories import seen, seen_board
+from tests.decks import answer_all, photo_of
+from tests.helpers import board_bytes, photo_bytes, table_photo
+from tests.pixies.page.routes.playing import finish, start, totals
+from tests.pixies.stored import game, read, singles
+from tests.pixies.workbench.bench import LABEL, LOOK, TWIN, UNANSWERED, Bench, at_the_workbench, shown
 
 
-def total(cards, *rules):
-    return str(score(cards, *rules).total)
+def rows(bench, container):
+    keys = {"dropped": "dropped-", "stored": "open-"}
+    return [shown(button.label) for button in bench.app.button if (button.key or "").startswith(keys[container])]
 
 
-def test_a_board_is_corrected_with_no_new_reading_and_outlives_a_reload(monkeypatch):
-    bench = Bench().click("Try the sample")
-    monkeypatch.delattr(ReadingProcess, "read")
-    assert (bench.title, bench.total) == ("The sample", total(UNANSWERED) + "?")
-    assert bench.click(TWIN).total == total(LABEL) + "?"
-    assert bench.click(LOOK).total == total(LABEL)
-    assert bench.choose("8", "facedown").total == total(corrected := LABEL.place("8", "facedown"))
-    assert bench.tick("9").total == str(int(total(corrected)) + 9)
-    assert sum(int(points.strip("*")) for points in bench.app.table[0].value.iloc[:, 1]) == int(bench.total)
-
-    reloaded = Bench(**bench.app.query_params)
-    assert reloaded.total == bench.total
-    assert reloaded.click("Undo").click("Undo").total == total(LABEL)
-    assert reloaded.click("Redo").total == total(corrected)
-    reloaded.run(reloaded.widget("button_group", "round-").set_value(3))
-    reloaded.run(reloaded.widget("toggle", "flower_power-").set_value(False))
-    assert reloaded.total == total(corrected, 3, False) + "?"
-    assert reloaded.click("Turn Flower Power on").total == total(corrected, 3, True)
+def told_of(bench, files):
+    """Sends them as the component does, and tells Streamlit what came of each."""
+    replies = {name: bench.visitor.send("photograph", data, name=name).json() for name, data in files.items()}
+    dropped = [{"name": name, "go": own.get("go"), "problem": own.get("error")} for name, own in replies.items()]
+    bench.app.session_state["view"] = {"news": json.dumps({"dropped": [*dropped, {"name": "on its way.jpg"}]})}
+    return bench.run()
 
 
-def test_the_likeliest_cards_come_first():
-    cards = [*seen_board(LABEL.place("8", "empty")), seen("red-8", "8", rival="blue-8-x3")]
-    menu = Bench(board=photographed(cards)).widget("menu_button", "card-*-8")
-    assert menu.options[:2] == ["Red 8", "Blue 8, 3 crosses"]
-    assert {"Empty", "Facedown"} < {*menu.options}
+def test_a_board_is_listed_by_its_files_name_and_opened_again():
+    bench = Bench().drop("*mine*.jpg", photo_bytes()).click("New photo")
+    assert rows(bench, "stored") == [f"*mine*.jpg · **{score(UNANSWERED).total}?** points"]
+    bench.click("*mine*.jpg").tap(TWIN).tap(LOOK)
+    assert (bench.said("markdown")[0], singles()[0].result.board) == ("***mine*.jpg**", LABEL)
+    assert rows(bench.click("New photo"), "stored") == [f"*mine*.jpg · **{score(LABEL).total}** points"]
 
 
-def test_a_bad_file_gets_the_commands_message_and_the_others_go_on(cli, folder, monkeypatch):
+def test_several_files_are_each_listed_with_a_total_or_with_the_commands_message(cli, folder, monkeypatch):
     bad = {"cut.jpg": photo_bytes()[:9000], "board.json": b'{"grid": [', "notes.txt": b"hello"}
-    bench = Bench().drop({**bad, "good.jpg": photo_bytes(), "good.json": board_bytes(LABEL)})
+    good = {"good.jpg": photo_bytes(), "good.json": board_bytes(LABEL), "table.jpg": table_photo()[0]}
+    bench = told_of(Bench(), bad | good)
     monkeypatch.chdir(folder)
     for name, data in bad.items():
         (folder / name).write_bytes(data)
     assert bench.said("error") == cli("score", *bad).err.splitlines()
-    assert (bench.title, len(singles())) == ("good.jpg", 2)
-    assert bench.click("New photo").click("good.json").total == total(LABEL)
-    assert bench.click("New photo").drop({"again.json": board_bytes(LABEL)}).said("error") == []
+    photo, file, table = rows(bench, "dropped")
+    assert photo == f"good.jpg · **{score(UNANSWERED).total}?** points"
+    assert file == f"good.json · **{score(LABEL).total}** points"
+    assert (table.count("?**"), table.endswith("waiting for its players")) == (4, True)
+    assert bench.app.get("progress")[0].proto.text == "6 of 7 read"
 
 
-def test_a_table_has_a_tab_for_each_player_and_shows_on_the_phone(visitor):
-    bench = Bench().drop({"table.jpg": table_photo()[0]})
-    stored = game(*read(games.all_ids))
-    assert [tab.label for tab in bench.app.tabs] == ["Player 1", "Player 2", "Player 3", "Player 4"]
-    bench.widget("text_input", "name-").set_value("**Oak** :smile:")
-    bench.click("Rename")
-    assert shown(bench.app.tabs[0].label) == "**Oak** :smile:" != bench.app.tabs[0].label
-    assert "**Oak** :smile:" in visitor.screen(f"?game={stored.id}")
-
-    boards_then = [own.result.board for own in stored.round(1).values()]
-    bench.run(bench.widget("button_group", "round-").set_value(2))
-    moved = [*game(stored.id).round(2).values()]
-    assert [own.result.board for own in moved] == boards_then
-    assert Bench(board=moved[2].id).total.rstrip("?") == str(moved[2].result.total)
-    bench.click("Undo")
-    assert [own.result.board for own in game(stored.id).round(1).values()] == boards_then
+def test_a_table_asks_for_the_names_and_the_next_one_is_the_next_round():
+    bench = Bench().drop("1.jpg", table_photo(11)[0])
+    assert "Who is playing?" in bench.words
+    names = dict(enumerate(["**Oak** :smile:", "B", "C", "D"]))
+    bench.send("start_game", names=names, flower_power=True, little_giants=True, table=bench.app.query_params["table"])
+    bench.drop("2.jpg", table_photo(1)[0]).click("New photo").drop("3.jpg", table_photo(8)[0])
+    (game_id,) = read(games.all_ids)
+    assert (bench.app.query_params["round"], game(game_id).current_round) == ("3", None)
+    (table,) = bench.click("New photo").app.table
+    standings = {shown(player): [cell.strip("*?") for cell in cells] for player, *cells in table.value.values.tolist()}
+    assert standings == {row.player: [*map(str, (*row.rounds, row.total))] for row in game(game_id).standings}
+    assert f"{game(game_id).winners[0]} leads" in bench.said("subheader")
 
 
-def test_a_phones_change_shows_and_is_never_overwritten_unasked(visitor):
-    seat_id = written(board("red-1-s3", "blue-5"))
-    bench = Bench(board=seat_id)
-    visitor.do("set_card", **target(seat_id), space="5", content="facedown")
-    bench.choose("5", "yellow-5")
-    assert (result(seat_id).board["5"], "changed this meanwhile" in bench.said("warning")[0]) == ("facedown", True)
-    bench.click("Use mine")
-    assert (result(seat_id).board["5"], bench.said("warning")) == ("yellow-5", [])
-    with keeping_score() as keeper:
-        boards.tick(keeper, seat_id, seat(seat_id).revision, "1", True)
-    assert bench.run().widget("checkbox", "stack-*-1").value is True
+def test_rounds_that_came_together_join_the_game_that_the_first_begins():
+    bench = Bench()
+    first, second = (bench.visitor.do("photograph", table_photo(seed)[0], name="a.jpg") for seed in (11, 1))
+    bench.send("start_game", names=dict(enumerate("ABCD")), flower_power=True, little_giants=True, table=first)
+    Bench(table=second).tap("It is round 2 of the game of A, B, C and D")
+    assert None not in totals(*read(games.all_ids), 2)
 
 
-def test_a_double_click_does_not_answer_the_next_question(monkeypatch):
-    monkeypatch.setattr(desk, "DOUBLE_CLICK_SECONDS", 10**4)
-    seat_id = photographed(seen_board(LABEL.place("left2", "giant-row-blue-color")))
-    bench, before = Bench(board=seat_id), len(result(seat_id).card_questions)
-    for _ in range(2):
-        bench.run(bench.widget("button", "answer-").click())
-    assert len(result(seat_id).card_questions) == before - 1 > 0
+def test_a_finished_game_names_its_winner(visitor):
+    finish(visitor, game_id := start(visitor, "A", "B"), A=(1, 2, 3), B=(4, 5, 6))
+    assert Bench(game=game_id).said("markdown")[0] == "**B wins** · B **15** · A **6**"
 
 
-def test_a_photo_is_saved_as_an_example_once_nothing_is_in_doubt(home):
-    bench = Bench().drop({"mine.jpg": photo_bytes()})
-    assert "no open question" in bench.click("Save as an example").said("error")[0]
-    bench.click(TWIN).click(LOOK).click("Save as an example")
-    assert [load_board(label) for label in home.glob("examples/*.json")] == [LABEL]
-    bench.click("Delete the example")
-    assert not list(home.glob("examples/*"))
+def test_a_photo_that_release_0_4_left_waiting_for_the_workbench_is_read():
+    at_the_workbench().do("receive_and_seat", photo_bytes(), name="a.jpg")
+    assert [seat.result.board for seat in singles()] == [UNANSWERED]
 
 
-@pytest.mark.parametrize("address", [{"board": "gone"}, {"game": "gone"}])
-def test_an_address_of_nothing(address):
-    assert "is not here" in Bench(**address).said("warning")[0]
-
-
-def test_a_refusal_goes_once_it_no_longer_holds():
-    bench = Bench().drop({"mine.jpg": photo_bytes()}).click("Save as an example")
-    assert bench.said("error") == bench.run().said("error") != []
-    assert bench.click(TWIN).said("error") == []
+def test_the_views_are_in_english_here():
+    bench = Bench()
+    bench.visitor.client.headers["Accept-Language"] = "fr"
+    assert "Choose files" in bench.words
 
 
 def test_a_corrected_photo_becomes_a_regression_test(monkeypatch, tmp_path, headers):
     monkeypatch.setattr(datasets, "DATASETS", tmp_path)
-    bench = Bench().drop({"my photo!.jpg": photo_bytes()})
+    bench = Bench().drop("my photo!.jpg", photo_bytes())
     assert "questions first" in bench.click("Add to datasets").said("error")[0]
-    bench.click(TWIN).click(LOOK).click("Add to datasets")
+    assert bench.said("error") == bench.run().said("error")
+    assert bench.tap(TWIN).said("error") == []
+    bench.tap(LOOK).click("Add to datasets")
     (photo,) = labelled_photos(tmp_path / "own")
     assert (photo.name[:9], load_board(photo.with_suffix(".json"))) == ("my-photo-", LABEL)
     assert worse_than_recorded(photo, None) == []
     headers.clear()
     assert "Add to datasets" not in [button.label for button in bench.run().app.button]
+
+
+def test_my_deck_learns_what_is_dropped_on_it():
+    bench = Bench("my_deck").drop("giants.jpg", photo_of())
+    assert answer_all(lambda picture, giant: bench.visitor.do("name_card", picture=picture, giant=giant)) == 9
+    assert bench.run().said("markdown")[0].startswith("**14 of 14** Giants")

@@ -1,21 +1,22 @@
 // Sees each tap or photo through to its end: a new screen, or a message with a way on.
 
-import { here, isHere } from "./addresses.js";
-import { root } from "./draw.js";
+import { here, isHere } from "../views/js/addresses.js";
+import { byId, frame, root } from "../views/js/frame.js";
 import { inGroup, invitation, isOpen, keepTo } from "./group.js";
 import { allKept, forget, keep, keepForLong } from "./kept.js";
-import { clearMessages, setStatus, tell, word } from "./notes.js";
+import { clearMessages, setStatus, tell, word } from "../views/js/notes.js";
 import { server } from "./offline.js";
 import { TOO_LARGE, deliver, isArchive, resume } from "./outbox.js";
 import { author, newId, ofTab } from "./phone.js";
 import { go, refresh, refreshAfter } from "./screen.js";
-import { shrunk } from "./shrink.js";
+import { shrunk } from "../views/js/shrink.js";
 import { holdForTheLink, isShutOut, sendWaiting } from "./shut_out.js";
 
 const CONFLICT = 409;
 const FINAL = [400, 404];
 // Back does not return to the screens on which these were done.
-const ENDS_ITS_SCREEN = /^(delete_|start_game$|leave_group$|seat_table$|give_to_player$|score_the_middle$)/;
+const ENDS_ITS_SCREEN = /^(delete_|start_game$|leave_group$|seat_table$|give_to_player$|score_the_middle$|add_table_to_game$)/;
+const TAKES_SEVERAL = ["photograph", "show_cards"];
 let choosing;
 
 // `asked` is an action and its arguments. `then` is where to go once it is done.
@@ -23,9 +24,12 @@ export const change = (asked, then) => send({ ...asked, ...context(), then });
 
 const context = () => ({ id: newId(), group: server.group, author, from: here(), overrule: false });
 
+// A page that lists several files takes their answers over.
+const isTakenOver = (type, detail) => !frame.dispatchEvent(new CustomEvent(type, { detail, cancelable: true }));
+
 async function send(change, how = deliver) {
   const { status, reply } = await how(change);
-  if (status === 200) return done(change, reply);
+  if (status === 200) return isTakenOver("answered", { change, go: reply.go }) ? refreshAfter(change) : done(change, reply);
   const text = reply.error ?? word(status !== TOO_LARGE ? "failed" : isArchive(change) ? "proxyLimitArchive" : "proxyLimit", { status });
   refused(Object.assign(change, { refusal: { status, text, rest: reply.rest, labels: { theirs: reply.theirs, mine: reply.mine } } }));
 }
@@ -40,8 +44,7 @@ function done(change, reply) {
     keepTo(reply.group);
     sendWaiting(reply.group);
   }
-  if (address && stayed && change.action === "receive_and_seat") location.replace(`workbench${address}`);
-  else if (address && stayed) go(address, { replace: isHere(address) || ENDS_ITS_SCREEN.test(change.action) });
+  if (address && stayed) go(address, { replace: isHere(address) || ENDS_ITS_SCREEN.test(change.action) });
   else refreshAfter(change);
   if (isUpload && address && !stayed && !isHere(address)) tell(reply.say ?? word("arrived"), { open: () => go(address), close() {} });
   else if (reply.say) tell(reply.say);
@@ -68,6 +71,8 @@ function refused(change) {
     keep(change);
     keepForLong();
     tell(text, { retry: again(change.overrule), discard: drop });
+  } else if (isTakenOver("answered", { change, problem: text })) {
+    forget(change);
   } else if (change.source) {
     keep({ ...change, body: undefined });
     tell(text, { close: () => forget(change), retry: () => (forget(change), choose(change, change.source)) }, { lapses: "close" });
@@ -82,14 +87,35 @@ export function choose({ action, arguments: target }, source) {
   clearMessages();
   choosing = { action, arguments: target, source, ...context() };
   ofTab.pixiesChoosing = JSON.stringify(choosing);
-  document.getElementById(`from-${source}`).click();
+  const input = byId(`from-${source}`);
+  input.multiple = "takesSeveral" in frame.dataset && source !== "camera" && TAKES_SEVERAL.includes(action);
+  input.click();
+}
+
+// For files that come by no button, as the screen says.
+export function sendDropped(files) {
+  const asked = root.querySelector("[data-drop]")?.dataset.drop ?? '{"action": "photograph", "arguments": {}}';
+  if (asked) return sendFiles({ ...JSON.parse(asked), source: "file", ...context() }, files);
 }
 
 async function chosen({ target: input }) {
-  const [file, change] = [input.files[0], choosing ?? { action: "photograph", arguments: {}, source: "gallery", ...context() }];
+  const [files, change] = [[...input.files], choosing];
   choosing = undefined;
-  if (!file) return void delete ofTab.pixiesChoosing;
-  change.arguments = { ...change.arguments, name: file.name.slice(0, 200) };
+  await (change ? sendFiles(change, files) : sendDropped(files));
+  input.value = "";
+  if (!choosing) delete ofTab.pixiesChoosing;
+}
+
+// Several go in the order of their names, and none of them is for the player whose turn it is.
+async function sendFiles(first, files) {
+  files.sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+  const given = files.length > 1 ? { ...first.arguments, turn: undefined } : first.arguments;
+  const changes = files.map(({ name }, index) => ({ ...first, id: index ? newId() : first.id, arguments: { ...given, name: name.slice(0, 200) } }));
+  frame.dispatchEvent(new CustomEvent("chosen", { detail: changes }));
+  for (const [index, file] of files.entries()) await sendFile(changes[index], file);
+}
+
+async function sendFile(change, file) {
   const refuse = (text) => (setStatus("outbox"), refused({ ...change, refusal: { status: FINAL[0], text } }));
   setStatus("outbox", word(isArchive(change) ? "sendingArchive" : "sending"), 0);
   try {
@@ -101,8 +127,6 @@ async function chosen({ target: input }) {
   } catch {
     refuse(word("unreadable"));
   }
-  input.value = "";
-  if (!choosing) delete ofTab.pixiesChoosing;
 }
 
 export function acceptInvitation() {
@@ -113,7 +137,7 @@ export function acceptInvitation() {
 }
 
 export async function takeUpAgain() {
-  for (const input of document.querySelectorAll("input[type=file][id^=from-]")) {
+  for (const input of frame.querySelectorAll("input[type=file]")) {
     input.addEventListener("change", chosen);
     input.addEventListener("cancel", () => delete ofTab.pixiesChoosing);
   }

@@ -1,6 +1,6 @@
 // Which of the phone's groups this tab shows, and the invitation that it came by.
 
-import { here } from "./addresses.js";
+import { here } from "../views/js/addresses.js";
 import { ofTab } from "./phone.js";
 
 export const keepTo = (group) => (ofTab.pixiesGroup = group);

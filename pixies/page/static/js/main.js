@@ -1,17 +1,11 @@
-// Starts the page.
+// Starts the phone page.
 
-import { acceptInvitation, takeUpAgain } from "./changes.js";
-import { listenToForms } from "./forms.js";
+import { acceptInvitation } from "./changes.js";
 import { keepThePage } from "./offline.js";
-import { watch } from "./screen.js";
-import { listenForTaps } from "./taps.js";
+import { start } from "./start.js";
 
 if (!document.documentElement.matches(".too-old, .elsewhere")) {
-  listenForTaps();
-  listenToForms();
-  takeUpAgain();
-  acceptInvitation();
+  start(acceptInvitation);
   addEventListener("hashchange", acceptInvitation);
-  watch();
   keepThePage();
 }

@@ -1,10 +1,11 @@
 // What the page needs to open with no connection: its files, and what the last screen knew.
 
+import { byId } from "../views/js/frame.js";
 import { keepTo } from "./group.js";
 import { assets, ofPhone, ofTab } from "./phone.js";
 
 const FORMAT = 1;
-const words = document.getElementById("words");
+const words = byId("words");
 
 // `game` is the one that the camera was last for.
 export const server = { group: "", maxBytes: Infinity, maxArchiveBytes: Infinity, game: null };

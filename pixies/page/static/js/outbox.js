@@ -1,9 +1,9 @@
 // Sends taps and photos one by one, in order, and keeps each until the scorer itself has answered it.
 
 import { allKept, forget, isKept, keep, keepForLong } from "./kept.js";
-import { setStatus, word } from "./notes.js";
-import { OWN_REPLY, UPGRADED, assets, headers, ofTab } from "./phone.js";
-import { smaller } from "./shrink.js";
+import { setStatus, word } from "../views/js/notes.js";
+import { OWN_REPLY, UPGRADED, assets, headers, ofTab, served } from "./phone.js";
+import { smaller } from "../views/js/shrink.js";
 
 export const LONG_OUTAGE_MS = 8000;
 export const TOO_LARGE = 413;
@@ -28,7 +28,7 @@ export const tryNow = () => wake();
 export async function upgrade() {
   upgradedAt ??= Date.now();
   if (ofTab.pixiesChoosing && Date.now() - upgradedAt < CHOOSING_MS) return;
-  await window.caches?.delete(new URL(assets, location.href).href).catch(() => {});
+  await window.caches?.delete(served(assets)).catch(() => {});
   await allKept(); // it comes after whatever is being written
   if (queue.every(isKept)) location.reload();
 }
@@ -85,7 +85,7 @@ function post({ id, group, action, arguments: given, overrule, author, body }, i
     expect(SILENT_MS.reading);
     setStatus("outbox", word(busy), true);
   };
-  request.open("POST", "api/change");
+  request.open("POST", served("api/change"));
   const change = encodeURIComponent(JSON.stringify({ id, group, action, arguments: given, overrule }));
   const sent = { ...headers(), "Pixies-Author": author, "Pixies-Change": change };
   // What a reload would lose goes first. Every version takes the requests of earlier ones.

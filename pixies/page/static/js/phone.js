@@ -16,7 +16,11 @@ function storage(name) {
 export const ofPhone = storage("localStorage");
 export const ofTab = storage("sessionStorage");
 export const author = `${(ofPhone.pixiesPhone ??= newId())}.${(ofTab.pixiesTab ??= newId())}`;
-export const assets = document.getElementById("words").dataset.assets;
+// These scripts lie in assets/VERSION/js, under the scorer's own address.
+export const served = (path) => new URL(`../../../${path}`, import.meta.url).href;
+export const assets = import.meta.url.split("/").slice(-4, -2).join("/");
+// What the page that has these scripts adds to each request.
+export const moreHeaders = {};
 
 export const headers = () => ({
   "Pixies-Assets": assets,
@@ -24,6 +28,7 @@ export const headers = () => ({
   "Pixies-Group": ofTab.pixiesGroup ?? "",
   "Pixies-Language": ofPhone.pixiesLanguage ?? "",
   "Pixies-Zone": String(-new Date().getTimezoneOffset()),
+  ...moreHeaders,
 });
 
 // A proxy, or a café's sign-in page, answers too. Only the scorer's replies have this header.

@@ -1,12 +1,13 @@
 // Fetches the screen of the address bar, and then waits for the server to say that it has changed.
 
-import { here, isGoingBack, isHere, onNewAddress, setAddress } from "./addresses.js";
-import { draw, root } from "./draw.js";
+import { dropClosedDialog, here, isGoingBack, isHere, onNewAddress, screenOf, setAddress, wanted } from "../views/js/addresses.js";
+import { draw } from "../views/js/draw.js";
+import { root } from "../views/js/frame.js";
 import { inGroup, keepTo } from "./group.js";
-import { clearMessages, setStatus, tell, word } from "./notes.js";
+import { clearMessages, setStatus, tell, word } from "../views/js/notes.js";
 import { offlineScreen, remember } from "./offline.js";
 import { LONG_OUTAGE_MS, isSendingTaps, tryNow, upgrade } from "./outbox.js";
-import { OWN_REPLY, UPGRADED, headers } from "./phone.js";
+import { OWN_REPLY, UPGRADED, headers, served } from "./phone.js";
 import { TURNED_AWAY, standsNow } from "./shut_out.js";
 
 // For a screen that the player is waiting for, and for one that is only kept up to date.
@@ -15,7 +16,7 @@ const RETRY_MS = { waitedFor: 700, otherwise: 2000 };
 const SILENT_MS = { screen: 6000, news: 32_000 };
 const SLOW_MS = 1500;
 
-let shown = { search: undefined, version: "" };
+let shown = { version: "" };
 let heard = ""; // the server's version, which a held screen lags behind
 let isStale = true; // the player is waiting for a new screen
 let request, timer, failingSince, aboutTheGroup, isLeftBehind;
@@ -34,13 +35,25 @@ export function follow(link) {
 const isTyping = () => [...root.querySelectorAll("input[type=text], .tick input")].some(isEdited);
 const isEdited = (input) => input.value !== (input.type === "checkbox" ? "on" : input.defaultValue) || input.checked !== input.defaultChecked;
 const isHeld = () => isSendingTaps() || isTyping() || root.querySelector("#dialog");
+const hasMoved = () => shown.fields !== String(wanted());
 // A screen from before a waiting tap would take that tap back for a moment.
-const mayShow = () => (isStale ? shown.search !== location.search || !isSendingTaps() : !isHeld());
+const mayShow = () => (isStale ? hasMoved() || !isSendingTaps() : !isHeld());
 
 // After a change that leads nowhere. A dialog that it was not made in stays as it is.
 export function refreshAfter(change) {
   if (change.from === here() && !isTyping()) refresh();
   else load();
+}
+
+// For a page that has put the views in another place.
+export function startAfresh() {
+  shown = { version: "" };
+  refresh();
+}
+
+// For a page whose other scripts change the address.
+export function catchUp() {
+  if (hasMoved() && !isStale) refresh();
 }
 
 export function refresh() {
@@ -55,10 +68,10 @@ async function load({ wait = false } = {}) {
   request?.abort();
   request = undefined;
   // Plain HTTP has six connections for all tabs, so a hidden one keeps none.
-  if (isGoingBack() || (document.hidden && !isStale)) return;
+  if (isGoingBack() || !root.isConnected || (document.hidden && !isStale)) return;
   const forNews = wait || !mayShow();
-  const [own, began] = [(request = new AbortController()), Date.now()];
-  const address = forNews ? `api/news?${new URLSearchParams({ since: failingSince ? "none" : heard })}` : `api/screen${location.search}`;
+  const [own, began, asked] = [(request = new AbortController()), Date.now(), String(wanted())];
+  const address = forNews ? `api/news?${new URLSearchParams({ since: failingSince ? "none" : heard })}` : `api/screen?${asked}`;
   const timers = [
     setTimeout(() => own.abort(), SILENT_MS[forNews && !failingSince ? "news" : "screen"]),
     isStale && !forNews && setTimeout(() => root.querySelector(".offline") || setStatus("screen", word("waiting")), SLOW_MS),
@@ -68,6 +81,7 @@ async function load({ wait = false } = {}) {
   if (request !== own) return;
   request = undefined;
   if (status !== 200 && status !== 204) return failed(status, reply, forNews ? Date.now() : began);
+  if (asked !== String(wanted())) return refresh(); // another script of the page has changed the address
   if (failingSince) tryNow();
   standsNow(isLeftBehind);
   failingSince = undefined;
@@ -79,7 +93,7 @@ async function load({ wait = false } = {}) {
 
 async function answerTo(address, signal) {
   try {
-    const response = await fetch(address, { headers: { ...headers(), "Pixies-Version": isStale ? "" : shown.version }, signal });
+    const response = await fetch(served(address), { headers: { ...headers(), "Pixies-Version": isStale ? "" : shown.version }, signal });
     if (!response.headers.has(OWN_REPLY)) return {};
     return { status: response.status, reply: [200, 400].includes(response.status) ? await response.json() : undefined };
   } catch {
@@ -104,17 +118,18 @@ function showOffline() {
 }
 
 function show(reply) {
-  const isNewScreen = shown.search === undefined || shown.group !== reply.group || isLeftBehind !== reply.isShutOut || !isHere(shown.search || "./");
-  draw(reply.html, { isNewScreen, isNewAddress: shown.search !== location.search, isUnasked: !isStale });
+  const isNewScreen = shown.screen !== screenOf() || shown.group !== reply.group || isLeftBehind !== reply.isShutOut;
+  draw(reply.html, { isNewScreen, isNewAddress: hasMoved(), isUnasked: !isStale });
   const camera = JSON.parse(root.querySelector("#shutter")?.dataset.action ?? "null");
   remember(reply, camera?.action === "photograph" && camera.arguments);
   keepTo(reply.group);
   for (const link of root.querySelectorAll("a[href^='?']")) link.setAttribute("href", inGroup(link.getAttribute("href"), reply.group));
   isLeftBehind = reply.isShutOut;
   standsNow(isLeftBehind, reply.groupName);
-  shown = { search: location.search, group: reply.group, version: reply.version };
+  shown = { fields: String(wanted()), screen: screenOf(), group: reply.group, version: reply.version };
   isStale = false;
   root.ariaBusy = null;
+  dropClosedDialog();
   if (reply.say) {
     aboutTheGroup?.remove(); // it is no longer true
     aboutTheGroup = tell(reply.say, { close() {} }, { lapses: "close" });
@@ -122,10 +137,14 @@ function show(reply) {
 }
 
 export function watch() {
-  onNewAddress((isByThePlayer) => (isByThePlayer && clearMessages(), refresh()));
+  onNewAddress((isByThePlayer) => {
+    if (isByThePlayer) clearMessages();
+    if (isByThePlayer || isStale || hasMoved()) refresh();
+    else load({ wait: heard === shown.version });
+  });
   addEventListener("online", () => (tryNow(), load()));
   document.addEventListener("visibilitychange", () => (tryNow(), load()));
   root.addEventListener("input", ({ target }) => !target.dataset.action && heard !== shown.version && !isHeld() && load());
-  if ("kept" in root.dataset) showOffline(); // the service worker has waited for the server already
+  if ("kept" in document.body.dataset) showOffline(); // the service worker has waited for the server already
   refresh();
 }

@@ -1,7 +1,7 @@
 // Taps and photos for a table or a group that has shut this phone out. They wait until it has the new link.
 
 import { forget, keep, keepForLong } from "./kept.js";
-import { tell, word } from "./notes.js";
+import { tell, word } from "../views/js/notes.js";
 import { server } from "./offline.js";
 
 export const TURNED_AWAY = 403;

@@ -6,15 +6,15 @@ from urllib.parse import urlsplit
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from benchmarks.rig.player import SETTLED
+from benchmarks.rig.player import SETTLED, VIEWS
 
 expect.set_options(timeout=30_000)
 
 TOO_WIDE = """() => {
   const scrolls = (e) => e === document.documentElement || /auto|scroll/.test(getComputedStyle(e).overflowX);
-  const all = [document.documentElement, ...document.querySelectorAll(".pixies, .pixies *")];
+  const all = [...document.querySelectorAll("html, .stMain"), ...VIEWS.querySelectorAll(".pixies, .pixies *")];
   return all.filter((e) => scrolls(e) && e.scrollWidth > e.clientWidth).map((e) => e.outerHTML.slice(0, 80));
-}"""
+}""".replace("VIEWS", VIEWS)
 AXE = """async () => {
   const { violations } = await axe.run({ resultTypes: ["violations"] });
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)}`);

@@ -44,6 +44,7 @@ def test_a_card_that_was_not_found_is_marked_on_the_workbench(server, new_phone,
     page.get_by_text("A folder", exact=True).click()
     page.get_by_label("Folder", exact=True).fill(str(tmp_path))
     page.keyboard.press("Enter")
+    page.get_by_role("button", name="The label is right").click()
     middle_xy, close_side = corners_xy.mean(0), 3 * np.sqrt(np.prod(CARD_WH))
     clicks = [(middle_xy - size_wh / 2) / size_wh.max(), *((corners_xy - middle_xy) / close_side)[[0, 3, 2, 1]]]
     for turn, share_xy in enumerate(clicks):

@@ -129,3 +129,14 @@ def test_a_phone_that_is_let_back_in_sends_what_waited_and_says_no_more(server, 
     phone.page.context.request.get(relay.url + server.as_owner)  # as another tab would
     phone.sees(WHICH_TWIN)
     assert phone.page.locator("#notes").inner_text().strip() == ""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script for a browser")
+def test_streamlit_run_opens_the_browser_unless_it_is_headless(serve, tmp_path):
+    opened, browser = tmp_path / "opened", tmp_path / "browser"
+    os.mkfifo(opened)
+    browser.write_text(f'#!/bin/sh\necho "$1" > "{opened}"\n')
+    browser.chmod(0o755)
+    serve(command=STREAMLIT_RUN, env={"BROWSER": str(browser)})
+    server = serve("--server.headless=false", command=STREAMLIT_RUN[:-1], env={"BROWSER": str(browser)})
+    assert subprocess.check_output(["cat", opened], text=True, timeout=60) == f"{server.url}\n"

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from pixies import load_board, score
-from pixies.workbench.desk import DOUBLE_CLICK_SECONDS
 from tests.helpers import ROOT, SAMPLE, SAMPLE_LABEL, photo_bytes
+from tests.pixies.workbench.bench import LOOK, TWIN
 
 
 def from_git(folder):
@@ -59,40 +59,32 @@ def test_the_workbench_works_installed(installed, tmp_path, serve, new_phone):
     (tmp_path / "photos").mkdir()
     (photo := tmp_path / "photos" / name).write_bytes(photo_bytes())
     server = serve(cwd=tmp_path)
-    page = new_phone(f"{server.url}workbench", size=(1440, 900)).page
-
-    def click(words):
-        page.get_by_role("button", name=words).first.click(delay=DOUBLE_CLICK_SECONDS * 1000)
+    laptop = new_phone(f"{server.url}workbench", size=(1440, 900))
+    page, corrected = laptop.page, label.place("8", "facedown")
 
     def correct():
-        (answer := page.locator(".st-key-question").get_by_role("button", name="no spiral")).click()
-        expect(answer).to_have_count(0)
-        page.locator(".st-key-space-8").get_by_role("button", name="Red").click()
-        page.get_by_role("menuitem", name="Facedown", exact=True).click()
-        expect(page.locator(".st-key-space-8")).to_contain_text("Facedown")
+        for target in (TWIN, laptop.label("8"), "Facedown"):
+            laptop.tap(target)
 
-    page.locator("input[type=file]").set_input_files(photo)
-    expect(page.get_by_role("heading").first).to_have_text(name)
+    laptop.upload(photo)
+    expect(page.locator(".st-key-toolbar .stMarkdown")).to_have_text(name)
     expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(246, 240, 225)")
     correct()
-    click("The board is right")
-    expect(page.get_by_role("button", name="The board is right")).to_have_count(0)
+    laptop.tap(LOOK)
     page.reload()
-    corrected = label.place("8", "facedown")
-    expect(page.get_by_role("heading", name="Total")).to_have_text(f"Total {score(corrected).total}")
-    click("More")
+    laptop.sees_total(score(corrected).total)
+    page.get_by_role("button", name="More").click()
     with page.expect_download() as download:
-        click("Board file")
+        page.get_by_role("button", name="Board file").click()
     assert load_board(download.value.path()) == corrected
     page.keyboard.press("Escape")
-    new_phone(server.url + "?" + page.url.partition("?")[2]).sees_total(score(corrected).total)
 
     page.get_by_role("link", name="Label").click()
     page.get_by_text("A folder", exact=True).click()
     page.get_by_role("textbox", name="Folder").fill(str(photo.parent))
     page.keyboard.press("Enter")
     correct()
-    click("Save the label")
+    laptop.tap("Save the label")
     expect(page.get_by_text("1 of 1 done")).to_be_visible()
     assert load_board(photo.with_suffix(".json")) == corrected
     assert "Traceback" not in server.log.read_text()

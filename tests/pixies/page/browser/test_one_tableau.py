@@ -41,7 +41,10 @@ def test_photo_question_correction_undo_and_reload(phone):
     expect(phone.button(TWIN)).to_be_in_viewport(ratio=1)
     phone.tap(TWIN)
     phone.sees_total(score(LABEL).total, provisional=True)
-    expect(phone.button(ALL_RIGHT)).to_be_in_viewport(ratio=1)
+    cards = phone.page.locator(".board").bounding_box()
+    assert phone.button(ALL_RIGHT).bounding_box()["y"] >= cards["y"] + cards["height"]
+    expect(phone.tile("top2")).to_be_in_viewport(ratio=0.99)
+    expect(phone.page.locator("#ask-title")).to_be_in_viewport(ratio=1)
     phone.tap(ALL_RIGHT)
     phone.sees_total(score(LABEL).total)
 
@@ -83,12 +86,16 @@ def test_why_that_score(phone, tmp_path):
         ("validated", "4 + 8", {"4": "+4", "8": "+8"}),
         ("zone", "4 red cards × 2", dict.fromkeys(["left2", "4", "5", "8"], "+2")),
         ("crosses", "− 1 (6 cancelled by a Giant)", {"5": "−1", "9": "0"}),
+        ("giants-left3", "Giant left of row 3 cancels the crosses in its row, saves 6 points", {"left3": "0"}),
     ):
         phone.tap(phone.page.locator(f"#line-{line}", has_text=spelt_out))
-        assert dict(phone.page.locator(".lit").evaluate_all(SHARES)) == shares
-    phone.tap(phone.page.locator("#line-giants"))
-    phone.sees("saves 6 points")
-    phone.sees("counts itself")
+        assert dict(phone.page.locator(".lit:has(.points:not([hidden]))").evaluate_all(SHARES)) == shares
+    phone.tap(phone.page.locator("#line-giants-left2", has_text="2 per red card in its row, counts itself"))
+    assert phone.page.locator(".lit").evaluate_all("all => all.map((tile) => tile.dataset.space)") == [
+        "left2",
+        "4",
+        "5",
+    ]
     said = phone.page.locator("#pixies").aria_snapshot() + phone.page.locator("#pixies").text_content()
     assert not re.search(r"(top|left)\d|giant-|red-\d", re.sub(r"/url: .*", "", said))
 
@@ -118,7 +125,7 @@ def test_entry_by_hand_moves_on_and_stores_nothing_until_a_card_is_entered(phone
     phone.tap("Enter by hand")
     for choice in ("Red 1, 3 spirals", *["Facedown"] * 8):
         phone.tap(choice)
-    assert phone.tile("left1").bounding_box()["width"] < 360 / 10
+    assert phone.label("left1").bounding_box()["width"] == 44  # a strip that a finger can just hit
     phone.tap(phone.stack("1"))
     phone.sees_total(4, provisional=True)
     phone.tap("Yes")

@@ -4,8 +4,11 @@ import json
 
 import pytest
 
-from pixies.service.games import score_table
-from pixies.storage import deleted
+from pixies.play.game import Game
+from pixies.service.actions import new_id, now
+from pixies.service.games import begin
+from pixies.service.tables import seat_players
+from pixies.storage import deleted, tables
 from pixies.storage.folder import DataFolder
 from tests.helpers import SHARED, board, board_bytes, encoded, photo_bytes, sample_image
 from tests.pixies.page.routes.playing import ELEVEN, TEN, button, finish, look, place, start, tap, totals, words
@@ -120,10 +123,14 @@ def test_a_saved_board_is_asked_the_same(visitor, photo):
     assert photo == "mishaps/cut-space-1.jpg" or "playing with Flower Power" in words(visitor, f"?board={loaded}")
 
 
-def test_a_table_that_names_no_expansion_asks_about_flower_power(visitor):
+def test_a_game_that_names_no_expansion_asks_about_flower_power(visitor):
+    """The workbench of release 0.4 stored such games."""
     table = through_the_camera(None, seen_board(TEN), seen_board(THIRD))["table"]
     with keeping_score() as keeper:
-        game_id = score_table(keeper, table).go["game"]
+        begun = begin(keeper, Game(new_id(), now(), ("A", "B"), flower_power=None))
+        game_id = seat_players(keeper, tables.get(keeper.db, table), begun, [*begun.first_seats.values()], {}).go[
+            "game"
+        ]
     before = totals(game_id)
     assert [notice.code for notice in game(game_id).expansion_notices] == ["flower_power_guessed"]
     tap(visitor, f"?game={game_id}&round=1", "Yes")

@@ -1,0 +1,96 @@
+"""A tap or a file as an event, and the one table of what each does. An event has an id, and is done once."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from sqlite3 import Connection
+from typing import Annotated, Any
+
+import msgspec
+
+from pixies.service import (
+    boards,
+    camera,
+    closer_photos,
+    games,
+    my_deck,
+    players,
+    saving_examples,
+    tables,
+    undo,
+    uploads,
+)
+from pixies.service.actions import Reply, only_deletes
+from pixies.storage import replies
+from pixies.storage.files_due import FOLDERS
+from pixies.storage.folder import DataFolder
+from pixies.views import waiting_requests
+from pixies.views.markup import address
+from pixies.views.viewer import Viewer
+from scoring.errors import PixiesError
+from scoring.text import Text
+
+_MODULES = (boards, camera, games, my_deck, players, saving_examples, tables, undo, waiting_requests)
+#: By name. Each takes a `Scorekeeper`, and then the event's arguments.
+TAPS = {name: action for module in _MODULES for name, action in module.actions.items()}
+#: Each takes an `Upload` instead, and gives the action that stores it.
+UPLOADS = {
+    **uploads.actions,
+    **camera.upload_actions,
+    **closer_photos.upload_actions,
+    **my_deck.upload_actions,
+    **waiting_requests.upload_actions,
+}
+NOT_UNDERSTOOD = Text("The scorer did not understand that; reload the page and try again.")
+
+
+class Change(msgspec.Struct, frozen=True):
+    """What the player did. It never holds the state of a screen."""
+
+    id: Annotated[str, msgspec.Meta(pattern=r"^\w{1,64}$")]
+    group: str
+    action: str
+    arguments: dict[str, Any]
+    overrule: bool = False
+
+    @property
+    def adds(self) -> bool:
+        return not only_deletes(self.action)
+
+    def bound(self, action: Callable[..., Any]) -> Callable[[Any], Any]:
+        """The action with all its arguments but the first."""
+        try:
+            given = msgspec.structs.asdict(msgspec.convert(self.arguments, _arguments_of(action)))
+        except msgspec.ValidationError:
+            raise PixiesError(NOT_UNDERSTOOD) from None
+        return lambda first: action(first, **given)
+
+
+@cache
+def _arguments_of(action: Callable[..., Any]) -> type[msgspec.Struct]:
+    _, *given = inspect.signature(action).parameters.values()
+    fields = [
+        (own.name, own.annotation, msgspec.NODEFAULT if own.default is own.empty else own.default) for own in given
+    ]
+    return msgspec.defstruct(action.__name__, fields, forbid_unknown_fields=True)
+
+
+def earlier_reply(folder: DataFolder, change: Change) -> Any:
+    """None unless the change was made before. It counts as done only once its files are written too."""
+    with folder.database.transaction() as db:
+        reply = replies.find(db, change.id)
+    folder.write_files_due(() if reply is None else FOLDERS)
+    return reply
+
+
+def done_once(folder: DataFolder, change: Change, carry_out: Callable[[Connection], Any]) -> Any:
+    """The reply is stored with the change, and given again if the same event comes again."""
+    with folder.change(change.adds) as db:
+        if (reply := replies.find(db, change.id)) is None:
+            replies.add(db, change.id, reply := carry_out(db))
+        return reply
+
+
+def worded(viewer: Viewer, reply: Reply | None) -> dict[str, str | None]:
+    reply = reply or Reply()
+    return {"go": None if reply.go is None else address(**reply.go), "say": reply.say and viewer.say(reply.say)}

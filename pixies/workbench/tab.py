@@ -1,0 +1,64 @@
+"""What one browser tab has been told, and has clicked. Taps on a board do not come here."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from pixies.workbench.text import plain
+from scoring.errors import PixiesError
+
+DOUBLE_CLICK_SECONDS = 0.5
+
+
+@dataclass
+class Tab:
+    """Streamlit may end a run wherever session state is touched, so a click writes to this plain object instead."""
+
+    errors: list[str] = field(default_factory=list)
+    #: What was on the screen when they were last shown, and how many they were.
+    errors_shown: tuple[object, int] = (None, 0)
+    news: list[str] = field(default_factory=list)
+    last_click: float = -math.inf
+
+    def dismiss_errors(self) -> None:
+        self.errors, self.errors_shown = [], (None, 0)
+
+    @contextmanager
+    def showing_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except PixiesError as error:
+            self.errors.append(str(error))
+
+    def once(self, act: Callable[[], object]) -> Callable[[], None]:
+        """For a button that goes away. A double click's second half may land on it, or on the one that moves in."""
+        unused = [act]
+
+        def clicked() -> None:
+            if unused and (now := time.monotonic()) - self.last_click >= DOUBLE_CLICK_SECONDS:
+                self.last_click = now
+                unused.pop()()
+
+        return clicked
+
+
+def this_tab() -> Tab:
+    tab: Tab = st.session_state.setdefault("tab", Tab())
+    return tab
+
+
+def show_messages(tab: Tab, about: object) -> None:
+    """At the foot of the window, which is always in sight. An error goes once what it was `about` has changed."""
+    if tab.errors_shown[0] != about:
+        del tab.errors[: tab.errors_shown[1]]
+    tab.errors_shown = about, len(tab.errors)
+    if tab.errors:
+        with st.bottom, st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.error("\n\n".join(map(plain, dict.fromkeys(tab.errors))), icon=":material/error:")
+            st.button("Dismiss", on_click=tab.dismiss_errors)
+    while tab.news:
+        st.toast(plain(tab.news.pop(0)))

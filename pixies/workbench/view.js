@@ -1,0 +1,110 @@
+// Mounts the views in a Streamlit component. Taps and photos go by the phone page's outbox, and never by the websocket.
+// Streamlit is only told when to draw its own parts again.
+
+// Streamlit runs its script after the tap's own result has shown. What it has not heard is told again.
+const AFTER_A_DRAW_MS = 150;
+const AGAIN_MS = 2000;
+
+let loading, scripts, frame, sheets, streamlit, telling;
+let draws = 0;
+// The files that last came together. Each gains the address that it led to, or a problem.
+let dropped = [];
+const fromTheWebcam = new Set();
+
+export default async function (component) {
+  streamlit = component;
+  await (loading ??= load(component.data).catch((error) => ((loading = undefined), Promise.reject(error))));
+  const { parentElement: shadow, data } = streamlit;
+  scripts.setDefaults(data.defaults);
+  if (frame.parentNode !== shadow) {
+    shadow.adoptedStyleSheets = sheets;
+    scripts.root.replaceChildren();
+    shadow.append(frame);
+    scripts.startAfresh();
+  }
+  scripts.catchUp();
+  if (data.webcam && !fromTheWebcam.has(data.webcam.id)) sendFromTheWebcam(data.webcam);
+  tellSoon();
+}
+
+async function load({ assets: path, html, styles }) {
+  const assets = new URL(path, location.href).href;
+  const loaded = (element) => new Promise((onload, onerror) => document.head.append(Object.assign(element, { onload, onerror })));
+  const sheet = async (name) => new CSSStyleSheet().replace(await (await fetch(`${assets}/views/css/${name}.css`)).text());
+  const made = (tag, fields) => Object.assign(document.createElement(tag), fields);
+  // The scripts look for the frame in the document as they load.
+  const waiting = made("div", { hidden: true, innerHTML: html });
+  document.body.append(waiting);
+  frame = waiting.firstElementChild;
+  const names = ["js/start", "js/changes", "js/kept", "js/phone", "js/screen", "views/js/addresses", "views/js/frame"];
+  const [modules, shared] = await Promise.all([
+    Promise.all(names.map((name) => import(`${assets}/${name}.js`))),
+    Promise.all(styles.map(sheet)),
+    loaded(made("script", { src: `${assets}/views/vendor/idiomorph.min.js` })),
+    loaded(made("link", { rel: "stylesheet", href: `${assets}/views/css/fonts.css` })),
+  ]).finally(() => waiting.remove());
+  [scripts, sheets] = [Object.assign({}, ...modules), shared];
+  frame.dataset.takesSeveral = "";
+  scripts.moreHeaders["Pixies-Workbench"] = "1";
+  // Streamlit cannot see that a field in a shadow root has the focus, and would take its letters for shortcuts.
+  for (const type of ["keydown", "keyup"]) frame.addEventListener(type, (event) => event.stopPropagation());
+  await listSeveralFiles();
+  takeDroppedFiles();
+  scripts.root.addEventListener("shown", () => (draws++, tellSoon()));
+  setInterval(tell, AGAIN_MS);
+  scripts.start();
+}
+
+function tellSoon() {
+  clearTimeout(telling);
+  telling = setTimeout(tell, streamlitIsElsewhere() ? 0 : AFTER_A_DRAW_MS);
+}
+
+const streamlitIsElsewhere = () => !scripts.isHere(`?${new URLSearchParams(streamlit.data.address)}`) || streamlit.data.path !== pathOf(location);
+const pathOf = ({ pathname }) => pathname.split("/").at(-1);
+
+function tell() {
+  if (!frame.isConnected || scripts.isGoingBack()) return;
+  scripts.catchUp();
+  const news = JSON.stringify({ draws, dropped });
+  if (streamlitIsElsewhere()) scripts.echoAddress();
+  else if (news !== streamlit.data.heard && !scripts.root.querySelector("#dialog")) streamlit.setStateValue("news", news);
+}
+
+async function listSeveralFiles() {
+  const note = (files) => {
+    scripts.ofTab.pixiesDropped = JSON.stringify((dropped = files));
+    tellSoon();
+  };
+  const kept = (await scripts.allKept()).map(({ id }) => id);
+  const lost = (file) => !(file.go || file.problem || kept.includes(file.id)) && { problem: `${file.name}: The page was reloaded before it was sent.` };
+  dropped = JSON.parse(scripts.ofTab.pixiesDropped ?? "[]").map((file) => ({ ...file, ...lost(file) }));
+  frame.addEventListener("chosen", ({ detail: changes }) => {
+    if (changes.length < 2 || changes[0].action !== "photograph") return;
+    const onTheirWay = dropped.filter((file) => !(file.go || file.problem));
+    note([...(onTheirWay.length ? dropped : []), ...changes.map(({ id, arguments: { name } }) => ({ id, name }))]);
+    scripts.go("./");
+  });
+  frame.addEventListener("answered", (event) => {
+    const { change, go, problem } = event.detail;
+    if (!dropped.some(({ id }) => id === change.id)) return;
+    event.preventDefault();
+    note(dropped.map((file) => (file.id === change.id ? { ...file, go, problem } : file)));
+  });
+}
+
+// Otherwise the browser would leave the page to show the file.
+function takeDroppedFiles() {
+  const hasFiles = ({ dataTransfer }) => dataTransfer.types.includes("Files");
+  addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault(), true);
+  addEventListener("drop", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    if (frame.isConnected) scripts.sendDropped([...event.dataTransfer.files]);
+  }, true);
+}
+
+async function sendFromTheWebcam({ id, jpeg }) {
+  fromTheWebcam.add(id);
+  scripts.sendDropped([new File([await (await fetch(jpeg)).blob()], "From the webcam")]);
+}
