@@ -6,6 +6,7 @@ import streamlit as st
 
 from pixies.workbench.app import icon, is_the_owners
 from pixies.workbench.text import plain
+from pixies.workbench.view import LABEL, MY_DECK
 from scoring.errors import PixiesError
 
 _SIDEBAR_WIDTH = 260
@@ -16,8 +17,8 @@ st.html(Path(__file__).with_name("page.css"))
 screens = [st.Page("screens/score.py", title="Score", icon=":material/photo_camera:", default=True)]
 if is_the_owners():  # Streamlit runs no screen that is not listed, whatever a browser asks for
     screens += [
-        st.Page("screens/my_deck.py", title="My deck", icon=":material/style:", url_path="deck"),
-        st.Page("screens/label.py", title="Label", icon=":material/checklist:"),
+        st.Page("screens/my_deck.py", title="My deck", icon=":material/style:", url_path=MY_DECK),
+        st.Page("screens/label.py", title="Label", icon=":material/checklist:", url_path=LABEL),
         st.Page("screens/measure.py", title="Measure", icon=":material/analytics:"),
     ]
 screen = st.navigation(screens, position="top")

@@ -10,7 +10,9 @@ import streamlit as st
 from pixies.play.facts import FromFile
 from pixies.storage import entries, history, seats
 from pixies.workbench.standings import total_of
+from pixies.workbench.tab import this_tab
 from pixies.workbench.text import plain
+from pixies.workbench.view import SCORE, open_address
 
 _PAGE = 10
 
@@ -43,7 +45,7 @@ def _newest(db: Connection, count: int) -> list[_Listed]:
 
 
 def open_button(words: str, address: Mapping[str, str], key: str) -> None:
-    st.button(words, key, on_click=st.query_params.from_dict, args=(address,), width="stretch", wrap=True)
+    st.button(words, key, on_click=open_address, args=(this_tab(), SCORE, address), width="stretch", wrap=True)
 
 
 def show_stored(db: Connection) -> None:

@@ -23,6 +23,8 @@ class Tab:
     errors_shown: tuple[object, int] = (None, 0)
     news: list[str] = field(default_factory=list)
     last_click: float = -math.inf
+    #: By the path of each Streamlit screen: the last address that a click has asked for, with an id.
+    asked_for: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def dismiss_errors(self) -> None:
         self.errors, self.errors_shown = [], (None, 0)

@@ -4,12 +4,17 @@
 // Streamlit runs its script after the tap's own result has shown. What it has not heard is told again.
 const AFTER_A_DRAW_MS = 150;
 const AGAIN_MS = 2000;
+// Streamlit drops a click on its own widgets if another run is asked for before it has got to that click.
+const AFTER_ITS_CLICK_MS = 1500;
 
 let loading, scripts, frame, sheets, streamlit, telling;
 let draws = 0;
+let quietUntil = 0;
 // The files that last came together. Each gains the address that it led to, or a problem.
 let dropped = [];
-const fromTheWebcam = new Set();
+// Streamlit repeats what it asks for with every run, so each request has an id.
+const carriedOut = new Set();
+const isNew = (asked) => asked && !carriedOut.has(asked.id) && carriedOut.add(asked.id);
 
 export default async function (component) {
   streamlit = component;
@@ -17,13 +22,18 @@ export default async function (component) {
   const { parentElement: shadow, data } = streamlit;
   scripts.setDefaults(data.defaults);
   if (frame.parentNode !== shadow) {
+    quietUntil = 0;
     shadow.adoptedStyleSheets = sheets;
     scripts.root.replaceChildren();
     shadow.append(frame);
     scripts.startAfresh();
   }
+  if (isNew(data.askedFor)) {
+    quietUntil = 0;
+    scripts.follow({ href: data.askedFor.address });
+  }
+  if (isNew(data.webcam)) sendFromTheWebcam(data.webcam);
   scripts.catchUp();
-  if (data.webcam && !fromTheWebcam.has(data.webcam.id)) sendFromTheWebcam(data.webcam);
   tellSoon();
 }
 
@@ -51,6 +61,7 @@ async function load({ assets: path, html, styles }) {
   await listSeveralFiles();
   takeDroppedFiles();
   scripts.root.addEventListener("shown", () => (draws++, tellSoon()));
+  addEventListener("click", (event) => event.composedPath().includes(frame) || (quietUntil = Date.now() + AFTER_ITS_CLICK_MS), true);
   setInterval(tell, AGAIN_MS);
   scripts.start();
 }
@@ -64,8 +75,10 @@ const streamlitIsElsewhere = () => !scripts.isHere(`?${new URLSearchParams(strea
 const pathOf = ({ pathname }) => pathname.split("/").at(-1);
 
 function tell() {
+  clearTimeout(telling);
   if (!frame.isConnected || scripts.isGoingBack()) return;
   scripts.catchUp();
+  if (Date.now() < quietUntil) return void (telling = setTimeout(tell, quietUntil - Date.now()));
   const news = JSON.stringify({ draws, dropped });
   if (streamlitIsElsewhere()) scripts.echoAddress();
   else if (news !== streamlit.data.heard && !scripts.root.querySelector("#dialog")) streamlit.setStateValue("news", news);
@@ -104,7 +117,6 @@ function takeDroppedFiles() {
   }, true);
 }
 
-async function sendFromTheWebcam({ id, jpeg }) {
-  fromTheWebcam.add(id);
+async function sendFromTheWebcam({ jpeg }) {
   scripts.sendDropped([new File([await (await fetch(jpeg)).blob()], "From the webcam")]);
 }

@@ -1,8 +1,10 @@
 """Mounts the views that the phone page shows too. `view.js` is the browser's half."""
 
+import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlencode
 
 import msgspec
 import streamlit as st
@@ -10,7 +12,10 @@ import streamlit as st
 from pixies.views.markup import SHEETS, without_a_game
 from pixies.words.translator import ENGLISH, Translator
 from pixies.workbench.app import assets
+from pixies.workbench.tab import Tab, this_tab
 
+#: The paths of the Streamlit screens that show views.
+SCORE, MY_DECK, LABEL = "", "deck", "label"
 _KEY = "view"
 _COMPONENT = st.components.v2.component(
     "pixies_view",
@@ -36,6 +41,12 @@ def toolbar() -> "st.delta_generator.DeltaGenerator":
     return st.container(key="toolbar", horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall")
 
 
+def open_address(tab: Tab, path: str, address: Mapping[str, str]) -> None:
+    """Asks the browser to go there. Streamlit's own `query_params` would be lost to a run that overtakes this one."""
+    query = "?" * bool(address) + urlencode(address)
+    tab.asked_for[path] = {"id": secrets.token_hex(4), "address": f"./{path}{query}"}
+
+
 def show_view(path: str, defaults: Mapping[str, str], webcam: Mapping[str, str] | None = None) -> list[DroppedFile]:
     """Shows the screen of the address bar, on the Streamlit screen at `path`. Gives the files that last came together.
 
@@ -50,6 +61,7 @@ def show_view(path: str, defaults: Mapping[str, str], webcam: Mapping[str, str] 
         "webcam": webcam,
         "path": path,
         "address": st.query_params.to_dict(),
+        "askedFor": this_tab().asked_for.get(path),
         "heard": heard,
     }
     _COMPONENT(key=_KEY, data=data, on_news_change=lambda: None)

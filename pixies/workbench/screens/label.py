@@ -15,7 +15,7 @@ from pixies.workbench.app import served_models
 from pixies.workbench.folders import NO_EXAMPLES, choose_folder, examples_folder, preselect
 from pixies.workbench.tab import Tab, show_messages, this_tab
 from pixies.workbench.text import plain, readable
-from pixies.workbench.view import show_view, toolbar
+from pixies.workbench.view import LABEL, open_address, show_view, toolbar
 from scoring.board import Board
 from scoring.errors import PixiesError
 
@@ -26,8 +26,7 @@ _AUTHOR = "workbench.label"
 def go_to(queue: LabelQueue, name: str | None) -> None:
     leave_at(queue.home, queue.folder, name)
     st.session_state["label-at"] = (queue.folder, name)
-    if st.query_params:  # they name a tableau of the last photo
-        st.query_params.clear()
+    open_address(this_tab(), LABEL, {})  # it may name a tableau of the last photo
 
 
 def name_of(queued: Queued | None) -> str | None:
@@ -37,7 +36,8 @@ def name_of(queued: Queued | None) -> str | None:
 def open_name(queue: LabelQueue) -> str | None:
     """This tab's own place, or else where the folder was left."""
     if st.session_state.get("label-at", [None])[0] != queue.folder:
-        go_to(queue, queue.left_at)
+        leave_at(queue.home, queue.folder, queue.left_at)
+        st.session_state["label-at"] = (queue.folder, queue.left_at)
     name: str | None = st.session_state["label-at"][1]
     return name
 
@@ -81,7 +81,7 @@ def opens_on(draft: Draft) -> str:
 def show_draft(tab: Tab, queue: LabelQueue, queued: Queued) -> None:
     draft = Draft(queue.home, queued.photo, served_models())
     tools, corners, first = toolbar(), st.container(), opens_on(draft)
-    show_view("label", {"view": "draft", "draft": draft.key, "tableau": first})
+    show_view(LABEL, {"view": "draft", "draft": draft.key, "tableau": first})
     corrected = {number: result.board for number, result in enumerate(draft.results, 1) if result.contents}
     asking = [f"tableau {number}" for number, result in enumerate(draft.results, 1) if result.questions]
     index = next((n for n in range(len(draft.results)) if str(n) == st.query_params.get("tableau", first)), 0)

@@ -3,13 +3,13 @@
 from pixies.storage import gallery
 from pixies.storage.files import home
 from pixies.storage.folder import data_folder
-from pixies.workbench.view import show_view, toolbar
+from pixies.workbench.view import MY_DECK, show_view, toolbar
 from scoring.cards import CARDS, GIANTS
 
 
 def show_screen() -> None:
     tools = toolbar()
-    show_view("deck", {"view": "deck"})
+    show_view(MY_DECK, {"view": "deck"})
     with data_folder(home()).database.transaction() as db:
         known = gallery.load(db, home()).gallery.known.keys()
     giants, numbered = f"{len(known & GIANTS)} of {len(GIANTS)}", f"{len(known & CARDS)} of {len(CARDS)}"

@@ -36,6 +36,7 @@ class Bench:
         self.app, self.visitor = AppTest.from_file(SCRIPT, default_timeout=120), at_the_workbench()
         self.app.secrets["pixies"] = {"models": "", "phones": {}, "icon": str(ICON), "assets": ASSETS}
         self.app.query_params.update(address)
+        self.carried_out = set()
         self.run()
         if screen != "score":
             self.run(self.app.switch_page(f"screens/{screen}.py"))
@@ -46,7 +47,15 @@ class Bench:
     def run(self, _changed=None):
         self.app.run()
         assert [(error.message, error.stack_trace) for error in self.app.exception] == []
+        if (asked := self._data().get("askedFor")) and asked["id"] not in self.carried_out:
+            self.carried_out.add(asked["id"])
+            if (address := dict(parse_qsl(asked["address"].partition("?")[2]))) != self._data()["address"]:
+                self.app.query_params = address
+                self.run()
         return self
+
+    def _data(self):
+        return next((json.loads(component.proto.json) for component in self.app.get("bidi_component")), {})
 
     def button(self, label):
         """One of Streamlit's own."""
@@ -66,9 +75,7 @@ class Bench:
     @property
     def address(self):
         """That of the screen which the component shows."""
-        (component,) = self.app.get("bidi_component")
-        data = json.loads(component.proto.json)
-        return "?" + urlencode(data["defaults"] | data["address"])
+        return "?" + urlencode(self._data()["defaults"] | self._data()["address"])
 
     @property
     def words(self):

@@ -29,6 +29,11 @@ def test_only_streamlits_public_names_are_used():
     assert re.findall(r"\bst\.html\(.*", source) == ['st.html(Path(__file__).with_name("page.css"))']
 
 
+def test_only_the_browser_changes_the_address():
+    """Streamlit's change to it is lost if another run overtakes the click."""
+    assert not re.findall(r"query_params\.(?:clear|from_dict|update)", source_of(*ROOT.glob("pixies/**/*.py")))
+
+
 def test_streamlit_cannot_write_to_the_journal():
     """A widget's value may be its default, and no click. So only the outbox carries a change to a board or a game."""
     source = source_of(*ROOT.glob("pixies/workbench/**/*.py"))

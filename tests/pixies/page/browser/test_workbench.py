@@ -11,6 +11,7 @@ from http.client import HTTPConnection
 import pytest
 from playwright.sync_api import Error, expect
 
+from benchmarks.rig.player import VIEWS
 from benchmarks.rig.relay import Relay
 from benchmarks.rig.server import Server
 from pixies import board_to_dict, load_board, score
@@ -34,6 +35,11 @@ FILES = """(files) => {
   for (const [name, text] of files) dropped.items.add(new File([bytes(text)], name));
   return dropped;
 }"""
+#: The views tell Streamlit of a draw a moment later, and the click comes just before that.
+DRAW_AND_CLICK = f"""(button) => {{
+  {VIEWS}.querySelector("#pixies").dispatchEvent(new CustomEvent("shown", {{ detail: {{}} }}));
+  setTimeout(() => button.click(), 148);
+}}"""
 SMALL_TARGETS = """(all) => all.filter((target) => {
   const { width, height } = (target.closest("label") ?? target).getBoundingClientRect();
   return width && !target.closest("[inert], p") && Math.min(width, height) < 43.5;
@@ -89,6 +95,8 @@ def test_a_laptop_shows_the_photo_the_board_the_question_and_the_total_together(
     expect(laptop.button(LOOK)).to_be_in_viewport(ratio=0.99)
     laptop.tap(page.locator("#line-giants-top2", has_text="4 per card with no spiral in its column"))
     assert page.locator(".lit").evaluate_all("all => all.map((tile) => tile.dataset.space)") == ["top2", "5", "8"]
+    laptop.tap(LOOK)
+    expect(laptop.button("Score another photo")).to_be_in_viewport(ratio=0.99)
     for address, heading in ((page.url.replace("workbench/", ""), "Single board"), (server.url, "Pixies Scorer")):
         page.goto(address)
         expect(page.locator(".pixies").get_by_role("heading", name=heading)).to_be_visible()
@@ -165,7 +173,7 @@ def test_an_invited_phone_scores_and_corrects_and_gets_no_other_screen(server, n
 
 
 def test_a_photo_and_a_tap_that_come_while_the_connection_is_down_arrive_once(server, new_phone):
-    with closing(Relay(server.port)) as relay:
+    with closing(Relay(server.port, delay=0)) as relay:
         phone = invited(server, new_phone, relay.url + server.url.rpartition("/")[2])
         chooser = phone.open_chooser("Take a photo")
         assert chooser.element.get_attribute("capture") == "environment"
@@ -183,6 +191,16 @@ def test_a_photo_and_a_tap_that_come_while_the_connection_is_down_arrive_once(se
         phone.tap("Undo")
         phone.sees_total(score(UNANSWERED).total, provisional=True)
         assert (len(singles()), len(phone.page.context.pages)) == (1, 1)
+
+
+def test_a_click_on_streamlits_own_button_is_not_lost_to_a_draw(laptop):
+    board_id = written(LABEL)
+    laptop.page.goto(f"{laptop.page.url}?board={board_id}")
+    for _ in range(3):
+        laptop.sees_total(score(LABEL).total)
+        laptop.button("New photo").evaluate(DRAW_AND_CLICK)
+        laptop.sees("Choose files")
+        laptop.page.go_back()
 
 
 def stored_now(folder, home):
