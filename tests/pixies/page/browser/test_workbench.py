@@ -5,11 +5,11 @@ import random
 import re
 import socket
 from base64 import b64encode
-from contextlib import closing, suppress
+from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
 from benchmarks.rig.player import VIEWS
 from benchmarks.rig.relay import Relay
@@ -40,6 +40,7 @@ DRAW_AND_CLICK = f"""(button) => {{
   {VIEWS}.querySelector("#pixies").dispatchEvent(new CustomEvent("shown", {{ detail: {{}} }}));
   setTimeout(() => button.click(), 148);
 }}"""
+CLICK_ONE = "(all, chance) => all[Math.floor(chance * all.length)]?.click()"
 SMALL_TARGETS = """(all) => all.filter((target) => {
   const { width, height } = (target.closest("label") ?? target).getBoundingClientRect();
   return width && !target.closest("[inert], p") && Math.min(width, height) < 43.5;
@@ -217,7 +218,7 @@ def test_looking_round_on_a_slow_machine_stores_nothing(server, laptop, visitor,
     (folder / "t.jpg").write_bytes(table_photo()[0])
     (folder / "t.json").write_text(json.dumps({"tableaux": [*map(board_to_dict, table_photo()[1])]}))
     written(LABEL)
-    photographed(seen_board(LABEL))
+    board_id = photographed(seen_board(LABEL))
     game_id = start(visitor, "A", "B")
     through_the_camera(game_id, seen_board(LABEL), turn=game(game_id).first_seats["A"])
     page.get_by_role("link", name="Label").click()
@@ -225,36 +226,29 @@ def test_looking_round_on_a_slow_machine_stores_nothing(server, laptop, visitor,
     page.get_by_label("Folder", exact=True).fill(str(folder))
     page.keyboard.press("Enter")
     laptop.sees("Add a tableau")
-    before, seen = stored_now(folder, server.home), set()
+    before, start_page = stored_now(folder, server.home), page.url.removesuffix("label")
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
 
     def click_one(selector):
-        def click():
-            page.locator(selector).first.wait_for()
-            with suppress(Error):  # the screen may go from under the click, as it may for a person
-                chance.choice(page.locator(selector).all() or [page.locator(selector)]).click(timeout=2000)
+        """Whichever of them is there just now, as the last click may still be under way."""
+        return lambda: page.locator(selector).evaluate_all(CLICK_ONE, chance.random())
 
-        return click
-
-    def tab(name):
-        return click_one(f"[data-testid=stTopNavLink]:has-text('{name}')")
-
-    a_board, new_photo = click_one(".st-key-stored button"), click_one(".st-key-new-photo button")
+    tab, new_photo = click_one("[data-testid=stTopNavLink]"), click_one(".st-key-new-photo button")
+    a_board, skip = click_one(".st-key-stored button"), click_one("[class*=st-key-skip-] button")
     in_the_views = click_one(".pixies :is(a[href^='?'], [data-lights]):not([inert] *, .backdrop)")
-    errands = [
-        [tab("Score"), a_board, new_photo, a_board, in_the_views, page.reload, in_the_views, page.go_back],
-        [tab("Score"), a_board, in_the_views, in_the_views, new_photo, page.go_back, page.go_forward, a_board],
-        [tab("Label"), in_the_views, page.go_back, in_the_views, click_one("[class*=st-key-skip-] button")],
-        [tab("Label"), in_the_views, tab("Score"), page.go_back, page.reload, in_the_views],
-    ]
-    for errand in chance.sample(errands, len(errands)):
-        for step in (tab("My deck"), lambda: page.wait_for_url("**/deck"), *errand):
+    steps = [in_the_views, in_the_views, tab, new_photo, a_board, skip, page.go_back, page.reload]
+    for address in (f"?board={board_id}", "label", f"?game={game_id}&round=1"):
+        page.goto(start_page + address)
+        page.locator(".board").first.wait_for()
+        for step in (in_the_views, *chance.sample(steps, len(steps))):
+            page.locator("[data-testid=stTopNavLink]").first.wait_for()
             step()
-            page.wait_for_timeout(chance.choice((0, 50, 400)))
-            seen |= {*page.locator(".screen").evaluate_all("all => all.flatMap((own) => [...own.classList])")}
-    page.get_by_role("link", name="Score").click()
-    laptop.sees("Boards and games")
-    assert seen >= {"one-board", "draft"}
+            page.wait_for_timeout(chance.choice((0, 50, 600)))
+    page.goto(f"{start_page}?board={board_id}")
+    for _ in range(2):
+        page.get_by_role("button", name="New photo").click()
+        page.locator(f".st-key-open-{board_id} button").click()
+        page.locator(".board").wait_for()
     assert stored_now(folder, server.home) == before
 
 
