@@ -104,13 +104,13 @@ class Draft:
 
     @cached_property
     def key(self) -> str:
-        """Names it in an address or a tap. It changes with the photo and with the label, so no late tap finds it."""
+        """Names this draft in addresses and taps. It changes with the photo or label, so a late tap is refused."""
         state = f"{fingerprint(self.photo)} {fingerprint(label_path(self.photo))}"
         return f"{os.fsencode(self.photo).hex()}-{digest(state.encode())}"
 
     @classmethod
     def with_key(cls, home: Path, key: str, models: Path | None) -> "Draft":
-        """Only of a photo that the Label screen has read."""
+        """Raises `PixiesError` unless the key is current, and the Label screen has read that photo."""
         with suppress(ValueError, KeyError):
             draft = cls(home, Path(os.fsdecode(bytes.fromhex(key.partition("-")[0]))), models)
             if not draft.progress.problem and draft.key == key:

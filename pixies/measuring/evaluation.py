@@ -44,7 +44,7 @@ class Outcome:
     taps: int = 0
     answers: int = 0
     twin_answers: int = 0
-    #: The spaces that still differ from the label then. A twin that scores the same is not among them.
+    #: The spaces that differ from the label after all the answers. A twin that scores the same is left out.
     wrong_in_the_end: tuple[WrongSpace, ...] = ()
     #: Such a board counts as wrong, but nothing is known against its reading.
     has_unusable_label: bool = False

@@ -74,7 +74,7 @@ class ChangeRoute:
 
 
 def _change_in(request: Request) -> Change:
-    """It comes in a header, which no other site can set without asking, and leaves the body to a file."""
+    """It comes in a header, as another site cannot set one unasked. That also leaves the body free for a file."""
     try:
         return msgspec.convert(well_formed(json.loads(unquote(request.headers["pixies-change"]))), Change)
     except (KeyError, ValueError, RecursionError):

@@ -14,7 +14,7 @@ from pixies.page.markup import render
 from pixies.page.shell import ASSETS
 from pixies.page.visitor import NOT_STORED, Visitor
 from pixies.storage.files import GoneError, StorageError
-from pixies.views.markup import without_a_game
+from pixies.views.markup import render_cached
 from pixies.views.screens import screen_for
 from pixies.views.screens.visit import Screen, Visit
 from scoring.text import Text
@@ -45,7 +45,7 @@ def screen(models: Path | None, request: Request) -> Response:
         said, version, html = _opening(admission, other), version_of(admission), _html(visitor, request, models)
     reply = {
         "html": html or render(visitor, "problem.html", {"problem": GoneError().args[0], "is_gone": True}),
-        "words": without_a_game("parts/words.html", visitor.say),
+        "words": render_cached("parts/words.html", visitor.say),
         "version": version,
         "assets": ASSETS,
         "language": visitor.say.language.replace("_", "-"),

@@ -1,1 +1,1 @@
-"""A game in, HTML out, with its style and its taps. Both pages show these, and they know neither."""
+"""The screens that both pages show, with their styles and taps. They know no request and no Streamlit."""

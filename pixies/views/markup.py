@@ -106,6 +106,6 @@ def render(viewer: Viewer, template: str, values: dict[str, Any], *packages: str
 
 
 @cache
-def without_a_game(template: str, say: Translator) -> str:
-    """A template that differs only by language."""
+def render_cached(template: str, say: Translator) -> str:
+    """Renders a template that takes no values, once for each language."""
     return _environment(say, "", ("pixies.views",)).get_template(template).render()

@@ -12,5 +12,5 @@ class Viewer:
     author: str
     say: Translator
     zone: timezone
-    #: Goes before the address of each picture and file, for a page that does not lie beside them.
+    #: The prefix for the addresses of pictures and files. The workbench needs one, as it has a path of its own.
     base: str

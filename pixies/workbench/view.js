@@ -1,8 +1,9 @@
 // Mounts the views in a Streamlit component. Taps and photos go by the phone page's outbox, and never by the websocket.
 // Streamlit is only told when to draw its own parts again.
 
-// Streamlit runs its script after the tap's own result has shown. What it has not heard is told again.
+// Streamlit's run would slow a tap, so it is asked for only after the tap's result has shown.
 const AFTER_A_DRAW_MS = 150;
+// A message is lost while the websocket is down, so it is repeated until Streamlit has it.
 const AGAIN_MS = 2000;
 // Streamlit drops a click on its own widgets if another run is asked for before it has got to that click.
 const AFTER_ITS_CLICK_MS = 1500;
@@ -10,8 +11,6 @@ const AFTER_ITS_CLICK_MS = 1500;
 let loading, scripts, frame, sheets, streamlit, telling;
 let draws = 0;
 let quietUntil = 0;
-// The files that last came together. Each gains the address that it led to, or a problem.
-let dropped = [];
 // Streamlit repeats what it asks for with every run, so each request has an id.
 const carriedOut = new Set();
 const isNew = (asked) => asked && !carriedOut.has(asked.id) && carriedOut.add(asked.id);
@@ -46,7 +45,7 @@ async function load({ assets: path, html, styles }) {
   const waiting = made("div", { hidden: true, innerHTML: html });
   document.body.append(waiting);
   frame = waiting.firstElementChild;
-  const names = ["js/start", "js/changes", "js/kept", "js/phone", "js/screen", "views/js/addresses", "views/js/frame"];
+  const names = ["js/start", "js/changes", "js/dropped_files", "js/phone", "js/screen", "views/js/addresses", "views/js/frame"];
   const [modules, shared] = await Promise.all([
     Promise.all(names.map((name) => import(`${assets}/${name}.js`))),
     Promise.all(styles.map(sheet)),
@@ -58,10 +57,12 @@ async function load({ assets: path, html, styles }) {
   scripts.moreHeaders["Pixies-Workbench"] = "1";
   // Streamlit cannot see that a field in a shadow root has the focus, and would take its letters for shortcuts.
   for (const type of ["keydown", "keyup"]) frame.addEventListener(type, (event) => event.stopPropagation());
-  await listSeveralFiles();
-  takeDroppedFiles();
+  await scripts.listDroppedFiles(tellSoon);
+  scripts.takeDroppedFiles();
   scripts.root.addEventListener("shown", () => (draws++, tellSoon()));
-  addEventListener("click", (event) => event.composedPath().includes(frame) || (quietUntil = Date.now() + AFTER_ITS_CLICK_MS), true);
+  addEventListener("click", (event) => {
+    if (!event.composedPath().includes(frame)) quietUntil = Date.now() + AFTER_ITS_CLICK_MS;
+  }, true);
   setInterval(tell, AGAIN_MS);
   scripts.start();
 }
@@ -79,42 +80,9 @@ function tell() {
   if (!frame.isConnected || scripts.isGoingBack()) return;
   scripts.catchUp();
   if (Date.now() < quietUntil) return void (telling = setTimeout(tell, quietUntil - Date.now()));
-  const news = JSON.stringify({ draws, dropped });
+  const news = JSON.stringify({ draws, dropped: scripts.droppedFiles() });
   if (streamlitIsElsewhere()) scripts.echoAddress();
   else if (news !== streamlit.data.heard && !scripts.root.querySelector("#dialog")) streamlit.setStateValue("news", news);
-}
-
-async function listSeveralFiles() {
-  const note = (files) => {
-    scripts.ofTab.pixiesDropped = JSON.stringify((dropped = files));
-    tellSoon();
-  };
-  const kept = (await scripts.allKept()).map(({ id }) => id);
-  const lost = (file) => !(file.go || file.problem || kept.includes(file.id)) && { problem: `${file.name}: The page was reloaded before it was sent.` };
-  dropped = JSON.parse(scripts.ofTab.pixiesDropped ?? "[]").map((file) => ({ ...file, ...lost(file) }));
-  frame.addEventListener("chosen", ({ detail: changes }) => {
-    if (changes.length < 2 || changes[0].action !== "photograph") return;
-    const onTheirWay = dropped.filter((file) => !(file.go || file.problem));
-    note([...(onTheirWay.length ? dropped : []), ...changes.map(({ id, arguments: { name } }) => ({ id, name }))]);
-    scripts.go("./");
-  });
-  frame.addEventListener("answered", (event) => {
-    const { change, go, problem } = event.detail;
-    if (!dropped.some(({ id }) => id === change.id)) return;
-    event.preventDefault();
-    note(dropped.map((file) => (file.id === change.id ? { ...file, go, problem } : file)));
-  });
-}
-
-// Otherwise the browser would leave the page to show the file.
-function takeDroppedFiles() {
-  const hasFiles = ({ dataTransfer }) => dataTransfer.types.includes("Files");
-  addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault(), true);
-  addEventListener("drop", (event) => {
-    if (!hasFiles(event)) return;
-    event.preventDefault();
-    if (frame.isConnected) scripts.sendDropped([...event.dataTransfer.files]);
-  }, true);
 }
 
 async function sendFromTheWebcam({ jpeg }) {

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import msgspec
 import streamlit as st
 
-from pixies.views.markup import SHEETS, without_a_game
+from pixies.views.markup import SHEETS, render_cached
 from pixies.words.translator import ENGLISH, Translator
 from pixies.workbench.app import assets
 from pixies.workbench.tab import Tab, this_tab
@@ -56,7 +56,7 @@ def show_view(path: str, defaults: Mapping[str, str], webcam: Mapping[str, str] 
     data = {
         "assets": assets(),
         "styles": SHEETS,
-        "html": without_a_game("frame.html", Translator(ENGLISH)),
+        "html": render_cached("frame.html", Translator(ENGLISH)),
         "defaults": {**defaults},
         "webcam": webcam,
         "path": path,

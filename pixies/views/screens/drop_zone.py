@@ -1,4 +1,4 @@
-"""The place that takes photos, and whatever waits for a player. The phone's home screen says the same."""
+"""The workbench's place for photos. It shares the game in progress and the notices with the phone's home screen."""
 
 from typing import Any
 

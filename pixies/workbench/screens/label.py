@@ -26,7 +26,7 @@ _AUTHOR = "workbench.label"
 def go_to(queue: LabelQueue, name: str | None) -> None:
     leave_at(queue.home, queue.folder, name)
     st.session_state["label-at"] = (queue.folder, name)
-    open_address(this_tab(), LABEL, {})  # it may name a tableau of the last photo
+    open_address(this_tab(), LABEL, {})  # the address may still name a tableau of the last photo
 
 
 def name_of(queued: Queued | None) -> str | None:

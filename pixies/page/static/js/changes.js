@@ -24,7 +24,7 @@ export const change = (asked, then) => send({ ...asked, ...context(), then });
 
 const context = () => ({ id: newId(), group: server.group, author, from: here(), overrule: false });
 
-// A page that lists several files takes their answers over.
+// The workbench cancels this event for a file in its list, and shows the answer there instead.
 const isTakenOver = (type, detail) => !frame.dispatchEvent(new CustomEvent(type, { detail, cancelable: true }));
 
 async function send(change, how = deliver) {
@@ -92,7 +92,7 @@ export function choose({ action, arguments: target }, source) {
   input.click();
 }
 
-// For files that come by no button, as the screen says.
+// Sends dropped files with the action that the screen names in its data-drop.
 export function sendDropped(files) {
   const asked = root.querySelector("[data-drop]")?.dataset.drop ?? '{"action": "photograph", "arguments": {}}';
   if (asked) return sendFiles({ ...JSON.parse(asked), source: "file", ...context() }, files);
@@ -106,7 +106,7 @@ async function chosen({ target: input }) {
   if (!choosing) delete ofTab.pixiesChoosing;
 }
 
-// Several go in the order of their names, and none of them is for the player whose turn it is.
+// Files go in the order of their names. With several, nothing says which is the next player's, so none is given to them.
 async function sendFiles(first, files) {
   files.sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
   const given = files.length > 1 ? { ...first.arguments, turn: undefined } : first.arguments;

@@ -19,7 +19,7 @@ export const author = `${(ofPhone.pixiesPhone ??= newId())}.${(ofTab.pixiesTab ?
 // These scripts lie in assets/VERSION/js, under the scorer's own address.
 export const served = (path) => new URL(`../../../${path}`, import.meta.url).href;
 export const assets = import.meta.url.split("/").slice(-4, -2).join("/");
-// What the page that has these scripts adds to each request.
+// The workbench adds a header here, to say that a request comes from it.
 export const moreHeaders = {};
 
 export const headers = () => ({

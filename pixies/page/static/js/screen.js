@@ -45,13 +45,13 @@ export function refreshAfter(change) {
   else load();
 }
 
-// For a page that has put the views in another place.
+// Draws the screen from nothing, after the workbench has moved the frame into a new component.
 export function startAfresh() {
   shown = { version: "" };
   refresh();
 }
 
-// For a page whose other scripts change the address.
+// Streamlit can change the address with no event, so the workbench calls this to check.
 export function catchUp() {
   if (hasMoved() && !isStale) refresh();
 }

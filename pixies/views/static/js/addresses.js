@@ -44,7 +44,7 @@ export function setAddress(address, replace) {
   }
 }
 
-// A closed dialog's entry goes only once the next screen shows. Going back wakes other scripts, which would delay that.
+// Takes a closed dialog out of the history. Going back makes Streamlit run, so this waits until the next screen shows.
 export function dropClosedDialog() {
   if (history.state?.isDialog && !opensDialog(location.href) && !afterBack) {
     const address = location.href;

@@ -46,7 +46,7 @@ function morph(html) {
   for (const image of root.querySelectorAll("img")) {
     if (image.complete && !image.naturalWidth) image.src = image.src; // it was asked for while the connection was down
   }
-  if (!tile?.isConnected || !main.clientHeight) return; // side by side, nothing comes above it
+  if (!tile?.isConnected || !main.clientHeight) return; // the wide layout does not scroll main
   const wanted = main.scrollTop + tile.getBoundingClientRect().top - top;
   main.style.paddingBottom = `${Math.max(0, wanted + main.clientHeight - main.firstElementChild.offsetHeight)}px`;
   main.scrollTop = wanted;
