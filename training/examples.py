@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from scoring.cards import CARDS, GIANTS
-from scoring.spaces import FACEDOWN
+from scoring.spaces import EMPTY, FACEDOWN
 from training.labelled import UNLABELLED, Example, LabelledCard, LabelledScene, jittered
 from training.scenes.chance import Rng, pick
 from training.scenes.layout import FOREIGN
@@ -124,6 +124,10 @@ def reader_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
         stray_xy = stray_xy + rng.normal(0, pick(rng, [0.05, 1])) * (stray_xy[1] - stray_xy[pick(rng, [0, 2, 3])])
         if all(overlap(stray_xy, card.corners_xy) < 0.68 for card in scene.top_cards(0)):
             yield Example(scene.photo.crop(stray_xy, FACE_WINDOW), _reader_target(FOREIGN))
+    for space, corners in scene.label.get("printed_places", {}).items():
+        if scene.boards[0][space] == EMPTY and share_in_frame(np.array(corners), scene.photo.size_wh) > 0.5:
+            place_xy = np.roll(jittered(rng, np.array(corners), 0.02), pick(rng, [0, 0, 2, 1]), 0)
+            yield Example(scene.photo.crop(place_xy, FACE_WINDOW), _reader_target(FOREIGN))
     for card in scene.top_cards(-1):
         if card.seen < 0.15 and share_in_frame(card.corners_xy, scene.photo.size_wh) > 0.5:  # a thing in its place
             yield Example(scene.photo.crop(card.corners_xy, FACE_WINDOW), _reader_target(FOREIGN))

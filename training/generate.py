@@ -9,6 +9,7 @@ from typing import get_args
 import cv2
 from tqdm import tqdm
 
+from training.scenes.careless import EVERY_CARELESSNESS
 from training.scenes.decks import ArtDeck, StandInDeck
 from training.scenes.finish import SLEEVE_KINDS, SleeveKind
 from training.scenes.layout import VISIBLE_HABITS, Habit
@@ -76,12 +77,13 @@ def main() -> None:
     )
     parser.add_argument("--mishaps", action="store_true", help="any border; some photos are covered, cut or spoilt")
     parser.add_argument("--lifelike", action="store_true", help="any spacing, hard shadows and a phone's processing")
+    parser.add_argument("--careless", nargs="+", choices=EVERY_CARELESSNESS, default=(), help="each scene gets one")
     parser.add_argument("--long-side", type=int, help="in pixels (default: 1600); a whole table needs 3200")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     studio = make_studio(args.art, args.tables, args.training, args.long_side, args.real_cards)
     studio = replace(studio, subject=args.subject, habits=tuple(args.habits), sleeves=tuple(args.sleeves))
-    studio = replace(studio, mishaps=args.mishaps, lifelike=args.lifelike)
+    studio = replace(studio, mishaps=args.mishaps, lifelike=args.lifelike, careless=tuple(args.careless))
     write_scenes(studio, args.folder, args.seed, args.count)
 
 

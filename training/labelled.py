@@ -14,12 +14,13 @@ from training.scenes.chance import Rng
 from vision.arrays import Floats, Pixels, homography_between, project, rotation
 from vision.load import load_photo
 from vision.perceive.light import white_gains
-from vision.rectify import CARD_XY, Photo
+from vision.rectify import CARD_XY, Photo, Window, outline_mask
 
 #: The content of a card that lies in a photo, and of which its label says nothing.
 UNLABELLED = "unlabelled"
 #: Points spread over a card, for measuring how much of it shows.
 _ON_A_CARD = (np.indices((8, 8)).reshape(2, -1).T - 3.5) / 4 * CARD_XY[2]
+_WHOLE_CARD = Window((250, 350), (250, 350))
 
 
 class Example(NamedTuple):
@@ -51,11 +52,15 @@ class LabelledScene:
         return cls(json.loads(label.read_bytes()), label.with_suffix(".jpg").read_bytes())
 
     @cached_property
-    def cards(self) -> list[LabelledCard]:
+    def _in_sight(self) -> Pixels:
         in_sight = np.ones(self.as_taken.size_wh[::-1], np.uint8)
         for outline in self.label.get("things", ()):
             cv2.fillPoly(in_sight, [np.array(outline, np.int32)], (0,))
-        in_sight, cards = np.pad(in_sight, 1), []
+        return in_sight
+
+    @cached_property
+    def cards(self) -> list[LabelledCard]:
+        in_sight, cards = np.pad(self._in_sight, 1), []
         for card in self.label["cards"]:
             player, space, corners_xy = card.get("player", 0), card["space"], np.array(card["corners"])
             points_xy = project(homography_between(CARD_XY, corners_xy), _ON_A_CARD) + 1
@@ -76,6 +81,15 @@ class LabelledScene:
 
     def card_beneath(self, top: LabelledCard) -> LabelledCard | None:
         return next((c for c in self.cards if c.lower and (c.player, c.space) == (top.player, top.space)), None)
+
+    def share_showing_beneath(self, top: LabelledCard) -> float | None:
+        """Of its lower card, what is in the frame and under no card or thing. None if the label places none."""
+        if (lower := self.card_beneath(top)) is None:
+            return None
+        to_view, size_wh = _WHOLE_CARD.from_photo(lower.corners_xy), _WHOLE_CARD.size_wh
+        showing = cv2.warpPerspective(self._in_sight, to_view, size_wh, flags=cv2.INTER_NEAREST)
+        above_xy = [card.corners_xy for card in self.cards[self.cards.index(lower) + 1 :]]
+        return float(np.mean(showing & (outline_mask(_WHOLE_CARD, lower.corners_xy, above_xy) == 0)))
 
     def offset_beneath(self, top: LabelledCard) -> Floats:
         """In card widths. Nought where the label places no lower card."""

@@ -9,9 +9,11 @@ from scoring.cards import CARDS
 from scoring.checks import MIN_CARDS
 from scoring.spaces import EMPTY, SPACES
 from training.labelled import Example, LabelledCard, LabelledScene
+from training.scenes.careless import OFF_THE_GRID
 from training.scenes.chance import Rng
 from vision.arrays import Floats, project
-from vision.decode.lattice import fitted_lattice, regular_lattice
+from vision.decode.grid_fit import Cards, fit_grid
+from vision.decode.weights import Weights
 from vision.perceive.spaces import CELLS, CELLS_OF_SPACES, MAP_SIDE, SPACES_WINDOW, region_of, spaces_view
 from vision.plane import fit_plane, headings
 
@@ -21,6 +23,8 @@ _MISSED = 0.1
 
 def spaces_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
     """The target says for each cell whether a card lies there, or -1 where it is no space. Then come the maps."""
+    if scene.label.get("careless") in OFF_THE_GRID:
+        return
     for player, board in enumerate(scene.boards):
         found = [card for card in scene.top_cards(0.5) if card.player == player and card.space]
         found = [card for card in found if rng.random() > _MISSED]
@@ -36,13 +40,10 @@ def _middles(cards: list[LabelledCard]) -> Floats:
     """15×2 in the photo, as decoding would place the spaces."""
     outlines_xy = np.array([card.corners_xy for card in cards])
     plane = fit_plane(outlines_xy)
-    on_table, spaces = project(plane, outlines_xy), [SPACES.index(str(card.space)) for card in cards]
-    centers = on_table.mean(1) @ (1, 1j)
-    heading = headings(on_table)[[card.content in CARDS for card in cards]].sum()
-    lattice = regular_lattice(spaces[0], centers[0], heading / abs(heading))
-    for _ in range(2):
-        lattice = fitted_lattice(lattice, spaces, centers, np.ones(len(cards)))
-    places = lattice.places
+    on_table, numbered = project(plane, outlines_xy), np.array([card.content in CARDS for card in cards])
+    suits = np.array([np.equal(SPACES, str(card.space)) for card in cards], np.float64)
+    seen = Cards(on_table.mean(1) @ (1, 1j), headings(on_table), suits, numbered)
+    places = fit_grid(seen, int(numbered.argmax()), Weights()).lattice.evenly_spaced
     return project(np.linalg.inv(plane), np.column_stack([places.real, places.imag]))
 
 

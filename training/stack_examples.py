@@ -19,6 +19,8 @@ HINT_SIDE = LENS.side // 4
 _CORNER_SPREADS = (0.0015,) * 8 + (0.003,) * 6 + (0.006,) * 3 + (0.012,) * 2 + (0.025,)
 _HIDDEN_CORNER_SPREADS = (0.003, 0.003, 0.006, 0.006, 0.012, 0.025, 0.04)
 _MISSED_NEIGHBOR = 0.015
+#: Shares of a lower card that show: a strip of 0.3 mm along one side, and the two ends of one that lies crosswise.
+_NOTHING_SHOWS, _CROSSWISE = 0.004, 0.15
 
 
 def stack_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
@@ -35,10 +37,13 @@ def stack_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
         views = [LENS.view(scene.photo, tops[card], _neighbors(rng, card, tops)) for card in own]
         usual = usual_view(views, [tops[card] for card in own], [card.content not in CARDS for card in own])
         for card, view in zip(own, views, strict=True):
-            if card.content in CARDS:
+            shown = scene.share_showing_beneath(card)
+            # A stack of which nothing shows would only teach the network to guess.
+            if card.content in CARDS and (shown is None or shown > _NOTHING_SHOWS):
                 offset_xy = scene.offset_beneath(card)
+                fanned = np.linalg.norm(offset_xy) > THINNEST_SLIVER or (shown or 0) > _CROSSWISE
                 # Labels of real photos do not place the lower card.
-                fanned, known = np.linalg.norm(offset_xy) > THINNEST_SLIVER, not card.validated or offset_xy.any()
+                known = not card.validated or offset_xy.any()
                 maps = _lower_cards_showing(scene, card, tops[card]).ravel()
                 target = np.concatenate([[card.validated, fanned], pack_offset(offset_xy), [known], maps])
                 yield Example(cv2.merge([view, usual]), target)

@@ -10,8 +10,9 @@ from scoring.checks import Notice
 from scoring.text import Text
 
 Option = str | bool
-#: Why the photo does not show a space. The last says instead that the deck now has its Giant under another name.
-Cause = Literal["covered", "glare", "out_of_frame", "renamed"]
+#: The first three say why the photo does not show a space. A card that is "astray" lies away from its space.
+#: "renamed" says that My deck now has a Giant under another name.
+Cause = Literal["covered", "glare", "out_of_frame", "astray", "renamed"]
 MAX_OPTIONS = 4
 #: By code, so that a stored warning can be said in any language.
 PHOTO_WARNINGS = {

@@ -16,6 +16,7 @@ from vision.networks import Networks
 from vision.perceive.cards import perceive
 from vision.perceive.laid_out import LaidOut, cut_out
 from vision.perceive.light import check_colors
+from vision.perceive.spaces import SpacesLook
 from vision.perceive.tableau import look_closer
 from vision.rectify import Photo
 
@@ -84,5 +85,6 @@ def _is_in_play(evidence: Evidence, networks: Networks) -> bool:
 
 
 def _seen_closer(photo: Photo, sighting: Sighting, networks: Networks) -> Sighting:
-    evidence, spaces = look_closer(photo, sighting.evidence, sighting.own_cards, sighting.middles_xy, networks)
-    return replace(sighting, evidence=evidence, spaces=spaces)
+    look = SpacesLook(photo, sighting.in_the_photo(sighting.lattice.evenly_spaced), networks.spaces, sighting.evidence.blanks)
+    evidence = look_closer(photo, sighting.evidence, sighting.own_cards, look, networks.stack)
+    return replace(sighting, evidence=evidence, spaces=look.spaces_at(sighting.middles_xy))

@@ -63,7 +63,7 @@ def lay_out(
 
 def lay_out_table(rng: Rng, boards: Sequence[Board], habits: Sequence[Habit], rim: float) -> list[Placed]:
     """Each tableau faces its player, as near to the draw pile and the others as there is room."""
-    cards = _pile(rng, Placed(FACEDOWN, rng.normal(0, 0.3, 2), rng.uniform(0, np.pi)))
+    cards = pile(rng, Placed(FACEDOWN, rng.normal(0, 0.3, 2), rng.uniform(0, np.pi)))
     for player, (board, habit) in enumerate(zip(boards, habits, strict=True)):
         own, seat = _tableau(rng, board, habit, False, rim), 2 * np.pi * player / len(boards) + rng.normal(0, 0.1)
         angle = pick(rng, [seat, np.round(seat / (np.pi / 2)) * np.pi / 2]) + rng.normal(0, 0.08)
@@ -83,6 +83,11 @@ def _tableau(
     rng: Rng, board: Board, habit: Habit, crowded: bool, rim: float, spacing: Spacing = "usual"
 ) -> list[Placed]:
     cards = _top_cards(rng, board, crowded, rim) if spacing == "usual" else _oddly_spaced(rng, board, spacing, rim)
+    return with_lower_cards(rng, cards, board, habit, crowded)
+
+
+def with_lower_cards(rng: Rng, tops: list[Placed], board: Board, habit: Habit, crowded: bool = False) -> list[Placed]:
+    cards = list(tops)
     for top in [card for card in cards if card.space in board.validated]:
         content = FACEDOWN
         if rng.random() < 0.24:
@@ -204,10 +209,10 @@ def _strays(rng: Rng, tableau: list[Placed]) -> list[Placed]:
         content = pick(rng, [FACEDOWN, FACEDOWN, FOREIGN, pick(rng, [*CARDS, *GIANTS])])
         top = Placed(content, beside(rng.uniform(0, 0.7)), rng.normal(0, pick(rng, [0.2, 2])))
         if all(overlap(top.corners_xy, other.corners_xy) == 0 for other in strays):
-            strays += _pile(rng, top) if content == FACEDOWN and rng.random() < 0.6 else [top]
+            strays += pile(rng, top) if content == FACEDOWN and rng.random() < 0.6 else [top]
     return strays
 
 
-def _pile(rng: Rng, top: Placed) -> list[Placed]:
+def pile(rng: Rng, top: Placed) -> list[Placed]:
     nudges = rng.normal(0, 0.04, (5, 3))
     return [*(Placed(FACEDOWN, top.center_xy + n[:2], top.angle + n[2], lower=True) for n in nudges), top]

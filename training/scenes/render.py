@@ -1,6 +1,6 @@
 """One labelled scene from one seed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from scoring.cards import CARDS, GIANTS
 from scoring.spaces import FACEDOWN
 from training.scenes import phone
 from training.scenes.camera import aim, develop, light
+from training.scenes.careless import PLAYMATS, Carelessness, deal_board_to_show, lay_out_carelessly
 from training.scenes.chance import Rng, between, pick
 from training.scenes.deal import deal_board, deal_stacks, deal_table
 from training.scenes.decks import ArtDeck, StandInDeck
@@ -33,6 +34,7 @@ from training.scenes.layout import (
 )
 from training.scenes.mishaps import cut_by_the_frame, dazzle, flicker, night_smear, portrait_blur
 from training.scenes.paint import Painter, paint_finger
+from training.scenes.playmats import paint_playmat
 from training.scenes.tables import SIDE, Tables, add_clutter
 from training.scenes.things import paint_thing
 from vision.arrays import Floats, Pixels, area, homography_between, project, rectangle, rotation, share_in_frame
@@ -96,6 +98,8 @@ class Studio:
     #: Any of the `spacings`, uneven cards, a phone's processing, and now and then one of `_LIFELIKE`.
     lifelike: bool = False
     spacings: tuple[Spacing, ...] = ANY_SPACING
+    #: Each tableau is laid out in one of these ways.
+    careless: tuple[Carelessness, ...] = ()
 
     def scene(self, seed: int | Sequence[int], board: Board | None = None, placed: list[Placed] | None = None) -> Scene:
         """Of a new board, or of this one, or of cards that have been `placed`."""
@@ -108,7 +112,16 @@ class Studio:
         finish = finish.worn(rng) if self.lifelike else finish
         if self.deck.rim is not None and not (self.for_training and rng.random() < _OTHER_PRINTS):
             finish = finish.of_a_print(self.deck.rim)
-        label, cards = (board_to_dict(board or Board()), placed) if placed else self._lay_out(rng, board, finish.reach)
+        homes_xy: Mapping[str, Floats] = {}
+        if placed:
+            label, cards = board_to_dict(board or Board()), placed
+        elif self.careless:
+            way, habit = pick(rng, self.careless), pick(rng, self.habits)
+            board = board or (deal_stacks(rng) if self.subject == "stacks" else deal_board_to_show(rng, way))
+            cards, homes_xy = lay_out_carelessly(rng, board, habit, finish.reach, way)
+            label = {**board_to_dict(board), "habit": habit, "careless": way}
+        else:
+            label, cards = self._lay_out(rng, board, finish.reach)
         size_wh = self._size(rng)
         framed = [card for card in cards if card.space and not card.lower] or cards
         outlines_xy = np.array([card.corners_xy for card in framed])
@@ -122,6 +135,10 @@ class Studio:
             image = cv2.convertScaleAbs(image, alpha=rng.uniform(0.04, 0.4))
         if "table's edge" in mishaps:
             self._beyond_the_table(rng, image, view, outlines_xy)
+        if label.get("careless") in PLAYMATS:
+            cloth = None if label["careless"] == "plain-playmat" else self.tables.surface(rng)
+            places_xy = paint_playmat(rng, image, view, homes_xy, cloth)
+            label["printed_places"] = {space: own.round(1).tolist() for space, own in places_xy.items()}
         bare = image.copy()
         add_clutter(rng, image, card_width)
         clutter = cv2.cvtColor(cv2.absdiff(image, bare), cv2.COLOR_RGB2GRAY)

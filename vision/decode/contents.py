@@ -71,6 +71,9 @@ def weigh_contents(
         free = 1 / (1 + _others(wanted, 1))
     chances = (poses * free).T @ faces.contents * allowed + unseen
     chances /= chances.sum(1, keepdims=True)
+    belongs = np.where(allowed[:, _EMPTY] > 0, np.concatenate([lattice.belongs for lattice in lattices]), 1)
+    chances *= belongs[:, None]
+    chances[:, _EMPTY] += 1 - belongs
     lies_on = odds * free / (1 + (odds * free).sum(0))
     return [
         Contents(_each_giant_once(chances[own]), lies_on[:, own], wanted[:, own].sum(1))

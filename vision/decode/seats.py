@@ -12,7 +12,8 @@ from vision.arrays import project
 from vision.decode.contents import weigh_contents
 from vision.decode.faces import ALLOWED, weigh_faces
 from vision.decode.geometry import Geometry
-from vision.decode.lattice import WHOLE, find_lattices, regular_lattice
+from vision.decode.grids import WHOLE, find_lattices
+from vision.decode.lattice import Lattice
 from vision.decode.sighting import Sighting
 from vision.decode.weights import Weights
 from vision.decoded import Answers
@@ -58,7 +59,7 @@ def sighting_of_one_card(evidence: Evidence, weights: Weights, space: str) -> Si
     central = min(cards, key=lambda n: np.linalg.norm(evidence.cards[n].corners_xy.mean(0) - middle_xy), default=None)
     if central is None or faces.contents[central] @ ALLOWED[index] < 0.5:
         raise NoTableauError(Text("This photo shows no card that can lie there; take that card whole, from above."))
-    lattice = regular_lattice(index, geometry.centers[central], geometry.headings[central])
+    lattice = Lattice.round_one_card(index, geometry.centers[central], geometry.headings[central])
     spaces = tuple(SeenSpace(0, thing=float(own != space)) for own in SPACES)
     return Sighting(replace(evidence, cards=(evidence.cards[central],)), weights, lattice, np.ones(1), spaces)
 

@@ -11,7 +11,7 @@ from vision.arrays import Floats, project, rotation
 from vision.decode.contents import Contents, weigh_contents
 from vision.decode.faces import CONTENTS, Faces, weigh_faces
 from vision.decode.geometry import Geometry
-from vision.decode.lattice import Lattice
+from vision.decode.lattice import IS_A_GIANTS, Lattice
 from vision.decode.weights import Weights
 from vision.decoded import Answers, Cause
 from vision.evidence import Evidence, SeenCard, SeenSpace
@@ -33,6 +33,9 @@ _LEFT_OUT = 0.4
 _NOT_BARE = 4
 #: With this logit, a stack shows plainly.
 _A_STACK = 2
+#: Players leave spare cards above and beside the grid. So a card whose number is this sure, in a Giant's place,
+#: gives these log-odds that no Giant lies there.
+_PLAINLY_NUMBERED, _SPARE_CARD = 0.99, 5
 #: A space's logit says no more beyond this.
 _SUREST = 12
 
@@ -70,7 +73,9 @@ class Sighting:
 
     @property
     def middles_xy(self) -> Floats:
-        places = self.lattice.places
+        return self.in_the_photo(self.lattice.places)
+
+    def in_the_photo(self, places: Floats) -> Floats:
         return project(np.linalg.inv(self.evidence.plane), np.column_stack([places.real, places.imag]))
 
     @property
@@ -108,7 +113,7 @@ class Sighting:
     @cached_property
     def causes(self) -> dict[str, Cause]:
         """Where something lies and no card was found, any trace of a thing counts: few uncovered cards are missed."""
-        causes: dict[str, Cause] = {}
+        causes: dict[str, Cause] = dict.fromkeys(self.lattice.astray, "astray")
         for space, seen, shares, place in zip(SPACES, self.spaces, self._hidden_by, self.lattice.places, strict=True):
             is_outlined = (np.abs(self.geometry.centers - place) < _ON_THE_SPACE).any()
             if (shares > _WORTH_NAMING).any():
@@ -131,7 +136,7 @@ class Sighting:
 
     def weigh(self, answers: Answers, leaning: Floats | float = 1) -> Contents:
         """What this one photo says of the contents."""
-        weights, beyond = self.weights, self._hidden_by[:, -1] * ~np.isin(SPACES, GRID_SPACES)
+        weights, beyond = self.weights, self._hidden_by[:, -1] * IS_A_GIANTS
         looks = np.ones((len(SPACES), len(CONTENTS)))
         # A card that lies there explains the look whether or not it belongs to the space.
         inside = np.abs(self.geometry.centers[:, None] - self.lattice.places) < _ON_THE_SPACE
@@ -140,7 +145,8 @@ class Sighting:
         # Nor can a hidden space look bare, whatever the network has learnt of where people put things.
         in_sight = np.interp(self.hidden - beyond, _NO_TELLING, (1, 0))
         trust = np.where(logits > 0, weights.space_trust * unexplained, weights.bare_trust * in_sight)
-        looks[:, -1] = np.exp(-trust * logits)
+        has_a_spare_card = (inside * self.faces.numbers.max(1, keepdims=True)).max(0) * IS_A_GIANTS > _PLAINLY_NUMBERED
+        looks[:, -1] = np.exp(_SPARE_CARD * has_a_spare_card - trust * logits)
         undetected = np.interp(self.hidden, _HARD_TO_DETECT, (weights.undetected, weights.hidden_card))
         undetected += weights.giant_beyond_frame * beyond
         # A thing can pass for a plain sleeve back or a Giant, though not for a numbered card.

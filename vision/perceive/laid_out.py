@@ -163,5 +163,5 @@ def _evenly_lit(crop: Pixels) -> tuple[Pixels, float]:
 def _hidden(photo: Photo, corners_xy: Floats, networks: Networks) -> tuple[float, float]:
     """The shares under a thing and under glare, as if the card were the middle of a tableau."""
     middles_xy = project(homography_between(CARD_XY, corners_xy), _SPACES_XY)
-    middle = SpacesLook(photo, middles_xy, networks.spaces).spaces()[4]
+    middle = SpacesLook(photo, middles_xy, networks.spaces).spaces_at(middles_xy)[4]
     return middle.thing, middle.glare

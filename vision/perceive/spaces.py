@@ -28,6 +28,8 @@ _CORNER_SPACES = [SPACES.index(space) for space in "1397"]
 _SHRINK = SPACES_WINDOW.size_wh[0] // MAP_SIDE
 #: A space's middle, in the maps' pixels either way: what a card there would surely cover.
 _MIDDLE = np.arange(-2, 3)
+#: In cells. A space further than this from the middle of one is not what the network looked at.
+_OFF_THE_CELL = 0.35
 
 
 def region_of(middles_xy: Floats) -> Floats:
@@ -52,14 +54,21 @@ class SpacesLook:
     def __init__(self, photo: Photo, middles_xy: Floats, network: Network, blanks: Sequence[Box] = ()) -> None:
         region_xy = region_of(middles_xy)
         outputs = network(spaces_view(photo, region_xy, blanks))
-        self._logits = outputs[: CELLS**2].reshape(CELLS, CELLS)[CELLS_OF_SPACES]
+        self._logits = outputs[: CELLS**2].reshape(CELLS, CELLS)
         self._maps = sigmoid(outputs[CELLS**2 :]).reshape(len(MAPS), MAP_SIDE, MAP_SIDE)
         self._to_view = SPACES_WINDOW.from_photo(region_xy)
 
-    def spaces(self) -> tuple[SeenSpace, ...]:
-        rows, columns = (cells[:, None] * _PITCH // _SHRINK + _MIDDLE for cells in CELLS_OF_SPACES)
-        thing, glare, _ = self._maps[:, rows[:, :, None], columns[:, None]].mean((2, 3))
-        return tuple(SeenSpace(*row) for row in np.column_stack([self._logits, thing, glare]).round(DIGITS).tolist())
+    def spaces_at(self, middles_xy: Floats) -> tuple[SeenSpace, ...]:
+        """By the 15×2 middles of the spaces. Nothing is known of one that lies off the view's cells."""
+        return tuple(self._space_at(column, row) for column, row in project(self._to_view, middles_xy) / _PITCH)
+
+    def _space_at(self, column: float, row: float) -> SeenSpace:
+        cell = round(row), round(column)
+        if cell not in zip(*CELLS_OF_SPACES, strict=True) or np.hypot(row - cell[0], column - cell[1]) > _OFF_THE_CELL:
+            return SeenSpace(0)
+        rows, columns = (index * _PITCH // _SHRINK + _MIDDLE for index in cell)
+        thing, glare, _ = self._maps[:, rows[:, None], columns].mean((1, 2))
+        return SeenSpace(*np.round([self._logits[cell], thing, glare], DIGITS).tolist())
 
     def hidden_at(self, points_xy: Floats) -> Floats:
         """For …×2 points in the photo, the chance that a thing or glare lies over each."""

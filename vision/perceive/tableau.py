@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.arrays import Floats, homography_between, overlaps, project
-from vision.evidence import DIGITS, Evidence, SeenCard, SeenSpace
-from vision.networks import Networks
+from vision.arrays import homography_between, overlaps, project
+from vision.evidence import DIGITS, Evidence, SeenCard
+from vision.networks import Network
 from vision.perceive.cards import seeming_tops
 from vision.perceive.edges import open_corners
 from vision.perceive.spaces import SpacesLook
@@ -21,11 +21,10 @@ _TOUCHING = 0.01
 
 
 def look_closer(
-    photo: Photo, evidence: Evidence, own: Sequence[SeenCard], middles_xy: Floats, networks: Networks
-) -> tuple[Evidence, tuple[SeenSpace, ...]]:
-    """Adds to the evidence on the tableau's `own` cards, and looks at the spaces with these 15×2 middles."""
-    look = SpacesLook(photo, middles_xy, networks.spaces, evidence.blanks)
-    beneath = look_beneath(photo, own, seeming_tops(evidence.cards), networks.stack)
+    photo: Photo, evidence: Evidence, own: Sequence[SeenCard], look: SpacesLook, stack_finder: Network
+) -> Evidence:
+    """Adds to the evidence on the tableau's `own` cards: what lies beneath each, and what hides its symbols."""
+    beneath = look_beneath(photo, own, seeming_tops(evidence.cards), stack_finder)
     shares = overlaps(np.array([card.corners_xy for card in evidence.cards])).max(1)
 
     def closer(card: SeenCard, overlapped: float) -> SeenCard:
@@ -37,4 +36,4 @@ def look_closer(
     cards = tuple(
         closer(card, share) if card in beneath else card for card, share in zip(evidence.cards, shares, strict=True)
     )
-    return replace(evidence, cards=cards), look.spaces()
+    return replace(evidence, cards=cards)
