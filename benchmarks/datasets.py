@@ -9,6 +9,8 @@ from pixies.measuring.datasets import DATASETS
 from pixies.measuring.evaluation import WrongSpace
 from pixies.measuring.labels import label_path
 from pixies.measuring.verdict import Verdict, evaluate
+from pixies.pictures.shown_cards import digest
+from pixies.service.stand_ins import DIGESTS
 from pixies.storage.inputs import photos_in
 from scoring.errors import PixiesError
 
@@ -90,6 +92,13 @@ def record_all(root: Path) -> None:
     print(f"{len(records)} photos were recorded in {root / RECORD}.")
 
 
+def stand_in_digests() -> list[str]:
+    """Players' photos belong in `own/`. All the others are drawn."""
+    drawn = [photo for photo in labelled_photos(DATASETS) if not photo.is_relative_to(DATASETS / "own")]
+    return sorted(digest(photo.read_bytes()) for photo in (DATASETS.parent / "pixies" / "sample.jpg", *drawn))
+
+
 if __name__ == "__main__":
     argparse.ArgumentParser(description="Record how each labelled photo under datasets/ reads today.").parse_args()
     record_all(DATASETS)
+    DIGESTS.write_text("\n".join(stand_in_digests()) + "\n")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.rig.server import ROOT
+from training.scenes.careless import EVERY_CARELESSNESS
 
 SHARED = ROOT.parent / "shared"
 _PHOTOS, _DATASETS, _RENDERED = SHARED / "photos", ROOT / "datasets", ROOT / "runs" / "accuracy"
@@ -33,6 +34,7 @@ IMAGE_SETS = {
     "Reprints, fanned": _shared("reprints/fanned"),
     "Reprints, something unseen": _shared("reprints/unseen"),
     "Crowded": _shared("crowded"),
+    "Habits": _shared("habits"),
     "Evenings": _shared(*_EVENINGS),
     "Mishaps": _shared("mishaps"),
     "Other borders": _shared("borders/wide", "borders/narrow"),
@@ -49,6 +51,7 @@ IMAGE_SETS = {
     "Own scenes, mixed": _own(411, "--count 500"),
     "Own scenes with mishaps": _own(416, "--count 200 --mishaps"),
     "Own scenes, lifelike": _own(417, "--count 200 --lifelike"),
+    "Own scenes, careless": _own(418, f"--count 200 --careless {' '.join(EVERY_CARELESSNESS)}"),
     "Own scenes, squared": _own(412, "--count 200 --habits squared"),
     "Own whole tables": _own(414, "--count 100 --subject table --long-side 3200"),
     "Evenings, their Giants shown": _shared(*_EVENINGS, decks=tuple(f"{game}/giants.jpg" for game in _EVENINGS)),

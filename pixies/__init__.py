@@ -6,7 +6,8 @@ from scoring.board import Board
 from scoring.board_file import board_from_dict, board_to_dict, load_board
 from scoring.checks import Notice
 from scoring.errors import BoardError, PixiesError
-from scoring.round_score import Contribution, Score, score
+from scoring.points import Contribution
+from scoring.round_score import Score, score
 from vision.errors import ModelError, NoTableauError, PhotoError
 
 __version__ = "0.4.0"

@@ -76,7 +76,10 @@ class Reading:
     photo: Pixels = field(repr=False)
     #: What raises no doubt and may still be wrong, as no camera sees it.
     unseen: tuple[Question, ...] = ()
+    #: The twins that are not asked about, as either gives the same total. `board` names one of the two on a guess.
+    undecided: tuple[Question, ...] = ()
     _answered: Callable[[Question, Option], Reading] | None = field(default=None, repr=False)
+    _confirmed: Callable[[], Reading] | None = field(default=None, repr=False)
 
     @property
     def final(self) -> bool:
@@ -90,6 +93,12 @@ class Reading:
         if self._answered is None:
             raise BoardError(_NOT_FROM_A_PHOTO)
         return self._answered(_checked(question), option)
+
+    def confirm(self) -> Reading:
+        """A new reading in which every stack, and all that is unseen, is as shown. Questions about cards stay."""
+        if self._confirmed is None:
+            raise BoardError(_NOT_FROM_A_PHOTO)
+        return self._confirmed()
 
     def annotate(self) -> Image:
         """The photo with the cards' outlines and the total, as in round 1."""
@@ -106,6 +115,7 @@ class TableReading:
     tableaux: tuple[Reading, ...]
     warnings: tuple[Notice, ...]
     _answered: Callable[[Question, Option], TableReading] | None = field(default=None, repr=False)
+    _confirmed: Callable[[], TableReading] | None = field(default=None, repr=False)
 
     @property
     def questions(self) -> tuple[Question, ...]:
@@ -126,6 +136,12 @@ class TableReading:
         if self._answered is None:
             raise BoardError(_NOT_FROM_A_PHOTO)
         return self._answered(_checked(question), option)
+
+    def confirm(self) -> TableReading:
+        """As `Reading.confirm`, for every tableau."""
+        if self._confirmed is None:
+            raise BoardError(_NOT_FROM_A_PHOTO)
+        return self._confirmed()
 
     def annotate(self) -> Image:
         """As `Reading.annotate`. Several photos stand side by side."""

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -36,6 +36,11 @@ def board_to_dict(board: Board) -> dict[str, Any]:
     grid = [[cell(space) for space in GRID_SPACES[start : start + 3]] for start in (0, 3, 6)]
     sides = {side: [board.contents.get(space) for space in spaces] for side, spaces in _SIDES.items()}
     return {"format": FORMAT, "grid": grid, **sides}
+
+
+def board_with_undecided(board: Board, undecided: Sequence[str]) -> dict[str, Any]:
+    """With the spaces, if any, whose Giant may as well be its twin."""
+    return board_to_dict(board) | ({"undecided": sorted(undecided)} if undecided else {})
 
 
 def board_from_dict(value: object) -> Board:

@@ -50,7 +50,8 @@ def training_mix(materials: Materials) -> list[Source]:
 
 
 def validation_studios(materials: Materials, squared: bool = True) -> list[Studio]:
-    """With held-out tables: plain, with mishaps, and lifelike."""
+    """With held-out tables: plain, with mishaps, lifelike, and careless."""
     habits: tuple[Habit, ...] = (*VISIBLE_HABITS, "squared") if squared else VISIBLE_HABITS
     studio = replace(make_studio(materials.art, materials.tables, False, real=materials.real_cards), habits=habits)
-    return [studio, replace(studio, mishaps=True), replace(studio, lifelike=True, sharp=True)]
+    lifelike = replace(studio, lifelike=True, sharp=True)
+    return [studio, replace(studio, mishaps=True), lifelike, replace(lifelike, careless=EVERY_CARELESSNESS)]

@@ -11,8 +11,8 @@ from scoring.text import Text
 
 Option = str | bool
 #: The first three say why the photo does not show a space. A card that is "astray" lies away from its space.
-#: "renamed" says that My deck now has a Giant under another name.
-Cause = Literal["covered", "glare", "out_of_frame", "astray", "renamed"]
+#: My deck gives a "disputed" Giant another colour than the photo does, and now has a "renamed" one under another name.
+Cause = Literal["covered", "glare", "out_of_frame", "astray", "disputed", "renamed"]
 MAX_OPTIONS = 4
 #: By code, so that a stored warning can be said in any language.
 PHOTO_WARNINGS = {

@@ -38,6 +38,8 @@ class Likeness(NamedTuple):
     giant: str
     picture: str
     odds: float
+    #: Whether players have named this card so twice.
+    is_confirmed: bool = False
 
 
 @dataclass(frozen=True, eq=False)

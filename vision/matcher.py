@@ -36,13 +36,17 @@ _MASK_WH = (20, 28)
 
 @dataclass(frozen=True)
 class CardPicture:
-    """`name` is its card's id, or its own while it has none. `hidden` is from `hidden_cells`."""
+    """`name` is its card's id, or its own while it has none. `hidden` is from `hidden_cells`.
+
+    It `is_confirmed` once players have given that name to two pictures that are alike.
+    """
 
     id: str
     name: str
     jpeg: bytes = field(repr=False)
     hidden: bytes = b""
     clarity: float = 1
+    is_confirmed: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ class Matcher:
 
     def giants_like(self, view: View) -> tuple[Likeness, ...]:
         odds = self._among_giants(view)
-        found = [Likeness(picture.name, picture.id, round(odds[picture], DIGITS)) for picture in odds]
+        found = [Likeness(p.name, p.id, round(odds[p], DIGITS), p.is_confirmed) for p in odds]
         twins = [twin for picture in odds if (twin := twin_of(picture.name)) and not self.of([twin])]
         return (*found, *(Likeness(twin, "", _TWIN_NOT_SEEN) for twin in twins if self.twins_may_share))
 
@@ -97,10 +101,13 @@ def compare(view: View, pictures: Sequence[CardPicture], some_missing: bool = Fa
     by_trust = sorted(placed, key=lambda picture: placed[picture].correlation + _FOR_CLARITY * picture.clarity)
     ranked = sorted({picture.name: picture for picture in by_trust}.values(), key=lambda p: -placed[p].correlation)
     floor = max(_WORTH_ALIGNING, placed[ranked[0]].correlation - _RIVAL) if ranked else 0
-    seen = {p: aligned(view, _view(p), placed[p]) for p in ranked[:_MOST_RIVALS] if placed[p].correlation > floor}
+    likeliest = [picture for picture in ranked[:_MOST_RIVALS] if placed[picture].correlation > floor]
+    compared = [p for p in _with_twins(likeliest, ranked) if placed[p].correlation > _WORTH_ALIGNING]
+    seen = {picture: aligned(view, _view(picture), placed[picture]) for picture in compared}
     alike = {p: correlation(seen[p], _view(p)) for p in seen if seen[p].seen.mean() > _LEAST_SEEN}
     if some_missing:
-        alike = {p: alike[p] for p in alike if hue_correlation(seen[p], _view(p)) > _SAME_HUES}
+        of_its_hues = [picture for picture in alike if hue_correlation(seen[picture], _view(picture)) > _SAME_HUES]
+        alike = {picture: alike[picture] for picture in _with_twins(of_its_hues, [*alike])}
     best = max(alike, key=alike.__getitem__, default=None)
     if best is None or alike[best] < (_ALIKE_IF_SOME_MISSING if some_missing else _ALIKE):
         return {}
@@ -110,7 +117,15 @@ def compare(view: View, pictures: Sequence[CardPicture], some_missing: bool = Fa
         if not {best.name, rival.name} <= DECK.keys() or DECK[rival.name].colors != DECK[best.name].colors:
             to_best, to_rival = (np.abs(seen[p].hues - _view(p).inside.hues).mean() for p in (best, rival))
             odds[rival] += float(np.clip((to_best - to_rival) / _HUE_STEP, -_MOST_FOR_HUE, _MOST_FOR_HUE))
+    too_hidden = [picture for picture in _with_twins([best], compared) if seen[picture].seen.mean() <= _LEAST_SEEN]
+    odds |= dict.fromkeys(too_hidden, _TWIN_NOT_SEEN)
     return {picture: odds[picture] - max(odds.values()) for picture in odds}
+
+
+def _with_twins(chosen: Sequence[CardPicture], among: Sequence[CardPicture]) -> list[CardPicture]:
+    """Only the place where twins differ may tell them apart. If a rough test dropped one, the other would win."""
+    names = {name for picture in chosen for name in (picture.name, twin_of(picture.name))}
+    return [picture for picture in among if picture.name in names]
 
 
 def hidden_cells(face: Pixels) -> bytes:

@@ -85,6 +85,7 @@ def _is_in_play(evidence: Evidence, networks: Networks) -> bool:
 
 
 def _seen_closer(photo: Photo, sighting: Sighting, networks: Networks) -> Sighting:
-    look = SpacesLook(photo, sighting.in_the_photo(sighting.lattice.evenly_spaced), networks.spaces, sighting.evidence.blanks)
-    evidence = look_closer(photo, sighting.evidence, sighting.own_cards, look, networks.stack)
-    return replace(sighting, evidence=evidence, spaces=look.spaces_at(sighting.middles_xy))
+    grid_xy = sighting.in_the_photo(sighting.lattice.evenly_spaced)
+    spaces = SpacesLook(photo, grid_xy, networks.spaces, sighting.evidence.blanks)
+    evidence = look_closer(photo, sighting.evidence, sighting.own_cards, spaces, networks.stack)
+    return replace(sighting, evidence=evidence, spaces=spaces.spaces_at(sighting.middles_xy))

@@ -19,7 +19,7 @@ from pixies.recognition import look_at_cards
 from pixies.service import my_deck
 from pixies.service.actions import only_deletes
 from pixies.service.scorekeeper import Scorekeeper
-from pixies.service.uploads import is_sample
+from pixies.service.stand_ins import NO_REAL_CARDS, is_a_stand_in
 from pixies.storage import entries, gallery
 from pixies.storage.deck_file import is_deck_file, load_deck_file
 from pixies.storage.files import home, write_safely
@@ -94,8 +94,8 @@ def _learn(path: Path) -> Iterable[str]:
 
 def _cards_in(path: Path) -> ShownCards:
     photo = photo_bytes(path)
-    if is_sample(photo):
-        raise PixiesError(my_deck.NO_SAMPLE)
+    if is_a_stand_in(photo):
+        raise PixiesError(NO_REAL_CARDS)
     label, laid = load_label(path), look_at_cards(photo, None)
     if label is None:
         return ShownCards.of(laid)

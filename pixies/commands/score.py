@@ -7,6 +7,7 @@ from tqdm import tqdm
 
 from pixies.commands.score_inputs import Given, read_input
 from pixies.commands.score_report import AnnotatedPhotos, ScoredInput, ScoredRound, complain
+from pixies.play.derive import derive_written
 from pixies.play.facts import Written
 from pixies.storage.inputs import expanded
 from pixies.words.terminal import say
@@ -42,7 +43,7 @@ def _score(given: list[Given], args: Namespace) -> ScoredRound:
     if isinstance(first, Written) and not (others or args.ask):
         flower_power = asked.flower_power if args.flower_power is None else args.flower_power
         rules = args.round or asked.round_number or 1, flower_power, args.little_giants and asked.little_giants
-        return ScoredRound([ScoredInput(name, first, *rules)])
+        return ScoredRound([ScoredInput(name, derive_written(name, [first]).without_the_moot(), *rules)])
     from pixies.commands import score_table
 
     return score_table.of_one_input(given, args)

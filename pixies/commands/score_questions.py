@@ -40,7 +40,7 @@ def _card(offered: Sequence[str], possible: Sequence[str]) -> str:
 
 def _look(look: Look, little_giants: bool) -> Iterator[Answer]:
     result = look.seat.result
-    warn("\n".join([*board_lines(result.board), REASONS["unseen_stack"]]))
+    warn("\n".join([*board_lines(result.board, result.undecided), REASONS["unseen_stack"]]))
     faceup, shown = result.board.faceup.keys(), " ".join(result.validated) or "none"
     while True:
         typed = typed_line(f"Type the numbers of all the validated cards, 0 for none, or just Enter for {shown}: ")

@@ -2,23 +2,20 @@
 
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from textwrap import fill
 from typing import Any
 
-from pixies.play.facts import Written
-from pixies.play.result import in_play
+from pixies.play.result import Result, in_play
 from pixies.play.warnings import WARNINGS
 from pixies.readings import Reading, annotated
 from pixies.storage.files import write_safely
-from pixies.words.breakdown import TITLES, breakdown
 from pixies.words.questions import REASONS
 from pixies.words.terminal import warn
 from scoring.board import Board
-from scoring.board_file import board_to_dict
+from scoring.board_file import board_with_undecided
 from scoring.checks import Notice, check_expansions, check_tableau
 from scoring.errors import PixiesError
 from scoring.names import space_name
@@ -64,7 +61,7 @@ class AnnotatedPhotos:
 @dataclass(frozen=True)
 class ScoredInput:
     name: str
-    source: Reading | Written
+    source: Reading | Result
     round_number: int
     flower_power: bool | None
     little_giants: bool
@@ -87,9 +84,14 @@ class ScoredInput:
     def is_final(self) -> bool:
         return not (self.source.questions or self.unseen)
 
+    @property
+    def undecided(self) -> tuple[str, ...]:
+        twins = self.source.undecided if isinstance(self.source, Reading) else self.source.moot
+        return tuple(question.space for question in twins)
+
     @cached_property
     def score(self) -> Score:
-        return score(self.board, self.round_number, self.flower_power)
+        return replace(score(self.board, self.round_number, self.flower_power), undecided=self.undecided)
 
     @property
     def warnings(self) -> list[Notice]:
@@ -106,7 +108,7 @@ class ScoredInput:
             "input": self.name,
             "round": self.score.round_number,
             "flower_power": self.score.flower_power,
-            "board": board_to_dict(self.board),
+            "board": board_with_undecided(self.board, self.undecided),
             "score": self.score.to_dict(),
             "explanation": {
                 "points": [asdict(item) for item in self.score.contributions],
@@ -123,13 +125,7 @@ class ScoredInput:
         expansion = "with" if self.score.flower_power else "without"
         where = f", {place_in_words(self.center)}" if self.center else ""
         lines = [f"{self.name}{where}: round {self.score.round_number}, {expansion} Flower Power", ""]
-        lines += [*board_lines(self.board), ""]
-        for line in breakdown(self.board, self.score):
-            head, details = f"  {TITLES[line.part]:<16}{line.points:>4}  ", "; ".join(line.details)
-            if line.part == "zone" and line.spaces:
-                details += f", on {', '.join(self.score.zone_spaces)}"
-            lines.append(fill(details, 100, initial_indent=head, subsequent_indent=" " * 24) or head.rstrip())
-        lines.append(f"  {'Total':<16}{self.score.total:>4}" + "  provisional" * (not self.is_final))
+        lines += [*board_lines(self.board, self.undecided), "", str(self.score) + "  provisional" * (not self.is_final)]
         lines += [f"  Check {space_name(q.space)}: {_choices(q)}" for q in self.source.questions]
         if stacks := [question.space for question in self.unseen if question.kind == "validated"]:
             lines.append(f"  Unseen: a card may lie squarely under {', '.join(stacks)}.")
@@ -176,11 +172,12 @@ def _choices(question: Question) -> str:
     return f"{first} (as scored), or {' or '.join(others)}?{cause}"
 
 
-def board_lines(board: Board) -> list[str]:
+def board_lines(board: Board, undecided: Sequence[str] = ()) -> list[str]:
     cells = [[""] * 4 for _ in range(4)]
     for space, (row, column) in POSITION.items():
         if board[space] != EMPTY:
             name = board[space].replace("-column", "").replace("-row", "")
+            name = f"giant-{board.giants[space].colors[0]}-?" if space in undecided else name
             cells[row + 1][column + 1] = name + " *" * (space in board.validated)
         elif min(row, column) >= 0:
             cells[row + 1][column + 1] = "."

@@ -78,9 +78,8 @@ def _scored(table: Round, inputs: Sequence[Given], args: Namespace, is_a_table: 
         warnings += [Notice(notice.code, notice.message) for notice in guessed[:1] if not flower_power]
     for seat, (view, (result, decoded)) in enumerate(zip(table.views, table.derived, strict=True)):
         reading = table.only_reading() if decoded and not is_a_table else table.reading_at(seat)
-        read = reading or result.as_written()
         rules = round_number, flower_power, little_giants
-        tableaux.append(ScoredInput(inputs[view.source].name, read, *rules, table.center_of(seat)))
+        tableaux.append(ScoredInput(inputs[view.source].name, reading or result, *rules, table.center_of(seat)))
     if not is_a_table:
         return ScoredRound(tableaux)
     return ScoredRound(tableaux, [*table.problems, *warnings, *table.warnings(round_number, flower_power)], True)

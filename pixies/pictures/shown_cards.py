@@ -31,6 +31,8 @@ _READ, _READ_AMONG_GIANTS = 0.95, 0.999
 _COARSE_WH, _LEAST_BORDER, _PAPER = (20, 28), 170, 205
 #: A Giant's picture leaves no more of its card bare.
 _MOST_PAPER = 0.6
+#: The chance of being a Giant that the reader must give most of a few cards.
+_SEEM_GIANTS = 0.7
 #: A few other cards may lie about, such as the rules' summary.
 _MOST_WITHOUT_A_NUMBER = len(GIANTS) + 4
 
@@ -101,7 +103,9 @@ def _pass_for_giants(cards: Sequence[LaidCard], may_be_all: bool) -> bool:
     small = np.array([cv2.resize(card.face, _COARSE_WH, interpolation=cv2.INTER_AREA).min(2) for card in cards])
     border, inside = np.hstack([small[:, 2:-2, 0], small[:, 2:-2, -1]]), small[:, 3:-3, 3:-3]
     is_framed = np.median(border) > _LEAST_BORDER and np.median((inside > _PAPER).mean((1, 2))) < _MOST_PAPER
-    return bool(is_framed and (may_be_all or np.median([card.seen.chance_of("other") for card in cards]) < 0.3))
+    return bool(
+        is_framed and (may_be_all or np.median([card.seen.chance_of("giant") for card in cards]) > _SEEM_GIANTS)
+    )
 
 
 def digest(content: bytes) -> str:

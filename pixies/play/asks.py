@@ -232,8 +232,11 @@ def to_ask(
     cards = [ask for ask in _card_questions(asked) if len(gaps) < 2 or ask not in gaps]
     # The board stays under the finger of a player who has begun to tick.
     ticking = [look for look in looks if look.seat.result.drafted_stacks]
-    asks: list[Ask] = [*twice, *ticking, *cards, *sorted((own for own in looks if own not in ticking), key=_urgency)]
-    asks += [ask for check in checks for ask in _misread(seats, check)]
+    misreads = [ask for check in checks for ask in _misread(seats, check)]
+    cards_twice = [ask for ask in misreads if ask.check.notices[0].code == "same_card"]
+    asks: list[Ask] = [*twice, *cards_twice, *ticking, *cards]
+    asks += sorted((look for look in looks if look not in ticking), key=_urgency)
+    asks += [ask for ask in misreads if ask not in cards_twice]
     scored = [seat for seat in seats.values() if seat.result.contents and at in (None, seat)]
     asks += [WhichExpansion(seat, notice) for seat in scored[:1] for notice in settings]
     proposed = (check for check in checks if check.notices[0].code == "proposed_seats")

@@ -8,7 +8,8 @@ from msgspec import Struct, ValidationError, convert
 
 from pixies.play.facts import Written
 from pixies.play.warnings import WARNINGS
-from scoring.board_file import FORMAT, board_from_dict, board_to_dict
+from scoring.board_file import FORMAT, board_from_dict, board_with_undecided
+from scoring.cards import twin_of
 from scoring.errors import BoardError
 from scoring.spaces import GRID_SPACES, SPACES, contents_for
 from scoring.text import Text
@@ -43,7 +44,7 @@ def with_questions(result: "Result") -> dict[str, Any]:
         "unseen": [question.to_dict() for question in result.unseen],
         "dismissed": sorted({*result.dismissed, *result.rules.dismissed}),
     }
-    said = board_to_dict(result.board) | {key: own for key, own in more.items() if own}
+    said = board_with_undecided(result.board, result.undecided) | {key: own for key, own in more.items() if own}
     return said | ({"warnings": warnings} if warnings or result.provisional else {})
 
 
@@ -67,6 +68,12 @@ def written_from_dict(value: Any) -> Written:
     """From a board file's JSON value. Raises `BoardError`."""
     board = board_from_dict(value)
     questions, unseen = _questions(value.get("questions"), _BAD_QUESTIONS), _questions(value.get("unseen"), _BAD_UNSEEN)
+    undecided = {*_if_sound(value.get("undecided"), str)} - {own.space for own in questions if own.kind == "card"}
+    questions += tuple(
+        Question(space, "card", (giant.id, twin))
+        for space, giant in board.giants.items()
+        if space in undecided and (twin := twin_of(giant.id))
+    )
     given = _if_sound(value.get("warnings"), _Warning)
     warnings = {own.code: own.spaces for own in given if own.code in WARNINGS and {*own.spaces} <= {*SPACES}}
     dismissed = tuple(_if_sound(value.get("dismissed"), str))

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 from msgspec.structs import replace
 
 from pixies.play.facts import Fact
+from pixies.play.held_ticks import with_ticks_held
 from pixies.play.result import Result
 from pixies.play.told import Told
 from scoring.board import Board
@@ -43,15 +44,26 @@ def derive_round(photos: Photos, told: Mapping[str, Told], equal_counts: bool = 
     """From what was told of each tableau. They have no rules yet, since what lies on the table depends on none."""
     results = {tableau: _written(tableau, said) for tableau, said in told.items() if not said.photos}
     seen = {tableau: _shown_last(photos, said) for tableau, said in told.items() if said.photos}
-    answers = [_answers(told[tableau], photos.unanswered(ids)) for tableau, ids in seen.items()]
-    boards = [result.board for result in results.values() if result.contents]
-    decoded = dict(zip(seen, photos.in_a_round([*seen.values()], answers, boards, equal_counts), strict=True))
+    decoded = _decoded(photos, seen, told, equal_counts)
+    if any(said.before_corrections for said in told.values()):
+        before = _decoded(photos, seen, {key: s.before_corrections or s for key, s in told.items()}, equal_counts)
+        decoded = {key: with_ticks_held(decoded[key], before[key], told[key].stacks) for key in seen}
     results |= {key: _photographed(key, told[key], seen[key], decoded[key], photos) for key in seen}
     for tableau, result in results.items():
         others = [other.board for other in results.values() if other is not result]
         if tableau not in seen and is_vouched_for(result.board, others, equal_counts):
             results[tableau] = replace(result, not_seen=())
     return [Derived(_finished(results[key], told[key]).without_the_moot(), decoded.get(key)) for key in told]
+
+
+def _decoded(
+    photos: Photos, seen: Mapping[str, Sequence[str]], told: Mapping[str, Told], equal_counts: bool
+) -> dict[str, Tableau]:
+    """`seen` has the photos of each tableau that has any."""
+    answers = [_answers(told[tableau], photos.unanswered(ids)) for tableau, ids in seen.items()]
+    written = (_written(tableau, said) for tableau, said in told.items() if tableau not in seen)
+    boards = [result.board for result in written if result.contents]
+    return dict(zip(seen, photos.in_a_round([*seen.values()], answers, boards, equal_counts), strict=True))
 
 
 def derive_written(tableau: str, facts: Iterable[Fact]) -> Result:

@@ -70,7 +70,8 @@ class Face(Struct, frozen=True):
 class CardAnswer(_Fact, frozen=True):
     """Of a tableau. The rest is what the player saw of a Giant: its `face`, and the other space that it `came_from`.
 
-    `over` is what its new space showed then, and None where that was plainly empty.
+    `over` is what its new space showed then, and None where that was plainly empty. It `corrects` a card that was
+    not in question.
     """
 
     space: str
@@ -78,18 +79,21 @@ class CardAnswer(_Fact, frozen=True):
     face: Face | None = None
     came_from: str | None = None
     over: str | None = None
+    corrects: bool = False
 
 
 class StackAnswer(_Fact, frozen=True):
     """Of a tableau. While the stacks are in question, a tick is a draft on the validated spaces that were `shown`.
 
     A look also finds `no_giants` on places that the frame left out. That holds until a new photo may show them.
+    It `corrects` a tick that was not in question.
     """
 
     validated: dict[str, bool]
     shown: tuple[str, ...] | None = None
     confirms: bool = False
     no_giants: tuple[str, ...] = ()
+    corrects: bool = False
 
 
 class Dismissed(_Fact, frozen=True):

@@ -53,6 +53,17 @@ class Gallery:
     def to_match(self) -> dict[str, list[Pictured]]:
         return {name: [p for p in self.by_card[name][:_PICTURES_MATCHED] if not p.flaw] for name in self.known}
 
+    @cached_property
+    def confirmed(self) -> set[str]:
+        """The pictures that were given the same name as another that looks alike."""
+        pairs = ((picture, self.pictures.get(key)) for picture in self.pictures.values() for key in picture.alike)
+        return {
+            one.id
+            for later, earlier in pairs
+            if earlier and later.said and later.said == (earlier.said or self.names.get(earlier.id))
+            for one in (later, earlier)
+        }
+
     @property
     def answers_left(self) -> int:
         """At least. One card of each colour can be left to follow from the others."""

@@ -9,6 +9,7 @@ from msgspec import Struct
 from pixies.play.facts import Dismissed, TableSeated
 from pixies.play.result import Result
 from scoring.board import Board
+from scoring.breakdown import points_by_part
 from scoring.checks import Notice, TableNotice, check_table, same_tableau
 from scoring.game import Standing, standings, winners
 from scoring.round_score import ROUNDS, shows_flower_power
@@ -161,7 +162,7 @@ class Game(Struct, frozen=True, dict=True):
 
     @cached_property
     def checks(self) -> list[Check]:
-        """Those of the rounds that every player has in. One tableau at two seats shows at once."""
+        """Those of the rounds that every player has in. One tableau or one card at two seats shows at once."""
         checks: dict[str, Check] = {}
         for number in ROUNDS:
             boards = {p: seat.result.board for p, seat in self.round(number).items() if seat.result.contents}
@@ -171,7 +172,7 @@ class Game(Struct, frozen=True, dict=True):
             found = check_table(boards, len(self.players), bool(self.flower_power), self.little_giants)
             # An open question about the stacks is the same doubt as unequal counts.
             asking = any(seat.result.asks_about_stacks for seat in self.round(number).values())
-            for notice in () if self.unscored(number) else found:
+            for notice in (notice for notice in found if notice.code == "same_card" or not self.unscored(number)):
                 of_counts = notice.code in ("fewer_cards", "more_cards")
                 key = counts_key(number) if of_counts else f"{number}:{notice.code}"
                 if notice.code == "same_card":
@@ -216,7 +217,6 @@ class Game(Struct, frozen=True, dict=True):
     def parts(self, player: str, round_number: int) -> dict[str, int]:
         """A round's points by category, with crosses negative. A bare total is all "other"."""
         result = self.round(round_number)[player].result
-        if score := result.score:
-            parts = ("validated", "spirals", "zone", "facedown", "giants")
-            return {"crosses": -score.crosses, **{part: getattr(score, part) for part in parts}}
+        if result.score:
+            return points_by_part(result.score)
         return dict(result.counted.parts if result.counted else {}) or {"other": result.total or 0}

@@ -1,6 +1,7 @@
 """What a tableau comes to, as `derive` last gave it. Its fields are part of the database's schema version."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace as with_fields
 from functools import cached_property
 from typing import get_args
 
@@ -104,7 +105,15 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
 
     @cached_property
     def score(self) -> Score | None:
-        return score(self.board, self.rules.round_number, self.rules.flower_power) if self.contents else None
+        if not self.contents:
+            return None
+        scored = score(self.board, self.rules.round_number, self.rules.flower_power)
+        return with_fields(scored, undecided=self.undecided)
+
+    @property
+    def undecided(self) -> tuple[str, ...]:
+        """The spaces whose Giant may as well be its twin."""
+        return tuple(question.space for question in self.moot)
 
     @property
     def total(self) -> int | None:

@@ -1,6 +1,7 @@
 """What the standing entries about one tableau come to. It holds no conclusion."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 from pixies.play.facts import CardAnswer, Dismissed, Face, Fact, Photo, StackAnswer, Typed, Written
@@ -23,11 +24,15 @@ class Told:
     shown: tuple[str, ...] = ()
     no_giants: set[str] = field(default_factory=set)
     dismissed: set[str] = field(default_factory=set)
+    #: What had been told when a player first corrected something that was not in question.
+    before_corrections: "Told | None" = None
 
     @classmethod
     def of(cls, facts: Iterable[Fact]) -> "Told":
         told = cls()
         for fact in facts:
+            if isinstance(fact, CardAnswer | StackAnswer) and fact.corrects and not told.before_corrections:
+                told.before_corrections = deepcopy(told)
             match fact:
                 case CardAnswer():
                     told._name(fact)

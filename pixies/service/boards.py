@@ -58,9 +58,10 @@ def as_seen(keeper: Scorekeeper, board: str, seen: int) -> Seat:
     return seat
 
 
-def record_answer(keeper: Scorekeeper, board: str, seen: int, answer_to: Callable[[Result], Answer]) -> None:
+def record_answer(keeper: Scorekeeper, board: str, seen: int, answer_to: Callable[[Result], Answer]) -> Reply | None:
     seat = as_seen(keeper, board, seen)
-    keeper.record([(seat.result.tableau, _checked(keeper, seat, answer_to(seat.result), seen))], seen)
+    has_taught = keeper.record([(seat.result.tableau, _checked(keeper, seat, answer_to(seat.result), seen))], seen)
+    return Reply(say=Text("My deck has learnt this Giant.")) if has_taught else None
 
 
 def _checked(keeper: Scorekeeper, seat: Seat, answer: Answer, seen: int) -> Answer:
@@ -70,13 +71,15 @@ def _checked(keeper: Scorekeeper, seat: Seat, answer: Answer, seen: int) -> Answ
 
 
 @actions.add
-def set_card(keeper: Scorekeeper, board: str, seen: Seen, space: str, content: str, is_new: bool = False) -> None:
+def set_card(
+    keeper: Scorekeeper, board: str, seen: Seen, space: str, content: str, is_new: bool = False
+) -> Reply | None:
     """A board entered by hand `is_new` until its first card, and only stored then."""
     if is_new and re.fullmatch("[0-9a-f]{12}", board) and not keeper.journal.of(board):
         if content == EMPTY:
-            return
+            return None
         new_single(keeper, board, new_id(), [])
-    record_answer(keeper, board, seen, lambda result: answering.answer(result, space, content))
+    return record_answer(keeper, board, seen, lambda result: answering.answer(result, space, content))
 
 
 @actions.add

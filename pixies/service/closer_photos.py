@@ -33,8 +33,10 @@ def photograph_closer(upload: Upload, name: str, board: str, seen: Seen, space: 
     try:
         return read_file(upload, name, to, "either", partial(store_closer_photo, to))
     except PixiesError as error:
-        if space not in SPACES or not isinstance(error.__cause__, NoTableauError):
+        if not isinstance(error.__cause__, NoTableauError):
             raise
+    if space not in SPACES:
+        raise PixiesError(Text("This photo shows too little of the board. Take all its cards, from above."))
     upload.body.seek(0)
     with naming_the_file(name):
         job = Job(photo_bytes(upload.body.read()), upload.max_memory, upload.home)

@@ -27,10 +27,10 @@ def follow(db: Connection, home: Path, result: Result) -> None:
             cards = result.cards if photo == result.photo else unanswered(photos.sighting(db, photo)).cards
             corners = {space: picture.outlines_xy[card].round(1).tolist() for space, card in cards.items()}
             # The label goes first: a photo left without one would count as showing no tableau.
-            files_due.put(db, label, label_for(result.board, corners | _corners_in(home / label)))
+            files_due.put(db, label, label_for(result.board, corners | _corners_in(home / label), result.undecided))
             files_due.put(db, f"{FOLDER}/{name}.jpg", picture.jpeg)
         elif corners := _corners_in(home / label):  # only its label knows them
-            files_due.put(db, label, label_for(result.board, corners))
+            files_due.put(db, label, label_for(result.board, corners, result.undecided))
 
 
 def _corners_in(label: Path) -> dict[str, Any]:

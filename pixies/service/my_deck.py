@@ -12,7 +12,8 @@ from pixies.service import teaching
 from pixies.service.actions import Actions, Key, Reply
 from pixies.service.reading_process import Job, reading_process
 from pixies.service.scorekeeper import Scorekeeper
-from pixies.service.uploads import Storing, Upload, is_sample, naming_the_file
+from pixies.service.stand_ins import NO_REAL_CARDS, is_a_stand_in
+from pixies.service.uploads import Storing, Upload, naming_the_file
 from pixies.storage import gallery
 from pixies.storage.deck_file import hosts_deck, is_deck_file, read_deck_file
 from scoring.cards import DECK, GIANTS
@@ -26,7 +27,6 @@ from vision.perceive.laid_out import LaidOut
 actions = Actions()
 #: These take a file.
 upload_actions = Actions()
-NO_SAMPLE = Text("The sample is no photo of real cards, so it cannot teach a deck.")
 
 
 @upload_actions.add
@@ -34,8 +34,8 @@ def show_cards(upload: Upload, name: str, back: Key | None = None) -> Storing:
     """A photo of cards laid out side by side, or a deck file. `back` is the game to return to."""
     with naming_the_file(name):
         data = upload.body.read()
-        if is_sample(data):
-            raise PixiesError(NO_SAMPLE)
+        if is_a_stand_in(data):
+            raise PixiesError(NO_REAL_CARDS)
         cards = read_deck_file(data) if is_deck_file(name, data) else ShownCards.of(_laid_out(upload, data))
     return partial(learn, cards=cards, back=back)
 
@@ -68,7 +68,8 @@ def learn(keeper: Scorekeeper, cards: ShownCards, back: str | None = None) -> Re
 
 def _check_giants_are_wanted(known: Gallery) -> None:
     """A few cards of any game can pass for Giants, so they are taken only to fill a gap."""
-    if not any(picture.place for picture in known.pictures.values()) and not known.best.keys() & GIANTS:
+    were_laid_out = any(picture.place for picture in known.pictures.values())
+    if not were_laid_out and 2 * len(known.best.keys() & GIANTS) < len(GIANTS):
         raise PixiesError(Text("These may not be Giants. Lay all 14 side by side for the first photo."))
     if GIANTS.keys() <= known.known.keys():
         raise PixiesError(Text("These are none of your 14 Giants."))

@@ -6,6 +6,7 @@ from pixies.service import examples
 from pixies.service.actions import Actions, Reply
 from pixies.service.boards import set_board
 from pixies.service.scorekeeper import Scorekeeper
+from pixies.service.stand_ins import NO_REAL_CARDS
 from pixies.storage import photos, seats
 from pixies.storage.examples import names, photo_of
 from scoring.board import Board
@@ -17,13 +18,16 @@ actions = Actions()
 
 @actions.add
 def save_example(keeper: Scorekeeper, board: str) -> Reply:
+    """A label must be true, so any undecided twin is asked about first."""
     seat = seats.get(keeper.db, board)
     photo = seat.result.photo
     is_photographed = photos.has_picture(keeper.db, photo) and photos.has_evidence(keeper.db, photo)
     if not is_photographed or seat.result.cards_in_doubt or not seat.result.contents:
         raise PixiesError(Text("Only a photographed board with no open question can be saved as an example."))
     if not photos.teaches(keeper.db, photo):
-        raise PixiesError(Text("The sample is no photo of real cards, so it cannot be an example."))
+        raise PixiesError(NO_REAL_CARDS)
+    if seat.result.moot:
+        return Reply({"board": board, "show": "example"})
     photos.set_example(keeper.db, photo, photos.example(keeper.db, photo) or f"{seat.created[:10]}-{photo}")
     examples.follow(keeper.db, keeper.home, seat.result)
     return Reply({"board": board}, Text("Saved as a labelled example. It follows later corrections."))

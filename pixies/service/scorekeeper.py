@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pixies.play.conflicts import replaced, unseen
 from pixies.play.derive_game import derive_game, derive_single
-from pixies.play.facts import GALLERY, Named, Seated, Statements, TableSeated
+from pixies.play.facts import GALLERY, Named, Seated, Shown, Statements, TableSeated
 from pixies.play.game import Game, Seat
 from pixies.play.journal import NOBODY
 from pixies.service import examples, roster, teaching
@@ -53,8 +53,11 @@ class Scorekeeper:
         self.journal.add(entries.append(self.db, said, self.step or revision, revision, author, seen))
         return revision
 
-    def record(self, said: Statements, seen: int = 0, author: str | None = None) -> None:
-        """An answer about a Giant's face joins the gallery in the same step, so that one Undo takes both back."""
+    def record(self, said: Statements, seen: int = 0, author: str | None = None) -> bool:
+        """An answer about a Giant's face joins the gallery in the same step, so that one Undo takes both back.
+
+        Returns whether that gave the gallery a picture to match with.
+        """
         before = self.stored_gallery
         taught: Statements = [(GALLERY, fact) for fact in teaching.taught_by(self.db, self.journal, before, said)]
         revision, subjects = self.note(said, seen, author), {subject for subject, _ in said}
@@ -66,6 +69,7 @@ class Scorekeeper:
             self.note(emptied, author=NOBODY)
             changed += moved
         self.follow_gallery(before, revision, changed, game_ids)
+        return any(not picture.flaw for _, fact in taught if isinstance(fact, Shown) for picture in fact.pictures)
 
     def follow_gallery(
         self, before: StoredGallery, revision: int, changed: Sequence[Seat] = (), game_ids: Iterable[str] = ()

@@ -22,6 +22,7 @@ from pixies.service.boards import new_single, start_afresh
 from pixies.service.games import begin, delete_game, dismiss_check
 from pixies.service.reading_process import Job, Read, Subject, reading_process
 from pixies.service.scorekeeper import Scorekeeper
+from pixies.service.stand_ins import is_a_stand_in
 from pixies.service.tables import is_retake
 from pixies.service.worker import WorkerError
 from pixies.storage import deleted, entries, games, photos, seats, tables
@@ -90,14 +91,9 @@ def read_file(
         if data.startswith(b"PK") and name.lower().endswith(".zip"):
             raise PixiesError(_A_ZIP)
         if not is_board_file(name, data[:HEAD_BYTES]):
-            return partial(store, _read_photo(upload, photo_bytes(data), subject), not is_sample(data))
+            return partial(store, _read_photo(upload, photo_bytes(data), subject), not is_a_stand_in(data))
         value = parse_json(data)
         return partial(store_game, game_from_dict(value)) if is_game(value) else _read_board(value, to)
-
-
-def is_sample(photo: bytes) -> bool:
-    """Its Giants are cartoons, and must not be taken for the real ones."""
-    return photo == _sample()
 
 
 @contextmanager

@@ -1,24 +1,24 @@
 """Labelled examples: a board's picture and the board as corrected, as `pixies eval` and fine-tuning read them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from scoring.board import Board
-from scoring.board_file import board_to_dict
+from scoring.board_file import board_with_undecided
 
 FOLDER = "examples"
 
 
-def label_for(board: Board, corners: Mapping[str, Any]) -> bytes:
+def label_for(board: Board, corners: Mapping[str, Any], undecided: Sequence[str] = ()) -> bytes:
     """A board file that also says where the cards lie, as fine-tuning needs."""
     cards = [
         {"content": content, "space": space, "lower": False, "corners": corners[space]}
         for space, content in board.contents.items()
         if space in corners
     ]
-    return json.dumps({**board_to_dict(board), "cards": cards}).encode() + b"\n"
+    return json.dumps({**board_with_undecided(board, undecided), "cards": cards}).encode() + b"\n"
 
 
 def names(home: Path) -> list[str]:

@@ -55,7 +55,10 @@ class StoredGallery:
         """With the pictures that have no name yet, by which a second photo of their cards is known."""
         named = [(name, picture) for name, pictures in self.gallery.to_match.items() for picture in pictures]
         named += [(asked.picture.id, asked.picture) for asked in self.gallery.unnamed if not asked.picture.flaw]
-        pictures = (CardPicture(p.id, name, self.jpeg(p.id) or b"", p.hidden, p.clarity) for name, p in named)
+        pictures = (
+            CardPicture(p.id, name, self.jpeg(p.id) or b"", p.hidden, p.clarity, p.id in self.gallery.confirmed)
+            for name, p in named
+        )
         return Matcher(tuple(picture for picture in pictures if picture.jpeg))
 
     @property

@@ -1,6 +1,6 @@
 """The database's tables. The JSON in them has the shapes of `pixies.play`."""
 
-VERSION = 7
+VERSION = 8
 
 #: Each person's colour and picture, for as long as they have a game. Version 4 had none.
 LOOKS = "CREATE TABLE looks (key TEXT PRIMARY KEY, look INTEGER NOT NULL)"

@@ -11,11 +11,11 @@ from markupsafe import Markup, escape
 from pixies.play import looks
 from pixies.play.game import EXPANSION_REMEDIES
 from pixies.views.viewer import Viewer
-from pixies.words import breakdown
 from pixies.words.questions import REASONS, card_title, look_title
 from pixies.words.short_names import short_names
 from pixies.words.translator import LANGUAGES, Translator, own_name
 from scoring import cards, names, spaces
+from scoring.breakdown import TITLES
 from scoring.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from scoring.round_score import ROUNDS
 from scoring.text import Plural, Text, listed
@@ -87,9 +87,10 @@ def _environment(say: Translator, base: str, packages: tuple[str, ...]) -> Envir
         REASONS=REASONS,
         card_title=card_title,
         look_title=look_title,
-        TITLES=breakdown.TITLES,
+        TITLES=TITLES,
         CARDS=cards.CARDS,
         GIANTS=cards.GIANTS,
+        twin_of=cards.twin_of,
         POSITION=spaces.POSITION,
         ROUNDS=ROUNDS,
         MIN_PLAYERS=MIN_PLAYERS,

@@ -1,13 +1,13 @@
 """One round from its photos and board files: what each player holds, and what is still to ask."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
 
 import numpy as np
 
-from pixies.play.answering import answer
+from pixies.play.answering import all_as_shown, answer
 from pixies.play.asks import Ask, to_ask
 from pixies.play.derive import Derived, derive_round
 from pixies.play.facts import Answer, Photo, Written
@@ -112,8 +112,17 @@ class Round:
             spaces[space] = SpaceReading(chances, tableau.validated.get(space, 0), corners_xy, crop)
         questions = tuple(question for question in self.questions if question.tableau == seat)
         unseen = tuple(self._public(seat, question) for question in result.unseen)
-        answered = partial(self._reading_after, seat)
-        return Reading(result.board, questions, tableau.warnings, spaces, shot.photo.pixels, unseen, answered)
+        return Reading(
+            result.board,
+            questions,
+            tableau.warnings,
+            spaces,
+            shot.photo.pixels,
+            unseen,
+            undecided=tuple(self._public(seat, question) for question in result.moot),
+            _answered=partial(self._reading_after, seat),
+            _confirmed=partial(self._confirmed_reading, seat),
+        )
 
     @property
     def readings(self) -> list[Reading]:
@@ -122,10 +131,17 @@ class Round:
     def only_reading(self) -> Reading:
         """For a round of one tableau, which then has all the warnings."""
         (reading,) = self.readings
-        return replace(reading, warnings=(*reading.warnings, *self.problems), _answered=self._only_reading_after)
+        warnings, confirmed = (*reading.warnings, *self.problems), self._only_reading_confirmed
+        return replace(reading, warnings=warnings, _answered=self._only_reading_after, _confirmed=confirmed)
 
     def table_reading(self) -> TableReading:
-        return TableReading(tuple(self.readings), (*self.warnings(), *self.problems), self._table_reading_after)
+        warnings = (*self.warnings(), *self.problems)
+        return TableReading(tuple(self.readings), warnings, self._table_reading_after, self._table_reading_confirmed)
+
+    def confirmed(self, seats: Iterable[int]) -> "Round":
+        """With a look at each of these seats that changes nothing."""
+        looks = ((seat, all_as_shown(self.derived[seat].result)) for seat in seats)
+        return replace(self, said=(*self.said, *looks))
 
     def answered(self, question: Question, option: Option, seats: Sequence[int] = ()) -> "Round":
         """Raises `BoardError` for an answer that does not fit its question, or is for none of these `seats`."""
@@ -151,6 +167,15 @@ class Round:
 
     def _table_reading_after(self, question: Question, option: Option) -> TableReading:
         return self.answered(question, option).table_reading()
+
+    def _confirmed_reading(self, seat: int) -> Reading:
+        return self.confirmed([seat]).readings[seat]
+
+    def _only_reading_confirmed(self) -> Reading:
+        return self.confirmed([0]).only_reading()
+
+    def _table_reading_confirmed(self) -> TableReading:
+        return self.confirmed(range(len(self.views))).table_reading()
 
     def warnings(self, round_number: int = 1, flower_power: bool | None = None) -> list[Notice]:
         """Those across the table."""

@@ -11,6 +11,8 @@ REASONS = {
     "out_of_frame": Text("This space is out of the frame."),
     "card_cut": Text("This card is cut off."),
     "giant_cut": Text("This Giant is cut off."),
+    "astray": Text("This card lies away from its place. Does it belong here?"),
+    "disputed": Text("My deck gives this Giant another colour than the photo shows."),
     "renamed": Text("My deck now names this Giant otherwise, and that would change the total."),
     "twins": Text("Two Giants have this colour, and only what they do differs."),
     "twins_from_afar": Text("It is too small here to be surely remembered."),

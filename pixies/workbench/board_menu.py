@@ -26,6 +26,8 @@ def keep_buttons(tab: Tab, folder: DataFolder, seat: Seat, name: str) -> None:
             result = seats.get(db, seat.id).result
             if result.cards_in_doubt or not (picture := photos.picture(db, result.photo)):
                 raise PixiesError("Answer this board's questions first; a test needs the true board.")
+            if result.moot:
+                raise PixiesError("First say in the score what each Giant does; a test needs the true board.")
             tab.news.append(datasets.added([datasets.add(name, picture.jpeg, [result.board])]))
 
     with folder.database.transaction() as db:

@@ -167,3 +167,27 @@ def test_eval_answers_from_the_label_and_scores_as_it_says(cli, reading, tmp_pat
     assert [measured(fewer, scored_as={"flower_power": on})[0] for on in (False, True)] == [1, 0]
     with_a_mug(reading, "4").save(tmp_path / "a.jpg")
     assert measured(LABEL)[:3] == [1, 3, 1]
+
+
+def test_confirming_settles_the_stacks_and_the_unseen_and_leaves_the_cards(reading, table):
+    confirmed = reading.confirm()
+    assert (confirmed.board, confirmed.unseen, bool(reading.unseen)) == (reading.board, (), True)
+    assert confirmed.questions == tuple(question for question in reading.questions if question.kind == "card") != ()
+    assert answered(confirmed, LABEL).final
+    everyone = table.confirm()
+    assert [own.board for own in everyone.tableaux] == [own.board for own in table.tableaux]
+    assert (everyone.unseen, {question.kind for question in everyone.questions} - {"card"}) == ((), set())
+    assert table.tableaux[1].confirm().board == table.tableaux[1].board
+
+
+def test_a_twin_that_makes_no_difference_is_undecided_until_it_is_named(reading):
+    for space in "258":
+        reading = reading.answer(Question(space, "card", ()), "facedown")
+    (twin,) = reading.undecided
+    assert (twin.space, twin.between_twins, twin in reading.questions) == ("top2", True, False)
+    named = reading.answer(twin, twin.options[1])
+    assert (named.undecided, named.board["top2"]) == ((), twin.options[1])
+
+
+def test_a_score_prints_as_the_command_does(cli):
+    assert f"\n{pixies.score(LABEL)}\n" in cli("score", SAMPLE_LABEL).out

@@ -134,3 +134,9 @@ def test_the_rim_of_cards_with_the_usual_border_is_nought():
     pixels = laid_out((("red-5", "blue-4", "red-9", "multi-3"),))
     outlines = [rectangle(*CARD_WH, corner_of(0, n) + np.subtract(CARD_WH, 1) / 2) for n in range(4)]
     assert rim_of(Photo(pixels), outlines) == pytest.approx(0, abs=0.005)
+
+
+def test_a_twin_whose_picture_has_other_hues_is_still_compared():
+    tinted = cv2.transform(face(B), np.diag([0.75, 0.9, 1.1]))
+    odds = odds_of(face(B), matcher_of(TWINS, **{B: encode_jpeg(tinted)}))
+    assert max(odds, key=odds.get) == B

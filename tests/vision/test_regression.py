@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
@@ -20,7 +21,11 @@ from tests.helpers import (
     sample_image,
     sample_reading,
 )
+from tests.vision.factories import seen
 from training.generate import make_studio
+from vision.arrays import rectangle
+from vision.perceive.printed_places import doubted_if_bare
+from vision.rectify import Photo
 
 
 def bounds(exact, silently_wrong, questions, cards, giants):
@@ -37,6 +42,7 @@ HELD = {
     "Reprints, fanned": (["--min-exact", 0.89], 1, 1.1, 0.45),
     "Reprints, something unseen": (["--max-silently-wrong", 0], 1, 1.2, 0.1),
     "Crowded": (["--max-silently-wrong", 0], 1, 5.3, 0.07),
+    "Habits": (bounds(0.9, 0, 1.2, 0.99, 0.98), 1, 1.2, 0.5),
     "Stand-ins": (bounds(0.9, 0, 0.6, 0.99, 0.98), 1, 0.6, 0.45),
     "Stand-in stacks and sleeves": (bounds(0.5, 0, 3.8, 0.99, 0.95), 0.93, 3.1, 0.55),
     "Real light": (["--min-exact", 1], 1, 9, 1),
@@ -75,6 +81,16 @@ def test_accuracy(cli, name):
 @needs_shared
 def test_other_games_are_refused(cli):
     assert cli("eval", SHARED / "not-pixies", "--min-refused", 1).status == 0
+
+
+def test_a_printed_place_shows_the_table_and_a_sleeve_does_not():
+    mat = np.full((500, 500, 3), (20, 80, 40), np.uint8)
+    corners_xy = rectangle(200, 280, (250, 250))
+    cv2.polylines(mat, [corners_xy.astype(np.int32)], True, (240, 240, 240), 5)
+    sleeve = cv2.fillConvexPoly(mat.copy(), corners_xy.astype(np.int32), (20, 50, 70))
+    card = replace(seen("plain", "1"), corners_xy=corners_xy)
+    assert doubted_if_bare(Photo(mat), card).detected < -4
+    assert doubted_if_bare(Photo(sleeve), card) is card
 
 
 def test_taught_giants_of_an_unseen_design():

@@ -10,6 +10,7 @@ from vision.arrays import Floats, softmax
 from vision.attributes import GIANT_COLORS, VALUES, attributes_of
 from vision.decode.geometry import Geometry
 from vision.decode.weights import Weights
+from vision.evidence import SeenCard
 
 CONTENTS = (*CARDS, *GIANTS, FACEDOWN, EMPTY)
 #: Spaces × contents: what may lie where.
@@ -25,6 +26,8 @@ _OVERLAPPED = 0.6
 _NO_SIGN = 0.002
 #: The detector's logits between which an outline becomes clear.
 _CLEARLY_OUTLINED = (0, 1)
+#: A Giant is plainly not of a colour that the reader gives less than this chance.
+_PLAINLY_ANOTHER_COLOR = 0.05
 
 
 def _alike_but_for(*hidden: str) -> Floats:
@@ -51,6 +54,8 @@ class Faces:
     is_card: Floats
     numbers: Floats
     contents: Floats
+    #: Whether My deck gives it another colour than the photo plainly shows.
+    is_disputed: Floats
 
 
 def weigh_faces(geometry: Geometry, weights: Weights) -> Faces:
@@ -81,7 +86,17 @@ def weigh_faces(geometry: Geometry, weights: Weights) -> Faces:
     colors, color_guess = (softmax(trust * geometry.giant_colors) for trust in (weights.color_trust, _GUESSING))
     # No real Giant has been seen, so in a Giant's place an unknown face counts for much.
     as_giants = (giant * colors + (misread + np.exp(weights.unknown_is_giant) * unknown) * color_guess) @ _GIANTS
-    as_giants = as_giants + np.exp(weights.lesson) * geometry.likeness
+    is_disputed = np.array([*map(_is_disputed, geometry.evidence.cards, colors)], bool)
+    # The photo's colour then weighs as much as My deck's name, which raises a question.
+    as_giants = as_giants + np.exp(weights.lesson) * (geometry.likeness + is_disputed[:, None] * colors @ _GIANTS)
     as_facedown = back + plain + misread + np.exp(weights.unknown_is_facedown) * unknown
     contents = np.hstack([as_cards, as_giants, as_facedown, 0 * nothing])
-    return Faces(1 - nothing[:, 0], numbered * cards @ _NUMBERS, contents)
+    return Faces(1 - nothing[:, 0], numbered * cards @ _NUMBERS, contents, is_disputed)
+
+
+def _is_disputed(card: SeenCard, colors: Floats) -> bool:
+    """One slip of a finger can give a picture a wrong name. A name that was given twice overrules the reader."""
+    if not card.likeness or any(like.is_confirmed for like in card.likeness):
+        return False
+    best = max(card.likeness, key=lambda like: like.odds)
+    return bool(colors[GIANT_COLORS.index(GIANTS[best.giant].colors)] < _PLAINLY_ANOTHER_COLOR)

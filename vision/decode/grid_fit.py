@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.arrays import Floats
-from vision.decode.lattice import IS_A_GIANTS, STEPS, USUAL_PITCH, Lattice, closed_up
+from vision.decode.lattice import STEPS, USUAL_PITCH, Lattice, closed_up
 from vision.decode.weights import Weights
 
 
@@ -30,9 +30,13 @@ _SPACINGS = (
 #: The lines of one direction that may be closed up, with their log-odds. A last line leaves no gap to close.
 _CLOSED = {(): 0, (0,): -2.5, (1,): -2.5}
 #: Spreads: of a card round its place, of a whole line, of the slant for each step, and of how far out a Giant lies.
-_CARD, _LINE, _SLANT, _GIANT = 0.14, 0.05, 0.09, 0.15
+_CARD, _LINE, _SLANT, _GIANT = 0.14, 0.05, 0.09, 0.2
 #: The degrees of freedom of a card's distance from its place. Few, as now and then one lies far off.
 _TAIL = 5
+#: In spreads. A card with no number that lies further from a place would only bend the grid.
+_FURTHEST = 4
+#: A card that ends further than this from its place is not on it.
+_ON_ITS_PLACE = 0.7
 #: The log-odds of a numbered card that lies upside down.
 _UPSIDE_DOWN = -1
 #: A way that has fallen this far behind the best, in log-odds, is given up.
@@ -58,7 +62,7 @@ def _way(spacing: _Spacing, columns: tuple[int, ...], rows: tuple[int, ...]) -> 
         spacing.spread**2 * np.outer(along, along)
         + _SLANT**2 * np.outer(across, across)
         + _LINE**2 * np.equal.outer(along, along)
-        + _GIANT**2 * np.diag(IS_A_GIANTS * np.where(along == -1, 2, 0.5))
+        + _GIANT**2 * np.diag(along == -1)
         + 100  # the grid may lie anywhere
         for along, across in (steps, steps[::-1])
     ]
@@ -112,7 +116,7 @@ def fit_grid(cards: Cards, anchor: int, weights: Weights) -> Fit:
         taken[grows, pair] = gains[grows, pair]
         at_best[grows] -= np.where((card == card[pair, None]) | (space == space[pair, None]), np.inf, 0)
         expected[grows], covariances[grows] = _having_seen(
-            expected[grows], covariances[grows], space[pair], seen[ways[grows], :, pair]
+            expected[grows], covariances[grows], space[pair], seen[ways[grows], :, pair], cards.numbered[card[pair]]
         )
         scores = _LOG_ODDS[ways] + taken.sum(1)
         kept = scores > scores.max() - _HOPELESS
@@ -120,11 +124,13 @@ def fit_grid(cards: Cards, anchor: int, weights: Weights) -> Fit:
         variances = covariances[:, :, space, space] + _CARD**2
         squared = ((seen[ways] - expected[:, :, space]) ** 2 / variances).sum(1)
         gains = at_best - np.log(variances / _CARD**2).sum(1) / 2 - (_TAIL / 2 + 1) * np.log1p(squared / _TAIL)
+        gains[(squared > _FURTHEST**2) & (cards.numbered[card] < 0.5)] = -np.inf
 
     best = int(np.argmax(_LOG_ODDS[ways] + taken.sum(1)))
     heading = complex(headings[ways[best]])
     places = cards.centers[anchor] + (1, 1j) @ expected[best] * heading
-    has_room, pairs = _HAS_ROOM[ways[best]], np.flatnonzero(taken[best])
+    has_room = _HAS_ROOM[ways[best]]
+    pairs = np.flatnonzero((taken[best] > 0) & (np.abs(cards.centers[card] - places[space]) < _ON_ITS_PLACE))
     return Fit(
         Lattice(places, heading, tuple(has_room.astype(float).tolist())),
         dict(zip(card[pairs].tolist(), taken[best, pairs].tolist(), strict=True)),
@@ -134,16 +140,21 @@ def fit_grid(cards: Cards, anchor: int, weights: Weights) -> Fit:
 
 def _row_direction(cards: Cards, anchor: int) -> complex:
     """Up to a quarter turn, which the fourth power of a heading leaves out."""
-    nearness = np.exp(-(np.abs(cards.centers - cards.centers[anchor]) ** 2) / _NEARBY**2) * cards.suits.max(1).clip(0, 1)
+    is_a_card = cards.suits.max(1).clip(0, 1)
+    nearness = is_a_card * np.exp(-np.square(np.abs(cards.centers - cards.centers[anchor]) / _NEARBY))
     powers = cards.headings**4
     agreement = 1 + np.cos(np.angle(powers) - np.angle(nearness @ powers))
     return complex(np.exp(1j * np.angle((nearness * agreement) @ powers) / 4))
 
 
-def _having_seen(expected: Floats, covariances: Floats, spaces: Floats, seen: Floats) -> tuple[Floats, Floats]:
+def _having_seen(
+    expected: Floats, covariances: Floats, spaces: Floats, seen: Floats, numbered: Floats
+) -> tuple[Floats, Floats]:
     """Each way's belief once it has seen a card on one of the spaces: a step of a Kalman filter."""
     ways = np.arange(len(spaces))
-    shared = covariances[ways, :, spaces]
-    pull = shared / (shared[ways, :, spaces] + _CARD**2)[..., None]
-    miss = seen - expected[ways, :, spaces]
+    shared, miss = covariances[ways, :, spaces], seen - expected[ways, :, spaces]
+    variance = shared[ways, :, spaces]
+    # A card with no number may have taken the wrong place. So the further off it lies, the less it pulls the grid.
+    doubt = np.maximum(1, (1 - numbered[:, None]) * miss**2 / (variance + _CARD**2))
+    pull = shared / (variance + doubt * _CARD**2)[..., None]
     return expected + pull * miss[..., None], covariances - pull[..., None] * shared[:, :, None]

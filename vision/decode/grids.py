@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scoring.spaces import GRID_SPACES, SPACES
-from vision.arrays import Floats
+from scoring.spaces import GRID_SPACES
 from vision.decode.faces import ALLOWED, Faces
 from vision.decode.geometry import Geometry
 from vision.decode.grid_fit import Cards, Fit, fit_grid

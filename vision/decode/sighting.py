@@ -115,10 +115,12 @@ class Sighting:
         """Where something lies and no card was found, any trace of a thing counts: few uncovered cards are missed."""
         causes: dict[str, Cause] = dict.fromkeys(self.lattice.astray, "astray")
         for space, seen, shares, place in zip(SPACES, self.spaces, self._hidden_by, self.lattice.places, strict=True):
-            is_outlined = (np.abs(self.geometry.centers - place) < _ON_THE_SPACE).any()
-            if (shares > _WORTH_NAMING).any():
+            is_there = np.abs(self.geometry.centers - place) < _ON_THE_SPACE
+            if self.faces.is_disputed[is_there].any() and space not in GRID_SPACES:
+                causes[space] = "disputed"
+            elif (shares > _WORTH_NAMING).any():
                 causes[space] = get_args(Cause)[shares.argmax()]
-            elif seen.logit > _NOT_BARE and seen.thing and not is_outlined:
+            elif seen.logit > _NOT_BARE and seen.thing and not is_there.any():
                 causes[space] = "covered"
         return causes
 

@@ -17,6 +17,7 @@ from vision.perceive.blanks import blanks_in
 from vision.perceive.detect import Outline, card_side, detect_cards, first_look, with_close_ups
 from vision.perceive.known import recognised
 from vision.perceive.light import white_gains
+from vision.perceive.printed_places import doubted_if_bare
 from vision.perceive.read import is_mirrored, read_faces, seen_cards, white_and_sharpness
 from vision.perceive.refine import refine_outlines
 from vision.plane import fit_plane
@@ -54,7 +55,7 @@ def perceive(
     if is_mirrored(logits):
         photo, outlines = _unmirrored(photo, outlines)
         logits = read_faces([cv2.flip(face, 1) for face in faces], networks.reader)
-    cards = seen_cards(outlines, logits)
+    cards = [doubted_if_bare(photo, card) for card in seen_cards(outlines, logits)]
     tops = seeming_tops(cards)
     printed = [index for index, card in enumerate(cards) if card in tops and card.chance_of("plain", "other") < 0.5]
     printed_xy = [cards[index].corners_xy for index in printed]

@@ -16,6 +16,13 @@ _FINAL = "UPDATE games SET game = json_set(game, '$.was_final', json('true')) WH
 
 def bring_up_to_date(db: Connection, version: int, home: Path) -> None:
     """Within one transaction. A damaged row is kept as it is, and reported when its game or board is opened."""
+    if version < 7:
+        _to_version_7(db, version, home)
+    # Version 8 only added optional fields and values to the JSON, which an earlier release could not read.
+    run(db, f"PRAGMA user_version = {schema.VERSION}")
+
+
+def _to_version_7(db: Connection, version: int, home: Path) -> None:
     if version < 4:
         to_a_journal.convert(db, version, home)
     else:
@@ -27,4 +34,4 @@ def bring_up_to_date(db: Connection, version: int, home: Path) -> None:
         run(db, _FROM_VERSION_6)
     pictures = to_the_gallery.convert(db, home)
     old_evidence.convert(db, pictures)
-    run(db, f"{_FINAL} AND json_valid(game); DROP TABLE old_crops; PRAGMA user_version = {schema.VERSION}")
+    run(db, f"{_FINAL} AND json_valid(game); DROP TABLE old_crops")

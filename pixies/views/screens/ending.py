@@ -11,9 +11,9 @@ from pixies.play.records import records_broken
 from pixies.storage import history
 from pixies.views.screens.table_photo import ShownTable, shown_table
 from pixies.views.screens.visit import Visit
-from pixies.words.breakdown import TITLES
 from pixies.words.headline import headline
 from pixies.words.short_names import short_names
+from scoring.breakdown import TITLES
 from scoring.round_score import ROUNDS
 from scoring.text import Text
 

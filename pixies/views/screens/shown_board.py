@@ -11,8 +11,8 @@ from pixies.play.game import Seat
 from pixies.play.result import Result
 from pixies.play.warnings import ADVICE
 from pixies.storage import photos
-from pixies.words.breakdown import Line, with_each_giant
 from scoring.board import Board
+from scoring.breakdown import Line, breakdown
 from scoring.checks import Notice
 from scoring.spaces import POSITION
 from vision.load import photo_size
@@ -89,7 +89,7 @@ class ShownBoard:
 
     @cached_property
     def lines(self) -> list[Line]:
-        return with_each_giant(self.board, self.result.score) if self.result.score else []
+        return breakdown(self.result.score) if self.result.score else []
 
     def crop(self, space: str) -> str | None:
         """Also of a space where no card was found."""
@@ -103,8 +103,8 @@ class ShownBoard:
         return [notice for notice in self.result.notices if notice.code in ADVICE and not self.result.questions]
 
     @property
-    def undecided_twins(self) -> list[str]:
-        return [question.space for question in (*self.result.questions, *self.result.moot) if question.between_twins]
+    def twins_in_question(self) -> list[str]:
+        return [question.space for question in self.result.questions if question.between_twins]
 
     def is_marked(self, space: str) -> bool:
         """A look covers all its ticks, so they are marked only while few are in doubt."""

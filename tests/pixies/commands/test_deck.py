@@ -122,7 +122,7 @@ def test_bad_inputs_change_nothing_and_the_others_are_still_learnt(cli, file, ho
         file("d.jpg", numbered, [["red-5", "red-9", "multi-3"]]): "red-9 where the photo shows blue-4",
         file("e.jpg", numbered, [["red-5"], ["blue-4"]]): "rows of [1, 1] cards",
         home / "nowhere.zip": "cannot be read",
-        SAMPLE: "sample",
+        SAMPLE: "a drawing",
         file("g.jpg", photo_bytes()): "in play",
         file("h.jpg", cv2.resize(laid_out(), None, fx=0.5, fy=0.5)): "too small",
     }

@@ -98,7 +98,7 @@ def altered(tmp_path, script, *values):
         (lambda _: ARCHIVE.read_bytes()[:-200], "cut off"),
         (lambda path: zipped(path, **{"games.sqlite3": "junk" * 99}), "damaged"),
         (lambda path: zipped(path, **{"games.sqlite3": "", "archive.json": '{"format": 2}'}), "newer"),
-        (lambda path: zipped(altered(path, "PRAGMA user_version = 9")), "newer"),
+        (lambda path: zipped(altered(path, "PRAGMA user_version = 99")), "newer"),
         (lambda path: zipped(altered(path, "DROP TABLE looks")), "damaged"),
         (lambda path: zipped(altered(path, "CREATE TRIGGER t AFTER UPDATE ON changes BEGIN SELECT 1; END")), "damaged"),
         (

@@ -99,3 +99,10 @@ def test_the_clearest_pictures_are_matched_and_of_equals_the_latest():
 def test_a_numbered_card_is_corrected_and_two_that_were_mixed_up_change_places():
     both = shown(Pictured("one", "a", "red-5"), Pictured("two", "a", "red-5-x1"))
     assert best(both, Called("one", "red-5-x1", "red-5")) == {"red-5-x1": "one", "red-5": "two"}
+
+
+def test_two_alike_pictures_with_one_name_confirm_it():
+    first = Shown("board", (Pictured("first", "photo 1", "giant-row-red-color"),))
+    for name, confirmed in (("giant-row-red-color", {"first", "second"}), ("giant-row-green-color", set())):
+        second = Shown("board", (Pictured("second", "photo 2", name, alike=("first",), is_sure=True),))
+        assert gallery_of((first, second)).confirmed == confirmed

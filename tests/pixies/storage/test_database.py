@@ -116,7 +116,7 @@ def execute(path, statement):
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:4096] + b"x" * 4096 + path.read_bytes()[8192:]), "damaged"),
         (lambda path: execute(path, "PRAGMA user_version = 0"), "damaged"),
-        (lambda path: execute(path, "PRAGMA user_version = 8"), "newer version"),
+        (lambda path: execute(path, "PRAGMA user_version = 99"), "newer version"),
     ],
     ids=["junk", "cut", "page overwritten", "another program's", "newer"],
 )

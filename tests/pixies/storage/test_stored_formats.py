@@ -81,12 +81,12 @@ def test_taught_card_and_saved_example(home, cli):
     assert cli("eval", photo.parent, "--min-cards", 1).status == 0
 
 
-def test_a_board_of_version_1_is_corrected_in_a_database_of_version_7(home, visitor):
+def test_a_board_of_version_1_is_corrected_in_a_database_of_version_8(home, visitor):
     first = north()
     visitor.do("set_card", board=first.id, seen=first.revision, space="5", content="blue-5")
     assert north().result.board == first.result.board.place("5", "blue-5")
     with closing(sqlite3.connect(home / "games.sqlite3")) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (7,)
+        assert database.execute("PRAGMA user_version").fetchone() == (8,)
 
 
 def test_a_group_of_release_0_2_opens_whole(home, public):

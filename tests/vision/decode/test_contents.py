@@ -44,9 +44,12 @@ def test_the_space_rules_out_cards_of_another_number():
 
 @pytest.mark.parametrize("space", [space for space in SPACES if BOARD[space] == "empty"])
 @pytest.mark.parametrize("thing", ["red-8", "facedown", "plain", "other", "giant-row-red-color"])
-def test_a_card_shaped_thing_in_a_space_is_never_dropped_without_a_question(thing, space):
+def test_a_card_shaped_thing_in_a_space_is_never_dropped_in_silence(thing, space):
     result = with_extra(seen(thing, space))
-    assert result.board[space] != "empty" or space in asked(result, "card")
+    if thing == "red-8" and not space.isdigit():  # a spare card, which costs no question
+        assert [(notice.code, notice.spaces) for notice in result.warnings] == [("stray_card", (space,))]
+    else:
+        assert result.board[space] != "empty" or space in asked(result, "card")
 
 
 def test_a_plain_sleeve_back_is_a_facedown_card_and_bare_table_is_not():
@@ -70,7 +73,7 @@ def test_two_twins_never_get_the_same_id_and_one_answer_settles_both():
         assert (answered.board["top1"], answered.board["top2"], answered.questions) == (first, second, ())
 
 
-@pytest.mark.parametrize("look", [TWINS[0], "giant-column-blue-validated", "other"])
+@pytest.mark.parametrize("look", [TWINS[0], "other"])
 def test_a_taught_giant_needs_no_question(look):
     result = with_extra(seen(look, "top1", lessons=(TWINS[1],)))
     assert (result.board["top1"], result.questions) == (TWINS[1], ())

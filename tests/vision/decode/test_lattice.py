@@ -42,7 +42,7 @@ def test_a_neighbours_cards_and_a_draw_pile_stay_off_the_board():
     strays = [seen("blue-3-s1", "left1"), seen("facedown", "top2"), seen("facedown", (1, 3))]
     tableau = decoded(seen_board(BOARD) + strays)
     assert tableau.board == BOARD
-    assert set(asked(tableau, "card")) == {"left1", "top2"}
+    assert set(asked(tableau, "card")) == {"top2"}
     assert [(notice.code, set(notice.spaces)) for notice in tableau.warnings] == [("stray_card", {"left1", "top2"})]
 
 

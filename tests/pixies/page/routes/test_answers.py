@@ -145,7 +145,7 @@ def test_an_example_holds_no_guess_and_can_be_deleted_after_its_board(visitor, h
 
 def test_the_sample_is_no_example(visitor):
     board_id = name(visitor, look(visitor, visitor.do("try_sample")), B)
-    assert "The sample" in visitor.send("save_example", board=board_id).json()["error"]
+    assert "a drawing" in visitor.send("save_example", board=board_id).json()["error"]
 
 
 def test_a_board_and_a_game_keep_their_open_questions_as_files(visitor, cli, tmp_path):

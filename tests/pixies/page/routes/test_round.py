@@ -122,7 +122,7 @@ def test_the_one_button_neither_answers_a_twin_nor_overrules_another_phone(visit
 def test_twins_that_score_the_same_are_asked_about_once_they_do_not(visitor):
     cards = board("red-1-s3", "red-5*", "red-9", facedown="234678", top1=VALIDATED)
     board_id = photographed(seen_board(cards))
-    assert (result(board_id).card_questions, "or its twin" in words(visitor, f"?board={board_id}")) == ([], True)
+    assert (result(board_id).card_questions, "either twin" in words(visitor, f"?board={board_id}")) == ([], True)
     visitor.do("tick", **target(board_id), space="1", checked=True)
     assert [question.between_twins for question in result(board_id).card_questions] == [True]
 

@@ -1,0 +1,32 @@
+"""A correction changes only what the player said.
+
+Decoding would even out the round's counts by ticking or unticking some other card. Once that card is no longer in
+question, nobody would look at it again. So it keeps its tick, and the unequal counts become a warning.
+"""
+
+from collections.abc import Container
+from dataclasses import replace
+
+from scoring.board import Board
+from vision.decoded import Tableau
+
+
+def with_ticks_held(now: Tableau, before: Tableau, answered: Container[str]) -> Tableau:
+    """`before` is the tableau as it reads without the round's corrections. A player has `answered` for some ticks."""
+    in_question = {question.space for question in before.questions if question.kind == "validated"}
+    settled = [space for space in now.board.faceup if space not in answered and space not in in_question]
+    moved = {space for space in settled if (space in now.board.validated) not in _allowed_ticks(before, space)}
+    if not moved:
+        return now
+    # A card that a player has just put there is still worth its question.
+    held = [space for space in settled if space in before.board.faceup]
+    questions = tuple(own for own in now.questions if own.kind == "card" or own.space not in held)
+    board = Board(now.board.contents, now.board.validated ^ moved)
+    return replace(now, board=board, questions=questions, alone=board, stack_count=None)
+
+
+def _allowed_ticks(before: Tableau, space: str) -> set[bool]:
+    """The tick that the card had, and the one that its own photo gives it."""
+    if space in before.board.faceup:
+        return {space in before.board.validated, space in before.alone.validated}
+    return {False, before.validated.get(space, 0) > 0.5}
