@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
+from pixies.play.corrections import with_cards_held, with_ticks_held
 from pixies.play.facts import Fact
-from pixies.play.held_ticks import with_ticks_held
 from pixies.play.result import Result
 from pixies.play.told import Told
 from scoring.board import Board
@@ -47,7 +47,10 @@ def derive_round(photos: Photos, told: Mapping[str, Told], equal_counts: bool = 
     decoded = _decoded(photos, seen, told, equal_counts)
     if any(said.before_corrections for said in told.values()):
         before = _decoded(photos, seen, {key: s.before_corrections or s for key, s in told.items()}, equal_counts)
-        decoded = {key: with_ticks_held(decoded[key], before[key], told[key].stacks) for key in seen}
+        for key in seen:
+            named = {card for other, said in told.items() if other != key for card in said.contents.values()}
+            with_its_cards = with_cards_held(decoded[key], before[key], named)
+            decoded[key] = with_ticks_held(with_its_cards, before[key], told[key].stacks)
     results |= {key: _photographed(key, told[key], seen[key], decoded[key], photos) for key in seen}
     for tableau, result in results.items():
         others = [other.board for other in results.values() if other is not result]

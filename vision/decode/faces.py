@@ -28,6 +28,8 @@ _NO_SIGN = 0.002
 _CLEARLY_OUTLINED = (0, 1)
 #: A Giant is plainly not of a colour that the reader gives less than this chance.
 _PLAINLY_ANOTHER_COLOR = 0.05
+#: The odds of the photo's colour against My deck's, where they disagree. They leave it a question.
+_FOR_THE_PHOTO = 3
 
 
 def _alike_but_for(*hidden: str) -> Floats:
@@ -87,8 +89,8 @@ def weigh_faces(geometry: Geometry, weights: Weights) -> Faces:
     # No real Giant has been seen, so in a Giant's place an unknown face counts for much.
     as_giants = (giant * colors + (misread + np.exp(weights.unknown_is_giant) * unknown) * color_guess) @ _GIANTS
     is_disputed = np.array([*map(_is_disputed, geometry.evidence.cards, colors)], bool)
-    # The photo's colour then weighs as much as My deck's name, which raises a question.
-    as_giants = as_giants + np.exp(weights.lesson) * (geometry.likeness + is_disputed[:, None] * colors @ _GIANTS)
+    by_its_color = _FOR_THE_PHOTO * is_disputed[:, None] * colors @ _GIANTS
+    as_giants = as_giants + np.exp(weights.lesson) * (geometry.likeness + by_its_color)
     as_facedown = back + plain + misread + np.exp(weights.unknown_is_facedown) * unknown
     contents = np.hstack([as_cards, as_giants, as_facedown, 0 * nothing])
     return Faces(1 - nothing[:, 0], numbered * cards @ _NUMBERS, contents, is_disputed)

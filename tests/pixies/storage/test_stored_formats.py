@@ -19,7 +19,7 @@ from pixies.storage.folder import DataFolder
 from pixies.workbench.stored_list import file_name
 from tests.decks import PLAYED, TWINS, stored_gallery
 from tests.helpers import FIXTURES, board
-from tests.pixies.stored import game, lessons, read, singles, target
+from tests.pixies.stored import game, lessons, read, result, singles, target
 from vision.decode.weights import RETIRED
 from vision.networks import SHIPPED, Networks
 
@@ -227,3 +227,14 @@ def test_a_gallery_of_version_7_and_a_draft_of_format_2(home, visitor):
     assert [draft.results[0].board[space] == "facedown" for space in "89"] == [True, False]
     draft.step(back=False)
     assert drafts.Draft(home, draft.photo, None).results[0].board["9"] == "facedown"
+
+
+def test_a_database_of_version_8_and_a_board_file_with_an_undecided_twin(home, visitor):
+    shutil.copy(FIXTURES / "release-0.5" / "games.sqlite3", home)
+    (single,) = singles()
+    assert (single.result.total, single.result.undecided, single.result.validated) == (26, ("top2",), ("1", "6"))
+    visitor.do("tick", **target(single.id), space="9", checked=True)
+    after = singles()[0].result
+    assert ([(own.space, own.cause) for own in after.questions], after.total) == ([("left2", "astray")], 35)
+    loaded = visitor.upload((FIXTURES / "release-0.5" / "board.json").read_bytes(), "board.json")
+    assert (result(loaded).board, result(loaded).undecided) == (single.result.board, ("top2",))

@@ -90,10 +90,11 @@ def test_a_card_that_is_added_on_bare_table_has_no_tick(visitor):
 
 def test_a_card_that_another_player_holds_is_told_at_once(visitor):
     game_id = start(visitor, "North", "South", "East")
-    visitor.upload(board_bytes(SECOND), "board.json", **place(game_id, "South"))
+    south = photographed(seen_board(SECOND), game(game_id).round(1)["South"].id)
     north = photographed(seen_board(FIRST.validate("6", False)), game(game_id).round(1)["North"].id)
     assert result(north).needs_a_look
     visitor.do("set_card", **target(north), space="5", content="blue-5")
+    assert (result(south).board, result(south).card_questions) == (SECOND, [])
     for address in (f"?board={north}", f"?game={game_id}&round=1"):
         assert "Tap what is really there" in visitor.screen(address)
 

@@ -1,18 +1,33 @@
 """A correction changes only what the player said.
 
-Decoding would even out the round's counts by ticking or unticking some other card. Once that card is no longer in
-question, nobody would look at it again. So it keeps its tick, and the unequal counts become a warning.
+Decoding would make the round fit again, by ticking some other card or by reading another player's card differently.
+Nobody looks twice at what was settled. So that stays as it was, and what no longer fits becomes a warning.
 """
 
 from collections.abc import Container
 from dataclasses import replace
 
 from scoring.board import Board
+from scoring.cards import CARDS, DECK
 from vision.decoded import Tableau
 
 
+def with_cards_held(now: Tableau, before: Tableau, named_by_others: Container[str]) -> Tableau:
+    """`before` is the tableau as it reads without the round's corrections."""
+    in_question = {question.space for question in before.questions if question.kind == "card"}
+    held = {
+        space: card
+        for space, card in before.board.contents.items()
+        if card in DECK and card in named_by_others and card == now.alone[space] and space not in in_question
+    }
+    others = {space: card for space, card in now.board.contents.items() if card not in held.values()}
+    validated = [space for space in now.board.validated if (others | held).get(space) in CARDS]
+    questions = tuple(own for own in now.questions if own.kind != "card" or own.space not in held)
+    return replace(now, board=Board(others | held, validated), questions=questions) if held else now
+
+
 def with_ticks_held(now: Tableau, before: Tableau, answered: Container[str]) -> Tableau:
-    """`before` is the tableau as it reads without the round's corrections. A player has `answered` for some ticks."""
+    """Likewise. A player has `answered` for some ticks."""
     in_question = {question.space for question in before.questions if question.kind == "validated"}
     settled = [space for space in now.board.faceup if space not in answered and space not in in_question]
     moved = {space for space in settled if (space in now.board.validated) not in _allowed_ticks(before, space)}
