@@ -60,7 +60,7 @@ def finetune(
         say("With neither your numbered cards nor a photo to hold out, the result cannot be recommended.")
 
     _stage(2, "Drawing scenes to measure on")
-    plain, with_mishaps, _ = validation_studios(materials, squared=False)
+    plain, with_mishaps, *_ = validation_studios(materials, squared=False)
     own_print = replace(plain, sharp=True, sleeves=plain.sleeves if plain.deck.rim is None else ("none",))
     write_scenes(own_print, work / "measuring", _MEASURING_SEED, scene_count)
 

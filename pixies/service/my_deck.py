@@ -68,8 +68,8 @@ def learn(keeper: Scorekeeper, cards: ShownCards, back: str | None = None) -> Re
 
 def _check_giants_are_wanted(known: Gallery) -> None:
     """A few cards of any game can pass for Giants, so they are taken only to fill a gap."""
-    were_laid_out = any(picture.place for picture in known.pictures.values())
-    if not were_laid_out and 2 * len(known.best.keys() & GIANTS) < len(GIANTS):
+    were_shown = any(p.place or (p.said in GIANTS and p.card is None) for p in known.pictures.values())
+    if not were_shown and 2 * len(known.best.keys() & GIANTS) < len(GIANTS):
         raise PixiesError(Text("These may not be Giants. Lay all 14 side by side for the first photo."))
     if GIANTS.keys() <= known.known.keys():
         raise PixiesError(Text("These are none of your 14 Giants."))

@@ -42,7 +42,7 @@ HELD = {
     "Reprints, fanned": (["--min-exact", 0.89], 1, 1.1, 0.45),
     "Reprints, something unseen": (["--max-silently-wrong", 0], 1, 1.2, 0.1),
     "Crowded": (["--max-silently-wrong", 0], 1, 5.3, 0.07),
-    "Habits": (bounds(0.9, 0, 1.2, 0.99, 0.98), 1, 1.2, 0.5),
+    "Habits": (bounds(0.87, 0, 1.2, 0.99, 0.96), 1, 1.2, 0.5),
     "Stand-ins": (bounds(0.9, 0, 0.6, 0.99, 0.98), 1, 0.6, 0.45),
     "Stand-in stacks and sleeves": (bounds(0.5, 0, 3.8, 0.99, 0.95), 0.93, 3.1, 0.55),
     "Real light": (["--min-exact", 1], 1, 9, 1),

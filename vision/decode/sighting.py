@@ -120,7 +120,7 @@ class Sighting:
                 causes[space] = "disputed"
             elif (shares > _WORTH_NAMING).any():
                 causes[space] = get_args(Cause)[shares.argmax()]
-            elif seen.logit > _NOT_BARE and seen.thing and not is_there.any():
+            elif seen.logit > _NOT_BARE and seen.thing and not (self.faces.is_card[is_there] > 0.5).any():
                 causes[space] = "covered"
         return causes
 

@@ -57,9 +57,9 @@ def on_a_page(visitor, address, seat_ids):
             visitor.do(action["action"], **action["arguments"])
         else:
             tap(visitor, address, LOOK)
-    for glance in button(visitor, address, "All is right")["glances"] if "All is right" in screen else ():
-        looks = [A_LOOK] * ("validated" in glance)
-        yield from ((seat_ids.index(glance["board"]), space) for space in (*glance["cards"], *looks))
+    glances = button(visitor, address, "All is right")["glances"] if "All is right" in screen else ()
+    yield from ((seat_ids.index(glance["board"]), space) for glance in glances for space in glance["cards"])
+    yield from ((seat_ids.index(glance["board"]), A_LOOK) for glance in glances if "validated" in glance)
 
 
 @pytest.mark.parametrize("is_a_table", [False, True])
