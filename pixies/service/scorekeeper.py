@@ -19,6 +19,7 @@ from pixies.service.rematching import rematched, what_changed
 from pixies.storage import entries, gallery, games, photos, seats, tables, unreachable
 from pixies.storage.gallery import StoredGallery
 from scoring.round_score import ROUNDS
+from scoring.spaces import GRID_SPACES
 from vision.decode.sightings import Sightings
 
 
@@ -82,6 +83,10 @@ class Scorekeeper:
                 changed += [seat] * (seat not in changed)
             elif seat.result.heeding(after.gallery.names) != seat.result:
                 game_ids.add(seat.game_id)
+        if after.gallery.to_match != before.gallery.to_match:
+            # Their Giants would else be matched anew at the next tap, and an Undo of that tap would not restore them.
+            open_seats = (seat for seat in seats.photographed_in_open_games(self.db) if seat not in changed)
+            changed += [seat for seat in open_seats if seat.result.cards.keys() - {*GRID_SPACES}]
         self._derive(changed, game_ids, revision, after)
 
     def _derive(self, changed: list[Seat], game_ids: Iterable[str], revision: int, stored: StoredGallery) -> None:

@@ -56,6 +56,12 @@ def relying_on(db: Connection, pictures_or_giants: Iterable[str]) -> list[Seat]:
     return _select(db, f"id IN (SELECT seat_id FROM relied_on WHERE subject IN {_AMONG})", listed)
 
 
+def photographed_in_open_games(db: Connection) -> list[Seat]:
+    """Of the games that have never been final."""
+    never_final = "SELECT id FROM games WHERE json_valid(game) AND NOT ifnull(json_extract(game, '$.was_final'), 0)"
+    return _select(db, f"photo NOT NULL AND game_id IN ({never_final})")
+
+
 def save(db: Connection, seat: Seat) -> None:
     result = seat.result
     db.execute(
