@@ -27,7 +27,7 @@ def with_cards_held(now: Tableau, before: Tableau, named_by_others: Container[st
 
 
 def with_ticks_held(now: Tableau, before: Tableau, answered: Container[str]) -> Tableau:
-    """Likewise. A player has `answered` for some ticks."""
+    """Puts back each settled tick that a correction moved. `answered` are the spaces whose tick a player gave."""
     in_question = {question.space for question in before.questions if question.kind == "validated"}
     settled = [space for space in now.board.faceup if space not in answered and space not in in_question]
     moved = {space for space in settled if (space in now.board.validated) not in _allowed_ticks(before, space)}

@@ -29,11 +29,11 @@ _SPACINGS = (
 )
 #: The lines of one direction that may be closed up, with their log-odds. A last line leaves no gap to close.
 _CLOSED = {(): 0, (0,): -2.5, (1,): -2.5}
-#: Spreads: of a card round its place, of a whole line, of the slant for each step, and of how far out a Giant lies.
+#: Standard deviations: of a card from its place, of a whole line, of the grid's slant, and of a Giant's distance.
 _CARD, _LINE, _SLANT, _GIANT = 0.14, 0.05, 0.09, 0.2
 #: The degrees of freedom of a card's distance from its place. Few, as now and then one lies far off.
 _TAIL = 5
-#: In spreads. A card with no number that lies further from a place would only bend the grid.
+#: A card with no number is not tried on a place that is more than so many standard deviations away.
 _FURTHEST = 4
 #: A card that ends further than this from its place is not on it.
 _ON_ITS_PLACE = 0.7

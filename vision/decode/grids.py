@@ -8,7 +8,7 @@ from scoring.spaces import GRID_SPACES
 from vision.decode.faces import ALLOWED, Faces
 from vision.decode.geometry import Geometry
 from vision.decode.grid_fit import Cards, Fit, fit_grid
-from vision.decode.lattice import IS_A_GIANTS, STEPS, Lattice
+from vision.decode.lattice import IS_FOR_A_GIANT, STEPS, Lattice
 from vision.decode.weights import Weights
 
 #: An anchor's number is this sure. A tableau has so many of them, and so many cards.
@@ -82,7 +82,7 @@ def _claim(lattice: Lattice, space: int, cards: Cards, card: int) -> tuple[float
     """How far a card lies from where that space's card may lie, and the chance that it belongs there."""
     offsets = (cards.centers[card] - lattice.places) / lattice.heading
     aside, out, is_usual = abs(offsets[space]), 0.0, False
-    if IS_A_GIANTS[space]:
+    if IS_FOR_A_GIANT[space]:
         axis = int(STEPS[space].argmin())
         far_end = np.flatnonzero((STEPS[:, axis] == 2) & (STEPS[:, 1 - axis] == STEPS[space, 1 - axis]))[0]
         here, there = (np.roll([offset.real, offset.imag], axis) for offset in offsets[[space, far_end]])

@@ -12,7 +12,7 @@ from vision.decode.weights import Weights
 
 #: The column and the row of each space. A Giant's side is -1.
 STEPS = np.array([POSITION[space][::-1] for space in SPACES], np.float64)
-IS_A_GIANTS = ~np.isin(SPACES, GRID_SPACES)
+IS_FOR_A_GIANT = ~np.isin(SPACES, GRID_SPACES)
 #: From column to column and from row to row, on real tables.
 USUAL_PITCH = np.array([1.2, 1.58])
 
@@ -30,7 +30,7 @@ class Lattice:
     belongs: tuple[float, ...] = (1,) * len(SPACES)
 
     @classmethod
-    def round_one_card(cls, space: int, center: complex, heading: complex) -> "Lattice":
+    def around_one_card(cls, space: int, center: complex, heading: complex) -> "Lattice":
         places = STEPS @ (USUAL_PITCH * (1, 1j) * heading)
         return cls(places - places[space] + center, heading)
 
@@ -43,7 +43,10 @@ class Lattice:
         """The 15 middles of a regular grid that covers the same cards, with no line closed up and no card astray."""
         belongs = np.array(self.belongs)
         closed = [{line for line in range(3) if not belongs[along == line].any()} for along in STEPS.T]
-        design, is_regular = np.column_stack([closed_up(*closed), np.ones(len(SPACES))]), (belongs == 1) & ~IS_A_GIANTS
+        design, is_regular = (
+            np.column_stack([closed_up(*closed), np.ones(len(SPACES))]),
+            (belongs == 1) & ~IS_FOR_A_GIANT,
+        )
         fitted = np.linalg.lstsq(design[is_regular], self.places[is_regular])[0]
         return np.asarray(STEPS @ fitted[:2] + fitted[2])
 
@@ -59,7 +62,7 @@ def closed_up(columns: Collection[int], rows: Collection[int]) -> Floats:
 
 def place_odds(geometry: Geometry, lattice: Lattice, weights: Weights) -> Floats:
     """Cards × spaces: how much likelier each card's pose is on that space than as a stray."""
-    scatter = np.where(IS_A_GIANTS, weights.giant_scatter, weights.scatter)
+    scatter = np.where(IS_FOR_A_GIANT, weights.giant_scatter, weights.scatter)
     squared = np.abs((geometry.centers[:, None] - lattice.places) / scatter) ** 2
     turned = (geometry.headings * np.conj(lattice.heading)).imag[:, None] ** 2
     far = (weights.scatter_tail / 2 + 1) * np.log1p(squared / weights.scatter_tail)

@@ -59,7 +59,7 @@ def sighting_of_one_card(evidence: Evidence, weights: Weights, space: str) -> Si
     central = min(cards, key=lambda n: np.linalg.norm(evidence.cards[n].corners_xy.mean(0) - middle_xy), default=None)
     if central is None or faces.contents[central] @ ALLOWED[index] < 0.5:
         raise NoTableauError(Text("This photo shows no card that can lie there; take that card whole, from above."))
-    lattice = Lattice.round_one_card(index, geometry.centers[central], geometry.headings[central])
+    lattice = Lattice.around_one_card(index, geometry.centers[central], geometry.headings[central])
     spaces = tuple(SeenSpace(0, thing=float(own != space)) for own in SPACES)
     return Sighting(replace(evidence, cards=(evidence.cards[central],)), weights, lattice, np.ones(1), spaces)
 

@@ -11,7 +11,7 @@ from vision.arrays import Floats, project, rotation
 from vision.decode.contents import Contents, weigh_contents
 from vision.decode.faces import CONTENTS, Faces, weigh_faces
 from vision.decode.geometry import Geometry
-from vision.decode.lattice import IS_A_GIANTS, Lattice
+from vision.decode.lattice import IS_FOR_A_GIANT, Lattice
 from vision.decode.weights import Weights
 from vision.decoded import Answers, Cause
 from vision.evidence import Evidence, SeenCard, SeenSpace
@@ -138,7 +138,7 @@ class Sighting:
 
     def weigh(self, answers: Answers, leaning: Floats | float = 1) -> Contents:
         """What this one photo says of the contents."""
-        weights, beyond = self.weights, self._hidden_by[:, -1] * IS_A_GIANTS
+        weights, beyond = self.weights, self._hidden_by[:, -1] * IS_FOR_A_GIANT
         looks = np.ones((len(SPACES), len(CONTENTS)))
         # A card that lies there explains the look whether or not it belongs to the space.
         inside = np.abs(self.geometry.centers[:, None] - self.lattice.places) < _ON_THE_SPACE
@@ -147,7 +147,9 @@ class Sighting:
         # Nor can a hidden space look bare, whatever the network has learnt of where people put things.
         in_sight = np.interp(self.hidden - beyond, _NO_TELLING, (1, 0))
         trust = np.where(logits > 0, weights.space_trust * unexplained, weights.bare_trust * in_sight)
-        has_a_spare_card = (inside * self.faces.numbers.max(1, keepdims=True)).max(0) * IS_A_GIANTS > _PLAINLY_NUMBERED
+        has_a_spare_card = (inside * self.faces.numbers.max(1, keepdims=True)).max(
+            0
+        ) * IS_FOR_A_GIANT > _PLAINLY_NUMBERED
         looks[:, -1] = np.exp(_SPARE_CARD * has_a_spare_card - trust * logits)
         undetected = np.interp(self.hidden, _HARD_TO_DETECT, (weights.undetected, weights.hidden_card))
         undetected += weights.giant_beyond_frame * beyond
