@@ -10,7 +10,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -55,8 +55,21 @@ def _reading() -> Iterator[None]:
             raise PhotoError(NO_MEMORY) from None
 
 
-@lru_cache(maxsize=2)
 def load_networks(folder: Path | None) -> Networks:
+    """They are loaded again once a file in the folder has changed, as after another run of fine-tuning."""
+    files = sorted(folder.glob("*.onnx")) + sorted(folder.glob("*.json")) if folder else []
+    return _load_networks(folder, tuple(map(_last_change, files)))
+
+
+def _last_change(path: Path) -> tuple[int, ...]:
+    with suppress(OSError):  # loading will say what is wrong
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return ()
+
+
+@lru_cache(maxsize=2)
+def _load_networks(folder: Path | None, _last_changes: object) -> Networks:
     from vision.networks import Networks
 
     return Networks.load(folder)

@@ -84,18 +84,17 @@ def finetune(
 
     def compared(title: str, paths: Sequence[Path]) -> Comparison:
         comparison = Comparison(title, *(measure(paths, networks, deck, title) for networks in both))
-        say(f"\n{comparison.table()}")
+        say("", *comparison.table().splitlines())
         return comparison
 
     on_photos = compared("Photos held out", held_out) if held_out else None
     on_scenes = compared("New drawn scenes", sorted((work / "measuring").glob("*.jpg")))
     is_better, why = advice(on_photos, on_scenes, has_numbered)
     shutil.rmtree(work)  # only a stopped run is resumed; the next may have other photos
-    say(
-        f"\nRecommended: {why}.\nUse it with: pixies serve --models {out}"
-        if is_better
-        else f"\nNot recommended: {why}."
-    )
+    if is_better:
+        say("", f"Recommended: {why}.", f"Use it with: pixies serve --models {out}")
+    else:
+        say("", f"Not recommended: {why}.")
     return is_better
 
 

@@ -57,7 +57,7 @@ def run(args: Namespace) -> int:
         ask_about(_stored, partial(_answer, bool(shown)))
     data_folder(home()).write_files_due([gallery.FOLDER])  # an earlier run may have failed to
     stored = _stored()
-    say(json.dumps(_report(stored) | {"errors": errors}) if args.json else _text(stored))
+    say(json.dumps(_report(stored) | {"errors": errors})) if args.json else say(*_lines(stored))
     for problem in stored.problems:
         warn(problem)
     if args.export:
@@ -115,7 +115,7 @@ def _report(stored: StoredGallery) -> dict[str, Any]:
     }
 
 
-def _text(stored: StoredGallery) -> str:
+def _lines(stored: StoredGallery) -> list[str]:
     cards, known = stored.gallery, stored.known_jpegs
     lines = [f"Giants: {len(known.keys() & GIANTS)} of {len(GIANTS)} known"]
     if cards.unnamed or cards.best.keys() & GIANTS:
@@ -131,7 +131,7 @@ def _text(stored: StoredGallery) -> str:
             f"Not named yet: {len(cards.unnamed)}. Run `pixies deck` in a terminal, or open My deck on a page."
         )
         lines += [f"  {stored.file_of(asked.picture.id)}: {' or '.join(asked.options)}" for asked in cards.unnamed]
-    return "\n".join(lines)
+    return lines
 
 
 def _state(cards: Gallery, giant: str) -> str:

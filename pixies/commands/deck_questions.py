@@ -16,7 +16,7 @@ def ask_about(load: Callable[[], StoredGallery], answer: Callable[[str, str | No
     """`answer` takes a picture, and its Giant or None. The end of the input leaves the rest unnamed."""
     while unnamed := (stored := load()).gallery.unnamed:
         picture = unnamed[0].picture
-        warn(f"\n{place_text(picture.place)} What does this Giant do? Its picture is {stored.file_of(picture.id)}")
+        warn("", f"{place_text(picture.place)} What does this Giant do? Its picture is {stored.file_of(picture.id)}")
         try:
             answer(picture.id, _choice(unnamed[0]))
         except EOFError:

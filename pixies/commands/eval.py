@@ -35,7 +35,8 @@ def run(args: Namespace) -> int:
         say(json.dumps({"measures": report, "failures": [*map(_failure, failures)], "errors": errors}))
     else:
         for failure in failures:
-            say("\n  ".join(_failure_lines(failure)))
+            name, *details = _failure_lines(failure)
+            say(name, *(f"  {line}" for line in details))
         for name, measure in found.items():
             if measure.out_of:
                 say(f"{TITLES[name]:<38}{rate_text(name, measure):>7}  ({measure.count} of {measure.out_of})")

@@ -33,7 +33,7 @@ def run(args: Namespace) -> int:
             else:
                 complain(name, error)
         else:
-            say(json.dumps(scored.as_one_input()) if args.json else scored.to_text())
+            say(json.dumps(scored.as_one_input())) if args.json else say(*scored.lines())
             status = status if annotated.write(name, scored) else 1
     return status
 

@@ -24,7 +24,8 @@ def asked_in_the_terminal(table: Round, names: Sequence[str], little_giants: boo
         while ask := next(filter(matters, table.asks), None):
             seat, result = int(ask.seat.id), ask.seat.result
             center, whose = table.center_of(seat), f", tableau {seat + 1}" * (len(table.views) > 1)
-            warn(f"\n{names[table.views[seat].source]}{whose}" + (f", {place_in_words(center)}" if center else ""))
+            where = f", {place_in_words(center)}" if center else ""
+            warn("", f"{names[table.views[seat].source]}{whose}{where}")
             if isinstance(ask, WhichCard):
                 space, options = ask.question.space, [*map(str, ask.question.options)]
                 warn(in_full(ask.question))
@@ -40,7 +41,7 @@ def _card(offered: Sequence[str], possible: Sequence[str]) -> str:
 
 def _look(look: Look, little_giants: bool) -> Iterator[Answer]:
     result = look.seat.result
-    warn("\n".join([*board_lines(result.board, result.undecided), REASONS["unseen_stack"]]))
+    warn(*board_lines(result.board, result.undecided), REASONS["unseen_stack"])
     faceup, shown = result.board.faceup.keys(), " ".join(result.validated) or "none"
     while True:
         typed = typed_line(f"Type the numbers of all the validated cards, 0 for none, or just Enter for {shown}: ")

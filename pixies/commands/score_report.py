@@ -121,18 +121,19 @@ class ScoredInput:
             "center": self.center,
         }
 
-    def to_text(self) -> str:
+    def lines(self) -> list[str]:
         expansion = "with" if self.score.flower_power else "without"
         where = f", {place_in_words(self.center)}" if self.center else ""
         lines = [f"{self.name}{where}: round {self.score.round_number}, {expansion} Flower Power", ""]
-        lines += [*board_lines(self.board, self.undecided), "", str(self.score) + "  provisional" * (not self.is_final)]
+        breakdown = str(self.score) + "  provisional" * (not self.is_final)
+        lines += [*board_lines(self.board, self.undecided), "", *breakdown.splitlines()]
         lines += [f"  Check {space_name(q.space)}: {_choices(q)}" for q in self.source.questions]
         if stacks := [question.space for question in self.unseen if question.kind == "validated"]:
             lines.append(f"  Unseen: a card may lie squarely under {', '.join(stacks)}.")
         if places := [space_name(question.space) for question in self.unseen if question.kind == "card"]:
             lines.append(f"  Unseen: a Giant may lie out of the frame, {', '.join(places)}.")
         lines += [f"  Warning: {warning.message}" for warning in self.warnings]
-        return "\n".join(lines) + "\n"
+        return [*lines, ""]
 
 
 @dataclass(frozen=True)
@@ -153,11 +154,14 @@ class ScoredRound:
         line["warnings"] += map(asdict, (*self.of_the_central, *self.warnings))
         return line | ({"tableaux": self.tableaux_as_dicts()} if self.is_a_table else {})
 
-    def to_text(self) -> str:
+    def lines(self) -> list[str]:
         if not self.is_a_table:
-            return self.tableaux[0].to_text()
-        lines = [f"Tableau {number}, in {tableau.to_text()}" for number, tableau in enumerate(self.tableaux, 1)]
-        return "\n".join([*lines, *(f"Warning: {warning.message}" for warning in self.warnings)])
+            return self.tableaux[0].lines()
+        lines = []
+        for number, tableau in enumerate(self.tableaux, 1):
+            heading, *rest = tableau.lines()
+            lines += [f"Tableau {number}, in {heading}", *rest]
+        return [*lines, *(f"Warning: {warning.message}" for warning in self.warnings)]
 
 
 def place_in_words(center: tuple[float, float]) -> str:

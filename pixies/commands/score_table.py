@@ -46,7 +46,7 @@ def run(jobs: Sequence[tuple[str, PixiesError | None]], args: Namespace) -> int:
         }
         say(json.dumps(report))
     else:
-        say(scored.to_text()) if scored.tableaux else warn("No tableau was scored.")
+        say(*scored.lines()) if scored.tableaux else warn("No tableau was scored.")
         for name, problem in errors:
             complain(name, problem)
     annotated = AnnotatedPhotos(args.annotate)

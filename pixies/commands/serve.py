@@ -17,7 +17,7 @@ from pixies.hosting.gates import public_site
 from pixies.hosting.group_admission import Site
 from pixies.hosting.lan import Phones
 from pixies.hosting.lan_secret import lan_secret
-from pixies.hosting.owner import OWNERS_KEY
+from pixies.hosting.owner import OWNERS_KEY, new_ticket
 from pixies.storage.deck_file import hosts_deck
 from pixies.words.terminal import say, warn
 from scoring.errors import PixiesError
@@ -55,8 +55,8 @@ def run(args: Namespace) -> int:
 
 
 def open_browser(address: str) -> None:
-    """A moment later, when the server listens."""
-    threading.Timer(0.5, webbrowser.open, [address]).start()
+    """A moment later, when the server listens. The ticket lets the browser in, whichever program that is."""
+    threading.Timer(0.5, webbrowser.open, [f"{address}?owner={new_ticket()}"]).start()
 
 
 def allow_many_connections() -> None:
@@ -78,19 +78,18 @@ def _check_port(address: str, port: int) -> None:
 
 
 def announce(address: str, site: Site | None, phones: Phones) -> str:
-    """Prints where the pages are. The address that it returns has no secret, as it may go on a command line."""
+    """Prints where the pages are. The address that it returns has no secret in it."""
     root = f"http://{LOOPBACK}:{phones.port}{phones.base}"
     if site:
         say(f"Listening on http://{address}:{phones.port}/ for {site.origin}")
         return root
-    say(
-        f"On this computer: {root}{f'?key={phones.secret}' if phones.secret else ''}\nThe workbench:    {root}workbench"
-    )
+    say(f"On this computer: {root}{f'?key={phones.secret}' if phones.secret else ''}")
+    say(f"The workbench:    {root}workbench")
     say(f"If those turn you away, open this once, and keep it to yourself: {root}?owner={OWNERS_KEY}")
     if not phones.secret:
         say(f"To let phones in, stop this and start it again with {phones.flag} at the end.")
     elif links := phones.links:
-        say("On a phone:       " + "\n              or: ".join(links))
+        say(f"On a phone:       {links[0]}", *(f"              or: {link}" for link in links[1:]))
         print_qr_code(links[0])
     else:
         warn("This computer is on no network; join the phones' Wi-Fi and start again.")

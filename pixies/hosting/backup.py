@@ -51,7 +51,7 @@ def restore(home: Path, given: Archive, chosen: list[str], may_replace: bool) ->
                 restored.problems.append(f"{folder.path} was left as it is. {error}")
                 del unpacked[group]
         if not unpacked:
-            raise PixiesError("\n".join(restored.problems))
+            raise PixiesError(" ".join(restored.problems))
         if replaces:
             restored.kept = restoring.place_for_replaced(home)
             with writing_safely(restored.kept) as file:

@@ -3,31 +3,36 @@
 import secrets
 
 from markupsafe import Markup
-from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from pixies.hosting import owner
 from pixies.hosting.admission import Admission, hand_over
-from pixies.hosting.owner import OWNERS_KEY, is_own_program, looks_local
+from pixies.hosting.local_programs import is_another_users, is_owners_program
 from pixies.words.translator import Translator, language_for
 from scoring.text import Text
 
 _LASTS_SECONDS = 30 * 24 * 3600
 #: The gate sets this header itself, whatever a request has, as Streamlit shows its script only the headers.
 OWNERS_HEADER = "pixies-is-owners"
-_ONLY_HERE = Text("This opens only on the computer that runs the scorer, by the links that it printed there.")
+_ONLY_HERE = Text("This opens only on the computer that runs the scorer.")
 _PRIVATE = Text("This table is private. Scan the QR code, or open the link, that the laptop shows.")
+_FOR_THE_OWNER = (
+    Text("If you started it, open the link with ?owner= that it printed."),
+    Text("To serve it behind a proxy, start it with --public and its address, or set PIXIES_PUBLIC_URL."),
+)
 _TURNED_AWAY = Markup("""<!doctype html><html lang="{}"><meta name="viewport" content="width=device-width">
 <meta name="color-scheme" content="light dark"><title>Pixies Scorer</title>
-<p style="font: 1.1rem sans-serif; margin: 2rem 1rem">{}</p>""")
+<body style="font: 1.1rem sans-serif; margin: 2rem 1rem"><p>{}""")
 
 
-def turned_away(request: HTTPConnection, why: Text) -> ASGIApp:
+def turned_away(request: HTTPConnection, *paragraphs: Text) -> ASGIApp:
     language = language_for(None, request.headers.get("accept-language", ""))
-    page = HTMLResponse(_TURNED_AWAY.format(language, Translator(language)(why)), 403)
+    why = Markup("<p>").join(map(Translator(language), paragraphs))
+    page = HTMLResponse(_TURNED_AWAY.format(language, why), 403)
     return page if request.scope["type"] == "http" else WebSocketClose(1008)
 
 
@@ -71,6 +76,15 @@ def _port(request: HTTPConnection) -> int:
     return int((request.scope.get("server") or ("", 0))[1] or 0)
 
 
+def _takes_a_ticket(request: HTTPConnection) -> bool:
+    """Another account may have read the ticket off the browser's command line, and be quicker than the browser."""
+    ticket, scope = request.query_params.get("owner", ""), request.scope
+    if scope["type"] != "http" or not owner.is_a_ticket(ticket) or is_another_users(scope["client"], scope["server"]):
+        return False
+    owner.use_up(ticket)
+    return True
+
+
 class PrivateGate:
     """Lets in this computer's owner, and whoever knows the `secret`, if there is one."""
 
@@ -80,21 +94,20 @@ class PrivateGate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
-        request, refusal = HTTPConnection(scope), _PRIVATE if self._secret else _ONLY_HERE
-        guests, owners = _Key(request, "key", self._secret), _Key(request, "owner", OWNERS_KEY)
+        request = HTTPConnection(scope)
+        guests, owners = _Key(request, "key", self._secret), _Key(request, "owner", owner.OWNERS_KEY)
         if _is_asked_by_another_site(request):
-            return await turned_away(request, refusal)(scope, receive, send)
-        is_local = looks_local(request)
+            return await self._refusal(request)(scope, receive, send)
+        is_local = owner.looks_local(request)
         if guests.is_in_link:  # on this computer, a bare address may lead to the workbench
             return await guests.moved_to_a_cookie("view=home" * is_local)(scope, receive, send)
-        if is_local and owners.is_in_link:
+        has_key = is_local and (owners.is_in_link or _takes_a_ticket(request) or owners.is_kept)
+        is_owner = has_key or (is_local and await is_owners_program(scope["client"], scope["server"]))
+        if is_owner and scope["type"] == "http" and "owner" in request.query_params:
             return await owners.moved_to_a_cookie()(scope, receive, send)
-        is_owner = is_local and (
-            owners.is_kept or await run_in_threadpool(is_own_program, scope["client"], _port(request))
-        )
         MutableHeaders(scope=scope)[OWNERS_HEADER] = "yes" if is_owner else "no"
         if not (is_owner or guests.is_kept):
-            return await turned_away(request, refusal)(scope, receive, send)
+            return await self._refusal(request)(scope, receive, send)
         if self._admission:
             hand_over(request, self._admission)
 
@@ -104,3 +117,8 @@ class PrivateGate:
             await send(message)
 
         await self._app(scope, receive, send_with_key)
+
+    def _refusal(self, request: HTTPConnection) -> ASGIApp:
+        is_a_phone = self._secret and not (owner.is_from_loopback(request) or owner.is_relayed(request))
+        advice = () if is_a_phone else _FOR_THE_OWNER
+        return turned_away(request, _PRIVATE if self._secret else _ONLY_HERE, *advice)

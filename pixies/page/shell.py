@@ -45,12 +45,12 @@ def asset(request: Request) -> Response:
     return Response(status_code=404)
 
 
-def service_worker(_request: Request) -> Response:
+def service_worker(request: Request) -> Response:
     """Its text changes with the files that it keeps, which is how a browser knows to renew it."""
     kept = [f"{ASSETS}/{name}" for name in _FILES if _NEEDED_OFFLINE.fullmatch(name)]
-    script = (
-        f"const ASSETS = {json.dumps(ASSETS)}, FILES = {json.dumps(kept)};\n".encode() + _FILES[_WORKER].read_bytes()
-    )
+    given = {"ASSETS": ASSETS, "FILES": kept, "IS_PUBLIC": Visitor.of(request).admission.is_public}
+    script = "".join(f"const {name} = {json.dumps(value)};\n" for name, value in given.items())
+    script += _FILES[_WORKER].read_text("utf-8")
     return Response(script, media_type=_MEDIA_TYPES[".js"], headers={"Cache-Control": "no-cache"})
 
 

@@ -58,10 +58,17 @@ def game_to_csv(game: Game, say: Callable[[Text], str]) -> bytes:
     writer.writerow(map(say, header))
     status = [say(Text("provisional"))] * game.provisional
     for standing in game.standings:
-        # A spreadsheet would run such a name as a formula; the apostrophe marks it as text.
-        name = "'" * as_seen(standing.player).startswith(("=", "+", "-", "@")) + standing.player
-        writer.writerow([standing.place, name, *standing.rounds, standing.total, *status])
+        writer.writerow([standing.place, _without_formulas(standing.player), *standing.rounds, standing.total, *status])
     return text.getvalue().encode("utf-8-sig")  # the mark makes Excel read accents
+
+
+def _without_formulas(name: str) -> str:
+    """An apostrophe marks a cell as text. In many countries a spreadsheet begins a new cell at each semicolon."""
+
+    def as_text(cell: str) -> str:
+        return "'" * as_seen(cell).lstrip('" ').startswith(("=", "+", "-", "@")) + cell
+
+    return ";".join(map(as_text, name.split(";")))
 
 
 def bg_stats_link(game: Game) -> str:

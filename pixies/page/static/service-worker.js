@@ -1,6 +1,7 @@
-// Lets the page open with no connection. The server puts ASSETS and FILES in front of this.
+// Lets the page open with no connection. The server puts ASSETS, FILES and IS_PUBLIC in front of this.
 
 const SLOW_MS = 2500;
+const FIRST_PROXY_ERROR = 502;
 const PAGE = "offline.html";
 const CACHE = registration.scope + ASSETS;
 
@@ -21,18 +22,33 @@ async function activate() {
 
 const kept = (request) => caches.match(request, { cacheName: CACHE, ignoreVary: true });
 
-// The server's own page comes first, as it may be a newer one.
-async function page(request) {
-  const fresh = fetch(request);
-  const answer = await Promise.race([fresh.catch(() => {}), new Promise((resolve) => setTimeout(resolve, SLOW_MS))]);
-  if (answer?.headers.has("Pixies-Reply") || answer?.type === "opaqueredirect") return answer;
-  return (await kept(PAGE)) ?? fresh;
+// Only a public server has a proxy, which answers with an error of its own while the scorer is down.
+const isDown = (answer) => !answer || (IS_PUBLIC && answer.status >= FIRST_PROXY_ERROR && !answer.headers.has("Pixies-Reply"));
+// A redirect does not tell whose it is.
+const isAnotherApps = (answer) => !isDown(answer) && !answer.headers.has("Pixies-Reply") && answer.type !== "opaqueredirect";
+
+// Whoever answers comes first: the scorer may have a newer page, and port 8501 is every Streamlit app's.
+async function page(event) {
+  const fresh = fetch(event.request);
+  const answered = fresh.catch(() => {});
+  const inTime = await Promise.race([answered, new Promise((resolve) => setTimeout(resolve, SLOW_MS))]);
+  const keptPage = isDown(inTime) && (await kept(PAGE));
+  event.waitUntil(answered.then((answer) => isAnotherApps(answer) && makeWay(keptPage && event.resultingClientId)));
+  return keptPage || fresh;
+}
+
+// Leaves the address to the other app, and reloads the tab that gave up waiting for it. The outbox stays.
+async function makeWay(tabId) {
+  await caches.delete(CACHE);
+  const tab = tabId && (await clients.get(tabId));
+  await registration.unregister();
+  if (tab) tab.postMessage("reload");
 }
 
 addEventListener("install", (event) => event.waitUntil(install()));
 addEventListener("activate", (event) => event.waitUntil(activate()));
 addEventListener("fetch", (event) => {
   const { request } = event;
-  if (request.mode === "navigate" && request.url.split(/[?#]/)[0] === registration.scope) event.respondWith(page(request));
+  if (request.mode === "navigate" && request.url.split(/[?#]/)[0] === registration.scope) event.respondWith(page(event));
   else if (request.url.startsWith(`${CACHE}/`)) event.respondWith(kept(request).then((file) => file ?? fetch(request)));
 });

@@ -46,7 +46,6 @@ def ask_for_run(last: Run | None) -> Run | None:
     if folder is None or (folder == examples_folder() and not any(folder.glob("[!.]*"))):
         raise PixiesError(NO_EXAMPLES if folder else "Type a folder of labelled photos first.")
     models = [first, *filter(None, [second])]
-    load_networks.cache_clear()  # a folder may have been fine-tuned again
     for own in models:
         load_networks(own)
     try:

@@ -44,4 +44,9 @@ export function offlineScreen() {
 }
 
 // Only a secure address may have a service worker.
-export const keepThePage = () => navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+export function keepThePage() {
+  if (!navigator.serviceWorker) return;
+  // The worker sends a message when another app turns out to have this address.
+  navigator.serviceWorker.onmessage = () => location.reload();
+  navigator.serviceWorker.register("service-worker.js").catch(() => {});
+}

@@ -7,6 +7,8 @@ const QUALITY = 0.9;
 const [PROXY_BYTES, FEWEST_BYTES] = [1_000_000, 400_000];
 // Each is a share of the photo's sides, and a quality. Small symbols suffer more from the first.
 const SMALLER = [[1, 0.8], [1, 0.65], [0.85, 0.65], [0.7, 0.65], [0.55, 0.65], [0.4, 0.65]];
+// Safari's private mode may add noise to what a canvas gives back, so an opaque pixel need not read 255.
+const LEAST_ALPHA = 200;
 
 // Gives nothing where the file is cut off.
 async function encoded(image, scale, quality) {
@@ -17,7 +19,7 @@ async function encoded(image, scale, quality) {
   context.drawImage(image, 0, 0, width, height);
   // Some browsers leave the rest of such a file clear, and a canvas that is too large stays so.
   const corners = [[0, 0], [width - 1, height - 1]];
-  if (corners.some(([x, y]) => context.getImageData(x, y, 1, 1).data[3] < 255)) return;
+  if (corners.some(([x, y]) => context.getImageData(x, y, 1, 1).data[3] < LEAST_ALPHA)) return;
   return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", quality));
 }
 
