@@ -17,6 +17,8 @@ from scoring.text import Text
 FORMAT = 1
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
+#: For the lists and texts that a file's reader looks at. Both are about twice what any real file needs.
+MAX_ITEMS, MAX_WORD = 200, 200
 
 _Read = TypeVar("_Read")
 _SIDES = {"top": TOP_SPACES, "left": LEFT_SPACES}
@@ -129,6 +131,17 @@ def parse_json(data: bytes) -> Any:
     return well_formed(value)
 
 
+def check_sizes(value: object, key: str) -> None:
+    """Call it on what a file has under `key` before any work on that, so that no file can hold the scorer up."""
+    if isinstance(value, str) and len(value) > MAX_WORD:
+        raise BoardError(Text('"{key}" holds a text of over {limit} characters.', key=key, limit=MAX_WORD))
+    if isinstance(value, dict | list):
+        if len(value) > MAX_ITEMS:
+            raise BoardError(Text('"{key}" holds a list of over {limit} entries.', key=key, limit=MAX_ITEMS))
+        for item in value.values() if isinstance(value, dict) else value:
+            check_sizes(item, key)
+
+
 def well_formed(value: Any) -> Any:
     """A JSON value without halves of characters, which JSON can escape but no database or reply can hold."""
     return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="ignore"))
@@ -175,7 +188,9 @@ def _check_depth(value: object, levels_left: int) -> None:
 
 
 def _fields(value: dict[Any, Any], known: tuple[str, ...], where: str) -> dict[str, Any]:
-    fields = {_clean(str(key)): item for key, item in value.items()}
+    if len(value) > MAX_ITEMS:
+        raise BoardError(Text("{where} has over {limit} keys.", where=where, limit=MAX_ITEMS))
+    fields = {_clean(str(key)[:MAX_WORD]): item for key, item in value.items()}
     if not fields.keys() & known:
         near = [match for key in fields for match in get_close_matches(key[:60], known, n=1)]
         raise BoardError(Text('{where} has no "{key}" key.', where=where, key=near[0] if near else known[1]))
@@ -192,6 +207,7 @@ def _read_cell(space: str, cell: object) -> tuple[str, bool]:
     if cell is None:
         return EMPTY, False
     if isinstance(cell, str):
+        check_sizes(cell, "card")
         return _clean(cell), False
     if not isinstance(cell, dict):
         raise BoardError(Text('Space {space} must hold null, {{"facedown": true}} or {{"card": "<id>"}}.', space=space))
@@ -216,4 +232,5 @@ def _read_cell(space: str, cell: object) -> tuple[str, bool]:
         return FACEDOWN, validated
     if not isinstance(card, str):
         raise BoardError(Text('On space {space}, "card" must be a card id in quotes.', space=space))
+    check_sizes(card, "card")
     return _clean(card), validated

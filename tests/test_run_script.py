@@ -28,7 +28,8 @@ def script(path, text):
     path.chmod(0o755)
 
 
-def test_it_says_which_python_it_needs_and_mends_its_environment(tmp_path):
+@pytest.fixture
+def tools_and_clone(tmp_path):
     tools, clone = tmp_path / "bin", tmp_path / "clone"
     for folder in (tools, clone / ".venv/bin"):
         folder.mkdir(parents=True)
@@ -36,6 +37,20 @@ def test_it_says_which_python_it_needs_and_mends_its_environment(tmp_path):
         (tools / tool).symlink_to(shutil.which(tool))
     for name in ("run", "pyproject.toml"):
         shutil.copy(ROOT / name, clone)
+    return tools, clone
+
+
+@pytest.mark.parametrize(("mac", "is_refused"), [("12.7.6", True), ("10.15.7", True), ("13.0", False), ("26.1", False)])
+def test_an_old_mac_is_told_before_anything_is_installed(tools_and_clone, tmp_path, mac, is_refused):
+    tools, clone = tools_and_clone
+    script(tools / "python3", PYTHON)
+    (tmp_path / "sitecustomize.py").write_text(f"import platform; platform.mac_ver = lambda: ({mac!r},)")
+    run = subprocess.run([clone / "run"], env={"PATH": tools, "PYTHONPATH": tmp_path}, capture_output=True, text=True)
+    assert ("needs macOS 13" in run.stderr, run.returncode, "Installing" not in run.stderr) == (is_refused,) * 3
+
+
+def test_it_says_which_python_it_needs_and_mends_its_environment(tools_and_clone, tmp_path):
+    tools, clone = tools_and_clone
     for too_old in (tools / "python3", clone / ".venv/bin/python", clone / ".venv/bin/pip"):
         script(too_old, "#!/bin/sh\nexit 1")
 

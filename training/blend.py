@@ -8,17 +8,20 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-import torch
 
+from training.command import faults_explained
 from training.crops import Crops
-from training.export import export
 from training.manifest import entry_of, record
-from training.tasks import TASKS
-from training.weights import TO_UNFOLD, load_weights
 
 
 def blend(earlier: Path, later: Path, share: float, crops: Path, folder: Path) -> None:
     """`share` is the later one's."""
+    import torch
+
+    from training.export import export
+    from training.tasks import TASKS
+    from training.weights import TO_UNFOLD, load_weights
+
     name, networks = later.stem, [TASKS[later.stem].build() for _ in range(2)]
     examples = Crops(crops, name).sample(np.random.default_rng(0), TO_UNFOLD)[0]
     for network, path in zip(networks, (earlier, later), strict=True):
@@ -38,4 +41,5 @@ if __name__ == "__main__":
     parser.add_argument("--crops", type=Path, required=True, metavar="DIR", help="from training.crops")
     parser.add_argument("--share", type=float, default=0.5, help="of the later one")
     args = parser.parse_args()
-    blend(args.earlier, args.later, args.share, args.crops, args.out)
+    with faults_explained():
+        blend(args.earlier, args.later, args.share, args.crops, args.out)

@@ -2,25 +2,21 @@
 
 import argparse
 import shutil
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-
-import torch
 
 from pixies.words.terminal import say
 from scoring.cards import CARDS
 from scoring.errors import PixiesError
 from training.calibrate import calibrate
+from training.command import faults_explained
 from training.comparison import Comparison, advice, measure
-from training.fit import Length
 from training.generate import Materials, add_source_options, write_scenes
 from training.manifest import entry_of, record
 from training.own_art import gather_art
 from training.own_photos import OwnPhotos, prepare
 from training.recipe import validation_studios
-from training.tuning import Tuning
 from vision.networks import SHIPPED, WEIGHTS_FILE, Networks
 
 #: With the reading, fitting and measuring round it, this stays within half an hour on two cores.
@@ -41,6 +37,9 @@ def finetune(
     minutes: float = MINUTES,
 ) -> bool:
     """Writes the models into `out`, and says whether they are better than the shipped ones."""
+    from training.fit import Length
+    from training.tuning import Tuning
+
     if out.resolve() == SHIPPED.resolve():
         raise PixiesError("That folder holds the shipped models; name another for the result.")
     work, shipped = out / ".finetune-work", Networks.load()
@@ -117,13 +116,11 @@ def main() -> None:
     parser.add_argument("--steps", type=int, help="train for so many steps instead")
     parser.add_argument("--scenes", type=int, default=SCENES, help=f"drawn scenes to measure on (default: {SCENES})")
     args = parser.parse_intermixed_args()
-    torch.set_flush_denormal(True)
-    try:
+    with faults_explained():
+        import torch
+
+        torch.set_flush_denormal(True)
         finetune(args.photos, args.out, Materials.of(args), args.steps, max(args.scenes, 4), args.minutes)
-    except PixiesError as error:
-        sys.exit(str(error))
-    except KeyboardInterrupt:
-        sys.exit("Stopped. The same command goes on from here.")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,11 @@ from training.scenes.finish import SLEEVE_KINDS
 from training.scenes.layout import VISIBLE_HABITS, Habit
 from training.scenes.render import Studio
 from training.scenes.reprint import Reprinter
+from vision.networks import NAMES
+
+DECODING = "decoding"
+#: What a run can make.
+PARTS = [*NAMES, DECODING]
 
 _SNUG = 0.12
 

@@ -81,6 +81,7 @@ class _ToTheWorkbench:
 
 
 async def _sweep_hourly(site: Site) -> None:
+    await asyncio.to_thread(site.groups.finish_deleting)
     while True:
         await asyncio.to_thread(site.groups.sweep)
         await asyncio.sleep(limits.HOUR)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pixies.hosting import backup
 from pixies.hosting.groups import link_to
-from pixies.hosting.served_at import public_address
+from pixies.hosting.served_at import UNKNOWN_ADDRESS, public_address
 from pixies.storage.files import home
 from pixies.storage.housekeeping import tidy_up
 from pixies.storage.unpacking import Archive
@@ -34,6 +34,9 @@ def run(args: Namespace) -> int:
     for problem in restored.problems:
         warn(problem)
     warn(f"{'The rest of ' * bool(restored.problems)}{home()} is restored.")
+    for group, secret in restored.new_links.items():
+        warn(f"The link of the group {group} was lost. This new one lets its players in:")
+        say(link_to(public_address(home()) or UNKNOWN_ADDRESS, secret))
     if restored.kept:
         warn(f"What it held before is in {restored.kept}; delete that once all is well.")
     return int(bool(restored.problems))

@@ -17,9 +17,13 @@ from scoring.errors import PixiesError
 
 @dataclass
 class Restored:
-    """`kept` is where the replaced data is. Each of the `problems` is a folder that was left as it is."""
+    """`kept` is where the replaced data is. Each of the `problems` is a folder that was left as it is.
+
+    `new_links` has the secret of each group whose link was lost.
+    """
 
     kept: Path | None = None
+    new_links: dict[str, str] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
 
 
@@ -32,6 +36,11 @@ def back_up(home: Path, target: IO[bytes]) -> list[str]:
             if (access := groups.access_file(group)) is not None:  # it may have been deleted just now
                 backup.writestr(f"{GROUPS}/{group}/{ACCESS}", access)
                 problems += archive.add_even_if_damaged(backup, groups.folder(group), f"{GROUPS}/{group}/")
+                if groups.is_damaged(group):
+                    problems.append(
+                        f"{home / GROUPS / group / ACCESS} is missing or damaged, so nobody can open that group. "
+                        f"Its games are in the backup; restoring it with --group {group} gives it a new link."
+                    )
     return problems
 
 
@@ -59,8 +68,8 @@ def restore(home: Path, given: Archive, chosen: list[str], may_replace: bool) ->
         for group, source in unpacked.items():
             if group or restoring.holds_anything(source) or folders[group].database.exists():
                 restoring.restore(folders[group], source)
-            if group:
-                groups.bring_back(group, given.read(f"{GROUPS}/{group}/{ACCESS}") or b"")
+            if group and (secret := groups.bring_back(group, given.read(f"{GROUPS}/{group}/{ACCESS}") or b"")):
+                restored.new_links[group] = secret
     return restored
 
 

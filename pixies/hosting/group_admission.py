@@ -18,7 +18,7 @@ from pixies.storage.folder import GROUP_ID, DataFolder
 from scoring.errors import PixiesError
 from scoring.text import Text
 
-LEFT_BEHIND = Text("This phone is no longer in that group: it was deleted, or its link was renewed.")
+_LEFT_BEHIND = Text("This phone is no longer in that group: it was deleted, or its link was renewed.")
 
 
 class ShutOutError(PixiesError):
@@ -83,11 +83,7 @@ class GroupAdmission(Admission):
     @property
     def shut_out_of(self) -> str | None:
         """The group that this tab means, if the phone is no longer in it. Its player must choose what comes next."""
-        return next((group for group in self._meant()[:1] if self._problem_of(group) is LEFT_BEHIND), None)
-
-    @property
-    def spare(self) -> str:
-        return self._keys.spare
+        return next((group for group in self._meant()[:1] if self._problem_of(group) is _LEFT_BEHIND), None)
 
     @property
     def folder(self) -> DataFolder:
@@ -100,7 +96,7 @@ class GroupAdmission(Admission):
 
     @property
     def version(self) -> str:
-        return f"{self.shut_out_of or ''}{self.group}.{zlib.crc32(json.encode(self.access)):x}"
+        return f"{self.shut_out_of or ''}{self.group}.{zlib.crc32(json.encode((self.access, self.renewed_groups()))):x}"
 
     def other_groups(self) -> list[str]:
         return [
@@ -108,11 +104,34 @@ class GroupAdmission(Admission):
         ]
 
     def damaged_groups(self) -> list[str]:
-        return [group for group in self._keys.groups if self._problem_of(group) not in (None, LEFT_BEHIND)]
+        return [group for group in self._keys.groups if self._problem_of(group) not in (None, _LEFT_BEHIND)]
+
+    def renewed_groups(self) -> dict[str, str]:
+        """The names of those whose new link this phone needs, as they were when it was shut out."""
+        names = {}
+        for group in self._keys.groups:
+            with suppress(DamageError):
+                if (access := self.site.groups.access(group)) and (
+                    mark := self._keys.mark_in(group)
+                ) in access.shut_out:
+                    names[group] = access.shut_out[mark]
+        return names
+
+    def why_shut_out(self, group: str) -> Text:
+        if name := self.renewed_groups().get(group):
+            return Text(
+                "This phone is no longer in “{group}”. Its link was renewed, and you need the new one.", group=name
+            )
+        return _LEFT_BEHIND
+
+    def follow_link_to(self, group: str) -> None:
+        """Where the phone has been shut out of that group, the tab is told so."""
+        if group in self._keys.groups and self._problem_of(group) is _LEFT_BEHIND:
+            self._wanted = group
 
     def _problem_of(self, group: str) -> Text | None:
         try:
-            return None if self._is_in(group) else LEFT_BEHIND
+            return None if self._is_in(group) else _LEFT_BEHIND
         except DamageError as error:
             problem: Text = error.args[0]
             return problem
@@ -144,7 +163,7 @@ class GroupAdmission(Admission):
 
     def keep_to(self, group: str) -> None:
         if not (re.fullmatch(GROUP_ID, group) and self._is_in(group)):
-            raise ShutOutError(LEFT_BEHIND)
+            raise ShutOutError(self.why_shut_out(group))
         self._group = group
 
     def upload_begins(self) -> None:
@@ -183,7 +202,7 @@ class GroupAdmission(Admission):
     def open(self, group: str) -> None:
         """Puts a group first. Those that have gone make room where there is none."""
         full = len(self._keys.groups) >= limits.PHONE_GROUPS
-        gone = [other for other in self._keys.groups if full and self._problem_of(other) is LEFT_BEHIND]
+        gone = [other for other in self._keys.groups if full and self._problem_of(other) is _LEFT_BEHIND]
         self.keyring, self.has_opened = self._keys.opening(group, gone), True
         self._group = self._wanted = group
 

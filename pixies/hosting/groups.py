@@ -9,20 +9,24 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Final, Literal
 
 from msgspec import Struct, json
 from msgspec.structs import replace
 
 from pixies.hosting import limits
+from pixies.hosting.group_names import first_name
+from pixies.storage.deleted import UNDO_SECONDS
 from pixies.storage.files import DamageError, not_saved, write_safely
-from pixies.storage.folder import ACCESS, GROUP_ID, GROUPS, DataFolder
+from pixies.storage.files_due import files_in
+from pixies.storage.folder import ACCESS, DATABASE, GROUP_ID, GROUPS, DataFolder
 from pixies.storage.spare_room import SpareRoom
 from scoring.errors import PixiesError
 from scoring.text import Text
 
 _INVITATION = re.compile(rf"({GROUP_ID})([0-9a-f]{{32}})")
 _DELETED = "deleted-"
+_FORMAT: Final = 2
 
 
 class Access(Struct, frozen=True):
@@ -30,8 +34,10 @@ class Access(Struct, frozen=True):
 
     invite: str
     phones: list[str]
-    format: Literal[1] = 1
+    format: Literal[1, 2] = _FORMAT
     name: str = ""
+    #: The marks of the phones that a new link shut out, each with the group's name at that time. Format 1 has none.
+    shut_out: dict[str, str] = {}
 
 
 def link_to(origin: str, invitation: str) -> str:
@@ -41,7 +47,7 @@ def link_to(origin: str, invitation: str) -> str:
 
 class Groups:
     def __init__(self, home: Path) -> None:
-        self._root, self._spare_room = home / GROUPS, SpareRoom(home)
+        self._root, self._spare_room = home / GROUPS, SpareRoom(home, f"{GROUPS}/*/{DATABASE}")
         self._lock = threading.Lock()
         self.folder = lru_cache(maxsize=1024)(lambda group: DataFolder(self._root / group, self._spare_room))
 
@@ -49,11 +55,12 @@ class Groups:
         return sorted(path.name for path in self._root.glob("*") if re.fullmatch(GROUP_ID, path.name))
 
     def access_file(self, group: str) -> bytes | None:
-        """One that cannot be read counts as empty."""
+        """None where there is no such group. A file that cannot be read, or that is lost, counts as empty."""
+        folder = self._root / group
         try:
-            return (self._root / group / ACCESS).read_bytes()
+            return (folder / ACCESS).read_bytes()
         except (FileNotFoundError, NotADirectoryError):
-            return None
+            return b"" if (folder / DATABASE).exists() or files_in(folder) else None
         except OSError:
             return b""
 
@@ -66,12 +73,20 @@ class Groups:
             return None if (content := self.access_file(group)) is None else json.decode(content, type=Access)
         except (ValueError, RecursionError) as error:
             path = f"{GROUPS}/{group}/{ACCESS}"
-            message = Text("{path} is damaged, or from a newer version; tell whoever runs this server.", path=path)
+            message = Text(
+                "{path} is missing, damaged, or from a newer version; tell whoever runs this server.", path=path
+            )
             raise DamageError(message) from error
+
+    def is_damaged(self, group: str) -> bool:
+        with suppress(DamageError):
+            self.access(group)
+            return False
+        return True
 
     def create(self, group: str, access: Access) -> bool:
         """Says whether it is new."""
-        with self._lock:
+        with self._spare_room.kept(), self._lock:
             if is_new := not self.exists(group):
                 self._spare_room.keep_for(self.folder(group).database.path)
                 self._write(group, access)
@@ -81,15 +96,22 @@ class Groups:
         """One that no phone is in yet, and that exists only once it is filled. Gives its link's secret."""
         group, invite = secrets.token_hex(12), secrets.token_hex(16)
         fill(self.folder(group))
-        self.create(group, Access(invite, [], name=name))
+        self._write(group, Access(invite, [], name=name))
         return group + invite
 
-    def bring_back(self, group: str, access_file: bytes) -> None:
-        """A link that was renewed since the backup stays renewed."""
+    def bring_back(self, group: str, access_file: bytes) -> str | None:
+        """A link that was renewed since the backup stays renewed.
+
+        Where neither the group nor the backup has a sound file, the group gets a new link, and this gives its secret.
+        """
         with suppress(DamageError):
             if self.access(group):
-                return
-        write_safely(self._root / group / ACCESS, access_file)
+                return None
+        with suppress(ValueError, RecursionError):
+            self._write(group, json.decode(access_file, type=Access))
+            return None
+        self._write(group, access := Access(secrets.token_hex(16), []))
+        return group + access.invite
 
     def invited_to(self, invitation: str) -> str:
         """The group of a link's secret. Raises `PixiesError` if it opens none."""
@@ -104,7 +126,8 @@ class Groups:
             if (access := self.access(group)) and phone not in access.phones:
                 if len(access.phones) >= limits.GROUP_PHONES:
                     raise PixiesError(Text("This group has too many phones; renew its link to start afresh."))
-                self._write(group, replace(access, phones=[*access.phones, phone]))
+                still_out = {mark: name for mark, name in access.shut_out.items() if mark != phone}
+                self._write(group, replace(access, phones=[*access.phones, phone], shut_out=still_out))
 
     def leave(self, group: str, phone: str) -> None:
         self._change(group, phone, lambda was: replace(was, phones=[own for own in was.phones if own != phone]))
@@ -114,9 +137,13 @@ class Groups:
 
     def renew(self, group: str, invite: str, phone: str) -> None:
         """Every other phone needs the new link."""
-        self._change(
-            group, phone, lambda was: was if was.invite == invite else replace(was, invite=invite, phones=[phone])
-        )
+
+        def renewed(was: Access) -> Access:
+            shut_out = was.shut_out | {mark: was.name or first_name(group) for mark in was.phones if mark != phone}
+            latest = dict([*shut_out.items()][-limits.GROUP_PHONES :])
+            return was if was.invite == invite else replace(was, invite=invite, phones=[phone], shut_out=latest)
+
+        self._change(group, phone, renewed)
 
     def _change(self, group: str, phone: str, changed: Callable[[Access], Access]) -> None:
         with self._lock:
@@ -126,14 +153,14 @@ class Groups:
     def delete(self, group: str) -> None:
         """The new name comes first, and tells the next sweep to finish what a kill has cut short."""
         folder, going = self._root / group, self._root / f"{_DELETED}{secrets.token_hex(6)}"
-        with self._lock, self._spare_room.given_up():
+        with self._spare_room.lent(), self._lock:
             try:
                 folder.rename(going)
             except FileNotFoundError:
                 return
             except OSError as error:
                 raise not_saved(folder, error.strerror) from None
-        shutil.rmtree(going, ignore_errors=True)
+            shutil.rmtree(going, ignore_errors=True)
 
     def mark_used(self, group: str) -> None:
         with self._lock, suppress(OSError):
@@ -141,8 +168,11 @@ class Groups:
                 path.touch()
 
     def sweep(self) -> None:
-        """Deletes the groups that nobody has opened for too long, and what deleted ones left behind."""
-        for group in self.all():
+        """Deletes the groups that nobody has opened for too long, and what deleted ones left behind.
+
+        A group whose file is damaged never expires, since its players have had no way to open it.
+        """
+        for group in (group for group in self.all() if not self.is_damaged(group)):
             with self._lock, suppress(OSError):
                 folder = self._root / group
                 used = max(path.stat().st_mtime for path in (folder, *folder.glob(ACCESS)))
@@ -151,5 +181,16 @@ class Groups:
         for going in self._root.glob(f"{_DELETED}*"):
             shutil.rmtree(going, ignore_errors=True)
 
+    def finish_deleting(self) -> None:
+        """Sees to the games that were waiting for an Undo when the server last stopped."""
+        changed = {}
+        for group in self.all():
+            with suppress(OSError):
+                changed[group] = self.folder(group).database.path.stat().st_mtime
+        last_change = max(changed.values(), default=0)
+        for group in (group for group, when in changed.items() if when >= last_change - UNDO_SECONDS):
+            with suppress(PixiesError):
+                self.folder(group).finish_deleting()
+
     def _write(self, group: str, access: Access) -> None:
-        write_safely(self._root / group / ACCESS, json.encode(access))
+        write_safely(self._root / group / ACCESS, json.encode(replace(access, format=_FORMAT)))

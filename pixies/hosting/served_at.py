@@ -11,7 +11,7 @@ from pixies.hosting.public_url import origin_of
 from pixies.storage.files import StorageError, delete_file, write_safely
 from pixies.storage.folder import DATABASE, GROUPS, SERVER
 
-_UNKNOWN = "https://YOUR-SERVER"
+UNKNOWN_ADDRESS = "https://YOUR-SERVER"
 
 
 class _Server(Struct):
@@ -31,4 +31,4 @@ def public_address(home: Path) -> str | None:
         return origin_of(url)
     with suppress(OSError, ValueError):
         return json.decode((home / SERVER).read_bytes(), type=_Server).address
-    return _UNKNOWN if (home / GROUPS).is_dir() and not (home / DATABASE).exists() else None
+    return UNKNOWN_ADDRESS if (home / GROUPS).is_dir() and not (home / DATABASE).exists() else None

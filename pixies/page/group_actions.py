@@ -106,7 +106,7 @@ def renew_link(asked: Asked) -> Reply:
 
 @actions.add
 def leave_group(asked: Asked, group: str) -> Reply:
-    if (name := asked.admission.names().get(group)) is None:
+    if (name := (asked.admission.renewed_groups() | asked.admission.names()).get(group)) is None:
         return Reply({})
     asked.admission.leave(group)
     return Reply({}, Text("You have left “{group}”.", group=name))

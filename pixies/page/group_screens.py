@@ -6,7 +6,7 @@ from itertools import product
 
 from pixies.hosting import limits
 from pixies.hosting.admission import Admission
-from pixies.hosting.group_admission import LEFT_BEHIND, GroupAdmission
+from pixies.hosting.group_admission import GroupAdmission
 from pixies.storage import games, history, seats, tables
 from pixies.storage.files import GoneError, StorageError
 from pixies.storage.folder import DataFolder
@@ -36,10 +36,10 @@ def group(admission: Admission, address: Mapping[str, str]) -> Screen:
     }
 
 
-def shut_out(admission: GroupAdmission) -> Screen:
+def shut_out(admission: GroupAdmission, shut_out_of: str, address: Mapping[str, str]) -> Screen:
     others = {*admission.other_groups(), *[admission.group] * bool(admission.access)}
     names = {group: name for group, name in admission.names().items() if group in others}
-    return "shut_out.html", {"names": names, "LEFT_BEHIND": LEFT_BEHIND}
+    return "shut_out.html", {"names": names, "why": admission.why_shut_out(shut_out_of), "show": address.get("show")}
 
 
 def _what_it_holds(folder: DataFolder) -> str:

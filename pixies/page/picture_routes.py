@@ -31,7 +31,7 @@ def _jpeg(data: bytes | None) -> Response:
 
 
 def _from_picture(request: Request, cut: Callable[[Picture], bytes | None]) -> Response:
-    with admission_of(request).folder.database.transaction() as db:
+    with admission_for_a_link(request).folder.database.transaction() as db:
         picture = photos.picture(db, request.path_params["photo"])
     with _cutting:
         return _jpeg(cut(_decoded.setdefault(picture.jpeg, picture)) if picture else None)
@@ -48,7 +48,7 @@ def _turned(request: Request) -> Response:
 
 def _space(request: Request) -> Response:
     photo, space = request.path_params["photo"], request.path_params["space"]
-    with admission_of(request).folder.database.transaction() as db:
+    with admission_for_a_link(request).folder.database.transaction() as db:
         if space not in SPACES or not photos.has_evidence(db, photo):
             raise GoneError
         sighting = photos.sighting(db, photo)
@@ -56,12 +56,12 @@ def _space(request: Request) -> Response:
 
 
 def _table(request: Request) -> Response:
-    with admission_of(request).folder.database.transaction() as db:
+    with admission_for_a_link(request).folder.database.transaction() as db:
         return _jpeg(tables.jpeg(db, request.path_params["table"]))
 
 
 def _in_the_gallery(request: Request) -> bytes | None:
-    folder = admission_of(request).folder
+    folder = admission_for_a_link(request).folder
     with folder.database.transaction() as db:
         return gallery.load(db, folder.path).jpeg(request.path_params["picture"])
 
@@ -72,7 +72,7 @@ def _small_deck_picture(request: Request) -> Response:
 
 
 def _example(request: Request) -> Response:
-    home, name = admission_of(request).folder.path, request.path_params["name"]
+    home, name = admission_for_a_link(request).folder.path, request.path_params["name"]
     if name not in examples.names(home):
         raise GoneError
     return _jpeg(thumbnail(load_photo(home / examples.FOLDER / f"{name}.jpg", min_side=1)))

@@ -32,7 +32,7 @@ def screen(models: Path | None, request: Request) -> Response:
     visitor = Visitor.of(request)
     admission, address = visitor.admission, request.query_params
     said = _arrive(admission, address.get("group")) if isinstance(admission, GroupAdmission) else None
-    with suppress(StorageError):  # the server may have stopped before it got to these
+    with suppress(StorageError, GoneError):  # the server may have stopped before it got to these
         admission.folder.write_files_due(())
         admission.folder.finish_deleting()
     version = version_of(admission)
@@ -50,7 +50,7 @@ def screen(models: Path | None, request: Request) -> Response:
         "assets": ASSETS,
         "language": visitor.say.language.replace("_", "-"),
         "group": shut_out_of or admission.group,
-        "groupName": admission.name if isinstance(admission, GroupAdmission) and not shut_out_of else None,
+        "groupNames": admission.renewed_groups() | admission.names() if isinstance(admission, GroupAdmission) else {},
         "isShutOut": bool(shut_out_of),
         "maxBytes": admission.max_bytes,
         "maxArchiveBytes": admission.max_archive_bytes,
@@ -61,6 +61,8 @@ def screen(models: Path | None, request: Request) -> Response:
 
 def _arrive(admission: GroupAdmission, linked: str | None) -> Text | None:
     """A link names its group, since a restored copy has the same boards and games."""
+    if linked:
+        admission.follow_link_to(linked)
     is_elsewhere = linked != admission.group or admission.shut_out_of
     if linked and is_elsewhere and linked in (admission.group, *admission.other_groups()):
         return _opening(admission, linked)
@@ -76,7 +78,7 @@ def _html(visitor: Visitor, request: Request, models: Path | None) -> str | None
     """None where the group does not hold what the address names."""
     if isinstance(admission := visitor.admission, GroupAdmission):
         if admission.shut_out_of:
-            return render(visitor, *group_screens.shut_out(admission))
+            return render(visitor, *group_screens.shut_out(admission, admission.shut_out_of, request.query_params))
         if request.query_params.get("group", admission.group) != admission.group:
             return None
     try:

@@ -27,6 +27,10 @@ class Visitor(Viewer):
     admission: Admission
     is_at_the_workbench: bool
 
+    def picture(self, path: str) -> str:
+        """On a public server it names its group, since another tab may have opened another."""
+        return super().picture(path) + f"?group={self.admission.group}" * self.admission.is_public
+
     @classmethod
     def of(cls, request: Request) -> "Visitor":
         admission, headers = admission_of(request), request.headers

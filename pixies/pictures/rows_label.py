@@ -3,6 +3,7 @@
 from difflib import get_close_matches
 from typing import Any
 
+from scoring.board_file import check_sizes
 from scoring.cards import CARDS, DECK, GIANTS
 from scoring.errors import BoardError
 from scoring.spaces import FACEDOWN
@@ -21,6 +22,7 @@ def checked_rows(rows: Any) -> Rows:
     """From a label's JSON. Raises `BoardError`."""
     if not isinstance(rows, list) or not rows or not all(isinstance(row, list) and row for row in rows):
         raise BoardError('The label of cards laid out must hold "rows", a list of lists of card ids.')
+    check_sizes(rows, "rows")
     tidied = [["".join(str(name).lower().split()) for name in row] for row in rows]
     names = [FACEDOWN if name == "back" else name for row in tidied for name in row]
     for name in names:

@@ -8,9 +8,10 @@ from msgspec import Struct, ValidationError, convert
 
 from pixies.play.facts import Written
 from pixies.play.warnings import WARNINGS
-from scoring.board_file import FORMAT, board_from_dict, board_with_undecided
+from scoring.board_file import FORMAT, board_from_dict, board_with_undecided, check_sizes
 from scoring.cards import twin_of
 from scoring.errors import BoardError
+from scoring.game import MAX_PLAYERS
 from scoring.spaces import GRID_SPACES, SPACES, contents_for
 from scoring.text import Text
 from vision.decoded import Cause, Question
@@ -61,12 +62,16 @@ def boards_of_a_table(value: Any) -> list[Any]:
         return []
     if value.get("format", FORMAT) != FORMAT or not isinstance(value["tableaux"], list) or not value["tableaux"]:
         raise BoardError(f'A table\'s label must have "format" {FORMAT}, and a list of boards in "tableaux".')
+    if (count := len(value["tableaux"])) > MAX_PLAYERS:
+        raise BoardError(f"The label has {count} tableaux, and a table has at most {MAX_PLAYERS}.")
     return value["tableaux"]
 
 
 def written_from_dict(value: Any) -> Written:
     """From a board file's JSON value. Raises `BoardError`."""
     board = board_from_dict(value)
+    for key in ("questions", "unseen"):
+        check_sizes(value.get(key), key)
     questions, unseen = _questions(value.get("questions"), _BAD_QUESTIONS), _questions(value.get("unseen"), _BAD_UNSEEN)
     undecided = {*_if_sound(value.get("undecided"), str)} - {own.space for own in questions if own.kind == "card"}
     questions += tuple(
@@ -84,7 +89,8 @@ def written_from_dict(value: Any) -> Written:
 
 def _if_sound(value: Any, kind: type[_Item]) -> list[_Item]:
     """An earlier release ignored these keys, so a file may use them for something else."""
-    with suppress(ValidationError):
+    with suppress(ValidationError, BoardError):
+        check_sizes(value, "")
         return [convert(own, kind) for own in convert(value, list)]
     return []
 
@@ -100,7 +106,8 @@ def _questions(value: Any, problem: Text) -> tuple[Question, ...]:
             raise BoardError(problem)
         if not all(0 <= round(chance, 6) <= 1 for chance in question.chances):
             raise BoardError(Text('On space {space}, "chances" must hold numbers from 0 to 1.', space=question.space))
-    return tuple(Question(q.space, q.kind, q.options, chances=q.chances, cause=q.cause) for q in asked)
+    once_each = {(question.space, question.kind): question for question in asked}.values()
+    return tuple(Question(q.space, q.kind, q.options, chances=q.chances, cause=q.cause) for q in once_each)
 
 
 def _options(question: _Question) -> set[str | bool]:

@@ -23,10 +23,10 @@ def unpack_apart(file: Path, target: Path, max_bytes: int | None) -> str:
 
 
 def _unpack(file: Path, target: Path, max_bytes: int | None) -> str:
-    with closing(Archive(file)) as given:
+    with closing(Archive(file, max_bytes)) as given:
         if given.groups:
             raise ArchiveError(Text("This is the backup of a whole server; load it there, with pixies restore."))
-        given.unpack(DataFolder(target), max_bytes)
+        given.unpack(DataFolder(target))
         return given.manifest.name
 
 

@@ -85,12 +85,12 @@ def seat_players(
     earlier = _seatings(journal, table, game)
     along = _scored_since(journal, game, table, number, latest)
     wanted = along | wanted
+    of_the_photo = {*successors(journal, game, tableaux), *along.values()}
     for seat in seats.concerned(keeper.db, [*latest, *along.values()]):
         if "several_tableaux" in [notice.code for notice in seat.result.notices]:  # the player is saying which
             said.append((seat.result.tableau, Dismissed("several_tableaux")))
         if seat.id not in wanted and (earlier or seat.result.tableau in wanted.values()):
-            # A seat that the photo leaves gets back what it had before.
-            had = journal.tableau_at(seat.id, earlier[0][0] - 1) if earlier else new_id()
+            had = _before_the_photo(journal, game, seat.id, earlier[0][0], of_the_photo) if earlier else new_id()
             is_free = had not in wanted.values() and seats.concerned(keeper.db, [had]) in ([], [seat])
             wanted[seat.id] = had if is_free else new_id()
     for seat in seats.concerned(keeper.db, wanted):
@@ -102,6 +102,15 @@ def seat_players(
         tables.give_to(keeper.db, table.id, game.id)
         keeper.record([*said, (game.id, now_seated)], max(seen.values(), default=0))
     return Reply({"game": game.id, "round": number} if number else {"table": table.id})
+
+
+def _before_the_photo(journal: Journal, game: Game, seat: str, first_seated: int, of_the_photo: set[str]) -> str:
+    """What a seat gets back when the photo leaves it. That may be newer than the photo's `first_seated` revision."""
+    held = [(entry.revision, entry.fact.tableau) for entry in journal.standing(seat) if isinstance(entry.fact, Seated)]
+    for revision, tableau in reversed(held):
+        if revision < first_seated or not of_the_photo.intersection(successors(journal, game, [tableau])):
+            return tableau
+    return new_id()
 
 
 def _scored_since(

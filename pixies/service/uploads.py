@@ -14,12 +14,13 @@ from msgspec.structs import replace
 from pixies.play.board_files import written_from_dict
 from pixies.play.conflicts import ConflictError
 from pixies.play.facts import Fact, FromFile, Photo, Rule, Setting, Statements
+from pixies.play.game import Game
 from pixies.play.game_export import game_to_json
 from pixies.play.game_import import GameFile, game_from_dict, is_game
 from pixies.play.journal import NOBODY
 from pixies.service.actions import Actions, Reply, Seen, new_id
 from pixies.service.boards import new_single, start_afresh
-from pixies.service.games import begin, delete_game, dismiss_check
+from pixies.service.games import begin, delete_game
 from pixies.service.reading_process import Job, Read, Subject, reading_process
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.stand_ins import is_a_stand_in
@@ -36,6 +37,9 @@ from vision.load import photo_bytes
 actions = Actions()
 Storing = Callable[[Scorekeeper], Reply]
 _A_ZIP = Text("This is a ZIP file. Load a deck on My deck, and a downloaded archive with Restore an archive.")
+_OTHER_TOTALS = Text(
+    "Totals come from the boards, so the file's other totals were not used. To change one, mend its board."
+)
 _KEPT_ALONE = Text("Its game or board is no longer here, so this is kept as a single board.")
 
 
@@ -162,11 +166,14 @@ def store_game(file: GameFile, keeper: Scorekeeper) -> Reply:
     game = file.game
     deleted.for_good(keeper.db, [game.id])
     if here := games.find(keeper.db, game.id):
-        if game_from_dict(parse_json(game_to_json(here))).scores == file.scores:
-            return Reply({"game": game.id}, Text("That game is already here."))
+        stored = _as_a_file(here)
+        if stored.scores == file.scores and file.has_the_dates_of(stored):
+            said = Text("That game is already here.") if file.has_the_totals_of(stored) else _OTHER_TOTALS
+            return Reply({"game": game.id}, said)
         if not keeper.overrule:
             message = Text(
-                "This game is here already, with other scores or players. The file would replace it and its photos."
+                "This game is here already, with other scores, players or dates. "
+                "The file would replace it and its photos."
             )
             raise ConflictError(message, Text("Keep the one here"), Text("Use the file"))
         delete_game(keeper, game.id)
@@ -174,9 +181,12 @@ def store_game(file: GameFile, keeper: Scorekeeper) -> Reply:
     elif not re.fullmatch("[0-9a-f]{12}", game.id) or entries.about(keeper.db, game.id):
         game = replace(game, id=new_id())
     is_complete = all(file.tableaux.get((number, player)) for number in ROUNDS for player in game.players)
-    begin(
-        keeper, replace(game, dismissed=(), ended=game.ended or (game.created if is_complete else None)), file.tableaux
-    )
-    for key in game.dismissed:
-        dismiss_check(keeper, game.id, key)
-    return Reply({"game": game.id})
+    ended = game.ended or (game.created if is_complete else None)
+    begun = begin(keeper, replace(game, dismissed=(), ended=ended), file.tableaux)
+    if game.dismissed:
+        keeper.record([(game.id, fact) for key in dict.fromkeys(game.dismissed) for fact in begun.dismissing(key)])
+    return Reply({"game": game.id}, None if file.has_the_totals_of(_as_a_file(begun)) else _OTHER_TOTALS)
+
+
+def _as_a_file(game: Game) -> GameFile:
+    return game_from_dict(parse_json(game_to_json(game)))

@@ -35,8 +35,7 @@ def by_path(archive: ZipFile) -> tuple[dict[str, ZipInfo], list[str]]:
         if not name.startswith(top) or entries.setdefault(path, entry) is not entry:
             not_understood.append(name)
     for path, entry in entries.items():
-        group = found[0] if (found := re.match(_IN_A_GROUP, path)) and found[0] + ACCESS in entries else ""
-        within = path.removeprefix(group)
+        within = re.sub(f"^{_IN_A_GROUP}", "", path)
         if not (within in (DATABASE, ACCESS, MANIFEST) or is_own(within) or _NOT_NEEDED.fullmatch(within)):
             not_understood.append(entry.filename)
     return entries, not_understood

@@ -145,6 +145,13 @@ def blank_database() -> Iterator[sqlite3.Connection]:
         yield connection
 
 
+def size_of(connection: sqlite3.Connection) -> int:
+    """In bytes, with the changes that are not committed yet."""
+    return int(
+        connection.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0]
+    )
+
+
 def _copy(connection: sqlite3.Connection, target: Path) -> None:
     """Through SQLite, since closing the file by any other way would drop this process's locks on it."""
     try:

@@ -13,7 +13,7 @@ import cv2
 from msgspec.structs import replace
 
 from pixies.pictures.shown_cards import ShownCards
-from pixies.storage.zipped import files_of
+from pixies.storage.zipped import count_entries, files_of
 from scoring.board_file import parse_json
 from scoring.cards import DECK
 from scoring.errors import PixiesError
@@ -80,6 +80,8 @@ def read_deck_file(data: bytes) -> ShownCards:
     """Raises `DeckError`."""
     if len(data) > MAX_BYTES:
         raise DeckError(Text("The file is over {limit} MB, which no deck file is.", limit=MAX_BYTES // 10**6))
+    if count_entries(data, _MOST_ENTRIES) > _MOST_ENTRIES:
+        raise DeckError(Text("The deck file holds far more files than Pixies has cards."))
     try:
         with ZipFile(io.BytesIO(data)) as archive:
             entries = _entries(archive)
@@ -96,8 +98,6 @@ def read_deck_file(data: bytes) -> ShownCards:
 
 def _entries(archive: ZipFile) -> dict[str, ZipInfo]:
     """By the name of each. They may all lie in one folder, as when an unpacked deck is zipped again."""
-    if (count := len(archive.infolist())) > _MOST_ENTRIES:
-        raise DeckError(Text("The deck file holds {count} files, more than Pixies has cards.", count=count))
     entries: dict[str, ZipInfo] = {}
     folders = set()
     for path, entry in files_of(archive):

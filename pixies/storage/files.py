@@ -1,5 +1,6 @@
 """The data folder, and writing files so that a crash or a full disk loses nothing."""
 
+import errno
 import os
 import secrets
 import tempfile
@@ -19,6 +20,10 @@ REPLACED = "replaced"
 
 class StorageError(PixiesError):
     """Stored data that cannot be read or written."""
+
+
+class FullError(StorageError):
+    """The disk, or this account's share of it, is full."""
 
 
 class DamageError(StorageError):
@@ -45,7 +50,8 @@ def not_saved(path: Path, reason: object) -> StorageError:
         path=path,
         reason=reason,
     )
-    return StorageError(message)
+    is_full = reason in (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
+    return FullError(message) if is_full else StorageError(message)
 
 
 def delete_file(path: Path) -> None:

@@ -2,14 +2,14 @@
 
 import threading
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from sqlite3 import Connection
 
 from pixies.storage import deleted, files_due
-from pixies.storage.database import Database
-from pixies.storage.files import REPLACED, StorageError
+from pixies.storage.database import Database, size_of
+from pixies.storage.files import REPLACED, GoneError, StorageError
 from pixies.storage.leftovers import clear_leftovers
 from pixies.storage.spare_room import SpareRoom
 
@@ -17,6 +17,7 @@ DATABASE = "games.sqlite3"
 #: A public server has a data folder for each group, with one more file.
 GROUPS, GROUP_ID, ACCESS = "groups", "[0-9a-f]{24}", "group.json"
 SERVER = "server.json"
+_RETRY_SECONDS = 60
 
 
 class DataFolder:
@@ -24,19 +25,24 @@ class DataFolder:
 
     def __init__(self, path: Path, spare_room: SpareRoom | None = None) -> None:
         """A server's groups share one `spare_room`."""
-        self.path, self._spare_room = path, spare_room or SpareRoom(path)
+        self.path, self._spare_room = path, spare_room or SpareRoom(path, DATABASE)
         self.database = Database(path / DATABASE)
         self._timer: threading.Timer | None = None
 
     @contextmanager
     def change(self, adds: bool = True) -> Iterator[Connection]:
         """The one way in for writing. A change that only deletes works on a full disk too."""
+        existed = self.path.is_dir()
         if adds:
             self._keep_room()
-        with nullcontext() if adds else self._spare_room.given_up():
+        with self._spare_room.kept() if adds else self._spare_room.lent():
+            if existed and not self.path.is_dir():  # its group was deleted while this change waited
+                raise GoneError
             with self.database.transaction(write=True) as db:
                 earlier = files_due.last_put(db)
                 yield db
+                if adds:
+                    self._spare_room.keep_for(self.database.path, size_of(db))
                 own, seconds_left = files_due.folders_waiting(db, earlier), deleted.lately(db).values()
             self._finish_deleting_in(seconds_left)
             if not adds:
@@ -45,26 +51,31 @@ class DataFolder:
 
     def _keep_room(self) -> None:
         try:
-            self._spare_room.keep_for(self.database.path)
+            with self._spare_room.kept():
+                self._spare_room.keep_for(self.database.path)
         except StorageError:
-            self.finish_deleting(at_once=True)
-            self._spare_room.keep_for(self.database.path)
+            if not self.finish_deleting(at_once=True):
+                raise
 
-    def finish_deleting(self, at_once: bool = False) -> None:
-        """What can no longer be undone, or all that was deleted where its room is needed `at_once`."""
+    def finish_deleting(self, at_once: bool = False) -> bool:
+        """Deletes what can no longer be undone, or all where its room is needed `at_once`. Says whether any went."""
         with self.database.transaction() as db:
             lately = deleted.lately(db)
-        if due := [subject for subject, seconds in lately.items() if at_once or seconds <= 0]:
+        due = [subject for subject, seconds in lately.items() if at_once or seconds <= 0]
+        for subject in due:  # one by one, as the spare room may not suffice for all
             with self.change(adds=False) as db:
-                deleted.for_good(db, due)
-        else:
+                deleted.for_good(db, [subject])
+        if not due:
             self._finish_deleting_in(lately.values())
+        return bool(due)
 
     def _finish_deleting_in(self, seconds: Collection[float]) -> None:
         def finish() -> None:
             self._timer = None
-            with suppress(StorageError):
+            try:
                 self.finish_deleting()
+            except (StorageError, GoneError):
+                self._finish_deleting_in([_RETRY_SECONDS])
 
         if seconds and not self._timer:
             self._timer = timer = threading.Timer(min(seconds), finish)

@@ -8,6 +8,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from math import inf, prod
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from sqlite3 import Connection
 from typing import IO, TypeVar
@@ -19,7 +20,9 @@ from pixies.storage import files_due, schema
 from pixies.storage.archive import FORMAT, MANIFEST, Manifest
 from pixies.storage.archive_paths import by_path
 from pixies.storage.files import DamageError, scratch_folder, temporary_space
-from pixies.storage.folder import ACCESS, DATABASE, GROUPS, DataFolder
+from pixies.storage.folder import DATABASE, GROUPS, DataFolder
+from pixies.storage.row_limits import is_over_a_limit
+from pixies.storage.zipped import count_entries
 from scoring.errors import PixiesError
 from scoring.text import Text
 from vision.errors import PhotoError
@@ -46,11 +49,16 @@ class ArchiveError(PixiesError):
 
 
 class Archive:
-    def __init__(self, file: Path | IO[bytes]) -> None:
+    def __init__(self, file: Path | IO[bytes], max_bytes: int | None = None) -> None:
+        """With `max_bytes`, it is a stranger's."""
+        self._max_bytes = max_bytes
         with file.open("rb") if isinstance(file, Path) else nullcontext(file) as opened:
             opened.seek(0)
             if opened.read(2) != b"PK":
                 raise ArchiveError(_NO_ARCHIVE)
+            if max_bytes:
+                with mmap(opened.fileno(), 0, access=ACCESS_READ) as content:
+                    self._check_size(count_entries(content, max_bytes // _BLOCK_BYTES) * _BLOCK_BYTES)
         with _damage_explained():
             self._zip = ZipFile(file)
             self._entries, not_understood = by_path(self._zip)
@@ -68,7 +76,12 @@ class Archive:
                 names=", ".join(name[-80:] for name in not_understood[:_NAMED]) + ", …" * bool(not_understood[_NAMED:]),
             )
             raise ArchiveError(message)
-        self.groups = [own[1] for path in self._entries if (own := re.fullmatch(f"{GROUPS}/(.*)/{ACCESS}", path))]
+        self.groups = sorted({path.split("/")[1] for path in self._entries if path.startswith(f"{GROUPS}/")})
+
+    def _check_size(self, size: int) -> None:
+        if self._max_bytes and size > self._max_bytes:
+            limit = self._max_bytes // 10**6
+            raise ArchiveError(Text("The archive holds over {limit} MB, the limit here.", limit=limit))
 
     def close(self) -> None:
         self._zip.close()
@@ -85,12 +98,12 @@ class Archive:
         with _damage_explained(), self._zip.open(self._entries[path]) as file:
             return _bounded(file.read(_MOST_VALUE_BYTES + 1)).removeprefix(BOM_UTF8)
 
-    def unpack(self, target: DataFolder, max_bytes: int | None = None, prefix: str = "") -> None:
-        """Into a new folder, whose database is of today's version. With `max_bytes`, it is a stranger's."""
+    def unpack(self, target: DataFolder, prefix: str = "") -> None:
+        """Into a new folder, whose database is of today's version."""
+        max_bytes = self._max_bytes
         within = {path.removeprefix(prefix): own for path, own in self._entries.items() if path.startswith(prefix)}
         entries = {path: own for path, own in within.items() if path == DATABASE or files_due.is_own(path)}
-        if max_bytes and sum(max(_BLOCK_BYTES, entry.file_size) for entry in entries.values()) > max_bytes:
-            raise ArchiveError(Text("The archive holds over {limit} MB, the limit here.", limit=max_bytes // 10**6))
+        self._check_size(sum(max(_BLOCK_BYTES, entry.file_size) for entry in entries.values()))
         with scratch_folder() as scratch:
             given = DataFolder(scratch)
             for path, entry in entries.items():
@@ -134,6 +147,8 @@ def replace_contents(db: Connection, home: Path, source: DataFolder, is_stranger
     with source.database.transaction() as given:
         if is_strangers:
             given.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MOST_VALUE_BYTES)
+            if is_over_a_limit(given):
+                raise ArchiveError(Text("The archive holds a game with far more in it than any game of Pixies has."))
         for table in tables:
             names = ["rowid"] * (table != "replies") + [
                 row["name"] for row in db.execute(f"PRAGMA table_info({table})")

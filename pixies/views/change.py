@@ -22,6 +22,7 @@ from pixies.service import (
 )
 from pixies.service.actions import Reply, only_deletes
 from pixies.storage import replies
+from pixies.storage.files import FullError
 from pixies.storage.files_due import FOLDERS
 from pixies.storage.folder import DataFolder
 from pixies.views import waiting_requests
@@ -85,10 +86,19 @@ def earlier_reply(folder: DataFolder, change: Change) -> Any:
 
 def done_once(folder: DataFolder, change: Change, carry_out: Callable[[Connection], Any]) -> Any:
     """The reply is stored with the change, and given again if the same event comes again."""
-    with folder.change(change.adds) as db:
-        if (reply := replies.find(db, change.id)) is None:
-            replies.add(db, change.id, reply := carry_out(db))
-        return reply
+
+    def attempt() -> Any:
+        with folder.change(change.adds) as db:
+            if (reply := replies.find(db, change.id)) is None:
+                replies.add(db, change.id, reply := carry_out(db))
+            return reply
+
+    try:
+        return attempt()
+    except FullError:
+        if not folder.finish_deleting(at_once=True):
+            raise
+    return attempt()
 
 
 def worded(viewer: Viewer, reply: Reply | None) -> dict[str, str | None]:

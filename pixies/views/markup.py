@@ -1,6 +1,7 @@
 """Renders the templates. Jinja escapes every value, so names stay plain text. A `Text` is translated as it goes in."""
 
 import json
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 from urllib.parse import urlencode
@@ -22,6 +23,8 @@ from scoring.text import Plural, Text, listed
 
 #: The style sheets in `static/css`, in their order.
 SHEETS = ("base", "board", "ask", "deck", "game", "wide")
+#: Macros cannot see the values that their template was given, so they find the viewer here.
+_viewer: ContextVar[Viewer] = ContextVar("viewer")
 
 
 def address(**fields: object) -> str:
@@ -80,6 +83,7 @@ def _environment(say: Translator, base: str, packages: tuple[str, ...]) -> Envir
         icon=_icon,
         address=address,
         base=base,
+        picture_at=lambda path: _viewer.get().picture(path),
         short_names=short_names,
         language=say.language,
         LANGUAGES={language: own_name(language) for language in LANGUAGES},
@@ -103,6 +107,7 @@ def _environment(say: Translator, base: str, packages: tuple[str, ...]) -> Envir
 def render(viewer: Viewer, template: str, values: dict[str, Any], *packages: str) -> str:
     """A page may name `packages` with templates of its own."""
     environment = _environment(viewer.say, viewer.base, ("pixies.views", *packages))
+    _viewer.set(viewer)
     return environment.get_template(template).render(zone=viewer.zone, **values)
 
 

@@ -14,3 +14,7 @@ class Viewer:
     zone: timezone
     #: The prefix for the addresses of pictures and files. The workbench needs one, as it has a path of its own.
     base: str
+
+    def picture(self, path: str) -> str:
+        """The address of the picture that the scorer serves under this path."""
+        return self.base + path

@@ -16,6 +16,8 @@ from vision.networks import SHIPPED
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 
+import timm  # noqa: E402
+
 from training import train  # noqa: E402
 from training.augment import tinted  # noqa: E402
 from training.calibrate import fit_weights  # noqa: E402
@@ -182,3 +184,24 @@ def test_the_training_command_makes_models_and_resumes(tmp_path, monkeypatch, ca
     assert entry["started_from"] == entry_of(SHIPPED / "reader.onnx")
     assert 0 <= entry["results"]["card_wrong"] < 0.5
     assert str(ROOT) not in manifest
+
+
+def test_a_resumed_run_downloads_nothing(tmp_path, monkeypatch):
+    create_model, is_online = timm.create_model, False
+
+    def download_or_fail(name, pretrained):
+        if pretrained and not is_online:
+            raise OSError("no connection")
+        return create_model(name, False)
+
+    command = ["train", "--run", tmp_path, "--only", "reader", "--scale", 0.0005, "--threads", 1, "--no-export"]
+    monkeypatch.setattr("sys.argv", [*map(str, command)])
+    monkeypatch.setattr(timm, "create_model", download_or_fail)
+    monkeypatch.setattr(torch, "set_flush_denormal", Mock())
+    with pytest.raises(SystemExit, match=r"could not be downloaded.*--start models"):
+        train.main()
+    is_online = True
+    train.main()
+    is_online, trained = False, (tmp_path / "reader.pt").read_bytes()
+    train.main()
+    assert (tmp_path / "reader.pt").read_bytes() == trained

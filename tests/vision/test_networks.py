@@ -5,7 +5,9 @@ import shutil
 import pytest
 
 from pixies import load_board, recognize
+from pixies.recognition import load_networks
 from tests.helpers import FIXTURES, RELEASED_MODELS, SAMPLE, SAMPLE_LABEL
+from vision.errors import ModelError
 from vision.networks import SHIPPED, Networks
 
 FORMAT_2 = FIXTURES / "release-0.2" / "models"
@@ -79,3 +81,12 @@ def test_a_bad_model_gets_one_clear_line(tmp_path, cli, spoil, message, command)
     run = cli(*command, "--models", folder)
     assert (run.status, run.err.count("\n")) == (1, 1)
     assert f"reader.onnx {message}" in run.err
+
+
+def test_a_folder_that_has_changed_is_loaded_again(tmp_path):
+    folder = shutil.copytree(SHIPPED, tmp_path / "models")
+    recognize(SAMPLE, models=folder)
+    assert load_networks(folder) is load_networks(folder)
+    (folder / "reader.onnx").write_bytes((SHIPPED / "reader.onnx").read_bytes()[::-1])
+    with pytest.raises(ModelError, match="damaged"):
+        recognize(SAMPLE, models=folder)

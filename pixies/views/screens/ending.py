@@ -44,5 +44,5 @@ def _poster(visit: Visit, game: Game, records: list[Text], table: ShownTable | N
         "note": " · ".join([say.day(game.date, visit.viewer.zone), *[say(Text("provisional"))] * game.provisional]),
         "records": [*map(say, records)],
         "rows": [{**asdict(row), **looks[row.player], "player": short[row.player]} for row in game.standings],
-        "table": table and {"src": visit.viewer.base + table.address, "view": table.view},
+        "table": table and {"src": visit.viewer.picture(table.address), "view": table.view},
     }

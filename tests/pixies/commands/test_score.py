@@ -112,9 +112,10 @@ def test_only_what_is_needed_is_loaded(board_file, is_photo, unwanted):
 @pytest.mark.skipif(sys.platform == "win32", reason="its file names hold no control character")
 @pytest.mark.parametrize("command", [["score"], ["score", "--table"], ["eval"], ["deck"], ["restore"], ["serve"]])
 def test_escape_codes_in_a_name_are_printed_as_text(cli, tmp_path, command):
-    (folder := tmp_path / "a\x1b]0;b\x07\x9b2J\r\u202e").mkdir()
+    (folder := tmp_path / "a\x1b]0;b\x07\x9b2J\r\nc\u202e").mkdir()
     (folder / "torn.jpg").write_bytes(b"torn")
     shutil.copy(SAMPLE, folder)
     run = cli(*command, folder)
-    assert r"a\x1b]0;b\x07\x9b2J\r\u202e" in run.out + run.err
+    assert r"a\x1b]0;b\x07\x9b2J\r\nc\u202e" in run.out + run.err
+    assert "\nc" not in run.out + run.err
     assert (run.out + run.err).replace("\n", "").isprintable()

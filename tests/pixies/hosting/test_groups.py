@@ -57,7 +57,9 @@ def test_nothing_of_one_group_opens_for_another(public):
     pictures = re.findall(r'src="([^"]+)"', ours.screen(f"?board={board_id}") + ours.screen("?view=deck"))
     files = [*map(html.unescape, pictures), f"files/board/{board_id}.json", f"files/game/{game_id}.json"]
     assert "What does this Giant do?" in theirs.screen("?board=" + theirs.upload(photo_bytes()))
-    assert {(ours.client.get(path).status_code, theirs.client.get(path).status_code) for path in files} == {(200, 404)}
+    for path in (path.partition("?")[0] for path in files):
+        asked = [(ours, path), (theirs, path), (theirs, f"{path}?group={ours.group}")]
+        assert [phone.client.get(address).status_code for phone, address in asked] == [200, 404, 410]
     assert all("is not here" in theirs.screen(address) for address in (f"?board={board_id}", f"?game={game_id}"))
     assert "Alder" not in theirs.screen("?view=new-game")
     assert ZipFile(io.BytesIO(theirs.client.get("/files/examples.zip").content)).namelist() == []
@@ -91,7 +93,7 @@ def test_a_renewed_link_shuts_the_others_out(public):
     guest.do("join_group", invitation=old)
     host.do("renew_link")
     for screen in (guest.screen(), guest.arrive().screen("?view=all")):
-        assert ("no longer in that group" in screen, "Alder" in screen, "shutter" in screen) == (True, False, False)
+        assert ("Its link was renewed" in screen, "Alder" in screen, "shutter" in screen) == (True, False, False)
     assert guest.send("receive", BOARD, name="a.json").status_code == 410
     assert "may have been renewed" in guest.send("join_group", invitation=old).json()["error"]
     guest.do("join_group", invitation=invitation(host))

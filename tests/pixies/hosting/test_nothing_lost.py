@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from codecs import BOM_UTF8
 from pathlib import Path
 from zipfile import ZipFile
@@ -203,3 +204,30 @@ with scratch_folder(), writing_safely(home() / "deck" / "a.jpg"):
     assert len([*scratch.iterdir(), *(home / "deck").iterdir()]) == 4
     visitor.do("forget_deck") if by == "forgetting" else tidy_up(home)
     assert [*scratch.iterdir(), *(home / "deck").iterdir()] == [in_use]
+
+
+@pytest.mark.parametrize("content", [None, b"", b'{"invite":"01'], ids=["missing", "empty", "cut off"])
+def test_a_group_whose_file_is_lost_is_kept_backed_up_and_let_in_again(content, public, site, cli, home, tmp_path):
+    start(phone := public(), "Alder", "Birch")
+    folder = home / "groups" / phone.group
+    (folder / "group.json").unlink() if content is None else (folder / "group.json").write_bytes(content)
+    before, long_ago = contents(folder), time.time() - 400 * 24 * 3600
+    for path in home.rglob("*"):
+        os.utime(path, (long_ago, long_ago))
+    site.groups.sweep()
+    assert "group.json is missing, damaged" in phone.client.get("/api/screen").json()["say"]
+    backup = cli("backup", tmp_path / "a.zip")
+    assert (backup.status, f"--group {folder.name}" in backup.err) == (1, True)
+    shutil.rmtree(home)
+    restored = cli("restore", tmp_path / "a.zip", "--group", folder.name)
+    assert (restored.status, contents(folder)) == (0, before)
+    phone.do("paste_invitation", link=restored.out)
+    assert "Alder" in phone.screen()
+
+
+def test_a_backup_without_a_groups_file_leaves_its_sound_link_alone(public, cli, home, tmp_path):
+    start(phone := public(), "Alder", "Birch")
+    with ZipFile(tmp_path / "a.zip", "w") as by_hand:
+        by_hand.write(home / (path := f"groups/{phone.group}/games.sqlite3"), path)
+    run = cli("restore", tmp_path / "a.zip", "--replace")
+    assert (run.status, run.out, "Alder" in phone.screen()) == (0, "", True)

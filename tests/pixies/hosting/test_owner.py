@@ -1,3 +1,7 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
 import pytest
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
@@ -5,8 +9,9 @@ from starlette.websockets import WebSocketDisconnect
 
 from benchmarks.rig.visitor import Visitor
 from pixies.commands.both_pages import both_pages
+from pixies.hosting import local_programs
 from pixies.hosting.lan import Phones
-from pixies.hosting.owner import OWNERS_KEY
+from pixies.hosting.owner import OWNERS_KEY, new_ticket
 
 SECRET = "0123456789abcdef"
 WAYS_IN = [("GET", "/"), ("GET", "/label"), ("GET", "/media/a.jpg"), ("PUT", "/_stcore/upload_file/a/b")]
@@ -49,3 +54,38 @@ def test_a_public_server_has_no_workbench_even_for_its_own_computer(site):
     own.client.headers["Origin"] = site.origin
     assert "workbench" not in own.screen("")
     assert {own.client.request(method, f"/workbench{path}").status_code for method, path in WAYS_IN} == {404}
+
+
+@pytest.mark.parametrize("fault", [RuntimeError, OSError, psutil.AccessDenied])
+@pytest.mark.parametrize("is_a_mac", [False, True])
+def test_where_the_check_fails_it_refuses_and_the_browser_that_we_opened_gets_in(monkeypatch, fault, is_a_mac):
+    def fail(*_):
+        raise fault
+
+    monkeypatch.setattr(psutil, "MACOS", is_a_mac)
+    monkeypatch.setattr(psutil, "net_connections", fail)
+    monkeypatch.setattr(psutil.Process, "net_connections", fail)
+    opened, second, link = *(client("127.0.0.1", "http://127.0.0.1") for _ in range(2)), f"/?owner={new_ticket()}"
+    refusal = opened.get("/")
+    assert (refusal.status_code, "?owner=" in refusal.text) == (403, True)
+    assert [browser.get(link).status_code for browser in (opened, second, opened)] == [200, 403, 200]
+
+
+def test_a_check_that_hangs_is_the_only_one_and_holds_up_nobody_with_the_key(monkeypatch):
+    begun, release = [], threading.Event()
+    monkeypatch.setattr(local_programs, "_MOST_SECONDS", 0.5)
+    monkeypatch.setattr(local_programs, "_holder_of", lambda *_: begun.append("a check") or release.wait())
+    tabs = [client("127.0.0.1", "http://127.0.0.1") for _ in range(5)]
+    try:
+        with ThreadPoolExecutor(5) as pool:
+            assert {*pool.map(lambda tab: tab.get("/").status_code, tabs)} == {403}
+        assert (len(begun), tabs[0].get(f"/?owner={OWNERS_KEY}").status_code) == (1, 200)
+    finally:
+        release.set()
+
+
+@pytest.mark.parametrize(("address", "headers"), [("127.0.0.1", {}), ("192.0.2.7", {"X-Forwarded-For": "192.0.2.7"})])
+def test_behind_a_proxy_the_refusal_says_how_to_go_public(address, headers):
+    refusal = client(address, "https://pixies.example").get("/", headers=headers).text
+    assert ("--public" in refusal, "PIXIES_PUBLIC_URL" in refusal) == (True, True)
+    assert "--public" not in client("192.0.2.7", "http://192.0.2.1").get("/").text

@@ -11,11 +11,12 @@ import pytest
 from PIL import Image
 
 from pixies.storage import files_due, games
+from pixies.storage.deck_file import DeckError, read_deck_file
 from pixies.storage.folder import DataFolder
 from pixies.storage.unpacking import Archive, ArchiveError
 from tests.helpers import FIXTURES, encoded, photo_bytes
 from tests.pixies.hosting.test_groups import BOARD, GIANT, invitation, start
-from tests.pixies.page.routes.playing import tap, words
+from tests.pixies.page.routes.playing import finish, tap, words
 from tests.pixies.stored import read
 
 ARCHIVE = FIXTURES / "release-0.3" / "archives" / "group.zip"
@@ -115,8 +116,9 @@ def altered(tmp_path, script, *values):
     ],
 )
 def test_a_bad_archive_names_its_cause(make, cause, tmp_path):
+    (tmp_path / "given.zip").write_bytes(make(tmp_path))
     with pytest.raises(ArchiveError, match=cause):
-        Archive(io.BytesIO(make(tmp_path))).unpack(DataFolder(tmp_path / "new"), 1_000_000)
+        Archive(tmp_path / "given.zip", 1_000_000).unpack(DataFolder(tmp_path / "new"))
 
 
 def test_nothing_in_an_archive_leads_out_of_its_folder(tmp_path, public, home):
@@ -156,3 +158,31 @@ def test_a_second_backup_replaces_the_first_and_restores_while_the_page_is_up(pu
     assert ("is not here" in host.screen(f"?board={board_id}"), "Gum" in later.screen()) == (False, True)
     assert public().send("join_group", invitation=old_link).status_code == 400
     assert "Elm" in other.screen(f"?game={contents(home / 'groups' / other.group)[0]['games'][0][1]}")
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE games SET game = json_set(game, '$.players', json('[1, 2, 3, 4, 5, 6, 7]'))",
+        "UPDATE games SET game = json_set(game, '$.players[0]', hex(zeroblob(600)))",
+        f"UPDATE games SET game = json_set(game, '$.dismissed', json('{[0] * 600}'))",
+        "UPDATE players SET name = hex(zeroblob(600))",
+        "INSERT INTO seats (id, game_id, seat) SELECT a.id || b.id, a.game_id, a.seat FROM seats AS a, seats AS b",
+    ],
+)
+def test_a_strangers_archive_is_held_to_what_a_game_can_have(statement, visitor, home, tmp_path):
+    finish(visitor, start(visitor, "Alder", "Birch"), Alder=(1, 1, 1), Birch=(2, 2, 2))
+    with closing(sqlite3.connect(home / "games.sqlite3")) as db, db:
+        assert db.execute(statement).rowcount
+    (tmp_path / "given.zip").write_bytes(zipped(home))
+    with pytest.raises(ArchiveError, match="far more in it"):
+        Archive(tmp_path / "given.zip", 10**7).unpack(DataFolder(tmp_path / "new"))
+
+
+def test_a_zip_of_countless_files_is_refused_unopened(tmp_path, monkeypatch):
+    (tmp_path / "given.zip").write_bytes(content := zipped(tmp_path, **{str(number): "" for number in range(300)}))
+    monkeypatch.delattr(ZipFile, "__init__")
+    with pytest.raises(ArchiveError, match="over 1 MB"):
+        Archive(tmp_path / "given.zip", 10**6)
+    with pytest.raises(DeckError, match="far more files"):
+        read_deck_file(content)

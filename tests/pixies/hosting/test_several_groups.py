@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from tests.pixies.hosting.test_groups import BOARD, invitation, start
-from tests.pixies.page.routes.playing import words
+from tests.helpers import photo_bytes
+from tests.pixies.hosting.test_groups import BOARD, GIANT, invitation, start
+from tests.pixies.page.routes.playing import tap, words
 
 
 def started(visitor, name, *players):
@@ -125,7 +126,7 @@ def test_a_damaged_group_leaves_the_others_working(phone, home, file, is_open):
     phone.do("open_group", group=phone.club if is_open else phone.family)
     (home / "groups" / phone.club / file).write_bytes(b"junk" * 999)
     first = phone.client.get("/api/screen").json()
-    assert ("is damaged" in first["html"] + (first["say"] or "")) == is_open
+    assert ("damaged" in first["html"] + (first["say"] or "")) == is_open
     assert "It is damaged" in phone.screen("?view=group")
     phone.do("open_group", group=phone.family)
     assert "Alder" in phone.screen()
@@ -133,3 +134,48 @@ def test_a_damaged_group_leaves_the_others_working(phone, home, file, is_open):
     assert phone.upload(BOARD, "a.json")
     phone.do("leave_group", group=phone.club)
     assert "damaged" not in phone.screen("?view=group")
+
+
+def test_a_picture_names_its_group(phone):
+    board_id = phone.upload(photo_bytes())
+    phone.do("set_card", board=board_id, seen=0, space="top2", content=GIANT)
+    screens = (f"?board={board_id}", f"?board={board_id}&show=photo", f"?board={board_id}&pick=top2", "?view=deck", "")
+    pictures = {own for address in screens for own in re.findall('src="([^"]*)"', phone.screen(address))}
+    phone.do("open_group", group=phone.family)  # in another tab
+    assert {own.split("/")[0] for own in pictures} == {"pictures", "deck"}
+    assert {phone.client.get(html.unescape(own)).status_code for own in pictures} == {200}
+
+
+@pytest.fixture
+def shut_out(phone, public):
+    """A guest who was shut out of Club while a group of their own was open."""
+    guest = public()
+    guest.do("join_group", invitation=invitation(phone))
+    guest.own = started(guest, "Own", "Elm", "Fir")
+    phone.do("renew_link")
+    phone.do("rename_group", name="Secret")
+    return guest
+
+
+def test_a_phone_with_another_group_open_is_told_which_shut_it_out(phone, shut_out):
+    told, link = "This phone is no longer in “Club”. Its link was renewed", f"?game=0123456789ab&group={phone.club}"
+    assert [told in words(shut_out, address) for address in ("", "?view=group", link)] == [True] * 3
+    assert "may have been deleted" not in words(shut_out, link)
+    shut_out.do("join_group", invitation=invitation(phone))
+    assert "no longer in" not in words(shut_out) + words(shut_out, "?view=group")
+
+
+def test_it_may_leave_that_group_or_start_a_named_one(phone, shut_out):
+    shut_out.client.headers["Pixies-Group"] = phone.club
+    assert "start_group" in shut_out.screen("?show=start")
+    shut_out.client.headers["Pixies-Group"] = shut_out.send("start_group", name="Fresh").json()["group"]
+    assert ("Fresh" in words(shut_out), "Already in a group?" in words(shut_out)) == (True, False)
+    tap(shut_out, "", "Leave “Club”")
+    assert ("Fresh" in words(shut_out), "Club" in words(shut_out)) == (True, False)
+
+
+def test_a_stranger_learns_no_groups_name_from_its_id(phone, shut_out, public):
+    stranger = public()
+    stranger.client.headers["Pixies-Group"] = phone.club
+    assert not re.search("Club|Secret", stranger.client.get("/api/screen").text)
+    assert "Secret" not in shut_out.client.get(f"/api/screen?group={phone.club}").text

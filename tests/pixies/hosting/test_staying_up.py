@@ -5,12 +5,13 @@ import json
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from urllib.parse import quote
 
 import httpx2 as httpx
@@ -20,9 +21,11 @@ import pytest
 from benchmarks.rig.server import Server, free_port
 from benchmarks.rig.visitor import Visitor
 from pixies.hosting import limits
+from pixies.hosting.groups import Groups
 from pixies.page import receiving
 from pixies.page.app import phone_page
 from pixies.service import reading_process
+from pixies.storage import deleted
 from tests.helpers import ROOT, board, photo_bytes
 from tests.pixies.conftest import PUBLIC
 from tests.pixies.hosting.test_groups import BOARD, start
@@ -168,6 +171,30 @@ def test_on_a_full_disk_things_can_still_be_deleted(small_disk, public):
     other.do("delete_group")
     assert "is not here" in phone.screen(f"?game={game_id}")
     assert phone.upload(BOARD, "a.json")
+
+
+@pytest.mark.parametrize("then", ["five minutes pass", "the server restarts", "the next game begins"])
+def test_other_groups_cannot_use_up_the_room_for_deleting(small_disk, public, home, monkeypatch, then):
+    phone, other = public(), public()
+    game_id, database = start(phone, "Alder", "Birch"), home / "groups" / phone.group / "games.sqlite3"
+    start(other, "Cedar", "Dogwood")
+    with closing(sqlite3.connect(database)) as db, db:
+        for number in range(12):
+            db.execute("INSERT INTO tables VALUES (?, ?, 1, NULL, '{}', randomblob(200000))", (number, game_id))
+    phone.upload(BOARD, "a.json")
+    small_disk()
+    phone.do("delete_game", game=game_id)
+    with ThreadPoolExecutor(3) as pool:
+        while 200 in pool.map(lambda _: other.send("receive", BOARD, name="a.json").status_code, range(3)):
+            pass
+    small_disk()
+    if then == "the next game begins":
+        start(phone, "Elm", "Fir")
+    else:
+        monkeypatch.setattr(deleted, "UNDO_SECONDS", 0)
+        phone.screen() if then == "five minutes pass" else Groups(home).finish_deleting()
+    assert database.stat().st_size < 500_000
+    assert other.upload(BOARD, "a.json")
 
 
 @pytest.mark.parametrize("full", ["its own disk", "the temporary folder"])

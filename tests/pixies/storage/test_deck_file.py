@@ -35,7 +35,7 @@ def sized(width, height):
         ({"red-5.jpg": sized(30, 42)}, "30×42 pixels"),
         ({"red-5.jpg": sized(416, 298)}, "416×298 pixels"),
         ({"red-5.jpg": sized(2980, 4160)}, "2980×4160 pixels"),
-        ({f"{number}/": b"" for number in range(300)}, "303 files"),
+        ({f"{number}/": b"" for number in range(300)}, "far more files"),
         ({"deck.json": '{"format": 2}'}, "newer version"),
         *(({"deck.json": text}, '"format": 1') for text in ("", "[]", "{}", '{"format": true}', '{"format": "1"}')),
         *(({"deck.json": f'{{"format": 1, "rim": {rim}}}'}, '"rim"') for rim in ("NaN", "5", '"wide"')),

@@ -238,3 +238,10 @@ def test_a_database_of_version_8_and_a_board_file_with_an_undecided_twin(home, v
     assert ([(own.space, own.cause) for own in after.questions], after.total) == ([("left2", "astray")], 35)
     loaded = visitor.upload((FIXTURES / "release-0.5" / "board.json").read_bytes(), "board.json")
     assert (result(loaded).board, result(loaded).undecided) == (single.result.board, ("top2",))
+
+
+def test_a_group_file_of_format_2(home, site):
+    (folder := home / "groups" / ("a" * 24)).mkdir(parents=True)
+    shutil.copy(FIXTURES / "release-0.5" / "group.json", folder)
+    access = site.groups.access(folder.name)
+    assert (access.name, access.phones, access.shut_out) == ("Tuesdays", ["1" * 32], {"2" * 32: "Mondays"})

@@ -46,8 +46,13 @@ function done(change, reply) {
   }
   if (address && stayed) go(address, { replace: isHere(address) || ENDS_ITS_SCREEN.test(change.action) });
   else refreshAfter(change);
-  if (isUpload && address && !stayed && !isHere(address)) tell(reply.say ?? word("arrived"), { open: () => go(address), close() {} });
+  if (isUpload && address && !stayed && !isHere(address)) tell(whereItArrived(change, reply), { open: () => go(address), close() {} });
   else if (reply.say) tell(reply.say);
+}
+
+function whereItArrived({ group }, reply) {
+  const name = !reply.group && !isOpen(group) && server.groupNames[group];
+  return name ? `${word("arrivedIn", { group: name })} ${reply.say ?? ""}` : (reply.say ?? word("arrived"));
 }
 
 // It stays on the phone until the player has chosen, through a reload too.

@@ -2,17 +2,18 @@
 
 import { byId } from "../views/js/frame.js";
 import { keepTo } from "./group.js";
+import { word } from "../views/js/notes.js";
 import { assets, ofPhone, ofTab } from "./phone.js";
 
 const FORMAT = 1;
 const words = byId("words");
 
-// `game` is the one that the camera was last for.
-export const server = { group: "", maxBytes: Infinity, maxArchiveBytes: Infinity, game: null };
+// `game` is the one that the camera was last for. `groupNames` has those of all the phone's groups, by id.
+export const server = { group: "", groupNames: {}, maxBytes: Infinity, maxArchiveBytes: Infinity, game: null };
 
-export function remember({ group, maxBytes, maxArchiveBytes, language, words: said }, camera) {
+export function remember({ group, groupNames, maxBytes, maxArchiveBytes, language, words: said }, camera) {
   const game = camera ? (camera.game ?? null) : group === server.group ? server.game : null;
-  Object.assign(server, { group, maxBytes, maxArchiveBytes, game });
+  Object.assign(server, { group, groupNames, maxBytes, maxArchiveBytes, game });
   speak(language, said);
   try {
     ofTab.pixiesServer = JSON.stringify(server);
@@ -32,11 +33,15 @@ export function offlineScreen() {
   // The phone's last screen may have been another tab's, in another group.
   Object.assign(server, last.server, JSON.parse(ofTab.pixiesServer ?? "null"));
   const address = new URLSearchParams(location.search);
-  const group = address.get("group") ?? ofTab.pixiesGroup ?? server.group;
+  server.groupNames = { ...server.groupNames, ...last.server.groupNames };
+  // A link may lead to a group that the phone is not in, and no photo could go there.
+  const group = [address.get("group"), ofTab.pixiesGroup].find((id) => Object.hasOwn(server.groupNames, id)) ?? server.group;
   if (group !== server.group) Object.assign(server, { group, game: address.get("game") });
   keepTo(group);
   if (last.assets === assets) speak(last.language, last.words);
   const screen = words.querySelector("template").content.cloneNode(true);
+  const name = server.groupNames[group];
+  Object.assign(screen.querySelector("#offline-group"), { textContent: word("photosGoTo", { group: name }), hidden: !name });
   for (const button of screen.querySelectorAll("[data-source]")) {
     button.dataset.action = JSON.stringify({ action: "photograph", arguments: { game: server.game } });
   }

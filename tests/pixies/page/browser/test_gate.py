@@ -13,6 +13,7 @@ from tests.helpers import SAMPLE
 from tests.pixies.page.browser.test_one_tableau import WHICH_TWIN
 
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port={port}", "--server.headless=true")
+MAY_CHANGE_ACCOUNT = sys.platform == "linux" and os.geteuid() == 0
 A_PHONE = {"Host": "192.0.2.1"}
 WEBSOCKET = {
     "Connection": "Upgrade",
@@ -23,8 +24,10 @@ WEBSOCKET = {
 
 
 def status(server, path, headers=(), method="GET"):
+    """With the owner's key, unless there is a cookie: this process holds other connections, as a tunnel does."""
     connection = HTTPConnection("127.0.0.1", server.port, timeout=20)
-    connection.request(method, path, headers=dict(headers))
+    key = {"Cookie": f"pixies_owner_{server.port}={server.as_owner.partition('=')[2]}"}
+    connection.request(method, path, headers=key | dict(headers))
     with connection.getresponse() as response:
         connection.close()
         return response.status
@@ -97,8 +100,7 @@ def test_the_pages_link_to_each_other_and_no_other_site_reaches_the_workbench(se
         assert status(server, "/workbench/_stcore/stream", WEBSOCKET | stranger) == 403
 
 
-@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="needs the right to act as another account")
-def test_another_account_gets_in_only_by_the_link(server):
+def as_another_account(server, *paths):
     code = """
 import http.client, os, sys, encodings.idna
 os.setuid(65534)
@@ -107,9 +109,13 @@ for path in sys.argv[2:]:
     connection.request("GET", path)
     print(connection.getresponse().status)
 """
+    return subprocess.check_output([sys.executable, "-c", code, str(server.port), *paths], text=True).split()
+
+
+@pytest.mark.skipif(not MAY_CHANGE_ACCOUNT, reason="needs the right to act as another account")
+def test_another_account_gets_in_only_by_the_link(server):
     paths = ("/", "/files/everything.zip", "/workbench/", "/?owner=guess", "/" + server.as_owner)
-    said = subprocess.check_output([sys.executable, "-c", code, str(server.port), *paths], text=True)
-    assert said.split() == ["403"] * 4 + ["303"]
+    assert as_another_account(server, *paths) == ["403"] * 4 + ["303"]
 
 
 def test_a_tunnel_that_changes_nothing_needs_the_link(server, relay, new_phone):
@@ -132,11 +138,16 @@ def test_a_phone_that_is_let_back_in_sends_what_waited_and_says_no_more(server, 
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script for a browser")
-def test_streamlit_run_opens_the_browser_unless_it_is_headless(serve, tmp_path):
+def test_streamlit_run_opens_the_browser_unless_it_is_headless(serve, tmp_path, new_phone):
     opened, browser = tmp_path / "opened", tmp_path / "browser"
     os.mkfifo(opened)
     browser.write_text(f'#!/bin/sh\necho "$1" > "{opened}"\n')
     browser.chmod(0o755)
     serve(command=STREAMLIT_RUN, env={"BROWSER": str(browser)})
     server = serve("--server.headless=false", command=STREAMLIT_RUN[:-1], env={"BROWSER": str(browser)})
-    assert subprocess.check_output(["cat", opened], text=True, timeout=60) == f"{server.url}\n"
+    ticket = subprocess.check_output(["cat", opened], text=True, timeout=60).strip().removeprefix(server.url)
+    assert (ticket.startswith("?owner="), ticket == server.as_owner) == (True, False)
+    if MAY_CHANGE_ACCOUNT:  # it can read the browser's command line
+        assert as_another_account(server, f"/{ticket}") == ["403"]
+    with closing(Relay(server.port)) as relay:  # which stands for a browser that the check does not know
+        assert [new_phone(relay.url + ticket + "&view=home").response.status for _ in range(2)] == [200, 403]

@@ -128,7 +128,7 @@ def test_a_shut_out_phone_is_told_and_its_messages_go_once_it_is_back(site, host
     camera = guest.open_chooser(guest.page.locator("#shutter"))
     host.go_to("?view=group")
     host.tap("Renew the link")
-    guest.sees("no longer in that group")
+    guest.sees("no longer in “Tuesdays”")
     camera.set_files(SAMPLE)
     guest.sees("once you open its group's new link")
     assert guest.page.locator(".message button").all_inner_texts() == ["Close", "Discard"]
@@ -159,6 +159,27 @@ def test_a_photo_taken_offline_belongs_to_its_own_tabs_group(site, host):
     host.sees("Birch")
 
 
+def test_with_no_connection_the_page_names_the_group_that_gets_the_photo(site, host, new_phone):
+    (relay, _), link = site, link_of(host)
+    guest = new_phone(relay.url)
+    guest.sees("New game")
+    enter(guest, "Start a new group", "<b>Family", "Start the group")
+    wait_until_kept(guest)
+    guest.page.goto("about:blank")
+    relay.cut()
+    try:
+        guest.page.goto(link)
+        guest.sees("A photo that you take now goes to “<b>Family”.")
+        guest.upload(SAMPLE)
+        guest.sees("is kept on this phone")
+    finally:
+        relay.restore()
+    guest.sees("Your photo has been read. It is in “<b>Family”.")
+    is_in(guest, "Tuesdays")
+    guest.tap("Open")
+    guest.sees(WHICH_TWIN)
+
+
 def test_a_link_opens_its_own_group_and_not_a_restored_copy(site, host):
     game = host.page.url
     host.go_to("?view=group")
@@ -181,7 +202,9 @@ def test_a_photo_for_a_group_that_was_deleted_can_be_read_in_another(site, host,
     guest.sees("Accès fermé")
     expect(guest.button("Lire la photo ici")).to_have_count(0)
     guest.tap(guest.page.locator("#start"))
-    guest.sees("Essayer l")
+    guest.page.get_by_role("dialog").get_by_role("textbox").fill("Famille")
+    guest.tap(guest.page.get_by_role("dialog").locator(".primary"))
+    is_in(guest, "Famille")
     guest.sees("Lire la photo ici")
     assert guest.page.locator(".message button").evaluate_all(BROKEN_WORDS) == []
     with guest.page.expect_event("dialog") as asked:

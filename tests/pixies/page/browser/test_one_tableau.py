@@ -145,7 +145,20 @@ def grainy(size):
     )
 
 
-def test_a_large_photo_is_shrunk_and_a_bad_file_gets_a_way_to_retry(phone, relay, tmp_path):
+#: As Safari's private mode may, against fingerprinting.
+NOISY_CANVAS = """
+const read = CanvasRenderingContext2D.prototype.getImageData;
+CanvasRenderingContext2D.prototype.getImageData = function (...place) {
+  const image = read.apply(this, place);
+  image.data[3] += image.data[3] ? -3 : 3;
+  return image;
+};
+"""
+
+
+@pytest.mark.parametrize("script", [None, NOISY_CANVAS], ids=["plain", "noisy"])
+def test_a_large_photo_is_shrunk_and_a_bad_file_gets_a_way_to_retry(server, relay, new_phone, tmp_path, script):
+    phone = new_phone(relay.url + server.as_owner, script=script)
     whole = oriented(grainy([side * 4032 // max(sample_image().size) for side in sample_image().size]), 6)
     for name, data in (
         ("whole.jpg", whole),

@@ -3,8 +3,10 @@ import json
 import re
 from urllib.parse import unquote
 
+import pytest
 from msgspec.structs import replace
 
+from pixies.play import game_import
 from pixies.play.game_export import game_to_csv
 from pixies.service import scorekeeper
 from pixies.storage import games, history
@@ -86,3 +88,79 @@ def test_half_a_character_is_left_out_wherever_it_comes(visitor):
     assert visitor.upload(board_bytes(TEN), "cut in an emoji \ud83d")
     export = visitor.client.get(f"/files/game/{game_id}.json").json() | {"id": "\ud800", "dismissed": ["\ud800"]}
     assert game(visitor.upload(json.dumps(export).replace('"A"', r'"C\udfff"').encode(), "a.json")).players[0] == "C"
+
+
+@pytest.mark.parametrize("name", ["a;=2+2;", "a; +2+2", 'a;"=2+2', "=1;@A1;-2", "a,b;=2+2"])
+@pytest.mark.parametrize("delimiter", ",;")
+def test_nor_where_it_splits_at_semicolons(visitor, name, delimiter):
+    export = visitor.client.get(f"/files/game/{start(visitor, name, 'B')}.csv").content.decode("utf-8-sig")
+    cells = [cell for row in csv.reader(export.splitlines(), delimiter=delimiter) for cell in row]
+    assert [cell for cell in cells if cell.lstrip('" ').startswith(("=", "+", "-", "@"))] == []
+    assert name in [row[1].replace("'", "") for row in csv.reader(export.splitlines())]
+
+
+@pytest.fixture
+def export(visitor):
+    """Of a finished game whose first row has a board."""
+    game_id = start(visitor, "A", "B")
+    finish(visitor, game_id, A=(1, 1, 1), B=(2, 2, 2))
+    visitor.upload(board_bytes(TEN), "a.json", **place(game_id, "A"))
+    return visitor.client.get(f"/files/game/{game_id}.json").json()
+
+
+def load(visitor, export, **how):
+    return visitor.send("receive", json.dumps(export).encode(), name="game.json", **how)
+
+
+@pytest.mark.parametrize("is_here", [True, False])
+@pytest.mark.parametrize("edited", ["a round", "its score", "the sum"])
+def test_an_edited_total_is_said_not_to_count(visitor, export, edited, is_here):
+    assert load(visitor, export).json()["say"] == "That game is already here."
+    before, first = totals(export["id"]), export["rounds"][0]
+    holder, key = {
+        "a round": (first, "total"),
+        "its score": (first["score"], "total"),
+        "the sum": (export["totals"], "A"),
+    }[edited]
+    holder[key] += 5
+    if not is_here:
+        visitor.do("delete_game", game=export["id"])
+    assert "Totals come from the boards" in load(visitor, export).json()["say"]
+    assert totals(export["id"]) == before
+
+
+@pytest.mark.parametrize("date", ["created", "ended"])
+def test_an_edited_date_asks_which_to_keep(visitor, export, date):
+    export[date] = "2025-05-06T20:00:00+02:00"
+    assert (load(visitor, export).status_code, load(visitor, export, overrule=True).json()["say"]) == (409, None)
+    assert getattr(game(export["id"]), date) == export[date]
+    assert load(visitor, export).json()["say"] == "That game is already here."
+
+
+@pytest.mark.parametrize(
+    ("changed", "cause"),
+    [
+        ({"players": [f"P{number}" for number in range(1500)]}, "2 to 6 named players, not 1500"),
+        ({"players": ["A" + "\u0301\u0323" * 9000, "B"]}, '"players" holds a text of over 200'),
+        ({"rounds": [{"round": 1, "player": "A"}] * 7}, "stands twice"),
+        ({"dismissed": [*map(str, range(900))]}, '"dismissed" holds a list of over 200'),
+    ],
+)
+def test_counts_and_lengths_are_checked_before_any_work(visitor, export, monkeypatch, changed, cause):
+    monkeypatch.delattr(game_import, "_told_apart")
+    assert cause in load(visitor, export | changed).json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("changed", "cause"),
+    [
+        ({"questions": [{"space": "1", "kind": "validated", "options": [True, False]}] * 900}, "over 200 entries"),
+        ({"unseen": [{"space": "1", "kind": "validated", "options": [True] * 900}]}, "over 200 entries"),
+        ({"top": ["x" * 900, None, None]}, "over 200 characters"),
+        (dict.fromkeys(range(900), 0), "over 200 keys"),
+    ],
+)
+def test_so_are_those_of_a_board(visitor, export, changed, cause):
+    export["rounds"][0]["board"] |= changed
+    for file in (export, export["rounds"][0]["board"]):
+        assert cause in load(visitor, file).json()["error"]

@@ -140,3 +140,25 @@ def test_a_single_board_keeps_its_earlier_pictures_until_it_is_final(visitor):
     assert all(read(photos.has_picture, photo) for photo in taken)
     look(visitor, board_id)
     assert [read(photos.has_picture, photo) for photo in taken] == [False, False, True]
+
+
+@pytest.mark.parametrize("mend", ["move it back", "take it back", "move it on"])
+@pytest.mark.parametrize("scored_by", ["typing", "a photo"])
+def test_a_round_that_was_scored_later_gets_its_scores_back_too(visitor, game_id, scored_by, mend):
+    table = photographed_table(game_id, 2, map(seen_board, THREE))
+    visitor.do(**seating(visitor, table, "012", 2))
+    finish(visitor, game_id, A=(1,), B=(2,), C=(3,))
+    if scored_by == "a photo":
+        last = photographed_table(game_id, 3, map(seen_board, THREE[::-1]))
+        visitor.do(**seating(visitor, last, "012", 3))
+    before = totals(game_id, 3), game(game_id).table_of(3)
+    visitor.do(**seating(visitor, table, "012", 3))
+    if mend != "take it back":  # a typed total moves with the photo, but stays when that is taken back
+        visitor.do("type_total", **place(game_id, "C", 3), total="7")
+    visitor.do(**seating(visitor, table, "102", 3))
+    if mend == "take it back":
+        tap(visitor, f"?game={game_id}&round=3&show=menu", "Take the photo back")
+    else:
+        visitor.do(**seating(visitor, table, "012", number := 2 if mend == "move it back" else 1))
+        assert (boards(game_id, number)[:2], totals(game_id, number)[2]) == ([TEN, BLUE], 7)
+    assert (totals(game_id, 3), game(game_id).table_of(3)) == before
