@@ -182,7 +182,7 @@ class Groups:
             shutil.rmtree(going, ignore_errors=True)
 
     def finish_deleting(self) -> None:
-        """Sees to the games that were waiting for an Undo when the server last stopped."""
+        """Deletes the games that could still be brought back when the server last stopped, once their time is up."""
         changed = {}
         for group in self.all():
             with suppress(OSError):

@@ -15,10 +15,10 @@ import psutil
 #: An IP address and a port.
 End = tuple[str, int]
 
-#: The names of the processes that make browsers' connections.
+#: The names of the processes that make browsers' connections. Linux may cut a name to 15 letters.
 _BROWSERS = re.compile(
-    r"(chrome|chromium(-browser)?|(chrom\w+-)?headless[-_]shell|msedge|brave|opera|vivaldi(-bin)?"
-    r"|(firefox|librewolf|waterfox|zen)(-bin|-esr)?|Socket Process|WebKitNetworkProcess|com\.apple\.WebKit\.Networking"
+    r"(chrome|chromium(-browser?)?|chrom\w+-headle[\w-]*|headless_shell|msedge|brave|opera|vivaldi(-bin)?"
+    r"|(firefox|librewolf|waterfox|zen)(-bin|-esr)?|Socket Process|WebKitNetworkPr\w*|com\.apple\.WebKit\.Networking"
     r"|(Google Chrome|Chromium|Microsoft Edge|Brave Browser|Opera|Vivaldi|Browser) Helper)(\.exe)?",
     re.I,
 )

@@ -20,7 +20,7 @@ class SpareRoom:
 
     def __init__(self, home: Path, databases: str) -> None:
         self._home, self._databases, self._path = home, databases, home / "spare-room"
-        self._largest: int | None = None
+        self._largest_database: int | None = None
         self._turns = threading.Condition()
         self._filling = threading.Lock()
         self._adding = self._waiting_to_delete = 0
@@ -28,17 +28,17 @@ class SpareRoom:
     def keep_for(self, database: Path, size: int = 0) -> None:
         """`size` is what the database is about to have. Raises `StorageError` if it could not be deleted from again."""
         with self._filling:
-            if self._largest is None:
-                self._largest = _largest(self._home.glob(self._databases))
+            if self._largest_database is None:
+                self._largest_database = _size_of_the_largest(self._home.glob(self._databases))
             try:
-                self._fill(max(self._largest, size))
+                self._fill(max(self._largest_database, size))
             except OSError as error:
                 raise not_saved(database, error.strerror) from None
-            self._largest = max(self._largest, size)
+            self._largest_database = max(self._largest_database, size)
 
     def _fill(self, database_size: int) -> None:
         wanted = min(_MOST_BYTES, database_size + _STEP_BYTES // 2)
-        if _largest([self._path]) < wanted:
+        if _size_of_the_largest([self._path]) < wanted:
             make_private_folder(self._home)
             self._path.touch(0o600)
             with self._path.open("ab") as file:
@@ -69,14 +69,14 @@ class SpareRoom:
                     self._path.unlink()
                 yield
             finally:
-                self._largest = None
+                self._largest_database = None
                 with suppress(StorageError):
                     self.keep_for(self._path)
                 self._waiting_to_delete -= 1
                 self._turns.notify_all()
 
 
-def _largest(files: Iterable[Path]) -> int:
+def _size_of_the_largest(files: Iterable[Path]) -> int:
     largest = 0
     for file in files:
         with suppress(OSError):

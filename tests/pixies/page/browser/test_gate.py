@@ -118,6 +118,11 @@ def test_another_account_gets_in_only_by_the_link(server):
     assert as_another_account(server, *paths) == ["403"] * 4 + ["303"]
 
 
+def test_the_owners_browser_gets_in_though_it_has_another_site_open(server, relay, new_phone):
+    new_phone(relay.url + server.as_owner).sees("New game")
+    assert new_phone(server.url).response.status == 200
+
+
 def test_a_tunnel_that_changes_nothing_needs_the_link(server, relay, new_phone):
     phone = new_phone(relay.url)
     phone.sees("only on the computer")
