@@ -107,13 +107,12 @@ class GroupAdmission(Admission):
         return [group for group in self._keys.groups if self._problem_of(group) not in (None, _LEFT_BEHIND)]
 
     def renewed_groups(self) -> dict[str, str]:
-        """The names of those whose new link this phone needs, as they were when it was shut out."""
+        """The groups whose new link this phone needs, each with the name that it had when the phone was shut out."""
         names = {}
         for group in self._keys.groups:
             with suppress(DamageError):
-                if (access := self.site.groups.access(group)) and (
-                    mark := self._keys.mark_in(group)
-                ) in access.shut_out:
+                access, mark = self.site.groups.access(group), self._keys.mark_in(group)
+                if access and mark in access.shut_out:
                     names[group] = access.shut_out[mark]
         return names
 
@@ -125,7 +124,7 @@ class GroupAdmission(Admission):
         return _LEFT_BEHIND
 
     def follow_link_to(self, group: str) -> None:
-        """Where the phone has been shut out of that group, the tab is told so."""
+        """A link into a group that has shut the phone out leads to the screen that says so."""
         if group in self._keys.groups and self._problem_of(group) is _LEFT_BEHIND:
             self._wanted = group
 

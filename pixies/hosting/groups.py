@@ -18,7 +18,6 @@ from pixies.hosting import limits
 from pixies.hosting.group_names import first_name
 from pixies.storage.deleted import UNDO_SECONDS
 from pixies.storage.files import DamageError, not_saved, write_safely
-from pixies.storage.files_due import files_in
 from pixies.storage.folder import ACCESS, DATABASE, GROUP_ID, GROUPS, DataFolder
 from pixies.storage.spare_room import SpareRoom
 from scoring.errors import PixiesError
@@ -60,7 +59,9 @@ class Groups:
         try:
             return (folder / ACCESS).read_bytes()
         except (FileNotFoundError, NotADirectoryError):
-            return b"" if (folder / DATABASE).exists() or files_in(folder) else None
+            holds_files = any(path.is_file() for path in folder.rglob("[!.]*"))
+            is_being_started = (folder / ACCESS).exists()
+            return b"" if holds_files and not is_being_started else None
         except OSError:
             return b""
 
@@ -93,7 +94,7 @@ class Groups:
             return is_new
 
     def start(self, name: str, fill: Callable[[DataFolder], None]) -> str:
-        """One that no phone is in yet, and that exists only once it is filled. Gives its link's secret."""
+        """Starts a group that no phone is in yet, and that opens only once it is filled. Gives its link's secret."""
         group, invite = secrets.token_hex(12), secrets.token_hex(16)
         fill(self.folder(group))
         self._write(group, Access(invite, [], name=name))

@@ -15,7 +15,7 @@ _unused_tickets: set[str] = set()
 
 
 def new_ticket() -> str:
-    """A stand-in for the key that works once. It can go on a browser's command line, which other accounts can read."""
+    """A ticket opens what the key does, but only once. So it may go on a browser's command line, which others see."""
     _unused_tickets.add(ticket := secrets.token_hex(16))
     return ticket
 

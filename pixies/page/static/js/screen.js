@@ -125,7 +125,7 @@ function show(reply) {
   keepTo(reply.group);
   for (const link of root.querySelectorAll("a[href^='?']")) link.setAttribute("href", inGroup(link.getAttribute("href"), reply.group));
   isLeftBehind = reply.isShutOut;
-  standsNow(isLeftBehind, (!isLeftBehind && reply.groupNames[reply.group]) || null);
+  standsNow(isLeftBehind, isLeftBehind ? null : reply.groupNames[reply.group]);
   shown = { fields: String(wanted()), screen: screenOf(), group: reply.group, version: reply.version };
   isStale = false;
   root.ariaBusy = null;
