@@ -81,7 +81,9 @@ def main() -> None:
         server = Server(Path(scratch, "home"))
         try:
             _in_a_browser(server)
-            visitor = Visitor(httpx.Client(base_url=server.url, timeout=60)).arrive()
+            visitor = Visitor(httpx.Client(base_url=server.url, timeout=60))
+            visitor.client.get(server.as_owner)
+            visitor.arrive()
             _with_many_games(server, visitor)
             photo = as_phone_photo(_SAMPLE)
             for _ in range(100):

@@ -49,15 +49,20 @@ class GroupAdmission(Admission):
         self._wanted = wanted if wanted and re.fullmatch(GROUP_ID, wanted) else None
         self._group: str | None = None
         self._founding: str | None = None
+        #: The spare group, once this request has seen that it does not exist. That saves looking many times over.
+        self._unstarted: str | None = None
         self.has_opened = False
 
     @property
     def _keys(self) -> Keyring:
         if self.keyring is None:
             raise PixiesError(Text("The scorer needs its cookie to know your group; allow cookies, and reload."))
-        if self.site.groups.exists(spare := self.keyring.spare):  # it has been started, so it is spare no longer
+        spare = self.keyring.spare
+        if spare != self._unstarted and self.site.groups.exists(spare):  # it has been started, so it is spare no longer
             groups = tuple(dict.fromkeys((*self.keyring.groups, spare)))
             self.keyring = replace(self.keyring, founded=self.keyring.founded + 1, groups=groups)
+        else:
+            self._unstarted = spare
         return self.keyring
 
     def _is_in(self, group: str) -> bool:
@@ -183,6 +188,7 @@ class GroupAdmission(Admission):
             if self.site.groups.create(self.group, access):
                 with suppress(LimitError):  # another request took the last one meanwhile
                     self.site.limits.new_groups.count(self._address)
+            self._unstarted = None
             self.keep_to(self.group)
         elif adds and self._is_full():
             megabytes = limits.GROUP_BYTES // 10**6

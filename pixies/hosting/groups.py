@@ -57,7 +57,7 @@ class Groups:
         """None where there is no such group. A file that cannot be read, or that is lost, counts as empty."""
         folder = self._root / group
         try:
-            return (folder / ACCESS).read_bytes()
+            return (folder / ACCESS).read_bytes() if folder.is_dir() else None
         except (FileNotFoundError, NotADirectoryError):
             holds_files = any(path.is_file() for path in folder.rglob("[!.]*"))
             is_being_started = (folder / ACCESS).exists()

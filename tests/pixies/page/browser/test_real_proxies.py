@@ -19,13 +19,13 @@ BARE = "location / {{ proxy_pass http://127.0.0.1:8501; {} }}"
     [caddy, nginx, *(partial(nginx, lines=BARE.format(more)) for more in ("", "proxy_http_version 1.1;"))],
     ids=["Caddy", "nginx as in the manual", "nginx by default", "nginx with HTTP 1.1"],
 )
-def test_a_private_server_lets_nobody_in_through_a_proxy(server, tmp_path, proxy):
+def test_a_private_server_lets_nobody_in_through_a_proxy(server, new_phone, tmp_path, proxy):
     with proxy(tmp_path, port := free_port(), server.port):
         client = httpx.Client(base_url=f"https://localhost:{port}", verify=False)
         paths = ("/", "/api/screen", "/files/everything.zip", "/workbench/")
         assert [client.get(path).status_code for path in paths] == [403] * len(paths)
         assert client.post("/api/change").status_code == 403
-    assert httpx.get(server.url).status_code == 200
+    assert new_phone(server.url).response.status == 200
 
 
 @pytest.mark.parametrize("proxy", [caddy, nginx])
