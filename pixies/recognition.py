@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 
 from pixies.readings import Reading, TableReading
 from pixies.storage.files import StorageError, home
+from pixies.storage.inputs import change_stamp
 from scoring.checks import Notice
 from vision.errors import PhotoError
 
@@ -56,20 +57,16 @@ def _reading() -> Iterator[None]:
 
 
 def load_networks(folder: Path | None) -> Networks:
-    """They are loaded again once a file in the folder has changed, as after another run of fine-tuning."""
-    files = sorted(folder.glob("*.onnx")) + sorted(folder.glob("*.json")) if folder else []
-    return _load_networks(folder, tuple(map(_last_change, files)))
-
-
-def _last_change(path: Path) -> tuple[int, ...]:
-    with suppress(OSError):  # loading will say what is wrong
-        status = path.stat()
-        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    return ()
+    """Loads the networks once, and again whenever a file in the folder has changed, as after more fine-tuning."""
+    stamps = []
+    for path in sorted([*folder.glob("*.onnx"), *folder.glob("*.json")]) if folder else ():
+        with suppress(OSError):  # loading will say what is wrong
+            stamps.append(change_stamp(path))
+    return _load_networks(folder, tuple(stamps))
 
 
 @lru_cache(maxsize=2)
-def _load_networks(folder: Path | None, _last_changes: object) -> Networks:
+def _load_networks(folder: Path | None, _cache_key: object) -> Networks:
     from vision.networks import Networks
 
     return Networks.load(folder)

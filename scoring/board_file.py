@@ -17,8 +17,8 @@ from scoring.text import Text
 FORMAT = 1
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
-#: For the lists and texts that a file's reader looks at. Both are about twice what any real file needs.
-MAX_ITEMS, MAX_WORD = 200, 200
+#: The limits on each list and each text that is read from a file. No real file comes near them.
+MAX_ITEMS, MAX_TEXT_LENGTH = 200, 200
 
 _Read = TypeVar("_Read")
 _SIDES = {"top": TOP_SPACES, "left": LEFT_SPACES}
@@ -132,9 +132,9 @@ def parse_json(data: bytes) -> Any:
 
 
 def check_sizes(value: object, key: str) -> None:
-    """Call it on what a file has under `key` before any work on that, so that no file can hold the scorer up."""
-    if isinstance(value, str) and len(value) > MAX_WORD:
-        raise BoardError(Text('"{key}" holds a text of over {limit} characters.', key=key, limit=MAX_WORD))
+    """Raises `BoardError` for a list or text that is long enough to hold the scorer up. The message names `key`."""
+    if isinstance(value, str) and len(value) > MAX_TEXT_LENGTH:
+        raise BoardError(Text('"{key}" holds a text of over {limit} characters.', key=key, limit=MAX_TEXT_LENGTH))
     if isinstance(value, dict | list):
         if len(value) > MAX_ITEMS:
             raise BoardError(Text('"{key}" holds a list of over {limit} entries.', key=key, limit=MAX_ITEMS))
@@ -190,7 +190,7 @@ def _check_depth(value: object, levels_left: int) -> None:
 def _fields(value: dict[Any, Any], known: tuple[str, ...], where: str) -> dict[str, Any]:
     if len(value) > MAX_ITEMS:
         raise BoardError(Text("{where} has over {limit} keys.", where=where, limit=MAX_ITEMS))
-    fields = {_clean(str(key)[:MAX_WORD]): item for key, item in value.items()}
+    fields = {_clean(str(key)[:MAX_TEXT_LENGTH]): item for key, item in value.items()}
     if not fields.keys() & known:
         near = [match for key in fields for match in get_close_matches(key[:60], known, n=1)]
         raise BoardError(Text('{where} has no "{key}" key.', where=where, key=near[0] if near else known[1]))

@@ -13,7 +13,7 @@ from typing import Any
 import psutil
 
 #: An IP address and a port.
-End = tuple[str, int]
+Endpoint = tuple[str, int]
 
 #: The names of the processes that make browsers' connections. Linux may cut a name to 15 letters.
 _BROWSERS = re.compile(
@@ -29,29 +29,31 @@ _MOST_SECONDS = 10
 _checker = ThreadPoolExecutor(1)
 
 
-async def is_owners_program(client: End, server: End) -> bool:
+async def is_owners_program(client: Endpoint, server: Endpoint) -> bool:
     """A check that fails, or that takes too long, counts as no."""
     with suppress(Exception):  # what psutil raises differs from system to system
-        checked = asyncio.wrap_future(_checker.submit(_is_owners_program, _plain(client), _plain(server)))
+        client, server = _without_ipv6_prefix(client), _without_ipv6_prefix(server)
+        checked = asyncio.wrap_future(_checker.submit(_is_owners_program, client, server))
         return await asyncio.wait_for(checked, _MOST_SECONDS)
     return False
 
 
-def _is_owners_program(client: End, server: End) -> bool:
-    program = _holder_of(client, server)
+def _is_owners_program(client: Endpoint, server: Endpoint) -> bool:
+    program = _program_behind(client, server)
     if program is None or program.username() != psutil.Process().username() or _TUNNELS.fullmatch(program.name()):
         return False
     if _BROWSERS.fullmatch(program.name()):
         return True
-    return not any(_leads_elsewhere(held, server) for held in program.net_connections("all"))
+    return not any(_leads_elsewhere(connection, server) for connection in program.net_connections("all"))
 
 
-def _holder_of(client: End, server: End) -> psutil.Process | None:
-    def is_wanted(held: Any) -> bool:
-        return bool(held.raddr) and (_plain(held.laddr), _plain(held.raddr)) == (client, server)
+def _program_behind(client: Endpoint, server: Endpoint) -> psutil.Process | None:
+    def is_wanted(connection: Any) -> bool:
+        endpoints = [_without_ipv6_prefix(endpoint) for endpoint in (connection.laddr, connection.raddr) if endpoint]
+        return endpoints == [client, server]
 
     if not psutil.MACOS:
-        pid = next((held.pid for held in psutil.net_connections("tcp") if is_wanted(held)), None)
+        pid = next((connection.pid for connection in psutil.net_connections("tcp") if is_wanted(connection)), None)
         return psutil.Process(pid) if pid else None
     # On macOS only root may read the whole table, and asking each process is cheap.
     for program in psutil.process_iter():
@@ -61,21 +63,30 @@ def _holder_of(client: End, server: End) -> psutil.Process | None:
     return None
 
 
-def _leads_elsewhere(held: Any, server: End) -> bool:
-    if held.family not in (socket.AF_INET, socket.AF_INET6):
-        return bool(held.laddr)  # programs use Unix sockets with no name as pipes
-    return held.type == socket.SOCK_DGRAM or (bool(held.raddr) and _plain(held.raddr) != server)
+def _leads_elsewhere(connection: Any, server: Endpoint) -> bool:
+    if connection.family not in (socket.AF_INET, socket.AF_INET6):
+        return bool(connection.laddr)  # programs use Unix sockets with no name as pipes
+    if connection.type == socket.SOCK_DGRAM:  # a UDP socket does not show who it talks to
+        return True
+    return bool(connection.raddr) and _without_ipv6_prefix(connection.raddr) != server
 
 
-def is_another_users(client: End, server: End) -> bool:
-    """Only Linux tells. Root does not count, since WSL passes Windows' connections on as root."""
+def is_from_another_account(client: Endpoint, server: Endpoint) -> bool:
+    """Whether Linux says that another account made this connection. Other systems do not say.
+
+    Root does not count as another account, since WSL passes Windows' connections on as root.
+    """
     if sys.platform != "linux":
         return False
-    ports = [f"{client[1]:04X}", f"{server[1]:04X}"]
-    tables = filter(Path.exists, (Path("/proc/net/tcp"), Path("/proc/net/tcp6")))
-    rows = (line.split() for table in tables for line in table.read_text().splitlines()[1:])
-    return any(int(row[7]) not in (0, os.getuid()) for row in rows if [end[-4:] for end in row[1:3]] == ports)
+    wanted_ports = [f"{client[1]:04X}", f"{server[1]:04X}"]
+    for table in (Path("/proc/net/tcp"), Path("/proc/net/tcp6")):
+        with suppress(OSError):  # a system may have no IPv6, or hide these tables
+            for row in table.read_text().splitlines()[1:]:
+                _, local, remote, _, _, _, _, account, *_ = row.split()
+                if [local[-4:], remote[-4:]] == wanted_ports and int(account) not in (0, os.getuid()):
+                    return True
+    return False
 
 
-def _plain(end: End) -> End:
-    return end[0].removeprefix("::ffff:"), end[1]
+def _without_ipv6_prefix(endpoint: Endpoint) -> Endpoint:
+    return endpoint[0].removeprefix("::ffff:"), endpoint[1]

@@ -11,7 +11,7 @@ from starlette.websockets import WebSocketClose
 
 from pixies.hosting import owner
 from pixies.hosting.admission import Admission, hand_over
-from pixies.hosting.local_programs import is_another_users, is_owners_program
+from pixies.hosting.local_programs import is_from_another_account, is_owners_program
 from pixies.words.translator import Translator, language_for
 from scoring.text import Text
 
@@ -79,7 +79,8 @@ def _port(request: HTTPConnection) -> int:
 def _takes_a_ticket(request: HTTPConnection) -> bool:
     """Another account may have read the ticket off the browser's command line, and be quicker than the browser."""
     ticket, scope = request.query_params.get("owner", ""), request.scope
-    if scope["type"] != "http" or not owner.is_a_ticket(ticket) or is_another_users(scope["client"], scope["server"]):
+    is_offered = scope["type"] == "http" and owner.is_a_ticket(ticket)
+    if not is_offered or is_from_another_account(scope["client"], scope["server"]):
         return False
     owner.use_up(ticket)
     return True

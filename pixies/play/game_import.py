@@ -50,7 +50,7 @@ class _Export(Struct):
 class GameFile:
     """`game` has no seats yet. `tableaux` has what the file says of each, by round and player.
 
-    `totals` are the sums that the file states, each by where it stands. They follow from the boards, and do not count.
+    `totals` are the sums that the file states. They are never scored, and only show whether someone has edited one.
     """
 
     game: Game
@@ -65,9 +65,9 @@ class GameFile:
         return self.game.players, self.game.flower_power, self.game.little_giants, boards
 
     def has_the_dates_of(self, other: "GameFile") -> bool:
-        """An early export may not say when its game ended."""
+        """Compares only the dates that both files give, since an early export may not say when its game ended."""
         dates = ((self.game.created, other.game.created), (self.game.ended, other.game.ended))
-        return all(datetime.fromisoformat(own) == datetime.fromisoformat(its) for own, its in dates if own and its)
+        return all(datetime.fromisoformat(a) == datetime.fromisoformat(b) for a, b in dates if a and b)
 
     def has_the_totals_of(self, other: "GameFile") -> bool:
         return all(other.totals.get(place, total) == total for place, total in self.totals.items())

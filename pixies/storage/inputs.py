@@ -47,11 +47,16 @@ def head_of(path: Path) -> bytes:
     return b""
 
 
+def change_stamp(path: Path) -> tuple[int, int, int, int]:
+    """Differs once a file has been written or replaced. It begins with the file's size."""
+    status = path.stat()
+    return status.st_size, status.st_ino, status.st_ctime_ns, status.st_mtime_ns
+
+
 def fingerprint(path: Path) -> str:
     """Changes with a label's content, or with a photo's size or first part. Empty where there is no file."""
     try:
-        status = path.stat()
-        return _fingerprint(path, status.st_size, status.st_ino, status.st_ctime_ns, status.st_mtime_ns)
+        return _fingerprint(path, *change_stamp(path))
     except OSError as error:
         return "" if isinstance(error, FileNotFoundError) else "unreadable"
 

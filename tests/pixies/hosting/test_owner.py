@@ -74,7 +74,7 @@ def test_where_the_check_fails_it_refuses_and_the_browser_that_we_opened_gets_in
 def test_a_check_that_hangs_is_the_only_one_and_holds_up_nobody_with_the_key(monkeypatch):
     begun, release = [], threading.Event()
     monkeypatch.setattr(local_programs, "_MOST_SECONDS", 0.5)
-    monkeypatch.setattr(local_programs, "_holder_of", lambda *_: begun.append("a check") or release.wait())
+    monkeypatch.setattr(local_programs, "_program_behind", lambda *_: begun.append("a check") or release.wait())
     tabs = [client("127.0.0.1", "http://127.0.0.1") for _ in range(5)]
     try:
         with ThreadPoolExecutor(5) as pool:

@@ -72,4 +72,4 @@ def test_curl_gets_in(server):
 def test_the_program_behind_a_connection_is_found_both_ways(server, monkeypatch, is_a_mac):
     monkeypatch.setattr(psutil, "MACOS", is_a_mac or psutil.MACOS)
     with socket.create_connection(("127.0.0.1", server.port)) as own:
-        assert local_programs._holder_of(own.getsockname(), own.getpeername()).pid == os.getpid()
+        assert local_programs._program_behind(own.getsockname(), own.getpeername()).pid == os.getpid()
