@@ -20,6 +20,7 @@ from pixies.storage.files import StorageError, home
 from pixies.storage.inputs import change_stamp
 from scoring.checks import Notice
 from vision.errors import PhotoError
+from vision.photo_files import NO_MEMORY
 
 if TYPE_CHECKING:
     from pixies.whole_table.round import Round
@@ -45,8 +46,6 @@ if sys.platform != "win32":
 def _reading() -> Iterator[None]:
     with _ONE_AT_A_TIME:
         import cv2
-
-        from vision.decoding_memory import NO_MEMORY
 
         try:
             yield

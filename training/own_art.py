@@ -12,8 +12,8 @@ from pixies.storage import deck_file, gallery
 from pixies.storage.files import home
 from pixies.storage.folder import data_folder
 from scoring.errors import PixiesError
-from vision.load import photo_bytes
 from vision.matcher import CardPicture, Matcher
+from vision.photo_files import photo_bytes
 
 
 def gather_art(art: Path | None, photographed: Sequence[ShownCards], folder: Path) -> tuple[Path | None, Matcher]:

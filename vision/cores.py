@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -26,3 +27,10 @@ def each(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     if len(items) < 2 or threading.current_thread().name.startswith(_NAME):
         return list(map(work, items))
     return list(_pool(os.getpid()).map(work, items))
+
+
+@contextmanager
+def meanwhile(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+    """Starts the work beside the caller's, and gives the function that waits for its result."""
+    with ThreadPoolExecutor(1) as pool:
+        yield pool.submit(work).result

@@ -6,9 +6,9 @@ from PIL import Image, JpegImagePlugin
 
 from scoring.text import Text
 from vision.errors import PhotoError
+from vision.photo_files import NO_MEMORY
 
 MAX_MEMORY = 1_200_000_000
-NO_MEMORY = Text("The photo does not fit in this machine's free memory; send a smaller copy.")
 #: Measured bytes a pixel: the decoder's own buffers and Pillow's image, and any converted copy by the image's mode.
 _DECODED = {"WEBP": 16, "AVIF": 11, "HEIF": 7.5}
 _PLAIN = 4.3

@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from pathlib import Path
 from typing import BinaryIO
 
 import cv2
@@ -17,17 +16,14 @@ from PIL import ExifTags, Image, ImageCms
 
 from scoring.text import Text
 from vision.arrays import Pixels
-from vision.decoding_memory import MAX_MEMORY, NO_MEMORY, bytes_needed, check_memory, check_webp, comes_in_passes
+from vision.decoding_memory import MAX_MEMORY, bytes_needed, check_memory, check_webp, comes_in_passes
 from vision.errors import PhotoError
-from vision.other_files import CUT_OFF, RAW, is_raw, why_unreadable
+from vision.other_files import CUT_OFF, RAW, TIFF, why_unreadable
+from vision.photo_files import MAX_PIXELS, MIN_SIDE, NO_MEMORY, WORKING_SIDE, check_not_too_small, photo_bytes
 
 PhotoSource = str | os.PathLike[str] | bytes | BinaryIO | Image.Image | Pixels
-
-MAX_BYTES = 200_000_000
-MAX_PIXELS = 260_000_000
-MIN_SIDE = 320
-#: Unless the cards are far away, a long side beyond this adds only time.
-WORKING_SIDE = 1400
+#: A photo that can be loaded more than once.
+Held = bytes | Image.Image
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP")
 _UPRIGHT = {
@@ -46,14 +42,7 @@ _PILLOW_LIMIT = threading.Lock()
 def load_photo(source: PhotoSource, working_side: int = WORKING_SIDE, *, min_side: int = MIN_SIDE) -> Pixels:
     """Decodes a photo. A large one is reduced, but its long side stays at least `working_side`."""
     file = _open(data := held(source))
-    if min(file.size) < min_side:
-        raise PhotoError(
-            Text(
-                "The image is too small to read, at {width}×{height} pixels; send the full-size photo.",
-                width=file.width,
-                height=file.height,
-            )
-        )
+    check_not_too_small(*file.size, min_side)
     with _decoding(MAX_PIXELS):
         if isinstance(data, bytes):  # a caller's own image must stay as it is
             _draft(file, data, working_side, MAX_MEMORY)
@@ -83,13 +72,12 @@ def _draft(file: Image.Image, data: bytes, working_side: int, max_memory: int) -
     check_memory(needed, max_memory)
 
 
-def photo_size(data: bytes | Image.Image) -> tuple[int, int]:
+def photo_size(data: Held) -> tuple[int, int]:
     """From the header alone. Raises `PhotoError`."""
     return _open(data).size
 
 
-def held(source: PhotoSource) -> bytes | Image.Image:
-    """The photo in a form that can be loaded more than once."""
+def held(source: PhotoSource) -> Held:
     if isinstance(source, np.ndarray):
         if source.dtype != np.uint8 or source.shape[2:] != (3,):
             raise PhotoError(
@@ -97,30 +85,6 @@ def held(source: PhotoSource) -> bytes | Image.Image:
             )
         return Image.fromarray(source)
     return source if isinstance(source, Image.Image) else photo_bytes(source)
-
-
-def photo_bytes(source: str | os.PathLike[str] | bytes | BinaryIO) -> bytes:
-    try:
-        if isinstance(source, str | os.PathLike):
-            with Path(source).open("rb") as file:
-                size = os.fstat(file.fileno()).st_size
-                check_size(size)
-                data = file.read(size or MAX_BYTES + 1)  # a pipe has no size
-        else:
-            data = source if isinstance(source, bytes) else source.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise PhotoError(f"The file cannot be read ({error.strerror}); check its name and place.") from None
-    check_size(len(data))
-    if not data:
-        raise PhotoError(Text("The file is empty; send or copy the photo again."))
-    return data
-
-
-def check_size(size: int, max_bytes: int = MAX_BYTES) -> None:
-    if size > max_bytes:
-        raise PhotoError(
-            Text("The file is over the limit of {limit} MB; send a smaller photo.", limit=max_bytes // 10**6)
-        )
 
 
 @cache
@@ -148,7 +112,7 @@ def _decoding(max_pixels: int | None) -> Iterator[None]:
 def _open_file(data: bytes) -> Image.Image:
     _register_heif()
     with _decoding(None):
-        if is_raw(data):  # Pillow would take its thumbnail for the photo
+        if _is_raw(data):  # Pillow would take its thumbnail for the photo
             raise PhotoError(RAW)
         check_webp(data)
         try:
@@ -157,7 +121,17 @@ def _open_file(data: bytes) -> Image.Image:
             raise PhotoError(why_unreadable(data)) from None
 
 
-def _open(data: bytes | Image.Image) -> Image.Image:
+def _is_raw(data: bytes) -> bool:
+    """Most RAW formats are TIFF files: DNG says so, Canon's has a mark, and the others lead with a preview."""
+    if not data.startswith(TIFF):
+        return False
+    tags = Image.Exif()
+    tags.load(data)
+    preview_first = tags.get(ExifTags.Base.NewSubfileType) == 1 and ExifTags.Base.SubIFDs in tags
+    return ExifTags.Base.DNGVersion in tags or data[8:11] == b"CR\x02" or preview_first
+
+
+def _open(data: Held) -> Image.Image:
     file = _open_file(data) if isinstance(data, bytes) else data
     if file.width * file.height > MAX_PIXELS:
         raise PhotoError(
@@ -204,6 +178,14 @@ def _to_srgb(image: Image.Image, icc_profile: bytes | None) -> Image.Image:
                 srgb = ImageCms.createProfile("sRGB")
                 return ImageCms.profileToProfile(image, profile, srgb, outputMode="RGB") or image
     return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def read_png(data: bytes) -> tuple[Pixels, dict[str, str]]:
+    """Gives H×W×4 levels, and the file's texts by their keywords. Raises `PhotoError`."""
+    with _decoding(MAX_PIXELS):
+        image = Image.open(io.BytesIO(data), formats=["PNG"])
+        pixels = np.asarray(image.convert("RGBA"))
+    return pixels, {key: text for key, text in image.info.items() if isinstance(key, str) and isinstance(text, str)}
 
 
 def encode_jpeg(pixels: Pixels, quality: int = 90) -> bytes:

@@ -3,21 +3,17 @@
 import hashlib
 import json
 import math
-import os
 from dataclasses import asdict, astuple, dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
+from msgspec import convert
 
 from vision.arrays import Floats, Pixels
 from vision.decode.weights import RETIRED, Weights
 from vision.errors import ModelError
-
-# Once it is imported, it is too late: it has written a device id and queued an event.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-import onnxruntime
-from msgspec import convert
+from vision.inference import Session
 
 _ROOT = Path(__file__).parent.parent
 #: Installed, the weights lie inside `pixies`. In a clone they are at the top.
@@ -41,29 +37,24 @@ class Network:
     def __init__(self, path: Path) -> None:
         if not path.is_file():
             raise ModelError(f"The model {path} is missing; {_ADVICE}.")
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        options.intra_op_num_threads = 1  # `vision.cores` shares out the work
         try:
             content = path.read_bytes()
             if with_checksum(content[: -len(with_checksum(b""))]) != content:
                 raise ValueError("wrong checksum")
-            self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+            self._session = Session(path)
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             if isinstance(error, MemoryError) or "bad_alloc" in str(error):
                 raise ModelError("The models do not fit in this machine's free memory.") from error
             raise ModelError(f"The model {path} is damaged; {_ADVICE}.") from error
-        metadata = self._session.get_modelmeta().custom_metadata_map
-        self.path, self.format = path, metadata.get("format")
-        self.side: int = self._session.get_inputs()[0].shape[-1]
+        metadata = self._session.metadata
+        self.path, self.format, self.side = path, metadata.get("format"), self._session.side
         if metadata.get("name") != path.stem or self.format not in _FORMATS:
             raise ModelError(f"The model {path} is not a format 1 to {FORMAT} {path.stem}; {_ADVICE}.")
 
     def __call__(self, crop: Pixels) -> Floats:
         """The outputs for H×W×C levels."""
         levels = crop.transpose(2, 0, 1)[None].astype(np.float32, order="C")
-        return np.asarray(self._session.run(None, {"levels": levels})[0][0])
+        return np.asarray(self._session.run(levels)[0])
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,6 @@
 
 import re
 
-from PIL import ExifTags, Image
-
 from scoring.text import Text
 
 CUT_OFF = Text("The photo is cut off or damaged; send or copy it again.")
@@ -14,13 +12,13 @@ _TABLE = Text("This is a table of scores (CSV), which cannot be loaded; load the
 _ZIP = Text("This is a ZIP file, and not a photo; unpack it, and use the photos or board files in it.")
 _NO_PHOTO = Text("This file is not a photo; use a JPEG, HEIC, PNG, WebP or AVIF image.")
 
-_TIFF = (b"II*\0", b"MM\0*")
+TIFF = (b"II*\0", b"MM\0*")
 #: Where a signature stands, what it is, and what to say. The first match counts.
 _SIGNATURES = (
     (0, (b"\xff\x0a", b"\0\0\0\x0cJXL "), _JPEG_XL),
     (0, (b"FUJIFILMCCD-RAW", b"IIRO", b"IIU\0"), RAW),
     (4, (b"ftypcrx ",), RAW),
-    (0, (b"\xff\xd8\xff", b"\x89PNG", *_TIFF), CUT_OFF),
+    (0, (b"\xff\xd8\xff", b"\x89PNG", *TIFF), CUT_OFF),
     (8, (b"WEBP", b"heic", b"heix", b"mif1", b"avif"), CUT_OFF),
     (4, (b"ftyp", b"moov"), _VIDEO),
     (0, (b"\x1aE\xdf\xa3",), _VIDEO),
@@ -34,13 +32,3 @@ _FIELDS = re.compile(rb"([^,;\x01-\x1f]{0,80}[,;\t]){3}")
 def why_unreadable(data: bytes) -> Text:
     otherwise = _TABLE if _FIELDS.match(data) else _NO_PHOTO
     return next((message for at, starts, message in _SIGNATURES if data.startswith(starts, at)), otherwise)
-
-
-def is_raw(data: bytes) -> bool:
-    """Most RAW formats are TIFF files: DNG says so, Canon's has a mark, and the others lead with a preview."""
-    if not data.startswith(_TIFF):
-        return False
-    tags = Image.Exif()
-    tags.load(data)
-    preview_first = tags.get(ExifTags.Base.NewSubfileType) == 1 and ExifTags.Base.SubIFDs in tags
-    return ExifTags.Base.DNGVersion in tags or data[8:11] == b"CR\x02" or preview_first

@@ -32,7 +32,7 @@ from pixies.words.terminal import say, warn
 from scoring.cards import CARDS, DECK, GIANTS
 from scoring.errors import BoardError, PixiesError
 from scoring.names import card_name
-from vision.load import photo_bytes
+from vision.photo_files import photo_bytes
 
 
 def run(args: Namespace) -> int:

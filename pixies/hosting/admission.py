@@ -7,7 +7,7 @@ from starlette.requests import HTTPConnection
 from pixies.hosting.lan import Phones
 from pixies.storage.folder import DataFolder
 from vision.decoding_memory import MAX_MEMORY
-from vision.load import MAX_BYTES
+from vision.photo_files import MAX_BYTES
 
 _KEY = "pixies.admission"
 

@@ -16,11 +16,12 @@ from vision.decode.seats import find_sightings
 from vision.decode.tableaux import decode
 from vision.errors import NoTableauError
 from vision.evidence import Evidence, SeenCard
-from vision.load import photo_bytes, photo_size
+from vision.load import photo_size
 from vision.networks import Networks
 from vision.perceive.cards import perceive
 from vision.perceive.detect import Outline
 from vision.perceive.refine import refine_outlines
+from vision.photo_files import photo_bytes
 from vision.rectify import Photo
 
 #: The index of a label's tableau, and a space.

@@ -33,7 +33,7 @@ from vision.arrays import Floats
 from vision.decoded import Tableau
 from vision.decoding_memory import MAX_MEMORY
 from vision.errors import NoTableauError
-from vision.load import photo_bytes
+from vision.photo_files import photo_bytes
 
 _STEPS_KEPT = 40
 #: A photo's tableaux, and the table if it is one.

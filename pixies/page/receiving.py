@@ -10,7 +10,7 @@ from starlette.requests import Request
 from pixies.hosting.admission import Admission
 from pixies.service.worker import StoppingError, stopping
 from pixies.storage.files import temporary_space
-from vision.load import check_size
+from vision.photo_files import check_size
 
 #: An upload may fall so far behind this pace, and last so long. Then it is dropped, and the phone sends it again.
 _BEHIND_SECONDS, _BYTES_A_SECOND, _LONGEST_SECONDS = 30.0, 1000, 3600

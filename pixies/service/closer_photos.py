@@ -20,7 +20,7 @@ from scoring.errors import PixiesError
 from scoring.spaces import SPACES
 from scoring.text import Text
 from vision.errors import NoTableauError
-from vision.load import photo_bytes
+from vision.photo_files import photo_bytes
 
 upload_actions = Actions()
 _CLOSER_READ = Text("The closer photo has been read.")

@@ -21,8 +21,8 @@ from scoring.errors import PixiesError
 from scoring.spaces import FACEDOWN
 from scoring.text import Plural, Text
 from vision.decode.seats import PLAINLY_THE_GIANTS
-from vision.load import photo_bytes
 from vision.perceive.laid_out import LaidOut
+from vision.photo_files import photo_bytes
 
 actions = Actions()
 #: These take a file.

@@ -32,7 +32,7 @@ from scoring.board_file import parse_json, scored_as_from_dict
 from scoring.errors import PixiesError
 from scoring.round_score import ROUNDS
 from scoring.text import Text
-from vision.load import photo_bytes
+from vision.photo_files import photo_bytes
 
 actions = Actions()
 Storing = Callable[[Scorekeeper], Reply]

@@ -17,7 +17,8 @@ import pixies
 from pixies.hosting.limits import UPLOAD_MEMORY
 from tests.helpers import ROOT, SAMPLE, SHARED, encoded, needs_shared, sample_image, sample_reading
 from tests.vision.photo_forms import FORMS, display_p3, oriented
-from vision.load import MAX_BYTES, check_fits, load_photo
+from vision.load import check_fits, load_photo
+from vision.photo_files import MAX_BYTES
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -1,16 +1,14 @@
 """Takes one photo through each stage of finding and reading its cards."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
-from PIL.Image import Image
 
 from vision.arrays import overlaps, sigmoid
-from vision.cores import each
+from vision.cores import each, meanwhile
 from vision.evidence import Evidence, SeenCard
-from vision.load import PhotoSource, held, load_photo, photo_size
+from vision.load import Held, PhotoSource, held, load_photo, photo_size
 from vision.matcher import Matcher
 from vision.networks import Network, Networks
 from vision.perceive.blanks import blanks_in
@@ -68,16 +66,15 @@ def perceive(
     return Evidence(photo.size_wh, plane, tuple(cards), *light, blanks, matcher.stamp), photo
 
 
-def _detected(data: bytes | Image, photo: Photo, detector: Network) -> tuple[Photo, list[Outline]]:
+def _detected(data: Held, photo: Photo, detector: Network) -> tuple[Photo, list[Outline]]:
     """The cards, in a photo that shows them large enough."""
     first = first_look(photo, detector)
     side, (short, long) = card_side(first), sorted(photo.size_wh)
     wanted = min(long * _SIDE_FOR_STACKS / (side or np.inf), np.sqrt(_CLOSER_PIXELS * long / short))
     if wanted <= long or max(photo_size(data)) <= long:
         return photo, detect_cards(photo, detector, first)
-    with ThreadPoolExecutor(1) as pool:
-        loading = pool.submit(load_photo, data, int(wanted))
-        outlines, closer = detect_cards(photo, detector, first), Photo(loading.result())
+    with meanwhile(lambda: load_photo(data, int(wanted))) as loaded:
+        outlines, closer = detect_cards(photo, detector, first), Photo(loaded())
     scale = np.divide(closer.size_wh, photo.size_wh)
     return closer, [Outline((outline.corners_xy + 0.5) * scale - 0.5, outline.confidence) for outline in outlines]
 

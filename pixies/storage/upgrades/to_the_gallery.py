@@ -1,6 +1,5 @@
 """Until version 7, a learnt deck had a file of its own, and each Giant that was taught on a board a PNG."""
 
-import io
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +11,6 @@ from typing import Literal
 import numpy as np
 from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
-from PIL import Image
 
 from pixies.pictures.shown_cards import ShownCards
 from pixies.play.facts import GALLERY, CardAnswer, Face, Fact, Flaw, LeftOut, Pictured, Shown
@@ -23,6 +21,7 @@ from scoring.cards import GIANTS
 from scoring.errors import PixiesError
 from scoring.spaces import SPACES
 from vision.arrays import Pixels
+from vision.load import read_png
 from vision.matcher import view_of
 
 _LEARNT, _TAUGHT = "deck/learnt.json", "taught/giant-*.png"
@@ -138,11 +137,10 @@ def _step(states: list[_OldDeck], index: int, read: Callable[[str], bytes]) -> l
 
 def _lesson(path: str, png: bytes) -> tuple[_Lesson, str, Pixels] | None:
     giant = Path(path).name.partition(".")[0]
-    with suppress(Exception):  # Pillow raises many types on damaged data
-        image = Image.open(io.BytesIO(png), formats=["PNG"])
-        face, version = np.asarray(image.convert("RGBA")), image.info["pixies-taught-format"]
-        if giant in GIANTS and version in "12" and image.size == (160, 224):
-            said = image.info.get("pixies-taught-view")
+    with suppress(PixiesError, DecodeError):
+        face, texts = read_png(png)
+        if giant in GIANTS and texts.get("pixies-taught-format") in ("1", "2") and face.shape[:2] == (224, 160):
+            said = texts.get("pixies-taught-view")
             return json.decode(said, type=_Lesson) if said else _Lesson(0, (Path(path).name, "")), giant, face
     return None
 
@@ -151,8 +149,8 @@ def _answer_behind(db: Connection, lesson: _Lesson, giant: str, face: Pixels) ->
     """The step whose Undo takes it back, and its origin. A file of format 1 names none, and is known by its pixels."""
     origin, journal = lesson.source, entries.journal(db)
     for photo, name, png in db.execute("SELECT * FROM old_crops WHERE name LIKE 'face-%' AND ? = ''", origin[1:]):
-        with suppress(OSError):
-            if np.array_equal(np.asarray(Image.open(io.BytesIO(png), formats=["PNG"]).convert("RGBA")), face):
+        with suppress(PixiesError):
+            if np.array_equal(read_png(png)[0], face):
                 origin = photo, name.removeprefix("face-")
     step = None
     for (tableau,) in db.execute("SELECT DISTINCT subject FROM journal WHERE refers_to = ?", origin[:1]).fetchall():
