@@ -67,6 +67,9 @@ def parser() -> argparse.ArgumentParser:
     reach.add_argument("--public", type=public_url, metavar="URL", help="serve any number of groups at this address")
     serve.add_argument("--host", metavar="ADDRESS", help="with --public, where to listen (default: 127.0.0.1)")
 
+    site = add("site", "write the phone page as static files, which score on a phone alone")
+    site.add_argument("folder", type=Path, metavar="FOLDER", help="where to write; an earlier site there is replaced")
+
     score = add("score", "score photos and board files")
     score.add_argument(
         "inputs", nargs="+", metavar="INPUT", help="a photo, a board file, a table's label, or a folder of them"
@@ -117,7 +120,7 @@ def parser() -> argparse.ArgumentParser:
     restore.add_argument("--replace", action="store_true", help="also over stored games, which are backed up first")
     restore.add_argument("--group", metavar="ID", help="only this group of a server's backup")
 
-    for command in (serve, score, evaluate):
+    for command in (serve, site, score, evaluate):
         command.add_argument("--models", type=Path, metavar="DIR", help="a folder of fine-tuned weights")
     return whole
 

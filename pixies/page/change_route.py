@@ -1,16 +1,13 @@
 """Carries out a tap or takes a file. A request has an id, and is done once however often it arrives."""
 
 import asyncio
-import json
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
-from urllib.parse import unquote
 
-import msgspec
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -26,7 +23,6 @@ from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.worker import StoppingError
 from pixies.storage.database import blank_database
 from pixies.views.change import NOT_UNDERSTOOD, TAPS, UPLOADS, Change, done_once, earlier_reply, worded
-from scoring.board_file import well_formed
 from scoring.errors import PixiesError
 
 #: More of a waiting upload than this is held in a temporary file.
@@ -40,7 +36,7 @@ class ChangeRoute:
         self._reader = ThreadPoolExecutor(1)  # a waiting upload takes no thread, and little memory
 
     async def answer(self, request: Request) -> Response:
-        visitor, change = Visitor.of(request), _change_in(request)
+        visitor, change = Visitor.of(request), Change.in_header(request.headers.get("pixies-change", ""))
         try:
             reply = await self._reply(request, visitor, change)
         except (ClientDisconnect, TimeoutError, StoppingError):
@@ -71,14 +67,6 @@ class ChangeRoute:
         if visitor.is_at_the_workbench:
             storing = uploads.keeping_the_name(storing, change.arguments.get("name", "The sample"))
         return await run_in_threadpool(_carry_out, visitor, change, storing)
-
-
-def _change_in(request: Request) -> Change:
-    """It comes in a header, as another site cannot set one unasked. That also leaves the body free for a file."""
-    try:
-        return msgspec.convert(well_formed(json.loads(unquote(request.headers["pixies-change"]))), Change)
-    except (KeyError, ValueError, RecursionError):
-        raise PixiesError(NOT_UNDERSTOOD) from None
 
 
 def _earlier_reply(visitor: Visitor, change: Change) -> Any:

@@ -32,7 +32,6 @@ def group(admission: Admission, address: Mapping[str, str]) -> Screen:
         "DAMAGED": _DAMAGED,
         "megabytes": {"used": -(-admission.folder.size() // 10**6), "limit": limits.GROUP_BYTES // 10**6},
         "show": address.get("show"),
-        "DAYS_KEPT": limits.DAYS_KEPT,
     }
 
 

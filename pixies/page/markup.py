@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from pixies.hosting.limits import DAYS_KEPT
 from pixies.page.visitor import Visitor
 from pixies.views import markup
 
@@ -17,6 +18,7 @@ def render(visitor: Visitor, template: str, values: dict[str, Any]) -> str:
     of_the_page = {
         "admission": admission,
         "is_at_the_workbench": visitor.is_at_the_workbench,
+        "DAYS_KEPT": DAYS_KEPT,
         "qr_code": qr_code,
         # A file is asked for with no headers, so its address says what they would.
         "for_files": markup.address(language=visitor.say.language, zone=minutes, group=group),

@@ -13,14 +13,11 @@ from pixies.hosting.group_admission import GroupAdmission
 from pixies.hosting.group_names import checked_name
 from pixies.page.receiving import received
 from pixies.page.visitor import Visitor
-from pixies.play.conflicts import ConflictError
 from pixies.service import restoring
-from pixies.service.actions import Reply
-from pixies.storage import replies
 from pixies.storage.files import DamageError, scratch_folder, temporary_space
 from pixies.storage.folder import DataFolder
-from pixies.storage.unpacking import replace_contents
-from pixies.views.change import Change, earlier_reply, worded
+from pixies.views.change import Change, earlier_reply
+from pixies.views.restoring import RESTORED, make_room, restore
 from scoring.errors import PixiesError
 from scoring.text import Text
 
@@ -51,19 +48,12 @@ def _restore(visitor: Visitor, change: Change, file: Path) -> Any:
     if (reply := _earlier_reply(visitor, change)) is not None:  # its twin may have overtaken it
         return reply
     max_bytes = admission.max_archive_bytes if admission.is_public else None
-    name, said = restoring.unpack_apart(file, unpacked.path, max_bytes), Text("It is restored.")
+    name, said = restoring.unpack_apart(file, unpacked.path, max_bytes), RESTORED
     if isinstance(admission, GroupAdmission):
         admission.before_storing(adds=True)
         with suppress(PixiesError):
             admission.rename(checked_name(name))
         said = Text("It is restored, as the new group “{group}”. Invite the others to it.", group=admission.name)
-    elif restoring.holds_anything(folder):
-        if not change.overrule:
-            message = Text("The archive would replace all the games and cards that are stored here.")
-            raise ConflictError(message, Text("Keep what is here"), Text("Use the archive"))
-        said = Text("It is restored. What was here before is in {path}.", path=restoring.set_aside(folder))
-    restoring.drop_if_damaged(folder)
-    with folder.change() as db:
-        replace_contents(db, folder.path, unpacked)
-        replies.add(db, change.id, reply := worded(visitor, Reply({}, said)))
-    return reply
+    elif kept := make_room(folder, change):
+        said = Text("It is restored. What was here before is in {path}.", path=kept)
+    return restore(folder, unpacked, change, visitor, said)

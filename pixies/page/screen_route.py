@@ -9,13 +9,13 @@ from starlette.responses import JSONResponse, Response
 from pixies.hosting.admission import Admission
 from pixies.hosting.group_admission import GroupAdmission
 from pixies.page import draft_routes, group_screens
-from pixies.page.home_screen import home
 from pixies.page.markup import render
 from pixies.page.shell import ASSETS
 from pixies.page.visitor import NOT_STORED, Visitor
 from pixies.storage.files import GoneError, StorageError
 from pixies.views.markup import render_cached
 from pixies.views.screens import screen_for
+from pixies.views.screens.home import home
 from pixies.views.screens.visit import Screen, Visit
 from scoring.text import Text
 
@@ -94,4 +94,6 @@ def _html(visitor: Visitor, request: Request, models: Path | None) -> str | None
 
 
 def _own_screen(request: Request, visit: Visit, models: Path | None) -> Screen:
-    return draft_routes.screen(request, visit, models) if visit.address.get("view") == "draft" else home(visit)
+    if visit.address.get("view") == "draft":
+        return draft_routes.screen(request, visit, models)
+    return home(visit, "served_home.html")

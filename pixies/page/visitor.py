@@ -10,16 +10,12 @@ from starlette.responses import JSONResponse, Response
 from pixies.hosting.admission import Admission, admission_of
 from pixies.hosting.group_admission import ShutOutError
 from pixies.hosting.limits import LimitError
-from pixies.play.conflicts import ConflictError
-from pixies.service.worker import WorkerError
-from pixies.storage.files import GoneError, StorageError
+from pixies.views.change import STATUSES, refusal
 from pixies.views.viewer import Viewer
 from pixies.words.translator import ENGLISH, Translator, language_for
 
 NOT_STORED = {"Cache-Control": "no-store"}
-#: By status, the phone knows whether to offer a choice, to offer another try, or only to tell.
-_STATUSES = {ConflictError: 409, LimitError: 429, StorageError: 507, GoneError: 404}
-_STATUSES |= {ShutOutError: 410, WorkerError: 503}
+_STATUSES = {LimitError: 429, ShutOutError: 410} | STATUSES
 
 
 @dataclass(frozen=True)
@@ -58,10 +54,5 @@ def admission_for_a_link(request: Request) -> Admission:
 
 
 def explained(request: Request, error: Exception) -> Response:
-    said: dict[str, object] = dict(
-        zip(("error", "theirs", "mine"), map(Visitor.of(request).say, error.args), strict=False)
-    )
-    if isinstance(error, ConflictError) and error.rest:
-        said["rest"] = dict(zip(("action", "arguments"), error.rest, strict=True))
-    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
+    status, said = refusal(Visitor.of(request), error, _STATUSES)
     return JSONResponse(said, status, NOT_STORED)

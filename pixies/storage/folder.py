@@ -44,7 +44,7 @@ class DataFolder:
                 if adds:
                     self._spare_room.keep_for(self.database.path, size_of(db))
                 own, seconds_left = files_due.folders_waiting(db, earlier), deleted.lately(db).values()
-            self._finish_deleting_in(seconds_left)
+            self.set_timer_for_deleting(seconds_left)
             if not adds:
                 clear_leftovers(self.path)
             self.write_files_due(own)
@@ -66,16 +66,18 @@ class DataFolder:
             with self.change(adds=False) as db:
                 deleted.for_good(db, [subject])
         if not due:
-            self._finish_deleting_in(lately.values())
+            self.set_timer_for_deleting(lately.values())
         return bool(due)
 
-    def _finish_deleting_in(self, seconds: Collection[float]) -> None:
+    def set_timer_for_deleting(self, seconds: Collection[float]) -> None:
+        """Calls `finish_deleting` once the shortest of these times is up."""
+
         def finish() -> None:
             self._timer = None
             try:
                 self.finish_deleting()
             except (StorageError, GoneError):
-                self._finish_deleting_in([_RETRY_SECONDS])
+                self.set_timer_for_deleting([_RETRY_SECONDS])
 
         if seconds and not self._timer:
             self._timer = timer = threading.Timer(min(seconds), finish)

@@ -1,13 +1,16 @@
 """A tap or a file as an event, and the one table of what each does. An event has an id, and is done once."""
 
 import inspect
+import json
 from collections.abc import Callable
 from functools import cache
 from sqlite3 import Connection
 from typing import Annotated, Any
+from urllib.parse import unquote
 
 import msgspec
 
+from pixies.play.conflicts import ConflictError
 from pixies.service import (
     boards,
     camera,
@@ -21,13 +24,15 @@ from pixies.service import (
     uploads,
 )
 from pixies.service.actions import Reply, only_deletes
+from pixies.service.worker import WorkerError
 from pixies.storage import replies
-from pixies.storage.files import FullError
+from pixies.storage.files import FullError, GoneError, StorageError
 from pixies.storage.files_due import FOLDERS
 from pixies.storage.folder import DataFolder
 from pixies.views import waiting_requests
 from pixies.views.markup import address
 from pixies.views.viewer import Viewer
+from scoring.board_file import well_formed
 from scoring.errors import PixiesError
 from scoring.text import Text
 
@@ -43,6 +48,9 @@ UPLOADS = {
     **waiting_requests.upload_actions,
 }
 NOT_UNDERSTOOD = Text("The scorer did not understand that; reload the page and try again.")
+#: By status, the phone knows whether to offer a choice, to offer another try, or only to tell.
+STATUSES: dict[type[Exception], int] = {ConflictError: 409, StorageError: 507, GoneError: 404, WorkerError: 503}
+_OTHER_REFUSAL = 400
 
 
 class Change(msgspec.Struct, frozen=True):
@@ -53,6 +61,14 @@ class Change(msgspec.Struct, frozen=True):
     action: str
     arguments: dict[str, Any]
     overrule: bool = False
+
+    @classmethod
+    def in_header(cls, header: str) -> "Change":
+        """It comes in a header, as another site cannot set one unasked. That also leaves the body free for a file."""
+        try:
+            return msgspec.convert(well_formed(json.loads(unquote(header))), cls)
+        except (ValueError, RecursionError):
+            raise PixiesError(NOT_UNDERSTOOD) from None
 
     @property
     def adds(self) -> bool:
@@ -104,3 +120,13 @@ def done_once(folder: DataFolder, change: Change, carry_out: Callable[[Connectio
 def worded(viewer: Viewer, reply: Reply | None) -> dict[str, str | None]:
     reply = reply or Reply()
     return {"go": None if reply.go is None else address(**reply.go), "say": reply.say and viewer.say(reply.say)}
+
+
+def refusal(
+    viewer: Viewer, error: Exception, statuses: dict[type[Exception], int] = STATUSES
+) -> tuple[int, dict[str, object]]:
+    """The status and the reply that explain an error, with the choices that a conflict leaves."""
+    said: dict[str, object] = dict(zip(("error", "theirs", "mine"), map(viewer.say, error.args), strict=False))
+    if isinstance(error, ConflictError) and error.rest:
+        said["rest"] = dict(zip(("action", "arguments"), error.rest, strict=True))
+    return next((status for kind, status in statuses.items() if isinstance(error, kind)), _OTHER_REFUSAL), said

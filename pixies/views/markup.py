@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from pixies.play import looks
 from pixies.play.game import EXPANSION_REMEDIES
+from pixies.views.shell import FOREST
 from pixies.views.viewer import Viewer
 from pixies.words.questions import REASONS, card_title, look_title
 from pixies.words.short_names import short_names
@@ -84,6 +85,8 @@ def _environment(say: Translator, base: str, packages: tuple[str, ...]) -> Envir
         address=address,
         base=base,
         picture_at=lambda path: _viewer.get().picture(path),
+        SHEETS=SHEETS,
+        FOREST=FOREST,
         short_names=short_names,
         language=say.language,
         LANGUAGES={language: own_name(language) for language in LANGUAGES},

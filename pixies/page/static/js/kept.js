@@ -1,11 +1,13 @@
 // Keeps unanswered requests across a reload. Where the browser allows no storage, they live in memory only.
 
+import { KEPT_AS } from "./transport.js";
+
 const stored = new WeakSet();
 let opened;
 
 const open = () =>
   new Promise((resolve, reject) => {
-    const request = indexedDB.open("pixies", 1);
+    const request = indexedDB.open(KEPT_AS, 1);
     request.onupgradeneeded = () => request.result.createObjectStore("outbox", { keyPath: "id" });
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);

@@ -4,8 +4,10 @@ import { byId } from "../views/js/frame.js";
 import { keepTo } from "./group.js";
 import { word } from "../views/js/notes.js";
 import { assets, ofPhone, ofTab } from "./phone.js";
+import { KEPT_AS } from "./transport.js";
 
 const FORMAT = 1;
+const [LAST, SERVER] = [`${KEPT_AS}Last`, `${KEPT_AS}Server`];
 const words = byId("words");
 
 // `game` is the one that the camera was last for. `groupNames` has those of all the phone's groups, by id.
@@ -16,8 +18,8 @@ export function remember({ group, groupNames, maxBytes, maxArchiveBytes, languag
   Object.assign(server, { group, groupNames, maxBytes, maxArchiveBytes, game });
   speak(language, said);
   try {
-    ofTab.pixiesServer = JSON.stringify(server);
-    ofPhone.pixiesLast = JSON.stringify({ format: FORMAT, assets, language, words: said, server });
+    ofTab[SERVER] = JSON.stringify(server);
+    ofPhone[LAST] = JSON.stringify({ format: FORMAT, assets, language, words: said, server });
   } catch {} // a full storage only costs the next start with no connection
 }
 
@@ -28,10 +30,10 @@ function speak(language, said) {
 
 // Nothing where no screen was ever shown, since a photo needs to know its group.
 export function offlineScreen() {
-  const last = JSON.parse(ofPhone.pixiesLast ?? "null");
+  const last = JSON.parse(ofPhone[LAST] ?? "null");
   if (last?.format !== FORMAT) return;
   // The phone's last screen may have been another tab's, in another group.
-  Object.assign(server, last.server, JSON.parse(ofTab.pixiesServer ?? "null"));
+  Object.assign(server, last.server, JSON.parse(ofTab[SERVER] ?? "null"));
   const address = new URLSearchParams(location.search);
   server.groupNames = { ...server.groupNames, ...last.server.groupNames };
   // A link may lead to a group that the phone is not in, and no photo could go there.

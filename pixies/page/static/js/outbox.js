@@ -2,18 +2,15 @@
 
 import { allKept, forget, isKept, keep, keepForLong } from "./kept.js";
 import { setStatus, word } from "../views/js/notes.js";
-import { OWN_REPLY, UPGRADED, assets, headers, ofTab, served } from "./phone.js";
+import { TOO_LARGE, UNANSWERED, UPGRADED, assets, headers, ofTab, served } from "./phone.js";
 import { smaller } from "../views/js/shrink.js";
+import { carry } from "./transport.js";
 
 export const LONG_OUTAGE_MS = 8000;
-export const TOO_LARGE = 413;
 const RETRY_MS = [300, 700, 1500];
-// How long nothing may happen before a request is given up and sent again.
-const SILENT_MS = { tap: 6000, sending: 20_000, reading: 120_000 };
-const SLOW_TAP_MS = 1500;
 // Not every browser says that a choice of photo was cancelled.
 const CHOOSING_MS = 10_000;
-const [UNANSWERED, BROKE_OFF] = [0, 408];
+const BROKE_OFF = 408;
 
 const queue = [];
 let wake = () => {};
@@ -73,43 +70,10 @@ async function untilAnswered(change) {
 }
 
 function post({ id, group, action, arguments: given, overrule, author, body }, isFirst) {
-  const isPhoto = body || action === "try_sample";
-  const [sending, busy] = isArchive({ action }) ? ["sendingArchive", "restoring"] : ["sending", "reading"];
-  const request = new XMLHttpRequest();
-  let silence, slow;
-  const expect = (ms) => {
-    clearTimeout(silence);
-    silence = setTimeout(() => request.abort(), ms);
-  };
-  const reading = () => {
-    expect(SILENT_MS.reading);
-    setStatus("outbox", word(busy), true);
-  };
-  request.open("POST", served("api/change"));
   const change = encodeURIComponent(JSON.stringify({ id, group, action, arguments: given, overrule }));
   const sent = { ...headers(), "Pixies-Author": author, "Pixies-Change": change };
   // What a reload would lose goes first. Every version takes the requests of earlier ones.
   if (upgradedAt && !queue.every(isKept)) delete sent["Pixies-Assets"];
-  Object.entries(sent).forEach((header) => request.setRequestHeader(...header));
-  request.responseType = "json";
-  expect(isPhoto ? SILENT_MS.sending : SILENT_MS.tap);
-  if (body) {
-    request.upload.onprogress = ({ loaded, total }) => {
-      expect(SILENT_MS.sending);
-      if (loaded) setStatus("outbox", word(sending), loaded / total);
-    };
-    request.upload.onload = reading;
-  } else if (isFirst) {
-    if (isPhoto) reading();
-    else slow = setTimeout(() => setStatus("outbox", word("waiting")), SLOW_TAP_MS);
-  }
-  return new Promise((resolve) => {
-    request.onloadend = () => {
-      [silence, slow].forEach(clearTimeout);
-      const isWhole = request.response || request.status !== 200;
-      const counts = (request.getResponseHeader(OWN_REPLY) && isWhole) || request.status === TOO_LARGE;
-      resolve({ status: counts ? request.status : UNANSWERED, reply: request.response ?? {} });
-    };
-    request.send(body);
-  });
+  const [sending, busy] = isArchive({ action }) ? ["sendingArchive", "restoring"] : ["sending", "reading"];
+  return carry(sent, body, { id, isSlow: Boolean(body) || action === "try_sample", isFirst, sending, busy });
 }

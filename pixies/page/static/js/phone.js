@@ -31,7 +31,6 @@ export const headers = () => ({
   ...moreHeaders,
 });
 
-// A proxy, or a café's sign-in page, answers too. Only the scorer's replies have this header.
-export const OWN_REPLY = "Pixies-Reply";
 // The scorer's status for the scripts of another version.
 export const UPGRADED = 426;
+export const [UNANSWERED, TOO_LARGE] = [0, 413];

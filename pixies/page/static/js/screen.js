@@ -7,8 +7,9 @@ import { inGroup, keepTo } from "./group.js";
 import { clearMessages, setStatus, tell, word } from "../views/js/notes.js";
 import { offlineScreen, remember } from "./offline.js";
 import { LONG_OUTAGE_MS, isSendingTaps, tryNow, upgrade } from "./outbox.js";
-import { OWN_REPLY, UPGRADED, headers, served } from "./phone.js";
+import { UPGRADED, headers } from "./phone.js";
 import { TURNED_AWAY, standsNow } from "./shut_out.js";
+import { ask } from "./transport.js";
 
 // For a screen that the player is waiting for, and for one that is only kept up to date.
 const RETRY_MS = { waitedFor: 700, otherwise: 2000 };
@@ -76,7 +77,7 @@ async function load({ wait = false } = {}) {
     setTimeout(() => own.abort(), SILENT_MS[forNews && !failingSince ? "news" : "screen"]),
     isStale && !forNews && setTimeout(() => root.querySelector(".offline") || setStatus("screen", word("waiting")), SLOW_MS),
   ];
-  const { status, reply } = await answerTo(address, own.signal);
+  const { status, reply } = await ask(address, { ...headers(), "Pixies-Version": isStale ? "" : shown.version }, own.signal);
   timers.forEach(clearTimeout);
   if (request !== own) return;
   request = undefined;
@@ -89,16 +90,6 @@ async function load({ wait = false } = {}) {
   heard = reply?.version ?? shown.version;
   if (reply && !forNews && mayShow()) show(reply);
   load({ wait: !(isStale || heard !== shown.version || reply?.isNews) });
-}
-
-async function answerTo(address, signal) {
-  try {
-    const response = await fetch(served(address), { headers: { ...headers(), "Pixies-Version": isStale ? "" : shown.version }, signal });
-    if (!response.headers.has(OWN_REPLY)) return {};
-    return { status: response.status, reply: [200, 400].includes(response.status) ? await response.json() : undefined };
-  } catch {
-    return {};
-  }
 }
 
 function failed(status, reply, since) {

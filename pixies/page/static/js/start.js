@@ -6,6 +6,7 @@ import { change, choose, takeUpAgain } from "./changes.js";
 import { lastWaiting } from "./outbox.js";
 import { ofPhone } from "./phone.js";
 import { follow, refresh, watch } from "./screen.js";
+import { LINKS_DOWNLOAD } from "./transport.js";
 
 function speak(language) {
   ofPhone.pixiesLanguage = language;
@@ -14,7 +15,7 @@ function speak(language) {
 
 // `sendFirst` may send a change ahead of those that were waiting.
 export function start(sendFirst = () => {}) {
-  listenForTaps({ change, choose, follow, lastWaiting, speak });
+  listenForTaps({ change, choose, follow, lastWaiting, speak, linksDownload: LINKS_DOWNLOAD });
   listenToForms();
   takeUpAgain();
   sendFirst();

@@ -82,7 +82,7 @@ function tapped(event) {
   if (element.ariaDisabled === "true" || (data.confirm && !confirm(data.confirm))) return event.preventDefault();
   if (element.href) {
     const isFile = element.hasAttribute("download");
-    if (element.rel || (isFile && !isHomeScreenApp) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (element.rel || (isFile && page.linksDownload && !isHomeScreenApp) || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     isFile ? shareDownload(element.href) : page.follow(element);
   } else if (data.source) page.choose(JSON.parse(data.action), data.source);
@@ -98,6 +98,7 @@ function tapped(event) {
 }
 
 // The page carries each tap out, in its own way: it has `change`, `choose`, `follow`, `lastWaiting` and `speak`.
+// Unless it says `linksDownload`, a file is fetched first, and then handed over.
 export function listenForTaps(carrier) {
   page = carrier;
   frame.addEventListener("click", guard, true);

@@ -1,6 +1,5 @@
-"""The phone page's home screen."""
+"""A phone's home screen. Each page extends its template with what only that page has."""
 
-from pixies.hosting import limits
 from pixies.service.actions import new_id
 from pixies.storage import examples, history, seats
 from pixies.views.screens.drop_zone import what_waits
@@ -9,11 +8,11 @@ from pixies.views.screens.visit import Screen, Visit
 _RECENT = 3
 
 
-def home(visit: Visit) -> Screen:
+def home(visit: Visit, template: str) -> Screen:
     waiting = what_waits(visit)
     playing = waiting["playing"]
     recent = [game for game in history.summaries(visit.db, _RECENT + 1) if not playing or game.id != playing.id]
-    return "home.html", {
+    return template, {
         **waiting,
         "games": recent[:_RECENT],
         "singles": seats.singles(visit.db, _RECENT + 1),
@@ -21,5 +20,4 @@ def home(visit: Visit) -> Screen:
         "new_id": new_id(),
         "show": visit.address.get("show"),
         "has_examples": "show" in visit.address and examples.names(visit.home),
-        "DAYS_KEPT": limits.DAYS_KEPT,
     }

@@ -1,0 +1,37 @@
+// Compiles the Python in Pyodide itself, which saves a phone seconds at every start. It runs in the build's folder.
+
+import { pathToFileURL } from "node:url";
+
+// Node would print the megabyte-long line that threw.
+process.on("uncaughtException", ({ message }) => (console.error(message), process.exit(1)));
+
+const { loadPyodide } = await import(pathToFileURL("packages/pyodide/package/pyodide.mjs"));
+const python = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+const { loadOpenCV } = await import(pathToFileURL("packages/@opencvjs/web/package/lib/index.js"));
+python.registerJsModule("browser", { opencv: await loadOpenCV(), jpeg: {}, networks: {}, upload: {} });
+python.mountNodeFS("/build", ".");
+python.runPython(`
+import marshal, sys, zipfile
+from importlib.util import MAGIC_NUMBER
+from pathlib import Path
+
+def compiled(source, name):
+    return MAGIC_NUMBER + bytes(12) + marshal.dumps(compile(source, name, "exec", dont_inherit=True, optimize=2))
+
+for source in sorted([*Path("/build/libraries").rglob("*.py"), *Path("/build/scorer").rglob("*.py")]):
+    source.with_suffix(".pyc").write_bytes(compiled(source.read_bytes(), str(source).removeprefix("/build")))
+    source.unlink()
+
+# Of the standard library, what the scorer imports is compiled. The rest is smaller as it is.
+sys.path += ["/build/libraries", "/build/scorer"]
+import pixies.offline.answers
+used = {getattr(module, "__file__", None) for module in [*sys.modules.values()]}
+(library,) = Path("/lib").glob("python*.zip")
+with zipfile.ZipFile(library) as given, zipfile.ZipFile("/build/packages/pyodide/package/python_stdlib.zip", "w") as made:
+    for entry in given.infolist():
+        name, content = entry.filename, given.read(entry)
+        if f"{library}/{name}" in used:
+            made.writestr(zipfile.ZipInfo(name + "c"), compiled(content, name), zipfile.ZIP_DEFLATED)
+        else:
+            made.writestr(entry, content)
+`);

@@ -1,0 +1,77 @@
+// Runs the scorer. It answers a request only once what that has changed is in the browser's storage.
+
+import { loadParts } from "./parts.js";
+import { decodeUpload } from "./pictures.js";
+import { startPython } from "./runtimes.js";
+import { keepSpareRoom, lendSpareRoom } from "./spare_room.js";
+import { storedFolder } from "./stored.js";
+
+const [HOME, BODY, FINE_TUNED] = ["/data", "/tmp/body", "/fine-tuned"];
+const UNCHANGED = 204;
+const isFull = (error) => error?.name === "QuotaExceededError";
+let FS, scorer, stored;
+
+async function start() {
+  const python = await startPython(await loadParts((progress) => postMessage({ progress })));
+  FS = python.FS;
+  scorer = python.pyimport("pixies.offline.answers").Scorer(HOME, BODY, FS.analyzePath(FINE_TUNED).exists ? FINE_TUNED : undefined);
+  stored = storedFolder(FS, HOME, `${self.name}Data`);
+  await stored.catchUp();
+}
+
+// Where another tab has saved meanwhile, the work is done again on what that tab has left.
+async function saving(work) {
+  for (;;) {
+    await stored.catchUp();
+    const result = work();
+    const outcome = await stored.save();
+    if (outcome !== "overtaken") return { ...result, isSaved: outcome === "saved", version: stored.version() };
+  }
+}
+
+function fromPython({ address, headers }, bytes) {
+  if (address === "api/version" || headers["Pixies-Version"] === stored.version()) return { status: UNCHANGED };
+  FS.writeFile(BODY, bytes, { canOwn: true });
+  const [status, reply] = JSON.parse(scorer.answer(address, JSON.stringify(headers)));
+  const body = address.startsWith("api/") ? undefined : FS.readFile(BODY);
+  FS.unlink(BODY);
+  return { status, reply, body };
+}
+
+// With full storage, what was deleted goes for good at once, and a change that only deletes may use the spare room.
+async function answer(request) {
+  const { body, headers } = request;
+  const bytes = new Uint8Array(body instanceof Blob ? await body.arrayBuffer() : (body ?? 0));
+  await decodeUpload(bytes);
+  const adds = scorer.adds(headers["Pixies-Change"] ?? "");
+  const attempt = async () => (adds && (await keepSpareRoom()), saving(() => fromPython(request, bytes)));
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!isFull(error)) throw error;
+    await lendSpareRoom();
+    await saving(() => scorer.free_room());
+    return await attempt();
+  } finally {
+    decodeUpload();
+  }
+}
+
+function failed(error, { address }) {
+  console.error(error);
+  stored.forgetChanges();
+  if (error instanceof DOMException) return { trouble: isFull(error) ? "full" : "noStorage" };
+  // A runtime that has failed in the middle of a change may be broken for good.
+  return { trouble: "crashed", isBroken: address === "api/change" || error?.name !== "PythonError" };
+}
+
+onmessage = async ({ data: request }) => postMessage(await answer(request).catch((error) => failed(error, request)));
+
+start().then(
+  () => postMessage({}),
+  (error) => {
+    console.error(error);
+    const trouble = error.name === "VersionError" ? "newer" : error instanceof DOMException ? "noStorage" : "cannotRun";
+    postMessage({ progress: { trouble } });
+  },
+);
