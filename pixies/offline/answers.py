@@ -1,5 +1,6 @@
 """Answers the page's requests in a web worker, as the phone page's routes do on a server."""
 
+import gc
 import io
 import json
 import shutil
@@ -112,6 +113,7 @@ class Scorer:
         if change.action in UPLOADS:
             upload = Upload(io.BytesIO(self._body.read_bytes()), self._folder.path, MAX_BYTES, self._models)
             storing: Storing = change.bound(UPLOADS[change.action])(upload)
+            gc.collect()  # a photo's pixels are held by cycles, and WebAssembly never gives memory back
             return storing
         if change.action == "delete_replaced":
             return lambda _keeper: self._folder.delete_replaced()

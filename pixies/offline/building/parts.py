@@ -27,7 +27,7 @@ _NEVER_LOADED = re.compile(
 )
 _IN_A_BROWSER = {
     "pyodide": ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"),
-    "@opencvjs/web": ("lib/opencv_js.js",),
+    "@opencvjs/web": ("lib/opencv_js.js", "lib/opencv_js.wasm"),
     "onnxruntime-web": ("dist/ort-wasm-simd-threaded.mjs", "dist/ort-wasm-simd-threaded.wasm"),
     "@cornerstonejs/codec-libjpeg-turbo-8bit": ("dist/libjpegturbowasm.js", "dist/libjpegturbowasm.wasm"),
 }
@@ -42,7 +42,7 @@ def gather(scratch: Path, models: Path | None) -> tuple[list[Files], Files]:
     _copy_the_scorer(scorer)
     for name in filter(_NEVER_LOADED.match, _files_in(libraries)):
         (libraries / name).unlink()
-    runtimes.run("node", _HERE / "compile.mjs", within=scratch)
+    runtimes.run("node", _HERE / "prepare.mjs", within=scratch)
     parts = [
         {Path(name).name: (packages / package / "package" / name).read_bytes() for name in names}
         for package, names in _IN_A_BROWSER.items()

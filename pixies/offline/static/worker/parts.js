@@ -1,11 +1,14 @@
 // Gets the parts that the build has cut into pieces. The service worker keeps each piece that has arrived.
 
+import { free } from "./memory.js";
+
 const RETRY_MS = 2000;
 
 async function piece(name, onCut) {
   for (;;) {
     try {
-      const response = await fetch(`../../../${name}`);
+      const address = `../../../${name}`;
+      const response = (await caches.match(address, { ignoreVary: true })) ?? (await fetch(address));
       if (response.ok) return await response.arrayBuffer();
     } catch {}
     onCut();
@@ -19,18 +22,22 @@ export async function loadParts(onProgress) {
   const [files, total] = [new Map(), parts.reduce((sum, { bytes }) => sum + bytes, 0)];
   let loaded = 0;
   const load = async (part) => {
-    const names = [...part.pieces];
+    const pieces = [];
     const packed = new ReadableStream({
       async pull(stream) {
-        const bytes = new Uint8Array(await piece(names.shift(), () => onProgress({ loaded, total, trouble: "cutOff" })));
+        const bytes = new Uint8Array(await piece(part.pieces[pieces.length], () => onProgress({ loaded, total, trouble: "cutOff" })));
         onProgress({ loaded: (loaded += bytes.length), total });
         stream.enqueue(bytes);
-        if (!names.length) stream.close();
+        if (pieces.push(bytes) === part.pieces.length) stream.close();
       },
     });
-    const content = await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+    const content = new Uint8Array(Object.values(part.files).reduce((sum, size) => sum + size));
+    let filled = 0;
+    const write = (bytes) => (content.set(bytes, filled), (filled += bytes.length), free(bytes));
+    await packed.pipeThrough(new DecompressionStream("gzip")).pipeTo(new WritableStream({ write }));
+    pieces.forEach(free);
     let start = 0;
-    for (const [name, size] of Object.entries(part.files)) files.set(name, new Uint8Array(content, (start += size) - size, size));
+    for (const [name, size] of Object.entries(part.files)) files.set(name, content.subarray(start, (start += size)));
   };
   await Promise.all(parts.map(load));
   return files;

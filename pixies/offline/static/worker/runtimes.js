@@ -1,42 +1,50 @@
 // Starts Python and the runtimes that its seams call, from the files that were loaded.
 
+import { jpegOn } from "./jpeg.js";
+import { free } from "./memory.js";
 import { networksOn } from "./networks.js";
-import { jpegOn, upload } from "./pictures.js";
+import { opencvOn } from "./opencv.js";
 
-export async function startPython(files) {
-  const addresses = [];
-  const addressOf = (name, type, more = "") => addresses[addresses.push(URL.createObjectURL(new Blob([files.get(name), more], { type }))) - 1];
-  const script = (name, more) => import(addressOf(name, "text/javascript", more));
-  const runtime = async (name, wasm, settings, more) => (await script(name, more)).default({ wasmBinary: files.get(wasm), locateFile: String, ...settings });
+const textOf = (bytes) => new TextDecoder().decode(bytes);
+const addressOf = (parts, type) => URL.createObjectURL(new Blob(parts, { type }));
 
-  const [python, opencv, onnx, turbo] = await Promise.all([
-    pyodide(script, addressOf),
-    runtime("opencv_js.js"),
-    runtime("ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm", { numThreads: 1 }),
-    runtime("libjpegturbowasm.js", "libjpegturbowasm.wasm", {}, "\nexport default libjpegturbowasm;"),
-  ]);
-  addresses.forEach(URL.revokeObjectURL);
-  for (const [path, content] of files) {
-    if (!path.startsWith("/")) continue;
-    python.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    python.FS.writeFile(path, content, { canOwn: true });
-  }
-  python.registerJsModule("browser", { opencv, networks: networksOn(onnx), jpeg: jpegOn(turbo), upload });
-  python.runPython("import sys; sys.path += ['/libraries', '/scorer']");
-  return python;
+async function script(...parts) {
+  const address = addressOf(parts, "text/javascript");
+  return import(address).finally(() => URL.revokeObjectURL(address));
 }
 
-async function pyodide(script, addressOf) {
-  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([script("pyodide.mjs"), script("pyodide.asm.mjs")]);
-  // Pyodide would wait for ever where the browser cannot compile it.
-  const instantiate = WebAssembly.instantiateStreaming;
+async function runtime(code, wasmBinary, settings) {
+  return (await script(...code)).default({ wasmBinary, locateFile: String, ...settings });
+}
+
+async function pyodide(files) {
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((name) => script(files.get(name))));
+  const stdLibURL = addressOf([files.get("python_stdlib.zip")]);
   return new Promise((resolve, reject) => {
-    WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(reject);
-    loadPyodide({
-      createPyodideModule,
-      indexURL: `${addressOf("pyodide.asm.wasm", "application/wasm")}#`, // the name that it appends comes after the #
-      stdLibURL: addressOf("python_stdlib.zip"),
-      lockFileURL: addressOf("pyodide-lock.json"),
-    }).then(resolve, reject);
-  });
+    // Pyodide takes its WebAssembly only from an address, and would wait for ever if that did not compile.
+    WebAssembly.instantiateStreaming = (_, imports) => WebAssembly.instantiate(files.get("pyodide.asm.wasm"), imports).catch(reject);
+    const lockFileContents = JSON.parse(textOf(files.get("pyodide-lock.json")));
+    loadPyodide({ createPyodideModule, indexURL: `${addressOf([])}#`, stdLibURL, lockFileContents }).then(resolve, reject);
+  }).finally(() => URL.revokeObjectURL(stdLibURL));
+}
+
+export async function startPython(files) {
+  const file = (name) => files.get(name);
+  const [python, opencv, onnx, turbo] = await Promise.all([
+    pyodide(files),
+    runtime([file("opencv_js.js")], file("opencv_js.wasm")),
+    runtime([file("ort-wasm-simd-threaded.mjs")], file("ort-wasm-simd-threaded.wasm"), { numThreads: 1 }),
+    runtime([file("libjpegturbowasm.js"), "\nexport default libjpegturbowasm;"], file("libjpegturbowasm.wasm")),
+  ]);
+  for (const [path, content] of files) {
+    if (path.startsWith("/")) {
+      python.FS.mkdirTree(path.replace(/[^/]*$/, ""));
+      python.FS.writeFile(path, content, { canOwn: true });
+    } else {
+      free(content); // a runtime would hold on to its file
+    }
+  }
+  python.registerJsModule("browser", { opencv: opencvOn(opencv, python), networks: networksOn(onnx), jpeg: jpegOn(turbo, python) });
+  python.runPython("import sys; sys.path += ['/libraries', '/scorer']");
+  return python;
 }

@@ -1,6 +1,8 @@
 // Makes Python's data folder last. Its files lie in memory, and each change goes to IndexedDB in one transaction.
 // The store "chunks" has the files' contents by [path, number]. "folder" has one entry, with a version and their sizes.
 
+import { free } from "./memory.js";
+
 const FORMAT = 1;
 // A tap changes a few pages of the database, and only their chunks are written.
 const CHUNK = 65_536;
@@ -19,7 +21,10 @@ export function storedFolder(FS, home, name) {
   const write = operations.write;
   operations.write = (stream, bytes, offset, length, position, canOwn) => {
     for (let chunk = Math.floor(position / CHUNK); chunk < chunksIn(position + length); chunk++) (stream.node.written ??= new Set()).add(chunk);
-    return write(stream, bytes, offset, length, position, canOwn);
+    const before = stream.node.contents;
+    const written = write(stream, bytes, offset, length, position, canOwn);
+    if (stream.node.contents !== before) free(before); // the file has outgrown it
+    return written;
   };
 
   function* filesIn(folder, prefix = "") {
@@ -94,7 +99,9 @@ export function storedFolder(FS, home, name) {
       try {
         for (const path of shortened) chunks.delete(chunksOf(path, chunksIn(sizes[path] ?? 0)));
         for (const [path, number, { contents, usedBytes }] of changed) {
-          chunks.put(contents.slice(number * CHUNK, Math.min(usedBytes, (number + 1) * CHUNK)), [path, number]);
+          const chunk = contents.slice(number * CHUNK, Math.min(usedBytes, (number + 1) * CHUNK));
+          chunks.put(chunk, [path, number]);
+          free(chunk);
         }
         transaction.objectStore("folder").put(after, 0);
       } catch (error) {

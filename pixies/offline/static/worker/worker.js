@@ -1,20 +1,23 @@
 // Runs the scorer. It answers a request only once what that has changed is in the browser's storage.
 
+import { free } from "./memory.js";
 import { loadParts } from "./parts.js";
-import { decodeUpload } from "./pictures.js";
+import { decode } from "./photo.js";
 import { startPython } from "./runtimes.js";
 import { keepSpareRoom, lendSpareRoom } from "./spare_room.js";
 import { storedFolder } from "./stored.js";
 
+// Python finds a request's file at BODY, and puts a reply's file there.
 const [HOME, BODY, FINE_TUNED] = ["/data", "/tmp/body", "/fine-tuned"];
 const UNCHANGED = 204;
 const isFull = (error) => error?.name === "QuotaExceededError";
-let FS, scorer, stored;
+let python, FS, scorer, stored, upload;
 
 async function start() {
-  const python = await startPython(await loadParts((progress) => postMessage({ progress })));
+  python = await startPython(await loadParts((progress) => postMessage({ progress })));
   FS = python.FS;
   scorer = python.pyimport("pixies.offline.answers").Scorer(HOME, BODY, FS.analyzePath(FINE_TUNED).exists ? FINE_TUNED : undefined);
+  upload = python.pyimport("vision.load").upload;
   stored = storedFolder(FS, HOME, `${self.name}Data`);
   await stored.catchUp();
 }
@@ -38,11 +41,16 @@ function fromPython({ address, headers }, bytes) {
   return { status, reply, body };
 }
 
+function roomFor(width, height) {
+  const at = upload.make_room(width, height);
+  return python._module.HEAPU8.subarray(at, at + 3 * width * height);
+}
+
 // With full storage, what was deleted goes for good at once, and a change that only deletes may use the spare room.
 async function answer(request) {
   const { body, headers } = request;
   const bytes = new Uint8Array(body instanceof Blob ? await body.arrayBuffer() : (body ?? 0));
-  await decodeUpload(bytes);
+  if (bytes.length && !(await decode(bytes, roomFor))) upload.make_room(0, 0);
   const adds = scorer.adds(headers["Pixies-Change"] ?? "");
   const attempt = async () => (adds && (await keepSpareRoom()), saving(() => fromPython(request, bytes)));
   try {
@@ -53,7 +61,7 @@ async function answer(request) {
     await saving(() => scorer.free_room());
     return await attempt();
   } finally {
-    decodeUpload();
+    free(bytes);
   }
 }
 

@@ -9,8 +9,8 @@ import { server } from "./offline.js";
 import { deliver, isArchive, resume } from "./outbox.js";
 import { TOO_LARGE, author, newId, ofTab } from "./phone.js";
 import { go, refresh, refreshAfter } from "./screen.js";
-import { shrunk } from "../views/js/shrink.js";
 import { holdForTheLink, isShutOut, sendWaiting } from "./shut_out.js";
+import { fitToSend } from "./transport.js";
 
 const CONFLICT = 409;
 const FINAL = [400, 404];
@@ -124,7 +124,7 @@ async function sendFile(change, file) {
   const refuse = (text) => (setStatus("outbox"), refused({ ...change, refusal: { status: FINAL[0], text } }));
   setStatus("outbox", word(isArchive(change) ? "sendingArchive" : "sending"), 0);
   try {
-    const small = isArchive(change) ? file : await shrunk(file, change.arguments.board ? "tableau" : "table");
+    const small = isArchive(change) ? file : await fitToSend(file, change.arguments.board ? "tableau" : "table");
     const limit = isArchive(change) ? server.maxArchiveBytes : server.maxBytes;
     if (small.size > limit) refuse(word("tooLarge", { file: file.name, limit: Math.floor(limit / 1e6) }));
     // The bytes themselves, since the camera's file may be gone by the time the connection is back.

@@ -3,6 +3,7 @@
 import { setStatus, word } from "../views/js/notes.js";
 import { TOO_LARGE, UNANSWERED, served } from "./phone.js";
 
+export { shrunk as fitToSend } from "../views/js/shrink.js";
 // The name under which the phone keeps what belongs to this scorer.
 export const KEPT_AS = "pixies";
 // Whether a plain link can download the scorer's files.

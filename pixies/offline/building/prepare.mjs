@@ -1,14 +1,27 @@
-// Compiles the Python in Pyodide itself, which saves a phone seconds at every start. It runs in the build's folder.
+// Does in Node what a phone would else do at every start. It runs in the build's folder.
 
+import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 // Node would print the megabyte-long line that threw.
 process.on("uncaughtException", ({ message }) => (console.error(message), process.exit(1)));
 
+// OpenCV.js has its WebAssembly inside its script, as text, where it would take three times the memory.
+const OPENCV = "packages/@opencvjs/web/package/lib/opencv_js";
+const { instantiate } = WebAssembly;
+WebAssembly.instantiate = (binary, imports) => (writeFileSync(`${OPENCV}.wasm`, binary), instantiate(binary, imports));
+const opencv = await (await import(pathToFileURL(`${OPENCV}.js`))).default();
+WebAssembly.instantiate = instantiate;
+const script = readFileSync(`${OPENCV}.js`, "utf8");
+const [from, to] = ["function findWasmBinary", "function getBinarySync"].map((name) => script.indexOf(name));
+writeFileSync(`${OPENCV}.js`, `${script.slice(0, from)}function findWasmBinary(){return Module.wasmBinary}${script.slice(to)}`);
+
+// Only Pyodide's own Python can compile for it.
 const { loadPyodide } = await import(pathToFileURL("packages/pyodide/package/pyodide.mjs"));
 const python = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
-const { loadOpenCV } = await import(pathToFileURL("packages/@opencvjs/web/package/lib/index.js"));
-python.registerJsModule("browser", { opencv: await loadOpenCV(), jpeg: {}, networks: {}, upload: {} });
+// Node would take a file that ends in .js for an old kind of module.
+const { opencvOn } = await import(`data:text/javascript,${encodeURIComponent(readFileSync(new URL("../static/worker/opencv.js", import.meta.url), "utf8"))}`);
+python.registerJsModule("browser", { opencv: opencvOn(opencv, python), jpeg: {}, networks: {} });
 python.mountNodeFS("/build", ".");
 python.runPython(`
 import marshal, sys, zipfile
