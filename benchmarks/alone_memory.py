@@ -23,14 +23,13 @@ _GO_HOME = "history.pushState(null, '', './'), dispatchEvent(new Event('popstate
 _PAUSE_SECONDS = 2
 
 
-def _megabytes() -> tuple[int, int, int]:
-    """The tab's resident memory, its peak, and the part that is the tab's alone. The rest is the browser's own code."""
+def _megabytes() -> list[int]:
+    """The tab's resident memory, its peak, and the part that is the tab's alone. The rest is the browser's code and caches."""
     found = []
     for process in psutil.Process().children(recursive=True):
         if re.search("--type=renderer|WebKitWebProcess", " ".join(process.cmdline())):
             status = dict(re.findall(r"(\w+):\s+(\d+) kB", Path(f"/proc/{process.pid}/status").read_text()))
-            resident, peak, shared = (round(int(status[name]) * 1024e-6) for name in ("VmRSS", "VmHWM", "RssFile"))
-            found.append((resident, peak, resident - shared))
+            found.append([round(int(status[name]) * 1024e-6) for name in ("VmRSS", "VmHWM", "RssAnon")])
     return max(found)
 
 

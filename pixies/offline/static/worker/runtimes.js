@@ -5,8 +5,9 @@ import { free } from "./memory.js";
 import { networksOn } from "./networks.js";
 import { opencvOn } from "./opencv.js";
 
-const textOf = (bytes) => new TextDecoder().decode(bytes);
-const addressOf = (parts, type) => URL.createObjectURL(new Blob(parts, { type }));
+// Chromium cannot free memory that one of its own functions has seen, so those get copies.
+const textOf = (bytes) => new TextDecoder().decode(bytes.slice());
+const addressOf = (parts, type) => URL.createObjectURL(new Blob(parts.map((part) => part.slice()), { type }));
 
 async function script(...parts) {
   const address = addressOf(parts, "text/javascript");
