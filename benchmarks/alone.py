@@ -23,6 +23,12 @@ addEventListener("change", ({ target }) => target.files && ([window.began, windo
 addEventListener("click", () => ([window.began, window.drawn] = [performance.now()]), true);
 addEventListener("shown", () => (window.drawn ??= performance.now()), true);
 """
+_FIRST_SCREEN = """
+new MutationObserver(() => {
+  const bytes = performance.getEntries().reduce((sum, { transferSize }) => sum + (transferSize ?? 0), 0);
+  if (document.querySelector(".screen")) window.firstScreenBytes ??= bytes;
+}).observe(document, { childList: true, subtree: true });
+"""
 #: A player looks at the result before the next photo or tap. Its pictures load meanwhile.
 _PAUSE_SECONDS = 0.8
 
@@ -84,16 +90,12 @@ def _later_visit(page: Page, url: str, tableau: Path) -> tuple[float, float]:
 
 def _downloads(browser: Browser, host: StaticHost) -> tuple[int, int]:
     """The bytes before the first screen, and in all. Python's file server compresses nothing."""
-    relay, sizes = Relay(host.port, delay=0), []
-    for service_workers, screen in (("block", ".offline"), ("allow", ".home")):
-        relay.received_bytes, page = 0, browser.new_page(service_workers=service_workers)  # type: ignore[arg-type]
-        page.goto(relay.url + host.url.split("/", 3)[3])
-        page.locator(screen).wait_for()
-        page.wait_for_timeout(1000)
-        sizes.append(relay.received_bytes)
-        page.close()
+    relay, page = Relay(host.port, delay=0), browser.new_page()
+    page.add_init_script(_FIRST_SCREEN)
+    page.goto(relay.url + host.url.split("/", 3)[3])
+    page.locator(".home").wait_for()
     relay.close()
-    return sizes[0], sizes[1]
+    return page.evaluate("firstScreenBytes"), relay.received_bytes
 
 
 def main() -> None:
@@ -117,8 +119,10 @@ def main() -> None:
         page.close()
         page = _opened(browser, host.url)
         visits = [_later_visit(page, host.url, tableau) for _ in range(args.runs)]
-        for until, times in zip(("the home screen", "a photo's total"), zip(*visits, strict=True), strict=True):
-            print(f"A later visit, until {until}: {median(times):.1f} s, {median(times) / alone['A tableau']:.1f} tableaux")
+        until_home, until_total = map(median, zip(*visits, strict=True))
+        until_read = until_total - alone["A tableau"]
+        print(f"A later visit: {until_home:.1f} s until the home screen, {until_total:.1f} s until a photo's total")
+        print(f"That is a wait of {until_read:.1f} s, or {until_read / alone['A tableau']:.1f} times a tableau")
         first, whole = _downloads(browser, host)
         print(f"Download: {first / 1e3:.0f} KB for the first screen, {whole / 1e6:.1f} MB in all")
 

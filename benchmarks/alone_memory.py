@@ -13,7 +13,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.image_sets import SHARED
-from benchmarks.rig.chromium import launch
+from benchmarks.rig.chromium import launch_with
 from benchmarks.rig.photos import as_phone_photo
 from benchmarks.rig.static_host import StaticHost, build_site
 from benchmarks.rig.webkit import webkit_driver
@@ -24,7 +24,7 @@ _PAUSE_SECONDS = 2
 
 
 def _megabytes() -> list[int]:
-    """The tab's resident memory, its peak, and the part that is the tab's alone. The rest is the browser's code and caches."""
+    """The tab's resident memory, its peak, and its private part, which leaves out the browser's code and caches."""
     found = []
     for process in psutil.Process().children(recursive=True):
         if re.search("--type=renderer|WebKitWebProcess", " ".join(process.cmdline())):
@@ -50,12 +50,18 @@ def _measure(browser: str, value_of: Callable[[str], Any], choose: Callable[[], 
         wait_for(".home")
         if number == 1 or number % 5 == 0:
             resident, peak, private = _megabytes()
-            print(f"  photo {number:2}: {seconds:4.1f} s, then {resident} MB ({private} private), peak {peak}", flush=True)
+            print(
+                f"  photo {number:2}: {seconds:4.1f} s, then {resident} MB ({private} private), peak {peak}", flush=True
+            )
 
 
 def _in_chromium(url: str, photo: Path, photos: int) -> None:
+    """On a second visit, as Playwright keeps a copy of all that the first downloads in the tab."""
     with sync_playwright() as playwright:
-        page = launch(playwright).new_page(viewport={"width": 360, "height": 740})
+        with launch_with(photo.with_name("profile"), playwright) as first_visit:
+            first_visit.pages[0].goto(url)
+            first_visit.pages[0].locator(".home").wait_for()
+        page = launch_with(photo.with_name("profile"), playwright).pages[0]
         page.goto(url)
         _measure("Chromium", page.evaluate, lambda: page.set_input_files("#from-camera", photo), photos)
 

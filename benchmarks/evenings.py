@@ -7,9 +7,11 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
+from sqlite3 import Connection
 from statistics import fmean
 from urllib.parse import parse_qs, urlsplit
 
@@ -27,6 +29,8 @@ from pixies.words.translator import ENGLISH, Translator
 from scoring.board import Board
 from scoring.round_score import score
 
+#: Opens the database of the page that is played on.
+Stored = Callable[[], AbstractContextManager[Connection]]
 _NAMES = ("Alder", "Birch", "Cedar", "Dogwood", "Elm", "Fir")
 #: The screen's text, without what only a screen reader says.
 _IN_SIGHT = """() => {
@@ -74,12 +78,12 @@ def _rounds(evening: Path) -> Iterator[tuple[Path, Sequence[Board]]]:
         yield photo, label.boards if label else []
 
 
-def _game(guest: Guest, home: Path) -> Game:
-    with data_folder(home).database.transaction() as db:
+def _game(guest: Guest, stored: Stored) -> Game:
+    with stored() as db:
         return games.get(db, parse_qs(urlsplit(guest.page.url).query)["game"][0])
 
 
-def _play(guest: Guest, home: Path, evening: Path) -> list[bool]:
+def play(guest: Guest, stored: Stored, evening: Path) -> list[bool]:
     """Whether each total is right. A label's boards are the same players' in every round."""
     page, right, players = guest.page, list[bool](), list[str]()
     for number, (photo, boards) in enumerate(_rounds(evening), 1):
@@ -88,22 +92,22 @@ def _play(guest: Guest, home: Path, evening: Path) -> list[bool]:
             for box, name in zip(page.locator(".name input").all(), _NAMES, strict=False):
                 box.fill(name)
             guest.tap(page.locator("footer .primary"))
-        game = _game(guest, home)
+        game = _game(guest, stored)
         read = true_boards(game, number, boards)
         sitting = [next(p for p, seat in game.round(number).items() if read[seat.id] == board) for board in boards]
         players = players or sitting
         if sitting != players:
             guest.tap(page.locator("#seating a"))
             guest.tap(page.locator(".mark").nth(_mark_of(game, number, sitting[players.index(game.players[0])])))
-        Player(page, guest.tap, Translator(ENGLISH), true_boards(_game(guest, home), number, boards)).settle()
-        game = _game(guest, home)
+        Player(page, guest.tap, Translator(ENGLISH), true_boards(_game(guest, stored), number, boards)).settle()
+        game = _game(guest, stored)
         totals = [game.round(number)[player].result.total for player in players]
         right += [
             total == score(own, number, game.flower_power).total for total, own in zip(totals, boards, strict=True)
         ]
     if not page.locator(".podium").count():
         guest.tap(page.locator("footer .primary"))
-    return [is_right and _game(guest, home).is_final for is_right in right]
+    return [is_right and _game(guest, stored).is_final for is_right in right]
 
 
 def _mark_of(game: Game, number: int, player: str) -> int:
@@ -124,7 +128,7 @@ def played(browser: Browser, evening: Path, knows_the_deck: bool) -> tuple[Guest
             guest.page.goto(server.url)
             guest.page.locator(".screen").wait_for()
             guest.read()
-            return guest, _play(guest, server.home, evening)
+            return guest, play(guest, data_folder(server.home).database.transaction, evening)
         finally:
             server.kill()
 

@@ -2,11 +2,13 @@
 
 import os
 import shutil
+from pathlib import Path
 
-from playwright.sync_api import Browser, Playwright
+from playwright.sync_api import Browser, BrowserContext, Playwright
 
 #: The shell is the same engine with no window round it, which opens a tab in half the time.
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+_ARGUMENTS = ("--disable-gpu", "--disable-quic")
 
 
 def chromium_path() -> str | None:
@@ -15,4 +17,15 @@ def chromium_path() -> str | None:
 
 
 def launch(playwright: Playwright) -> Browser:
-    return playwright.chromium.launch(executable_path=chromium_path(), args=["--disable-gpu", "--disable-quic"])
+    return playwright.chromium.launch(executable_path=chromium_path(), args=_ARGUMENTS)
+
+
+def launch_with(profile: Path, playwright: Playwright) -> BrowserContext:
+    """At phone size. It keeps what sites store in this folder, for the next launch."""
+    return playwright.chromium.launch_persistent_context(
+        profile,
+        executable_path=chromium_path(),
+        args=_ARGUMENTS,
+        viewport={"width": 360, "height": 740},
+        has_touch=True,
+    )

@@ -32,7 +32,7 @@ class StaticHost:
     """`log` has a line for each request."""
 
     def __init__(self, site: Path, log: Path, port: int | None = None) -> None:
-        self.port, self.log = port or free_port(), log
+        self.site, self.port, self.log = site, port or free_port(), log
         command = [sys.executable, "-m", "http.server", str(self.port), "--bind", LOOPBACK]
         with log.open("ab") as lines:
             self._process = subprocess.Popen(command, cwd=site.parent, stdout=subprocess.DEVNULL, stderr=lines)
@@ -47,7 +47,10 @@ class StaticHost:
 @contextmanager
 def stored_on(page: Page) -> Iterator[Connection]:
     """A copy of the database of a phone alone, by way of Download everything."""
-    with tempfile.TemporaryDirectory() as home, closing(Archive(BytesIO(b64decode(page.evaluate(_EVERYTHING))))) as archive:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        closing(Archive(BytesIO(b64decode(page.evaluate(_EVERYTHING))))) as archive,
+    ):
         archive.unpack(folder := DataFolder(Path(home)))
         with folder.database.transaction() as db:
             yield db

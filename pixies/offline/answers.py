@@ -4,7 +4,7 @@ import gc
 import io
 import json
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import timedelta, timezone
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from pixies.offline.folder import PhoneFolder
+from pixies.recognition import load_networks
 from pixies.service import restoring
 from pixies.service.actions import Reply
 from pixies.service.scorekeeper import Scorekeeper
@@ -22,7 +23,7 @@ from pixies.storage.files import DamageError, GoneError, StorageError, scratch_f
 from pixies.storage.folder import DataFolder
 from pixies.views.change import NOT_UNDERSTOOD, TAPS, UPLOADS, Change, done_once, earlier_reply, refusal, worded
 from pixies.views.downloads import headers_for, write_download
-from pixies.views.markup import render
+from pixies.views.markup import compiled_templates, render
 from pixies.views.pictures import jpeg_at
 from pixies.views.restoring import RESTORED, make_room, restore
 from pixies.views.screens import screen_for
@@ -66,6 +67,12 @@ class Scorer:
         with suppress(PixiesError):
             return Change.in_header(change).adds
         return False
+
+    def warm_up(self, language: str) -> Iterator[None]:
+        """Does in small steps what the first photo would else wait for."""
+        load_networks(self._models)
+        for _ in compiled_templates(Translator(language, hides_paths=True), _BASE, "pixies.offline"):
+            yield None
 
     def free_room(self) -> None:
         self._folder.finish_deleting(at_once=True)

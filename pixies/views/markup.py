@@ -1,6 +1,7 @@
 """Renders the templates. Jinja escapes every value, so names stay plain text. A `Text` is translated as it goes in."""
 
 import json
+from collections.abc import Iterator
 from contextvars import ContextVar
 from functools import cache
 from typing import Any
@@ -112,6 +113,12 @@ def render(viewer: Viewer, template: str, values: dict[str, Any], *packages: str
     environment = _environment(viewer.say, viewer.base, ("pixies.views", *packages))
     _viewer.set(viewer)
     return environment.get_template(template).render(zone=viewer.zone, **values)
+
+
+def compiled_templates(say: Translator, base: str, *packages: str) -> Iterator[object]:
+    """Compiles them one by one, which a first `render` would else wait for."""
+    environment = _environment(say, base, ("pixies.views", *packages))
+    return map(environment.get_template, environment.list_templates())
 
 
 @cache

@@ -35,11 +35,11 @@ _IN_A_BROWSER = {
 
 def gather(scratch: Path, models: Path | None) -> tuple[list[Files], Files]:
     """Gives the parts, and the runtimes' licences. Python's files have paths that begin with a slash."""
-    networks = _networks(models)
+    of_the_models = networks(models)
     packages, libraries, scorer = (scratch / name for name in ("packages", "libraries", "scorer"))
     runtimes.fetch(packages, libraries)
     licences = _licences(packages, libraries)
-    _copy_the_scorer(scorer)
+    copy_the_scorer(scorer)
     for name in filter(_NEVER_LOADED.match, _files_in(libraries)):
         (libraries / name).unlink()
     runtimes.run("node", _HERE / "prepare.mjs", within=scratch)
@@ -47,7 +47,7 @@ def gather(scratch: Path, models: Path | None) -> tuple[list[Files], Files]:
         {Path(name).name: (packages / package / "package" / name).read_bytes() for name in names}
         for package, names in _IN_A_BROWSER.items()
     ]
-    return [*parts, _files_in(libraries, "/libraries/"), _files_in(scorer, "/scorer/"), networks], licences
+    return [*parts, _files_in(libraries, "/libraries/"), _files_in(scorer, "/scorer/"), of_the_models], licences
 
 
 def _files_in(folder: Path, prefix: str = "") -> Files:
@@ -55,7 +55,7 @@ def _files_in(folder: Path, prefix: str = "") -> Files:
     return {prefix + path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
 
 
-def _copy_the_scorer(target: Path) -> None:
+def copy_the_scorer(target: Path) -> None:
     paths = (path for package in ("pixies", "scoring", "vision") for path in (_ROOT / package).rglob("*.*"))
     sources = {name: path for path in paths if not _NOT_FOR_A_PHONE.match(name := path.relative_to(_ROOT).as_posix())}
     for seam, replaced in REPLACES.items():
@@ -65,7 +65,7 @@ def _copy_the_scorer(target: Path) -> None:
         shutil.copyfile(source, target / name)
 
 
-def _networks(models: Path | None) -> Files:
+def networks(models: Path | None) -> Files:
     """A fine-tuned folder comes whole, and of the shipped one what that borrows. Raises `ModelError`."""
     loaded = Networks.load(models)
     used = [getattr(loaded, name).path for name in NAMES]

@@ -30,7 +30,7 @@ export function startTheScorer(given = listeners) {
   [listeners, isReady] = [given, false];
   worker?.terminate();
   worker = new Worker(new URL("../worker/worker.js", import.meta.url), { type: "module", name: KEPT_AS });
-  worker.onerror = () => listeners.onProgress({ trouble: "cannotRun" });
+  worker.onerror = () => isReady || listeners.onProgress({ trouble: "cannotRun" });
   worker.onmessage = ({ data }) => {
     if (data.progress) return listeners.onProgress(data.progress);
     running?.resolve(data);

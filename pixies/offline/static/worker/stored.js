@@ -4,8 +4,8 @@
 import { free } from "./memory.js";
 
 const FORMAT = 1;
-// A tap changes a few pages of the database, and only their chunks are written.
-const CHUNK = 65_536;
+// A tap changes a few pages of the database, and only their chunks are written. It is part of the format.
+const CHUNK = 32_768;
 const STORES = ["folder", "chunks"];
 const NOTHING = { version: "empty", sizes: {} };
 
@@ -15,7 +15,7 @@ const resultOf = (request) => new Promise((resolve, reject) => Object.assign(req
 
 export function storedFolder(FS, home, name) {
   // `saved` is the entry that the files in memory stand for, and `nodes` are those files.
-  let db, saved, nodes;
+  let db, saved, nodes, hasShrunk;
 
   const { stream: operations } = FS.filesystems.MEMFS.ops_table.file;
   const write = operations.write;
@@ -110,9 +110,10 @@ export function storedFolder(FS, home, name) {
       }
     });
     settle(after);
+    hasShrunk ||= shortened.length > 0;
     return "saved";
   }
 
   FS.mkdirTree(home);
-  return { catchUp, save, version: () => saved?.version, forgetChanges: () => (saved = undefined) };
+  return { catchUp, save, version: () => saved?.version, hasShrunk: () => hasShrunk, forgetChanges: () => (saved = undefined) };
 }

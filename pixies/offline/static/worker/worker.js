@@ -10,8 +10,9 @@ import { storedFolder } from "./stored.js";
 // Python finds a request's file at BODY, and puts a reply's file there.
 const [HOME, BODY, FINE_TUNED] = ["/data", "/tmp/body", "/fine-tuned"];
 const UNCHANGED = 204;
+const IDLE_MS = 200;
 const isFull = (error) => error?.name === "QuotaExceededError";
-let python, FS, scorer, stored, upload;
+let python, FS, scorer, stored, upload, warmingUp, idle;
 
 async function start() {
   python = await startPython(await loadParts((progress) => postMessage({ progress })));
@@ -52,7 +53,7 @@ async function answer(request) {
   const bytes = new Uint8Array(body instanceof Blob ? await body.arrayBuffer() : (body ?? 0));
   if (bytes.length && !(await decode(bytes, roomFor))) upload.make_room(0, 0);
   const adds = scorer.adds(headers["Pixies-Change"] ?? "");
-  const attempt = async () => (adds && (await keepSpareRoom()), saving(() => fromPython(request, bytes)));
+  const attempt = async () => (adds && (await keepSpareRoom(stored.hasShrunk())), saving(() => fromPython(request, bytes)));
   try {
     return await attempt();
   } catch (error) {
@@ -73,7 +74,16 @@ function failed(error, { address }) {
   return { trouble: "crashed", isBroken: address === "api/change" || error?.name !== "PythonError" };
 }
 
-onmessage = async ({ data: request }) => postMessage(await answer(request).catch((error) => failed(error, request)));
+function warmUpWhenIdle(delay) {
+  idle = setTimeout(() => warmingUp.next().done || warmUpWhenIdle(0), delay);
+}
+
+onmessage = async ({ data: request }) => {
+  clearTimeout(idle);
+  postMessage(await answer(request).catch((error) => failed(error, request)));
+  warmingUp ??= scorer.warm_up(request.headers["Pixies-Language"]);
+  warmUpWhenIdle(IDLE_MS);
+};
 
 start().then(
   () => postMessage({}),

@@ -1,3 +1,4 @@
+import fcntl
 import shutil
 
 import pytest
@@ -6,17 +7,44 @@ from playwright.sync_api import sync_playwright
 from benchmarks.rig.chromium import chromium_path, launch
 from benchmarks.rig.relay import Relay
 from benchmarks.rig.server import Server
+from benchmarks.rig.static_host import StaticHost, build_site
 from tests.helpers import table_photo
 from tests.pixies.page.browser.phone import Phone
 from tests.pixies.page.browser.proxy import Proxy
 
 
 @pytest.fixture(scope="package")
-def browser():
+def driver():
     if not chromium_path():
         pytest.skip("needs Chromium on PATH, or its path in PIXIES_CHROMIUM")
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def browser(driver):
+    return launch(driver)
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory, worker_id):
+    """The phone alone. One test process builds it for all."""
+    if not shutil.which("npm"):
+        pytest.skip("needs npm")
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "www"
+    folder.mkdir(exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        return folder / "pixies" if (folder / "pixies" / "index.html").exists() else build_site(folder / "pixies")
+
+
+@pytest.fixture
+def host(site, tmp_path):
+    """It serves a copy, which a test may change."""
+    host = StaticHost(shutil.copytree(site, tmp_path / "www" / site.name), tmp_path / "requests.log")
+    yield host
+    host.kill()
 
 
 @pytest.fixture(scope="package")
@@ -95,4 +123,11 @@ def phone(server, relay, new_phone):
     """It is 50 ms from the server, each way."""
     phone = new_phone(relay.url + server.as_owner)
     phone.sees("New game")
+    return phone
+
+
+@pytest.fixture
+def alone(host, new_phone):
+    phone = new_phone(host.url)
+    phone.page.locator(".home").wait_for(timeout=90_000)
     return phone

@@ -1,30 +1,22 @@
-"""A whole game in WebKitGTK, Safari's engine, by WebDriver. Its window cannot be narrower than 447 pixels."""
-
-import os
-import shutil
-import signal
-import subprocess
+"""A whole game in WebKitGTK, Safari's engine, and a photo on the phone alone."""
 
 import pytest
-from selenium import webdriver
 from selenium.common import WebDriverException
 from selenium.webdriver.common.by import By
-from selenium.webdriver.remote.file_detector import UselessFileDetector
 from selenium.webdriver.support.wait import WebDriverWait
 
 from benchmarks.rig.player import SETTLED
-from benchmarks.rig.server import free_port, wait_for
+from benchmarks.rig.webkit import HAS_WEBKIT, webkit_driver
 from pixies import score
 from pixies.words.translator import Translator
 from scoring.names import card_name
+from tests.helpers import SAMPLE, sample_reading
 from tests.pixies.page.browser.answering import labels_by_seat
 from tests.pixies.page.browser.phone import TOO_WIDE
 from tests.pixies.page.browser.test_whole_game import NAMES
 from tests.pixies.stored import game
 
-pytestmark = pytest.mark.skipif(
-    not all(map(shutil.which, ("WebKitWebDriver", "xvfb-run"))), reason="needs Debian's webkit2gtk-driver and xvfb"
-)
+pytestmark = pytest.mark.skipif(not HAS_WEBKIT, reason="needs Debian's webkit2gtk-driver and xvfb")
 _NOTE_ERRORS = """
 window.errors = [];
 for (const kind of ["error", "unhandledrejection"]) addEventListener(kind, (e) => errors.push(e.message ?? e.reason));
@@ -35,8 +27,8 @@ class WebKitPhone:
     def __init__(self, driver):
         self.driver = driver
 
-    def until(self, condition):
-        return WebDriverWait(self.driver, 30, 0.05, [WebDriverException]).until(lambda _: condition())
+    def until(self, condition, seconds=30):
+        return WebDriverWait(self.driver, seconds, 0.05, [WebDriverException]).until(lambda _: condition())
 
     def all(self, css):
         return self.driver.find_elements(By.CSS_SELECTOR, css)
@@ -89,22 +81,8 @@ class WebKitPhone:
 
 @pytest.fixture
 def webkit(tmp_path):
-    port = free_port()
-    # Its sandbox needs namespaces that a container may not give, and the page is our own.
-    env = {**os.environ, "HOME": str(tmp_path), "LANG": "C.UTF-8", "WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS": "1"}
-    command = ["xvfb-run", "--auto-servernum", "WebKitWebDriver", f"--port={port}"]
-    process = subprocess.Popen(command, env=env, start_new_session=True)
-    try:
-        wait_for(port, process)
-        driver = webdriver.Remote(
-            f"http://127.0.0.1:{port}", options=webdriver.WebKitGTKOptions(), file_detector=UselessFileDetector()
-        )
-        driver.set_window_size(450, 800)
+    with webkit_driver(tmp_path) as driver:
         yield WebKitPhone(driver)
-        driver.quit()
-    finally:
-        os.killpg(process.pid, signal.SIGTERM)
-        process.wait()
 
 
 def test_a_game_of_four(server, webkit, tables):
@@ -136,3 +114,15 @@ def test_a_game_of_four(server, webkit, tables):
     webkit.driver.back()
     webkit.until(lambda: not webkit.all("#dialog"))
     assert webkit.all(".total b")[0].text == total
+
+
+def test_a_photo_on_the_phone_alone(host, webkit):
+    webkit.driver.get(host.url)
+    webkit.driver.execute_script(_NOTE_ERRORS)
+    webkit.until(lambda: webkit.all(".home"), seconds=120)
+    host.kill()
+    webkit.all("#from-camera")[0].send_keys(str(SAMPLE))
+    webkit.until(lambda: webkit.all(".total"), seconds=120)
+    assert int(webkit.all(".total b")[0].text) == score(sample_reading().board).total
+    webkit.until(lambda: webkit.driver.execute_script("return document.querySelector('.tile img').naturalWidth"))
+    webkit.settle()

@@ -1,0 +1,69 @@
+"""Compares the boards of the phone alone with the native code's: `python -m benchmarks.alone_boards --help`."""
+
+import argparse
+import tempfile
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.evenings import Guest, play
+from benchmarks.image_sets import IMAGE_SETS, SHARED
+from benchmarks.rig.chromium import launch
+from benchmarks.rig.player import SETTLED
+from benchmarks.rig.static_host import StaticHost, build_site, stored_on
+from pixies.recognition import load_networks
+from pixies.storage import photos
+from vision.decode.sighting import Sighting
+from vision.decode.tableaux import decode
+from vision.pipeline import look
+
+
+def _opened(browser: Browser, url: str) -> Page:
+    page = browser.new_page(viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
+    page.add_init_script("navigator.storage.persist = async () => true")
+    page.goto(url)
+    page.locator(".home").wait_for()
+    return page
+
+
+def _boards(sightings: Iterable[Sighting]) -> Counter[str]:
+    """As each is first shown: its cards, and which are validated."""
+    boards = (decode([sighting])[0].board for sighting in sightings)
+    return Counter(str((sorted(board.contents.items()), sorted(board.validated))) for board in boards)
+
+
+def _report(what: str, page: Page, files: list[Path]) -> None:
+    native = {file: _boards(look(file, load_networks(None)).sightings) for file in files}
+    with stored_on(page) as db:
+        alone = _boards(photos.sighting(db, photo) for (photo,) in db.execute("SELECT id FROM photos"))
+    wanted = sum(native.values(), Counter[str]())
+    differing = [file.name for file, boards in native.items() if boards - alone]
+    print(f"{what}: {(wanted & alone).total()} of {wanted.total()} boards the same", *differing, flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Read the reprints, and play the evenings, in Chromium.")
+    parser.add_argument("--site", type=Path, help="one that is built already")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright, ExitStack() as running:
+        running.callback((host := StaticHost(args.site or build_site(Path(name, "site")), Path(name, "log"))).kill)
+        page = _opened(browser := launch(playwright), host.url)
+        reprints = sorted(SHARED.glob("photos/reprints/*/*.jpg"))
+        for file in reprints:
+            before = page.url
+            page.set_input_files("#from-camera", file)
+            page.wait_for_function(f"(before) => location.href !== before && {SETTLED}", arg=before)
+        _report("Reprints", page, reprints)
+        for evening in IMAGE_SETS["Evenings"].folders:
+            page.close()
+            right = play(Guest(page := _opened(browser, host.url)), partial(stored_on, page), evening)
+            what = f"Evening {evening.name}, with {sum(right)} of {len(right)} totals right and final"
+            _report(what, page, sorted(evening.glob("round-*.jpg")))
+
+
+if __name__ == "__main__":
+    main()
