@@ -36,13 +36,21 @@ def _boards(sightings: Iterable[Sighting]) -> Counter[str]:
     return Counter(str((sorted(board.contents.items()), sorted(board.validated))) for board in boards)
 
 
-def _report(what: str, page: Page, files: list[Path]) -> None:
-    native = {file: _boards(look(file, load_networks(None)).sightings) for file in files}
-    with stored_on(page) as db:
-        alone = _boards(photos.sighting(db, photo) for (photo,) in db.execute("SELECT id FROM photos"))
-    wanted = sum(native.values(), Counter[str]())
-    differing = [file.name for file, boards in native.items() if boards - alone]
-    print(f"{what}: {(wanted & alone).total()} of {wanted.total()} boards the same", *differing, flush=True)
+def _compare(what: str, page: Page, files: list[Path]) -> None:
+    """With nothing taught. The stored boards are fetched after each photo, as only a few tables may wait."""
+    same, count, differing, known = 0, 0, [], set[str]()
+    for file in files:
+        before = page.url
+        page.set_input_files("#from-camera", file)
+        page.wait_for_function(f"(before) => location.href !== before && {SETTLED}", arg=before)
+        with stored_on(page) as db:
+            new = {photo for (photo,) in db.execute("SELECT id FROM photos")} - known
+            alone = _boards(photos.sighting(db, photo) for photo in new)
+        native, known = _boards(look(file, load_networks(None)).sightings), known | new
+        same, count = same + (native & alone).total(), count + native.total()
+        differing += [f"{file.parent.name}/{file.name}"] * (native != alone)
+    page.close()
+    print(f"{what}: {same} of {count} boards the same", *differing, flush=True)
 
 
 def main() -> None:
@@ -51,18 +59,13 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright, ExitStack() as running:
         running.callback((host := StaticHost(args.site or build_site(Path(name, "site")), Path(name, "log"))).kill)
-        page = _opened(browser := launch(playwright), host.url)
-        reprints = sorted(SHARED.glob("photos/reprints/*/*.jpg"))
-        for file in reprints:
-            before = page.url
-            page.set_input_files("#from-camera", file)
-            page.wait_for_function(f"(before) => location.href !== before && {SETTLED}", arg=before)
-        _report("Reprints", page, reprints)
+        browser = launch(playwright)
+        _compare("Reprints", _opened(browser, host.url), sorted(SHARED.glob("photos/reprints/*/*.jpg")))
+        _compare("Evenings", _opened(browser, host.url), sorted(SHARED.glob("photos/evenings/*/round-*.jpg")))
         for evening in IMAGE_SETS["Evenings"].folders:
-            page.close()
             right = play(Guest(page := _opened(browser, host.url)), partial(stored_on, page), evening)
-            what = f"Evening {evening.name}, with {sum(right)} of {len(right)} totals right and final"
-            _report(what, page, sorted(evening.glob("round-*.jpg")))
+            page.close()
+            print(f"Evening {evening.name}: {sum(right)} of {len(right)} totals right and final", flush=True)
 
 
 if __name__ == "__main__":

@@ -88,7 +88,8 @@ class Scorer:
                 of_the_page = {"for_files": "", "has_replaced": bool(folder.replaced_archives())}
                 html = render(viewer, template, of_the_page | values, "pixies.offline")
         except (GoneError, StorageError) as error:
-            html = render(viewer, "problem.html", {"problem": error.args[0]}, "pixies.offline")
+            problem = {"problem": error.args[0], "is_gone": isinstance(error, GoneError)}
+            html = render(viewer, "problem.html", problem, "pixies.offline")
         return {"html": html, "hasAGame": has_a_game}
 
     def _file(self, viewer: Viewer, path: str) -> dict[str, str]:

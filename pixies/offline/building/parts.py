@@ -25,12 +25,6 @@ _NEVER_LOADED = re.compile(
     r"|numpy/(f2py|random|testing|polynomial|_pyinstaller)/"
     rf"|babel/locale-data/(?!({'|'.join(('root', 'en_US', 'en_US_POSIX', *LANGUAGES))}|fr_FR)\.dat)"
 )
-_IN_A_BROWSER = {
-    "pyodide": ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"),
-    "@opencvjs/web": ("lib/opencv_js.js", "lib/opencv_js.wasm"),
-    "onnxruntime-web": ("dist/ort-wasm-simd-threaded.mjs", "dist/ort-wasm-simd-threaded.wasm"),
-    "@cornerstonejs/codec-libjpeg-turbo-8bit": ("dist/libjpegturbowasm.js", "dist/libjpegturbowasm.wasm"),
-}
 
 
 def gather(scratch: Path, models: Path | None) -> tuple[list[Files], Files]:
@@ -43,10 +37,7 @@ def gather(scratch: Path, models: Path | None) -> tuple[list[Files], Files]:
     for name in filter(_NEVER_LOADED.match, _files_in(libraries)):
         (libraries / name).unlink()
     runtimes.run("node", _HERE / "prepare.mjs", within=scratch)
-    parts = [
-        {Path(name).name: (packages / package / "package" / name).read_bytes() for name in names}
-        for package, names in _IN_A_BROWSER.items()
-    ]
+    parts = [{name: (packages / name).read_bytes() for name in names} for names in runtimes.NPM_FILES]
     return [*parts, _files_in(libraries, "/libraries/"), _files_in(scorer, "/scorer/"), of_the_models], licences
 
 
@@ -84,9 +75,9 @@ def networks(models: Path | None) -> Files:
 
 
 def _licences(packages: Path, libraries: Path) -> Files:
-    """Only one of the npm packages holds its licence. ONNX Runtime's comes with its Python package."""
+    """ONNX Runtime's comes with its Python package. Those that come with no package lie beside this file."""
     found = _files_in(_HERE / "licences")
-    found["opencv.txt"] = (packages / "@opencvjs/web/package/LICENSE").read_bytes()
+    found["opencv.txt"] = (packages / runtimes.OPENCV_LICENCE).read_bytes()
     for package in ("onnxruntime", "pixies-scorer"):
         for file in files(package) or ():
             if file.name in ("LICENSE", "ThirdPartyNotices.txt"):

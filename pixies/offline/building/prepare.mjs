@@ -1,13 +1,17 @@
 // Does in Node what a phone would else do at every start. It runs in the build's folder.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 // Node would print the megabyte-long line that threw.
 process.on("uncaughtException", ({ message }) => (console.error(message), process.exit(1)));
 
+// Node takes a file that ends in .js for an older kind of module, unless this lies beside it.
+writeFileSync("packages/package.json", '{"type": "module"}');
+copyFileSync(new URL("../static/worker/opencv.js", import.meta.url), "packages/opencv.js");
+
 // OpenCV.js has its WebAssembly inside its script, as text, where it would take three times the memory.
-const OPENCV = "packages/@opencvjs/web/package/lib/opencv_js";
+const OPENCV = "packages/opencv_js";
 const { instantiate } = WebAssembly;
 WebAssembly.instantiate = (binary, imports) => (writeFileSync(`${OPENCV}.wasm`, binary), instantiate(binary, imports));
 const opencv = await (await import(pathToFileURL(`${OPENCV}.js`))).default();
@@ -17,10 +21,9 @@ const [from, to] = ["function findWasmBinary", "function getBinarySync"].map((na
 writeFileSync(`${OPENCV}.js`, `${script.slice(0, from)}function findWasmBinary(){return Module.wasmBinary}${script.slice(to)}`);
 
 // Only Pyodide's own Python can compile for it.
-const { loadPyodide } = await import(pathToFileURL("packages/pyodide/package/pyodide.mjs"));
+const { loadPyodide } = await import(pathToFileURL("packages/pyodide.mjs"));
 const python = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
-// Node would take a file that ends in .js for an old kind of module.
-const { opencvOn } = await import(`data:text/javascript,${encodeURIComponent(readFileSync(new URL("../static/worker/opencv.js", import.meta.url), "utf8"))}`);
+const { opencvOn } = await import(pathToFileURL("packages/opencv.js"));
 python.registerJsModule("browser", { opencv: opencvOn(opencv, python), jpeg: {}, networks: {} });
 python.mountNodeFS("/build", ".");
 python.runPython(`
@@ -40,7 +43,7 @@ sys.path += ["/build/libraries", "/build/scorer"]
 import pixies.offline.answers
 used = {getattr(module, "__file__", None) for module in [*sys.modules.values()]}
 (library,) = Path("/lib").glob("python*.zip")
-with zipfile.ZipFile(library) as given, zipfile.ZipFile("/build/packages/pyodide/package/python_stdlib.zip", "w") as made:
+with zipfile.ZipFile(library) as given, zipfile.ZipFile("/build/packages/python_stdlib.zip", "w") as made:
     for entry in given.infolist():
         name, content = entry.filename, given.read(entry)
         if f"{library}/{name}" in used:

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from itertools import chain
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -17,6 +18,15 @@ _FROM_NPM = {
     "onnxruntime-web@1.31.1": "bdccdb9fbb9ab537247c0c734e9b1d2b1b338b4f2a09faa58f0dc1cfa27c312c",
     "@cornerstonejs/codec-libjpeg-turbo-8bit@1.2.8": "fd9ff70c1199c88cd196fdf975353d0146aa7b25d27b2ed63bfce831b6a1592a",
 }
+#: The files that a browser needs from each npm package, in the same order.
+NPM_FILES = (
+    ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"),
+    ("opencv_js.js", "opencv_js.wasm"),
+    ("ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm"),
+    ("libjpegturbowasm.js", "libjpegturbowasm.wasm"),
+)
+#: Only OpenCV's package holds its licence.
+OPENCV_LICENCE = "LICENSE"
 _FROM_PYPI = {
     "babel==2.19.0": "6d49734aed1d595b2c065d012174df8c83964692f26fc461702281634dd7555b",
     "cachetools==8.0.5": "bfde872a3964b249d4d8ff61a426010e44b2fa95c1984685831f84ceb678dca6",
@@ -42,18 +52,21 @@ def run(program: str, *arguments: str | Path, within: Path) -> None:
 
 
 def fetch(packages: Path, libraries: Path) -> None:
-    """Unpacks each npm package under its name into the first folder, and the wheels into the second."""
+    """Unpacks what is needed of the npm packages into the first folder, and the wheels into the second."""
     packages.mkdir()
     run("npm", "pack", "--loglevel=error", *_FROM_NPM, within=packages)
     download = "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:", *_WHEELS, *_FROM_PYPI
     run(sys.executable, *download, within=packages)
     by_hash = {hashlib.sha256(path.read_bytes()).hexdigest(): path for path in packages.iterdir()}
+    wanted = {OPENCV_LICENCE, *chain(*NPM_FILES)}
     for name, pinned in (_FROM_NPM | _FROM_PYPI).items():
         if pinned not in by_hash:
             raise PixiesError(f"The site was not built, as the download of {name} is not the file that was pinned.")
         if name in _FROM_NPM:
             with tarfile.open(by_hash[pinned]) as package:
-                package.extractall(packages / name.rpartition("@")[0], filter="data")
+                for member in package:
+                    if (file := Path(member.name).name) in wanted and (content := package.extractfile(member)):
+                        (packages / file).write_bytes(content.read())
         else:
             with ZipFile(by_hash[pinned]) as wheel:
                 wheel.extractall(libraries)

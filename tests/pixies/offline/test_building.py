@@ -12,7 +12,7 @@ from pixies.offline.building import parts, runtimes
 from pixies.offline.building.folder import write_site
 from scoring.errors import PixiesError
 from tests.helpers import RELEASED_MODELS
-from vision.networks import SHIPPED
+from vision.networks import NAMES, SHIPPED
 
 
 def listing(folder):
@@ -64,9 +64,7 @@ def test_fine_tuned_models_go_along_with_only_the_shipped_ones_that_they_need(tm
     def networks(models):
         return {path for path in parts.networks(models) if path.endswith(".onnx")}
 
-    assert {Path(path).parent.as_posix() for path in networks(shutil.copytree(SHIPPED, tmp_path / "m"))} == {
-        "/fine-tuned"
-    }
+    assert networks(shutil.copytree(SHIPPED, tmp_path / "models")) == {f"/fine-tuned/{name}.onnx" for name in NAMES}
     assert {"/fine-tuned/reader.onnx", "/scorer/models/spaces.onnx"} < networks(RELEASED_MODELS)
 
 

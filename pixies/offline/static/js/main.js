@@ -15,6 +15,8 @@ let isStarted, retrying;
 
 function showProgress({ loaded, total, trouble }) {
   if (!byId("loading")) return trouble && trouble !== "cutOff" && location.reload();
+  // The host may have a new release, and no longer this one's pieces.
+  if (trouble === "cutOff") serviceWorker.ready.then((kept) => kept.update()).catch(() => {});
   const [done, all] = [loaded, total].map((bytes) => Math.round(bytes / 1e6));
   byId("loading").textContent = word(trouble ?? (loaded < total ? "loading" : "starting"), { done, all });
   const bar = root.querySelector("progress");

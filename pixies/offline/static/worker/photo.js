@@ -5,12 +5,24 @@ import { free } from "./memory.js";
 // As many as the page would send to a server.
 const MOST_PIXELS = 8e6;
 const STRIP = 128;
+const END_MARKER = [0xff, 0xd9];
 // Safari's private mode may add noise to what a canvas gives back, so an opaque pixel need not read 255.
 const LEAST_ALPHA = 200;
 
+const imageOf = (bytes) => createImageBitmap(new Blob([bytes])).catch(() => {});
+const isJpeg = (bytes) => bytes[0] === 0xff && bytes[1] === 0xd8;
+
+// Some cameras leave a JPEG's end marker out, and Chromium then refuses it. With one, it would take a cut file too.
+function withAnEnd(bytes, jpeg) {
+  const ended = new Uint8Array(bytes.length + END_MARKER.length);
+  ended.set(bytes);
+  ended.set(END_MARKER, bytes.length);
+  return jpeg.isWhole(ended) && imageOf(ended);
+}
+
 // `roomFor(width, height)` gives the array for its RGB levels. Says whether the file is a whole photo.
-export async function decode(file, roomFor) {
-  const image = await createImageBitmap(new Blob([file])).catch(() => {});
+export async function decode(file, roomFor, jpeg) {
+  const image = (await imageOf(file)) ?? (isJpeg(file) && (await withAnEnd(file, jpeg)));
   if (!image) return false;
   const scale = Math.min(1, Math.sqrt(MOST_PIXELS / (image.width * image.height)));
   const [width, height] = [image.width, image.height].map((side) => Math.ceil(side * scale));
@@ -18,7 +30,7 @@ export async function decode(file, roomFor) {
   const pen = new OffscreenCanvas(width, STRIP).getContext("2d", { willReadFrequently: true });
   Object.assign(pen, { fillStyle: "white", imageSmoothingQuality: scale < 0.5 ? "high" : "low" });
   pen.drawImage(image, 1 - image.width, 1 - image.height);
-  const isCutOff = file[0] === 0xff && pen.getImageData(0, 0, 1, 1).data[3] < LEAST_ALPHA; // the rest of such a JPEG may be left clear
+  const isCutOff = isJpeg(file) && pen.getImageData(0, 0, 1, 1).data[3] < LEAST_ALPHA; // the rest of such a JPEG may be left clear
   const levels = roomFor(width, height);
   for (let top = 0, to = 0; top < height; top += STRIP) {
     pen.fillRect(0, 0, width, STRIP);

@@ -45,7 +45,8 @@ export async function startPython(files) {
       free(content); // a runtime would hold on to its file
     }
   }
-  python.registerJsModule("browser", { opencv: opencvOn(opencv, python), networks: networksOn(onnx), jpeg: jpegOn(turbo, python) });
+  const jpeg = jpegOn(turbo, python);
+  python.registerJsModule("browser", { opencv: opencvOn(opencv, python), networks: networksOn(onnx), jpeg });
   python.runPython("import sys; sys.path += ['/libraries', '/scorer']");
-  return python;
+  return { python, jpeg };
 }

@@ -107,7 +107,7 @@ def test_photos_are_read_as_the_native_code_reads_them_or_refused_by_name(alone)
     turned[274] = 6
     sideways = encoded(sample_image().rotate(90, expand=True), exif=turned, quality=95)
     for name, content in {
-        "a.jpg": SAMPLE.read_bytes(),
+        "no-end.jpg": SAMPLE.read_bytes()[:-2],
         "b.jpg": sideways,
         "c.png": encoded(sample_image(), "PNG"),
     }.items():

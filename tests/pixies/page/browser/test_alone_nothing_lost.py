@@ -196,3 +196,19 @@ def test_released_data_opens_a_new_release_comes_whole_and_another_app_is_not_hi
     phone.sees("Another app")
     until(page, "navigator.serviceWorker.getRegistrations().then((all) => !all.length)")
     assert DATA in [database["name"] for database in page.evaluate("indexedDB.databases()")]
+
+
+def test_an_archive_can_be_restored_over_a_damaged_database(host, new_phone):
+    phone = new_phone(host.url + "licences.html")
+    damaged = {
+        "format": 1,
+        "folder": {"version": "a", "sizes": {"games.sqlite3": 3}},
+        "chunks": [[["games.sqlite3", 0], "AQID"]],
+    }
+    phone.page.evaluate(_PUT_SAMPLE, [DATA, damaged])
+    phone.page.goto(host.url)
+    phone.page.get_by_text("The database games.sqlite3 is damaged").wait_for(timeout=90_000)
+    phone.upload(FIXTURES / "release-0.3/archives/group.zip", "Restore an archive")
+    phone.tap("Use the archive")
+    phone.sees("It is restored")
+    phone.sees("History")
