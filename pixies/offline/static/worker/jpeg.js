@@ -3,22 +3,21 @@
 const HALVED_CHROMA = 2;
 
 export function jpegOn(turbo, python) {
-  // The array is Python's or JavaScript's. Gives nothing for a picture that the codec refuses.
+  // Gives nothing for a picture that the codec refuses.
   function withCoder(Coder, array, use) {
-    const [coder, buffer] = [new Coder(), array.getBuffer?.() ?? { data: array }];
+    const [coder, buffer] = [new Coder(), array.getBuffer()];
     try {
       return use(coder, buffer);
     } catch {
       return undefined;
     } finally {
       coder.delete();
-      buffer.release?.();
+      buffer.release();
     }
   }
   const read = (bytes, use) => withCoder(turbo.JPEGDecoder, bytes, (coder, { data }) => (coder.getEncodedBuffer(data.length).set(data), use(coder)));
   return {
     size: (bytes) => read(bytes, (coder) => (coder.readHeader(), [coder.getFrameInfo().width, coder.getFrameInfo().height])),
-    isWhole: (bytes) => read(bytes, (coder) => (coder.decode(), true)),
     // Writes the levels to that address in Python's memory, and gives the number of channels.
     decode: (bytes, at) =>
       read(bytes, (coder) => (coder.decode(), python._module.HEAPU8.set(coder.getDecodedBuffer(), at), coder.getFrameInfo().componentCount)),

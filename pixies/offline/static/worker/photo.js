@@ -5,32 +5,44 @@ import { free } from "./memory.js";
 // As many as the page would send to a server.
 const MOST_PIXELS = 8e6;
 const STRIP = 128;
-const END_MARKER = [0xff, 0xd9];
 // Safari's private mode may add noise to what a canvas gives back, so an opaque pixel need not read 255.
 const LEAST_ALPHA = 200;
+const [END_MARKER, PROGRESSIVE_MARKER] = [Uint8Array.of(0xff, 0xd9), 0xc2];
+// What a JPEG decoder shows where the data has ended early.
+const NO_DATA = 128;
 
-const imageOf = (bytes) => createImageBitmap(new Blob([bytes])).catch(() => {});
-const isJpeg = (bytes) => bytes[0] === 0xff && bytes[1] === 0xd8;
+const penFor = (width, height) => new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+const imageOf = (...parts) => createImageBitmap(new Blob(parts)).catch(() => {});
 
-// Some cameras leave a JPEG's end marker out, and Chromium then refuses it. With one, it would take a cut file too.
-function withAnEnd(bytes, jpeg) {
-  const ended = new Uint8Array(bytes.length + END_MARKER.length);
-  ended.set(bytes);
-  ended.set(END_MARKER, bytes.length);
-  return jpeg.isWhole(ended) && imageOf(ended);
+// However the photo is turned, one of these two corners is in the last row of its file.
+function corners(image) {
+  const pen = penFor(2, 1);
+  pen.drawImage(image, 0, 0, 1, 1, 0, 0, 1, 1);
+  pen.drawImage(image, image.width - 1, image.height - 1, 1, 1, 1, 0, 1, 1);
+  return [0, 1].map((x) => pen.getImageData(x, 0, 1, 1).data);
+}
+const isClear = (pixel) => pixel[3] < LEAST_ALPHA;
+const hasNoData = (pixel) => isClear(pixel) || pixel.slice(0, 3).every((level) => level === NO_DATA);
+
+// Gives nothing for a JPEG that is cut off. A browser refuses that, or leaves its rest clear.
+async function wholeImage(file) {
+  const image = await imageOf(file);
+  if (file[0] !== 0xff) return image;
+  if (image && !corners(image).some(isClear)) return image;
+  // Some cameras leave only the end marker out. A progressive file that is cut off would pass for one of those.
+  const isProgressive = file.some((byte, at) => byte === 0xff && file[at + 1] === PROGRESSIVE_MARKER);
+  const ended = !isProgressive && (await imageOf(file, END_MARKER));
+  if (ended && !corners(ended).some(hasNoData)) return ended;
 }
 
 // `roomFor(width, height)` gives the array for its RGB levels. Says whether the file is a whole photo.
-export async function decode(file, roomFor, jpeg) {
-  const image = (await imageOf(file)) ?? (isJpeg(file) && (await withAnEnd(file, jpeg)));
+export async function decode(file, roomFor) {
+  const image = await wholeImage(file);
   if (!image) return false;
   const scale = Math.min(1, Math.sqrt(MOST_PIXELS / (image.width * image.height)));
   const [width, height] = [image.width, image.height].map((side) => Math.ceil(side * scale));
   // Drawing in strips saves two copies of the whole photo.
-  const pen = new OffscreenCanvas(width, STRIP).getContext("2d", { willReadFrequently: true });
-  Object.assign(pen, { fillStyle: "white", imageSmoothingQuality: scale < 0.5 ? "high" : "low" });
-  pen.drawImage(image, 1 - image.width, 1 - image.height);
-  const isCutOff = isJpeg(file) && pen.getImageData(0, 0, 1, 1).data[3] < LEAST_ALPHA; // the rest of such a JPEG may be left clear
+  const pen = Object.assign(penFor(width, STRIP), { fillStyle: "white", imageSmoothingQuality: scale < 0.5 ? "high" : "low" });
   const levels = roomFor(width, height);
   for (let top = 0, to = 0; top < height; top += STRIP) {
     pen.fillRect(0, 0, width, STRIP);
@@ -44,5 +56,5 @@ export async function decode(file, roomFor, jpeg) {
     free(strip);
   }
   image.close();
-  return !isCutOff;
+  return true;
 }

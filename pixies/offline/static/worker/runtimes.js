@@ -45,8 +45,7 @@ export async function startPython(files) {
       free(content); // a runtime would hold on to its file
     }
   }
-  const jpeg = jpegOn(turbo, python);
-  python.registerJsModule("browser", { opencv: opencvOn(opencv, python), networks: networksOn(onnx), jpeg });
+  python.registerJsModule("browser", { opencv: opencvOn(opencv, python), networks: networksOn(onnx), jpeg: jpegOn(turbo, python) });
   python.runPython("import sys; sys.path += ['/libraries', '/scorer']");
-  return { python, jpeg };
+  return python;
 }

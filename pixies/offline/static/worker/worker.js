@@ -12,10 +12,10 @@ const [HOME, BODY, FINE_TUNED] = ["/data", "/tmp/body", "/fine-tuned"];
 const UNCHANGED = 204;
 const IDLE_MS = 200;
 const isFull = (error) => error?.name === "QuotaExceededError";
-let python, jpeg, FS, scorer, stored, upload, warmingUp, idle;
+let python, FS, scorer, stored, upload, warmingUp, idle;
 
 async function start() {
-  ({ python, jpeg } = await startPython(await loadParts((progress) => postMessage({ progress }))));
+  python = await startPython(await loadParts((progress) => postMessage({ progress })));
   FS = python.FS;
   scorer = python.pyimport("pixies.offline.answers").Scorer(HOME, BODY, FS.analyzePath(FINE_TUNED).exists ? FINE_TUNED : undefined);
   upload = python.pyimport("vision.load").upload;
@@ -52,7 +52,7 @@ async function answer(request) {
   const { body, headers } = request;
   const bytes = new Uint8Array(body instanceof Blob ? await body.arrayBuffer() : (body ?? 0));
   // The browser decodes asynchronously, so that is done before Python is called.
-  if (bytes.length && !(await decode(bytes, roomFor, jpeg))) upload.make_room(0, 0);
+  if (bytes.length && !(await decode(bytes, roomFor))) upload.make_room(0, 0);
   const adds = scorer.adds(headers["Pixies-Change"] ?? "");
   const attempt = async () => (adds && (await keepSpareRoom(stored.hasShrunk())), saving(() => fromPython(request, bytes)));
   try {

@@ -107,7 +107,7 @@ def test_photos_are_read_as_the_native_code_reads_them_or_refused_by_name(alone)
     turned[274] = 6
     sideways = encoded(sample_image().rotate(90, expand=True), exif=turned, quality=95)
     for name, content in {
-        "no-end.jpg": SAMPLE.read_bytes()[:-2],
+        "no-end.jpg": SAMPLE.read_bytes()[:-2] + b"a camera's own trailer",
         "b.jpg": sideways,
         "c.png": encoded(sample_image(), "PNG"),
     }.items():
@@ -119,7 +119,8 @@ def test_photos_are_read_as_the_native_code_reads_them_or_refused_by_name(alone)
     alone.go_to("./")
     refused = {
         "This browser cannot read this kind of photo": encoded(sample_image(), "TIFF"),
-        "The photo is cut off": SAMPLE.read_bytes()[:60_000],
+        "The photo is cut off": sideways[:-60_000],
+        "cut off or damaged": encoded(sample_image(), progressive=True)[:-20_000],
         "This file is not a photo": b"%PDF-1.7",
         "The file is empty": b"",
         "too small to read": encoded(sample_image().resize((90, 120))),
@@ -127,6 +128,7 @@ def test_photos_are_read_as_the_native_code_reads_them_or_refused_by_name(alone)
     }
     for message, content in refused.items():
         alone.upload(a_file("photo.jpg", content))
+        alone.settle()
         alone.sees(message)
     alone.tap("Français")
     alone.sees("Aucune photo et aucun score ne quitte ce téléphone")
