@@ -79,7 +79,7 @@ export async function carry(headers, body, { id, isSlow, busy }) {
     setStatus("outbox", word(busy), true);
     ofPhone[TRIES] = `${id} ${tried + 1}`;
   };
-  if (!isReady) setStatus("outbox", word(byId("loading") ? "onceLoaded" : "waiting"));
+  if (!isReady) setStatus("outbox", word(isSlow && byId("loading") ? "onceLoaded" : "waiting"));
   const answer = tried < MOST_TRIES ? await request("api/change", headers, { body, onStart }) : { status: GIVEN_UP, reply: { error: word("endsTheTab") } };
   delete ofPhone[TRIES];
   return answer;

@@ -4,11 +4,12 @@ import { free } from "./memory.js";
 
 const RETRY_MS = 2000;
 
-async function piece(name, onCut) {
+const addressOf = (piece) => `../../../${piece}`;
+
+async function downloaded(piece, onCut) {
   for (;;) {
     try {
-      const address = `../../../${name}`;
-      const response = (await caches.match(address, { ignoreVary: true })) ?? (await fetch(address));
+      const response = await fetch(addressOf(piece));
       if (response.ok) return await response.arrayBuffer();
     } catch {}
     onCut();
@@ -16,17 +17,24 @@ async function piece(name, onCut) {
   }
 }
 
-// Gives the files of all parts, as a Map by their names.
+// Gives the files of all parts, as a Map by their names. `onProgress` hears nothing where all pieces are kept already.
 export async function loadParts(onProgress) {
   const parts = await (await fetch("parts.json")).json();
   const [files, total] = [new Map(), parts.reduce((sum, { bytes }) => sum + bytes, 0)];
-  let loaded = 0;
+  let [loaded, isDownloading] = [0, false];
+  async function bytesOf(piece) {
+    const kept = await caches.match(addressOf(piece), { ignoreVary: true });
+    isDownloading ||= !kept;
+    const bytes = await (kept?.arrayBuffer() ?? downloaded(piece, () => onProgress({ loaded, total, trouble: "cutOff" })));
+    loaded += bytes.byteLength;
+    if (isDownloading) onProgress({ loaded, total });
+    return new Uint8Array(bytes);
+  }
   const load = async (part) => {
     const pieces = [];
     const packed = new ReadableStream({
       async pull(stream) {
-        const bytes = new Uint8Array(await piece(part.pieces[pieces.length], () => onProgress({ loaded, total, trouble: "cutOff" })));
-        onProgress({ loaded: (loaded += bytes.length), total });
+        const bytes = await bytesOf(part.pieces[pieces.length]);
         stream.enqueue(bytes);
         if (pieces.push(bytes) === part.pieces.length) stream.close();
       },

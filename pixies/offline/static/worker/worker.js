@@ -37,7 +37,9 @@ function fromPython({ address, headers }, bytes) {
   if (address === "api/version" || headers["Pixies-Version"] === stored.version()) return { status: UNCHANGED };
   FS.writeFile(BODY, bytes, { canOwn: true });
   const [status, reply] = JSON.parse(scorer.answer(address, JSON.stringify(headers)));
-  const body = address.startsWith("api/") ? undefined : FS.readFile(BODY);
+  const { contents, usedBytes } = FS.lookupPath(BODY).node;
+  // A Blob is not copied again on its way to the page, and an archive may be large.
+  const body = address.startsWith("api/") ? undefined : new Blob([contents.subarray(0, usedBytes)]);
   FS.unlink(BODY);
   return { status, reply, body };
 }
