@@ -8,7 +8,10 @@ process.on("uncaughtException", ({ message }) => (console.error(message), proces
 
 // Node takes a file that ends in .js for an older kind of module, unless this lies beside it.
 writeFileSync("packages/package.json", '{"type": "module"}');
-copyFileSync(new URL("../static/worker/opencv.js", import.meta.url), "packages/opencv.js");
+async function ofTheWorker(script) {
+  copyFileSync(new URL(`../static/worker/${script}`, import.meta.url), `packages/${script}`);
+  return import(pathToFileURL(`packages/${script}`));
+}
 
 // OpenCV.js has its WebAssembly inside its script, as text, where it would take three times the memory.
 const OPENCV = "packages/opencv_js";
@@ -23,8 +26,8 @@ writeFileSync(`${OPENCV}.js`, `${script.slice(0, from)}function findWasmBinary()
 // Only Pyodide's own Python can compile for it.
 const { loadPyodide } = await import(pathToFileURL("packages/pyodide.mjs"));
 const python = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
-const { opencvOn } = await import(pathToFileURL("packages/opencv.js"));
-python.registerJsModule("browser", { opencv: opencvOn(opencv, python), jpeg: {}, networks: {} });
+const [{ opencvOn }, { bytesIn }] = await Promise.all(["opencv.js", "memory.js"].map(ofTheWorker));
+python.registerJsModule("browser", { opencv: opencvOn(opencv, bytesIn(python)), jpeg: {}, networks: {} });
 python.mountNodeFS("/build", ".");
 python.runPython(`
 import marshal, sys, zipfile

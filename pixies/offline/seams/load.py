@@ -62,7 +62,7 @@ def load_photo(source: PhotoSource, working_side: int = WORKING_SIDE, *, min_sid
     if data.startswith(_PNG):
         return np.ascontiguousarray(read_png(data)[0][..., :3])
     levels = np.empty(height * width * 3, np.uint8)
-    if not (channels := jpeg.decode(data, levels.__array_interface__["data"][0])):
+    if not (channels := jpeg.decode(data, levels.__array_interface__["data"][0], levels.nbytes)):
         raise PhotoError(CUT_OFF)
     pixels = levels[: height * width * channels].reshape(height, width, channels)
     return pixels if channels == 3 else pixels.repeat(3, 2)

@@ -30,10 +30,15 @@ class error(Exception):
     """It is never raised, as a C++ error ends the web worker."""
 
 
+def _place_of(array: Array) -> tuple[int, int]:
+    """The address and the size of a contiguous array's bytes."""
+    return array.__array_interface__["data"][0], array.nbytes
+
+
 def _mat(array: Array) -> int:
     array, (rows, columns, channels) = np.ascontiguousarray(array), (*array.shape, 1, 1)[:3]
     kind = _DEPTHS.index(array.dtype) + (channels - 1 << _CHANNEL_BIT)
-    return int(_copy_in(array.__array_interface__["data"][0], rows, columns, kind))
+    return int(_copy_in(*_place_of(array), rows, columns, kind))
 
 
 def _array(mat: int) -> Array:
@@ -41,7 +46,7 @@ def _array(mat: int) -> Array:
     rows, columns, kind = map(int, _shape_of(mat).split())
     more_channels, depth = divmod(kind, 1 << _CHANNEL_BIT)
     array = np.empty((rows, columns, more_channels + 1)[: 3 if more_channels else 2], _DEPTHS[depth])
-    _copy_out(mat, array.__array_interface__["data"][0])
+    _copy_out(mat, *_place_of(array))
     _free(mat)
     return array
 

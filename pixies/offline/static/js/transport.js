@@ -33,7 +33,9 @@ export function startTheScorer(given = listeners) {
   worker.onerror = () => isReady || listeners.onProgress({ trouble: "cannotRun" });
   worker.onmessage = ({ data }) => {
     if (data.progress) return listeners.onProgress(data.progress);
-    running?.resolve(data);
+    // A new worker gets one more try, since the fault may have been the runtime's and not the file's.
+    if (data.isBroken && !running.hasFailed) waiting.unshift({ ...running, hasFailed: true });
+    else running?.resolve(data);
     [running, isReady] = [undefined, true];
     if (data.isSaved) otherTabs.postMessage("changed");
     data.isBroken ? startTheScorer() : runTheNext();

@@ -2,7 +2,7 @@
 
 const HALVED_CHROMA = 2;
 
-export function jpegOn(turbo, python) {
+export function jpegOn(turbo, inPython) {
   // Gives nothing for a picture that the codec refuses.
   function withCoder(Coder, array, use) {
     const [coder, buffer] = [new Coder(), array.getBuffer()];
@@ -19,8 +19,8 @@ export function jpegOn(turbo, python) {
   return {
     size: (bytes) => read(bytes, (coder) => (coder.readHeader(), [coder.getFrameInfo().width, coder.getFrameInfo().height])),
     // Writes the levels to that address in Python's memory, and gives the number of channels.
-    decode: (bytes, at) =>
-      read(bytes, (coder) => (coder.decode(), python._module.HEAPU8.set(coder.getDecodedBuffer(), at), coder.getFrameInfo().componentCount)),
+    decode: (bytes, at, size) =>
+      read(bytes, (coder) => (coder.decode(), inPython(at, size).set(coder.getDecodedBuffer()), coder.getFrameInfo().componentCount)),
     encode: (pixels, quality) =>
       withCoder(turbo.JPEGEncoder, pixels, (coder, { data, shape: [height, width] }) => {
         coder.getDecodedBuffer({ width, height, bitsPerSample: 8, componentCount: 3, isSigned: false }).set(data);

@@ -2,3 +2,6 @@
 
 // Gives an array's memory back at once, where the browser can.
 export const free = ({ buffer }) => void (buffer.byteLength && buffer.transfer?.(0));
+
+// Gives a function from an address and a size to those bytes of Python's memory.
+export const bytesIn = (python) => (at, size) => python._module.HEAPU8.subarray(at, at + size);

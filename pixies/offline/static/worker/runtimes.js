@@ -1,7 +1,7 @@
 // Starts Python and the runtimes that its seams call, from the files that were loaded.
 
 import { jpegOn } from "./jpeg.js";
-import { free } from "./memory.js";
+import { bytesIn, free } from "./memory.js";
 import { networksOn } from "./networks.js";
 import { opencvOn } from "./opencv.js";
 
@@ -45,7 +45,7 @@ export async function startPython(files) {
       free(content); // a runtime would hold on to its file
     }
   }
-  python.registerJsModule("browser", { opencv: opencvOn(opencv, python), networks: networksOn(onnx), jpeg: jpegOn(turbo, python) });
+  python.registerJsModule("browser", { opencv: opencvOn(opencv, bytesIn(python)), networks: networksOn(onnx), jpeg: jpegOn(turbo, bytesIn(python)) });
   python.runPython("import sys; sys.path += ['/libraries', '/scorer']");
   return python;
 }

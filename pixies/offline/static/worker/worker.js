@@ -1,6 +1,6 @@
 // Runs the scorer. It answers a request only once what that has changed is in the browser's storage.
 
-import { free } from "./memory.js";
+import { bytesIn, free } from "./memory.js";
 import { loadParts } from "./parts.js";
 import { decode } from "./photo.js";
 import { startPython } from "./runtimes.js";
@@ -44,10 +44,7 @@ function fromPython({ address, headers }, bytes) {
   return { status, reply, body };
 }
 
-function roomFor(width, height) {
-  const at = upload.make_room(width, height);
-  return python._module.HEAPU8.subarray(at, at + 3 * width * height);
-}
+const roomFor = (width, height) => bytesIn(python)(upload.make_room(width, height), 3 * width * height);
 
 // With full storage, what was deleted goes for good at once, and a change that only deletes may use the spare room.
 async function answer(request) {

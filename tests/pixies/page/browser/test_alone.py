@@ -114,8 +114,11 @@ def test_photos_are_read_as_the_native_code_reads_them_or_refused_by_name(alone)
         alone.go_to("./")
         alone.photograph(a_file(name, content))
     alone.page.wait_for_function(PICTURES)
+    alone.go_to("./")
+    alone.page.workers[-1].evaluate("() => { OffscreenCanvas = () => {}; }")  # a runtime that breaks is replaced
+    alone.photograph(SAMPLE)
     with stored_on(alone.page) as db:
-        assert [seat.result.board for seat in seats.singles(db)] == [sample_reading().board] * 3
+        assert [seat.result.board for seat in seats.singles(db)] == [sample_reading().board] * 4
     alone.go_to("./")
     refused = {
         "This browser cannot read this kind of photo": encoded(sample_image(), "TIFF"),

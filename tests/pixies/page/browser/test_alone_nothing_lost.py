@@ -32,7 +32,7 @@ _PUT_SAMPLE = """async ([name, { format, folder, chunks }]) => {
   await new Promise((resolve) => (opening.onsuccess = resolve));
   opening.result.close();
 }"""
-DATA = "pixies-alone:/pixies/Data"
+DATA, TRIES = "pixies-alone:/pixies/Data", "pixies-alone:/pixies/Tries"
 
 
 def kill_chromium(profile):
@@ -111,6 +111,11 @@ def test_two_tabs_keep_each_others_taps_and_a_discarded_one_finds_its_game(alone
     alone.page.reload()
     alone.sees("The page was reloaded while you chose a photo")
     alone.upload(SAMPLE, "Try again")
+    alone.page.locator("#status.busy").wait_for(timeout=90_000)
+    alone.page.evaluate("(key) => { localStorage[key] = localStorage[key].replace(/1$/, 3) }", TRIES)
+    alone.page.reload()
+    alone.sees("The page was closed three times")
+    alone.tap("Try again", wait=False)
     alone.page.locator(".total, .whose").first.wait_for(timeout=90_000)
     with stored_on(alone.page) as db:
         assert (len(db.execute("SELECT * FROM photos").fetchall()), games.in_progress(db).id) == (1, game_id)
