@@ -17,6 +17,7 @@ from vision.photo_files import MIN_SIDE, WORKING_SIDE, check_not_too_small, phot
 PhotoSource = Path | bytes
 Held = bytes
 held = photo_bytes
+#: Where `worker.js` puts the file of a request, in Pyodide's own file system.
 _BODY = Path("/tmp/body")
 _JPEG, _PNG = b"\xff\xd8\xff", b"\x89PNG"
 _OTHER_KIND = Text(

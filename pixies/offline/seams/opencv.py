@@ -21,7 +21,7 @@ _RESULT = object()
 _PHOTO_BYTES = 4_000_000
 #: The number of each photo's Mat, by the `id` of its array.
 _photos: dict[int, int] = {}
-# Looking one up makes a proxy each time.
+# They are looked up once, since each lookup leaves garbage in the browser.
 _empty, _copy_in, _shape_of, _copy_out = opencv.empty, opencv.copyIn, opencv.shapeOf, opencv.copyOut
 _free, _call_in_js = opencv.free, opencv.call
 

@@ -8,7 +8,7 @@ import { headers as usualHeaders, ofPhone, served } from "./phone.js";
 export const KEPT_AS = `pixies-alone:${new URL(served("")).pathname}`;
 // Not every browser lets a service worker answer a download.
 export const LINKS_DOWNLOAD = false;
-// A photo has no way to go, so it is not made smaller first.
+// A photo is not sent anywhere, so it need not be made smaller first.
 export const fitToSend = (file) => file;
 const [FAILED, GIVEN_UP, FULL] = [500, 503, 507];
 // A file that has ended the tab so often waits for the player, or the page could never be opened again.

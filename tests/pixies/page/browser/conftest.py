@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from benchmarks.rig.chromium import chromium_path, launch
+from benchmarks.rig.chromium import OPTIMISE_LESS, chromium_path, launch
 from benchmarks.rig.relay import Relay
 from benchmarks.rig.server import Server
 from benchmarks.rig.static_host import StaticHost, build_site
@@ -23,7 +23,7 @@ def driver():
 
 @pytest.fixture(scope="package")
 def browser(driver):
-    return launch(driver)
+    return launch(driver, OPTIMISE_LESS)
 
 
 @pytest.fixture(scope="package")

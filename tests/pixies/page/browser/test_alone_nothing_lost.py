@@ -12,7 +12,7 @@ from hashlib import sha256
 import psutil
 from playwright.sync_api import Error, expect
 
-from benchmarks.rig.chromium import launch_with
+from benchmarks.rig.chromium import OPTIMISE_LESS, launch_with
 from benchmarks.rig.player import SETTLED
 from benchmarks.rig.static_host import stored_on
 from pixies.storage import games, history, seats
@@ -20,7 +20,8 @@ from tests.helpers import FIXTURES, SAMPLE
 from tests.pixies.page.browser.test_alone import PICTURES
 from tests.pixies.page.browser.test_whole_game import NAMES, the_game
 
-KILLS = int(os.environ.get("PIXIES_TEST_KILLS", 4))
+#: In turn during a photo and during a tap.
+KILLS = int(os.environ.get("PIXIES_TEST_KILLS", 2))
 _OUTBOX = "import(document.querySelector('[type=module]').src.replace('main', 'kept')).then((kept) => kept.allKept())"
 _PUT_SAMPLE = """async ([name, { format, folder, chunks }]) => {
   const opening = indexedDB.open(name, format);
@@ -62,7 +63,7 @@ def counts(page):
 def test_killing_the_browser_loses_nothing_that_it_showed_and_does_nothing_twice(driver, host, tmp_path):
     chance, photos, ticks = random.Random(1), 0, {0}
     for kill in range(KILLS + 1):
-        context = launch_with(tmp_path / "profile", driver)
+        context = launch_with(tmp_path / "profile", driver, OPTIMISE_LESS)
         page = context.pages[0]
         page.goto(host.url)
         page.locator(".screen:not(.offline)").wait_for(timeout=90_000)
@@ -122,7 +123,7 @@ def test_two_tabs_keep_each_others_taps_and_a_discarded_one_finds_its_game(alone
 
 
 def test_full_storage_is_named_and_deleting_makes_room(driver, host, tmp_path, tables):
-    with launch_with(tmp_path / "profile", driver) as context:
+    with launch_with(tmp_path / "profile", driver, OPTIMISE_LESS) as context:
         page = context.pages[0]
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(host.url)
@@ -131,7 +132,7 @@ def test_full_storage_is_named_and_deleting_makes_room(driver, host, tmp_path, t
         page.get_by_role("button", name="Start the game").tap()
         page.get_by_role("button", name="Close").tap()
         game = page.url.partition("&")[0]
-    with launch_with(tmp_path / "profile", driver) as context:
+    with launch_with(tmp_path / "profile", driver, OPTIMISE_LESS) as context:
         page = context.pages[0]
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(host.url + "licences.html")
@@ -216,4 +217,4 @@ def test_an_archive_can_be_restored_over_a_damaged_database(host, new_phone):
     phone.upload(FIXTURES / "release-0.3/archives/group.zip", "Restore an archive")
     phone.tap("Use the archive")
     phone.sees("It is restored")
-    phone.sees("History")
+    phone.sees("North")

@@ -17,7 +17,7 @@ WITH_THE_OLD_WORKER = (
     sys.executable,
     "-c",
     "from pathlib import Path; from pixies.page import shell; from pixies.commands.main import main; "
-    f"shell._FILES['service-worker.js'] = Path({str(OLD_WORKER)!r}); main()",
+    f"shell.FILES['service-worker.js'] = Path({str(OLD_WORKER)!r}); main()",
     *("serve", "--port", "{port}"),
 )
 
