@@ -147,6 +147,7 @@ def test_full_storage_is_named_and_deleting_makes_room(driver, host, tmp_path, t
         expect(page.get_by_text("this browser's storage is full").filter(visible=True)).to_be_visible()
         assert counts(page)[0] == 0
         page.locator(".playing").tap()
+        page.locator(".standings").wait_for()  # the home screen has a menu too
         assert page.url == game
         page.get_by_role("link", name="Menu").tap()
         page.get_by_role("button", name="Delete the game").tap()
