@@ -48,7 +48,7 @@ class Stages:
 def _reading_near(middle_xy: Floats, shot: Shot) -> Reading:
     """A scene may show a neighbour's whole tableau too. Its chances say nothing of the labelled one."""
     nearest = min(shot.sightings, key=lambda own: np.linalg.norm(own.middles_xy.mean(0) - middle_xy))
-    return Round.of_the_central(replace(shot, sightings=[nearest])).only_reading()
+    return Round.of_the_central(replace(shot, sightings=[nearest])).readings[0]
 
 
 def measure(labels: Iterable[Path], networks: Networks) -> Stages:

@@ -15,9 +15,9 @@ from pixies.measuring.labels import load_label
 from pixies.pictures.photographed import Photographed
 from pixies.recognition import known_cards, look_at
 from pixies.service.boards import set_card
+from pixies.service.placing import Target, place_photo
 from pixies.service.reading_process import Read
 from pixies.service.scorekeeper import Scorekeeper
-from pixies.service.uploads import Target, store_photo
 from pixies.storage import seats
 from pixies.storage.folder import data_folder
 from scoring.board import Board
@@ -72,7 +72,7 @@ def played(photos: Photos) -> Counter[str]:
 
 
 def _answered(keeper: Scorekeeper, seen: Photographed, label: Board, named: set[str]) -> Iterator[str]:
-    board_id = str((store_photo(Read(seen, None, ()), True, Target(), keeper).go or {})["board"])
+    board_id = str((place_photo(Read(seen, None, ()), True, Target(), keeper).go or {})["board"])
     for space, giant in label.giants.items():
         seat, twin = seats.get(keeper.db, board_id), twin_of(giant.id)
         # A twin whose question is moot on this board counts as asked, since no picture settled it.

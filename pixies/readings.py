@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from pixies.words.questions import in_full
 from scoring.board import Board
@@ -20,7 +20,15 @@ if TYPE_CHECKING:  # scoring a board file should not wait for OpenCV
 
     from vision.arrays import Floats, Pixels
 
-_NOT_FROM_A_PHOTO = "Only a reading from recognize() or recognize_table() holds the evidence to decode again."
+
+class _Round(Protocol):
+    """The round that a reading came from. It holds the evidence, so it can decode again."""
+
+    @property
+    def readings(self) -> list[Reading]: ...
+    def table_reading(self) -> TableReading: ...
+    def answered(self, question: Question, option: Option, seats: Sequence[int] = ()) -> _Round: ...
+    def confirmed(self, seats: Sequence[int]) -> _Round: ...
 
 
 @dataclass(frozen=True)
@@ -78,8 +86,8 @@ class Reading:
     unseen: tuple[Question, ...] = ()
     #: The twins that are not asked about, as either gives the same total. `board` names one of the two on a guess.
     undecided: tuple[Question, ...] = ()
-    _answered: Callable[[Question, Option], Reading] | None = field(default=None, repr=False)
-    _confirmed: Callable[[], Reading] | None = field(default=None, repr=False)
+    _round: _Round | None = field(default=None, repr=False)
+    _seat: int = field(default=0, repr=False)
 
     @property
     def final(self) -> bool:
@@ -90,15 +98,11 @@ class Reading:
 
         `option` is a bool for a stack, and for a card anything that can lie on the space, offered or not.
         """
-        if self._answered is None:
-            raise BoardError(_NOT_FROM_A_PHOTO)
-        return self._answered(_checked(question), option)
+        return _of(self).answered(_checked(question), option, [self._seat]).readings[self._seat]
 
     def confirm(self) -> Reading:
         """A new reading in which every stack, and all that is unseen, is as shown. Questions about cards stay."""
-        if self._confirmed is None:
-            raise BoardError(_NOT_FROM_A_PHOTO)
-        return self._confirmed()
+        return _of(self).confirmed([self._seat]).readings[self._seat]
 
     def annotate(self) -> Image:
         """The photo with the cards' outlines and the total, as in round 1."""
@@ -114,8 +118,7 @@ class TableReading:
 
     tableaux: tuple[Reading, ...]
     warnings: tuple[Notice, ...]
-    _answered: Callable[[Question, Option], TableReading] | None = field(default=None, repr=False)
-    _confirmed: Callable[[], TableReading] | None = field(default=None, repr=False)
+    _round: _Round | None = field(default=None, repr=False)
 
     @property
     def questions(self) -> tuple[Question, ...]:
@@ -133,15 +136,11 @@ class TableReading:
 
     def answer(self, question: Question, option: Option) -> TableReading:
         """As `Reading.answer`. The answer also settles what it can at the other seats."""
-        if self._answered is None:
-            raise BoardError(_NOT_FROM_A_PHOTO)
-        return self._answered(_checked(question), option)
+        return _of(self).answered(_checked(question), option).table_reading()
 
     def confirm(self) -> TableReading:
         """As `Reading.confirm`, for every tableau."""
-        if self._confirmed is None:
-            raise BoardError(_NOT_FROM_A_PHOTO)
-        return self._confirmed()
+        return _of(self).confirmed(range(len(self.tableaux))).table_reading()
 
     def annotate(self) -> Image:
         """As `Reading.annotate`. Several photos stand side by side."""
@@ -149,6 +148,12 @@ class TableReading:
 
     def _repr_jpeg_(self) -> bytes:
         return _jpeg(self.annotate())
+
+
+def _of(reading: Reading | TableReading) -> _Round:
+    if reading._round is None:
+        raise BoardError("Only a reading from recognize() or recognize_table() holds the evidence to decode again.")
+    return reading._round
 
 
 def _checked(question: object) -> Question:

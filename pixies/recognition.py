@@ -126,7 +126,7 @@ def recognize(photo: PhotoSource, *, models: Models = None, taught: bool = True)
     Raises `PhotoError` (`NoTableauError` for a sound photo of something else) or `ModelError`.
     """
     with _reading():
-        return read_round([photo], models, taught, is_a_table=False).only_reading()
+        return read_round([photo], models, taught, is_a_table=False).readings[0]
 
 
 def recognize_table(*photos: PhotoSource, models: Models = None, taught: bool = True) -> TableReading:

@@ -18,7 +18,7 @@ VALUES: dict[str, tuple[object, ...]] = {
     "spirals": (*range(8), *(f"per {color}" for color in COLORS), *(f"{n} per facedown" for n in (1, 2, 3))),
     "crosses": (*range(7), *(f"per {color}" for color in COLORS)),
     "giant_colors": GIANT_COLORS,
-    # A reader of format 1 ends here. The first is for a facedown card, the second for a numbered one.
+    # "back" describes a facedown card, and "hand" a numbered one.
     "back": ("printed", "plain"),
     "hand": ("as printed", "mirrored"),
 }

@@ -10,6 +10,8 @@ from scoring.checks import Notice
 from scoring.text import Text
 
 Option = str | bool
+#: Why a card's picture is not good enough to match.
+Flaw = Literal["cut", "covered", "glare", "too_small"]
 #: The first three say why the photo does not show a space. A card that is "astray" lies away from its space.
 #: My deck gives a "disputed" Giant another colour than the photo does, and now has a "renamed" one under another name.
 Cause = Literal["covered", "glare", "out_of_frame", "astray", "disputed", "renamed"]

@@ -13,8 +13,6 @@ import onnxruntime
 
 
 class Session:
-    """`side` is the width of the model's input."""
-
     def __init__(self, path: Path) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
@@ -22,7 +20,6 @@ class Session:
         options.intra_op_num_threads = 1  # `vision.cores` shares out the work
         self._session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
-        self.side: int = self._session.get_inputs()[0].shape[-1]
 
     def run(self, levels: Floats) -> Floats:
         """Gives the first output for 1×C×H×W levels of float32."""

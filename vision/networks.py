@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import math
 from dataclasses import asdict, astuple, dataclass
 from difflib import get_close_matches
@@ -11,9 +12,10 @@ import numpy as np
 from msgspec import convert
 
 from vision.arrays import Floats, Pixels
-from vision.decode.weights import RETIRED, Weights
+from vision.decode.weights import Weights
 from vision.errors import ModelError
 from vision.inference import Session
+from vision.old_models import RETIRED, RUNS_SINCE
 
 _ROOT = Path(__file__).parent.parent
 #: Installed, the weights lie inside `pixies`. In a clone they are at the top.
@@ -47,7 +49,7 @@ class Network:
                 raise ModelError("The models do not fit in this machine's free memory.") from error
             raise ModelError(f"The model {path} is damaged; {_ADVICE}.") from error
         metadata = self._session.metadata
-        self.path, self.format, self.side = path, metadata.get("format"), self._session.side
+        self.path, self.format = path, metadata.get("format", "")
         if metadata.get("name") != path.stem or self.format not in _FORMATS:
             raise ModelError(f"The model {path} is not a format 1 to {FORMAT} {path.stem}; {_ADVICE}.")
 
@@ -68,17 +70,21 @@ class Networks:
 
     @classmethod
     def load(cls, folder: Path | None = None) -> "Networks":
-        """A folder of an earlier format borrows what it lacks from the shipped one."""
+        """A network of a format that is no longer run gives way to the shipped one, with a logged warning."""
         folder = folder or SHIPPED
-        detector, aligner, reader, stack = (Network(folder / f"{name}.onnx") for name in NAMES[:-1])
+        found = {name: Network(folder / f"{name}.onnx") for name in NAMES if name != "spaces"}
+        outdated = [name for name, network in found.items() if int(network.format) < RUNS_SINCE[name]]
+        if outdated:
+            names = " and ".join(f"{name}.onnx" for name in outdated)
+            message = "This release no longer runs %s of %s, and uses the shipped weights instead. Fine-tune again."
+            logging.getLogger(__name__).warning(message, names, folder)
+        found |= {name: Network(SHIPPED / f"{name}.onnx") for name in outdated}
+        # A folder has the network for spaces since its stack finder's format, and weights since its reader's.
+        spaces = Network((SHIPPED if "stack" in outdated else folder) / "spaces.onnx")
         weights = _load_weights(SHIPPED / WEIGHTS_FILE, Weights())
-        if stack.format == FORMAT or reader.format != "1":
+        if not {"reader", "stack"} <= {*outdated}:
             weights = _load_weights(folder / WEIGHTS_FILE, weights)
-        if stack.format == FORMAT:
-            return cls(detector, aligner, reader, stack, Network(folder / "spaces.onnx"), weights)
-        # Until format 3, the stack finder that looks through the lens had another name.
-        stack = Network(SHIPPED / "stack.onnx" if reader.format == "1" else folder / "lens.onnx")
-        return cls(detector, aligner, reader, stack, Network(SHIPPED / "spaces.onnx"), weights)
+        return cls(**found, spaces=spaces, weights=weights)
 
 
 def _load_weights(path: Path, others: Weights) -> Weights:

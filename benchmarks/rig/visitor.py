@@ -51,4 +51,4 @@ class Visitor:
         return str(response.json()["go"] or "").partition("=")[2].partition("&")[0]
 
     def upload(self, body: bytes, name: str = "photo.jpg", **target: Any) -> str:
-        return self.do("receive", body, name=name, **target)
+        return self.do("photograph", body, name=name, **target)

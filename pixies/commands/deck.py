@@ -15,11 +15,13 @@ from pixies.pictures.rows_label import checked_rows, labelled
 from pixies.pictures.shown_cards import ShownCards
 from pixies.play.gallery import Gallery
 from pixies.play.journal import NOBODY
+from pixies.play.steps import Reach, to_undo
 from pixies.recognition import look_at_cards
 from pixies.service import my_deck
 from pixies.service.actions import only_deletes
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.stand_ins import NO_REAL_CARDS, is_a_stand_in
+from pixies.service.undo import undo
 from pixies.storage import entries, gallery
 from pixies.storage.deck_file import is_deck_file, load_deck_file
 from pixies.storage.files import home, write_safely
@@ -41,9 +43,9 @@ def run(args: Namespace) -> int:
         _do(my_deck.forget_deck)
     elif args.undo:
         with data_folder(home()).database.transaction() as db:
-            if not my_deck.to_undo(entries.journal(db)):
+            if not to_undo(entries.journal(db), Reach(deck=True), NOBODY):
                 raise PixiesError("There is nothing to undo.")
-        _do(my_deck.undo_learning)
+        _do(undo, deck=True)
     errors, shown = [], set[str]()
     for name, failure in expanded(args.inputs):
         try:
@@ -75,14 +77,14 @@ def _answer(is_of_an_input: bool, picture: str, giant: str | None) -> None:
     """The answers about an input are one step with it, for `--undo`."""
     with data_folder(home()).change() as db:
         keeper = Scorekeeper(db, home(), NOBODY)
-        last = my_deck.to_undo(keeper.journal)
+        last = to_undo(keeper.journal, Reach(deck=True), NOBODY)
         keeper.step = last.step if last and is_of_an_input else None
         my_deck.name_card(keeper, picture, giant) if giant else my_deck.delete_card(keeper, picture)
 
 
-def _do(action: Callable[..., Any], *arguments: Any) -> Any:
+def _do(action: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
     with data_folder(home()).change(adds=not only_deletes(action.__name__)) as db:
-        return action(Scorekeeper(db, home(), NOBODY), *arguments)
+        return action(Scorekeeper(db, home(), NOBODY), *arguments, **named)
 
 
 def _learn(path: Path) -> Iterable[str]:

@@ -33,7 +33,7 @@ def run(jobs: Sequence[tuple[str, PixiesError | None]], args: Namespace) -> int:
         cause = f"These inputs show {count} tableaux, and a table has at most {MAX_PLAYERS}."
         errors.append(("--table", PixiesError(f"{cause} For photos of several rounds, leave --table out.")))
         table = Round.of([])
-    scored = _scored(table, inputs, args, is_a_table=True)
+    scored = _scored(table, inputs, args)
     if args.json:
         round_number, flower_power, _ = _rules(args, [given.asked for given in inputs])
         report = {
@@ -59,28 +59,29 @@ def of_one_input(inputs: Sequence[Given], args: Namespace) -> ScoredRound:
     shot, problems = inputs[0].seen, inputs[0].problems
     table = Round.of([given.seen for given in inputs], problems)
     if not isinstance(shot, Shot):
-        return _scored(table, inputs, args, is_a_table=bool(inputs[1:]))
+        return _scored(replace(table, is_a_table=bool(inputs[1:])), inputs, args)
     if not table.is_whole:
-        return _scored(Round.of_the_central(shot, problems), inputs, args, is_a_table=False)
+        return _scored(Round.of_the_central(shot, problems), inputs, args)
     central = [view.sighting for view in table.views].index(shot.sightings[0])
-    scored = _scored(table, inputs, args, is_a_table=True)
+    scored = _scored(table, inputs, args)
     return replace(scored, central=central, of_the_central=[photo_notice("several_tableaux")])
 
 
-def _scored(table: Round, inputs: Sequence[Given], args: Namespace, is_a_table: bool) -> ScoredRound:
+def _scored(table: Round, inputs: Sequence[Given], args: Namespace) -> ScoredRound:
     round_number, flower_power, warnings = _rules(args, [given.asked for given in inputs])
-    little_giants = args.little_giants and (is_a_table or inputs[0].asked.little_giants)
+    little_giants = args.little_giants and (table.is_a_table or inputs[0].asked.little_giants)
     table = asked_in_the_terminal(table, [given.name for given in inputs], little_giants) if args.ask else table
     boards, tableaux = [result.board for result, _ in table.derived], []
-    if is_a_table and flower_power is None:
+    if table.is_a_table and flower_power is None:
         flower_power = any(map(shows_flower_power, boards))
         guessed = [notice for board in boards for notice in check_expansions(board, None, True)]
         warnings += [Notice(notice.code, notice.message) for notice in guessed[:1] if not flower_power]
-    for seat, (view, (result, decoded)) in enumerate(zip(table.views, table.derived, strict=True)):
-        reading = table.only_reading() if decoded and not is_a_table else table.reading_at(seat)
+    for seat, (view, (result, _)) in enumerate(zip(table.views, table.derived, strict=True)):
         rules = round_number, flower_power, little_giants
-        tableaux.append(ScoredInput(inputs[view.source].name, reading or result, *rules, table.center_of(seat)))
-    if not is_a_table:
+        tableaux.append(
+            ScoredInput(inputs[view.source].name, table.reading_at(seat) or result, *rules, table.center_of(seat))
+        )
+    if not table.is_a_table:
         return ScoredRound(tableaux)
     return ScoredRound(tableaux, [*table.problems, *warnings, *table.warnings(round_number, flower_power)], True)
 

@@ -232,9 +232,6 @@ class GroupAdmission(Admission):
         self.open(group)
         return changed
 
-    def is_new_here(self) -> bool:
-        return not self._keys.groups
-
     def rename(self, name: str) -> None:
         self.site.groups.rename(self.group, name, self._mark)
 

@@ -1,7 +1,6 @@
 """Taps on a public server's group. Doing one of these twice comes to the same as doing it once."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -57,14 +56,6 @@ def paste_invitation(asked: Asked, link: str) -> Reply:
         raise PixiesError(Text("That is no invitation, or only part of one. Copy the whole link from Invite."))
     asked.admission.join(found[1])
     return _now_in(asked.admission)
-
-
-@actions.add
-def come_home(asked: Asked, invitation: str) -> None:
-    """From a home screen icon that release 0.3 or before installed, which has the invitation in its address."""
-    if asked.admission.is_new_here():
-        with suppress(PixiesError):
-            asked.admission.join(invitation)
 
 
 @actions.add

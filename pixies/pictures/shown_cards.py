@@ -9,12 +9,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from pixies.pictures.picture import brightened
-from pixies.play.facts import Face, Flaw, Pictured, Shown
+from pixies.play.facts import Face, Pictured, Shown
 from pixies.play.giant_names import A_FEW
 from scoring.cards import GIANTS
 from scoring.spaces import FACEDOWN
 from scoring.text import Text
 from vision.arrays import Pixels
+from vision.decoded import Flaw
 from vision.errors import PhotoError
 from vision.evidence import DIGITS
 from vision.load import encode_jpeg

@@ -5,11 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from scoring.board import Board
-from vision.decoded import Question
+from vision.decoded import Flaw, Question
 
 Expansion = Literal["flower_power", "little_giants"]
-#: Why a card's picture is not good enough to match.
-Flaw = Literal["cut", "covered", "glare", "too_small"]
 #: The subject of the entries about the players' own cards.
 GALLERY = "gallery"
 Rule = Literal["round_number", "flower_power", "little_giants"]

@@ -69,7 +69,7 @@ def seats_key(table: TableSeated) -> str:
 
 
 def _tableaux_twice(round_number: int, boards: Mapping[str, Board]) -> list[Check]:
-    """Each has the key of one of its cards that show twice, which is how release 0.2 dismissed it."""
+    """Finds tableaux that were given to several players. The key of such a check names one of the shared cards."""
     checks, left = [], dict(boards)
     while left:
         player = next(iter(left))
@@ -195,11 +195,9 @@ class Game(Struct, frozen=True, dict=True):
         checks = (check for check in self.checks if check.round_number == seat.round_number)
         return seat.result.provisional or any(seat.player in own.spaces for check in checks for own in check.notices)
 
-    def dismissing(self, key: str) -> list[Dismissed]:
-        """Release 0.2 had one key for all the cards that show twice in a round."""
-        keys = [check.key for check in self.checks if check.key.startswith(f"{key}:")] or [key]
+    def dismissing(self, key: str) -> Dismissed:
         tableaux = tuple(seat.result.tableau for seat in self.seats if key.startswith(f"{seat.round_number}:"))
-        return [Dismissed(own, tableaux) for own in keys]
+        return Dismissed(key, tableaux)
 
     @cached_property
     def expansion_notices(self) -> list[Notice]:

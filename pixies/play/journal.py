@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from pixies.play.facts import Fact, Redo, Seated, Source, Undo
+from pixies.play.facts import Fact, Seated, Source, Undo
 from pixies.play.told import Told
 
 #: Authors that are no phone. No phone may undo what the first wrote, and any what the second did.
@@ -66,27 +66,3 @@ class Journal:
         """Whether it is part of how its seat or tableau began, which cannot be undone."""
         first = self.of(entry.subject)[0]
         return first.step == entry.step and isinstance(first.fact, Seated | Source)
-
-    def to_undo(self, seat: str, author: str) -> Entry | None:
-        """This phone's last change that shows on a seat's board."""
-        entries = sorted(self.standing(seat) + self.standing(self.tableau_at(seat)), reverse=True)
-        undoing = {entry.step for entry in entries if type(entry.fact) is Undo}
-        replaced = {entry.step for entry in [entry for entry in entries if type(entry.fact) is Seated][1:]}
-        own = (entry for entry in entries if entry.step not in undoing and entry.is_by(author))
-        return next((entry for entry in own if entry.step not in replaced and not self.opens(entry)), None)
-
-    def to_redo(self, seat: str, author: str) -> Entry | None:
-        return last_undone(self.of(seat) + self.of(self.tableau_at(seat)), author)
-
-
-def last_undone(entries: Iterable[Entry], author: str) -> Entry | None:
-    """This phone's last Undo among them, unless it has made a change since."""
-    redone, steps = set(), {entry.step: entry for entry in sorted(entries, reverse=True)}
-    for entry in (first for first in steps.values() if first.is_by(author)):
-        if isinstance(entry.fact, Redo):
-            redone.add(entry.fact.step)
-        elif not isinstance(entry.fact, Undo):
-            break
-        elif entry.fact.step not in redone:
-            return entry
-    return None

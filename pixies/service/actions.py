@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta
 
@@ -13,6 +13,7 @@ from scoring.text import Text
 _Action = TypeVar("_Action", bound=Callable[..., Any])
 #: A revision, as SQLite can hold it.
 Seen = Annotated[int, Meta(ge=0, le=2**53)]
+RoundNumber = Literal[1, 2, 3]
 Key = Annotated[str, Meta(max_length=80)]
 
 

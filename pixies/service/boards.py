@@ -1,23 +1,19 @@
 """Taps on a board. `board` is its seat's id."""
 
 import re
-from collections.abc import Callable, Sequence
-from sqlite3 import Connection
-from typing import Literal
+from collections.abc import Callable
 
 from msgspec import Struct
 
 from pixies.play import answering
 from pixies.play.conflicts import check_answer, check_setting, replaced, unseen
-from pixies.play.facts import Answer, Dismissed, Expansion, Fact, Seated, Setting, Statements
+from pixies.play.facts import Answer, Dismissed, Expansion, Seated, Setting, Statements
 from pixies.play.game import Seat
-from pixies.play.journal import Journal
 from pixies.play.result import Result
 from pixies.play.typed import typed_score
-from pixies.service.actions import Actions, Key, Reply, Seen, new_id, now
+from pixies.service.actions import Actions, Key, Reply, RoundNumber, Seen, new_id, now
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage import deleted, games, seats
-from pixies.storage.files import GoneError
 from scoring.board import Board
 from scoring.spaces import EMPTY
 from scoring.text import Text
@@ -39,11 +35,6 @@ class Glance(Struct, frozen=True):
 def new_single(keeper: Scorekeeper, seat_id: str, tableau: str, said: Statements) -> None:
     seats.save(keeper.db, Seat(seat_id, now(), Result(tableau)))
     keeper.record([(seat_id, Seated(tableau)), *said])
-
-
-def start_afresh(keeper: Scorekeeper, seat: Seat, seen: int, tableau: str, said: Sequence[tuple[str, Fact]]) -> None:
-    keeper.check_unchanged(seat, seen)
-    keeper.record([(seat.id, Seated(tableau, instead_of=seat.result.tableau)), *said], seen)
 
 
 def as_seen(keeper: Scorekeeper, board: str, seen: int) -> Seat:
@@ -105,7 +96,7 @@ def vouch_for(
     """One look, as one step. It confirms the ticks, and dismisses the board's warnings and its round's `check`."""
     said = _vouching(keeper, Glance(board, seen, codes, validated or {}, no_giants or []))
     if check and (game := games.find(keeper.db, seats.get(keeper.db, board).game_id)):
-        said += [(game.id, fact) for fact in game.dismissing(check)]
+        said.append((game.id, game.dismissing(check)))
     keeper.record(said, seen)
 
 
@@ -134,7 +125,7 @@ def set_board(keeper: Scorekeeper, seat: Seat, board: Board) -> None:
 
 
 @actions.add
-def set_round(keeper: Scorekeeper, board: str, seen: Seen, number: Literal[1, 2, 3]) -> None:
+def set_round(keeper: Scorekeeper, board: str, seen: Seen, number: RoundNumber) -> None:
     _set(keeper, board, seen, Setting("round_number", number))
 
 
@@ -157,7 +148,7 @@ def type_total(
 ) -> Reply:
     seat, typed, tableau = seats.get(keeper.db, board), typed_score(total, subtotals or {}), new_id()
     if seat.result.contents or typed != seat.result.typed:
-        start_afresh(keeper, seat, seen, tableau, [(tableau, typed)])
+        keeper.start_afresh(seat, seen, tableau, [(tableau, typed)])
     return Reply({"game": seat.game_id})
 
 
@@ -174,24 +165,6 @@ def clear_boards(keeper: Scorekeeper, seen: dict[str, Seen]) -> None:
     for seat in cleared:
         keeper.check_unchanged(seat, seen[seat.id])
     keeper.record([(own.id, Seated(new_id(), own.result.tableau)) for own in cleared], max(seen.values(), default=0))
-
-
-@actions.add
-def bring_back(keeper: Scorekeeper, board: str, seen: Seen, tableau: str) -> Reply:
-    """A tableau that this seat once had, whichever phone replaced it."""
-    seat = seats.get(keeper.db, board)
-    if tableau not in earlier_tableaux(keeper.db, keeper.journal, seat):
-        raise GoneError
-    keeper.check_unchanged(seat, seen)
-    keeper.record([(board, Seated(tableau, seat.result.tableau))], seen)
-    return Reply({"board": board})
-
-
-def earlier_tableaux(db: Connection, journal: Journal, seat: Seat) -> list[str]:
-    """Those that no seat holds now, the latest first."""
-    held = [entry.fact.tableau for entry in journal.of(seat.id)[::-1] if isinstance(entry.fact, Seated)]
-    seated = {other.result.tableau for other in seats.concerned(db, held)}
-    return [tableau for tableau in dict.fromkeys(held) if tableau not in seated and journal.of(tableau)]
 
 
 @actions.add

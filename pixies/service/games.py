@@ -9,6 +9,7 @@ from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.tables import has_been_seated, seat_players
 from pixies.storage import deleted, games, history, seats, tables
 from pixies.storage.files import GoneError
+from pixies.storage.upgrades.old_checks import todays_keys
 from scoring.game import check_players
 from scoring.round_score import ROUNDS
 from scoring.typed_names import tidy_name
@@ -72,7 +73,8 @@ def set_game_expansion(keeper: Scorekeeper, game: str, expansion: Expansion, on:
 
 @actions.add
 def dismiss_check(keeper: Scorekeeper, game: str, key: Key) -> None:
-    keeper.record([(game, fact) for fact in games.get(keeper.db, game).dismissing(key)])
+    stored = games.get(keeper.db, game)
+    keeper.record([(game, stored.dismissing(check)) for check in todays_keys(stored, [key])])
 
 
 @actions.add
@@ -81,14 +83,3 @@ def delete_game(keeper: Scorekeeper, game: str) -> Reply:
         history.record(keeper.db, game, None)
         deleted.add(keeper.db, game)
     return Reply({})
-
-
-@actions.add
-def undo_deleting(keeper: Scorekeeper, subject: str) -> Reply:
-    """Of a game or a single board."""
-    if subject in deleted.lately(keeper.db):
-        deleted.take_back(keeper.db, subject)
-    if games.exists(keeper.db, subject):
-        games.save(keeper.db, games.get(keeper.db, subject))
-        return Reply({"game": subject})
-    return Reply({"board": seats.get(keeper.db, subject).id})

@@ -4,13 +4,13 @@ from contextlib import suppress
 from functools import partial
 
 from pixies.pictures.shown_cards import ShownCards
-from pixies.play.facts import GALLERY, Called, GalleryFact, LeftOut, Shown, Undo
+from pixies.play.facts import GALLERY, Called, GalleryFact, LeftOut, Shown
 from pixies.play.gallery import Gallery
 from pixies.play.giant_names import A_FEW
-from pixies.play.journal import ANY_PHONE, Entry, Journal
+from pixies.play.journal import ANY_PHONE
 from pixies.service import teaching
 from pixies.service.actions import Actions, Key, Reply
-from pixies.service.reading_process import Job, reading_process
+from pixies.service.reading_process import reading_process
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.service.stand_ins import NO_REAL_CARDS, is_a_stand_in
 from pixies.service.uploads import Storing, Upload, naming_the_file
@@ -22,7 +22,6 @@ from scoring.spaces import FACEDOWN
 from scoring.text import Plural, Text
 from vision.decode.seats import PLAINLY_THE_GIANTS
 from vision.perceive.laid_out import LaidOut
-from vision.photo_files import photo_bytes
 
 actions = Actions()
 #: These take a file.
@@ -40,18 +39,17 @@ def show_cards(upload: Upload, name: str, back: Key | None = None) -> Storing:
     return partial(learn, cards=cards, back=back)
 
 
-def if_giants_laid_out(upload: Upload, back: str | None) -> Storing | None:
+def if_giants_laid_out(upload: Upload, photo: bytes, back: str | None) -> Storing | None:
     """For a photo that was meant for anything, and shows no tableau."""
-    upload.body.seek(0)
     with suppress(PixiesError):
-        laid = _laid_out(upload, upload.body.read())
+        laid = _laid_out(upload, photo)
         if PLAINLY_THE_GIANTS <= sum(card.seen.chance_of("giant") > 0.5 for card in laid.cards) <= len(GIANTS):
             return partial(learn, cards=ShownCards.of(laid), back=back)
     return None
 
 
 def _laid_out(upload: Upload, photo: bytes) -> LaidOut:
-    return reading_process(upload.models).read_cards(Job(photo_bytes(photo), upload.max_memory, upload.home))
+    return reading_process(upload.models).read_cards(upload.job(photo))
 
 
 def learn(keeper: Scorekeeper, cards: ShownCards, back: str | None = None) -> Reply:
@@ -97,18 +95,6 @@ def delete_card(keeper: Scorekeeper, picture: Key) -> None:
 def forget_giant(keeper: Scorekeeper, giant: Key) -> None:
     if pictures := keeper.stored_gallery.gallery.by_card.get(giant):
         _record(keeper, LeftOut(tuple(picture.id for picture in pictures)))
-
-
-def to_undo(journal: Journal) -> Entry | None:
-    """The last change on My deck, whichever phone made it. An answer on a board is taken back there."""
-    made_here = (entry for entry in journal.standing(GALLERY)[::-1] if entry.author == ANY_PHONE)
-    return next((entry for entry in made_here if isinstance(entry.fact, GalleryFact)), None)
-
-
-@actions.add
-def undo_learning(keeper: Scorekeeper) -> None:
-    if last := to_undo(keeper.journal):
-        keeper.record([(GALLERY, Undo(last.step))], author=ANY_PHONE)
 
 
 @actions.add

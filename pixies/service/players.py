@@ -54,7 +54,7 @@ def delete_player(
 def _edit(keeper: Scorekeeper, game: Game, typed: dict[str, str | None], added: str, seats_of: dict[str, str]) -> Reply:
     """None removes a player."""
     now_called = {seat.id: seat.player for seat in game.seats}
-    wanted: dict[str, str | None] = {player: tidy_name(player) for player in game.players}  # 0.2 kept more of a name
+    wanted: dict[str, str | None] = {player: tidy_name(player) for player in game.players}
     for old, new in ((old, new and tidy_name(new)) for old, new in typed.items()):
         if new == old:
             continue

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pixies.play.conflicts import replaced, unseen
 from pixies.play.derive_game import derive_game, derive_single
-from pixies.play.facts import GALLERY, Named, Seated, Shown, Statements, TableSeated
+from pixies.play.facts import GALLERY, Fact, Named, Seated, Shown, Statements, TableSeated
 from pixies.play.game import Game, Seat
 from pixies.play.journal import NOBODY
 from pixies.service import examples, roster, teaching
@@ -42,6 +42,11 @@ class Scorekeeper:
         news = [entry for subject in subjects for entry in unseen(self.journal.of(subject), self.author, seen)]
         if news and seat.result.total is not None and not self.overrule:
             raise replaced(seat, news, self.author)
+
+    def start_afresh(self, seat: Seat, seen: int, tableau: str, said: Sequence[tuple[str, Fact]] = ()) -> None:
+        """Puts another tableau in the place of the seat's, with what is `said` of it."""
+        self.check_unchanged(seat, seen)
+        self.record([(seat.id, Seated(tableau, instead_of=seat.result.tableau)), *said], seen)
 
     def seating(self, wanted: Mapping[str, str]) -> Statements:
         """Gives seats these tableaux, and empties any other seat that holds one of them."""

@@ -8,23 +8,15 @@ from pixies.play.facts import Dismissed, Photo, Seated, Statements, TableSeated
 from pixies.play.game import Game
 from pixies.play.journal import Journal
 from pixies.service.actions import Actions, Reply, Seen, new_id
+from pixies.service.holders import board_in, holder_of
 from pixies.service.scorekeeper import Scorekeeper
-from pixies.storage import games, photos, seats, tables, unreachable
+from pixies.storage import games, seats, tables, unreachable
 from pixies.storage.files import GoneError
 from pixies.storage.tables import NEXT_ROUND, TablePhoto
-from scoring.checks import same_tableau
 from scoring.errors import GameError
 from scoring.text import Text
-from vision.decode.sightings import unanswered
 
 actions = Actions()
-
-
-def is_retake(db: Connection, photo: str, earlier: Sequence[str]) -> bool:
-    """Whether a photo shows the same cards as any of a tableau's."""
-    board = unanswered(photos.sighting(db, photo)).board
-    seen = (photos.sighting(db, other) for other in earlier if photos.has_evidence(db, other))
-    return any(same_tableau(board, unanswered(sighting).board) for sighting in seen)
 
 
 def _seatings(journal: Journal, table: TablePhoto, game: Game) -> list[tuple[int, TableSeated]]:
@@ -53,8 +45,9 @@ def tableaux_in(db: Connection, journal: Journal, table: TablePhoto, game: Game,
     found = list(earlier[-1][1].tableaux if earlier else table.photo_ids)
     for index, photo in enumerate(table.photo_ids if round_number else ()):
         if not (earlier and journal.of(found[index])):
-            others = [s.result for s in game.seats if s.round_number == round_number and s.result.tableau not in found]
-            found[index] = next((own.tableau for own in others if is_retake(db, photo, own.photos)), found[index])
+            others = [seat for seat in game.seats if seat.round_number == round_number]
+            holder = holder_of(db, board_in(db, photo), (seat for seat in others if seat.result.tableau not in found))
+            found[index] = holder.result.tableau if holder else found[index]
     return found
 
 

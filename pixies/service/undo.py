@@ -1,82 +1,87 @@
-"""Undo and Redo, of this phone's last change to a board. A step that touched several seats goes as a whole."""
+"""The one Undo and the one Redo. A step that touched several seats is taken back as a whole."""
 
-from math import inf
 from sqlite3 import Connection
-from typing import Literal
 
 from pixies.play.conflicts import ConflictError, check_answer, unseen, would_go
-from pixies.play.facts import GALLERY, Answer, Dismissed, Fact, Named, Photo, Redo, Seated, Setting, Statements, Undo
-from pixies.play.game import EXPANSION_REMEDIES, Game, seats_key
-from pixies.play.journal import NOBODY, Entry, Journal, last_undone
-from pixies.service.actions import Actions, new_id
+from pixies.play.facts import GALLERY, Answer, Fact, Photo, Redo, Seated, Statements, Undo
+from pixies.play.game import Seat
+from pixies.play.journal import NOBODY, Entry, Journal
+from pixies.play.steps import Reach, to_redo, to_undo
+from pixies.service.actions import Actions, Reply, RoundNumber, Seen, new_id
 from pixies.service.scorekeeper import Scorekeeper
 from pixies.storage import deleted, entries, games, seats
+from pixies.storage.files import GoneError
 from scoring.text import Text
 
 actions = Actions()
 
 
 @actions.add
-def undo(keeper: Scorekeeper, board: str) -> None:
-    if last := keeper.journal.to_undo(seats.get(keeper.db, board).id, keeper.author):
+def undo(
+    keeper: Scorekeeper,
+    board: str | None = None,
+    game: str | None = None,
+    number: RoundNumber | None = None,
+    deck: bool = False,
+    deletion: str | None = None,
+    back_to: str | None = None,
+    seen: Seen = 0,
+) -> Reply | None:
+    """Takes back the last step on a board, in a game or its round `number`, or on My deck.
+
+    It can also name what to take back: the `deletion` of a game or a single board, or all that has happened to a
+    board since it held the tableau `back_to`.
+    """
+    if deletion:
+        return _undelete(keeper.db, deletion)
+    if board and back_to:
+        return _go_back(keeper, seats.get(keeper.db, board), back_to, seen)
+    if last := to_undo(keeper.journal, _reach(keeper.db, board, game, number, deck), keeper.author):
         _take_back(keeper, last)
+    return None
 
 
 @actions.add
-def undo_in_round(keeper: Scorekeeper, game: str, number: Literal[1, 2, 3]) -> None:
-    if last := last_in_round(keeper.journal, games.get(keeper.db, game), number, keeper.author):
-        _take_back(keeper, last)
+def redo(
+    keeper: Scorekeeper, board: str | None = None, game: str | None = None, number: RoundNumber | None = None
+) -> None:
+    undone = to_redo(keeper.journal, _reach(keeper.db, board, game, number), keeper.author)
+    if undone and isinstance(undone.fact, Undo):
+        _do_again(keeper, undone.fact, undone.revision)
 
 
-@actions.add
-def undo_in_game(keeper: Scorekeeper, game: str) -> None:
-    if last := last_in_game(keeper.journal, games.get(keeper.db, game), keeper.author):
-        _take_back(keeper, last)
-
-
-def last_in_game(journal: Journal, game: Game, author: str) -> Entry | None:
-    """This phone's last change to the players or the expansions."""
-    own = (entry for entry in journal.standing(game.id)[::-1] if entry.is_by(author))
-    began = journal.of(game.id)[0].step
-    return next((entry for entry in own if isinstance(entry.fact, Named | Setting) and entry.step != began), None)
+def _reach(db: Connection, board: str | None, game: str | None, number: int | None, deck: bool = False) -> Reach:
+    """Raises `GoneError` if the board or the game is no longer there."""
+    return Reach(board and seats.get(db, board).id, games.get(db, game) if game else None, number, deck)
 
 
 def facts_of_step(db: Connection, journal: Journal, last: Entry | None) -> list[Fact]:
-    """What an Undo of this entry would take back."""
-    step = entries.of_step(db, last.step) if last else []
-    return [
-        own.fact for own in step if own.subject != GALLERY and not (isinstance(own.fact, Seated) and journal.opens(own))
-    ]
+    """Gives what an Undo of this entry would take back from the boards and the game."""
+    step = [entry for entry in entries.of_step(db, last.step) if entry.subject != GALLERY] if last else []
+    return [entry.fact for entry in step if not (isinstance(entry.fact, Seated) and journal.opens(entry))]
 
 
-def last_in_round(journal: Journal, game: Game, number: int, author: str) -> Entry | None:
-    """This phone's last change at any of its seats, or its last answer since about the game as a whole."""
-    at_seats = [entry for seat in game.round(number).values() if (entry := journal.to_undo(seat.id, author))]
-    standing = journal.standing(game.id)
-    of_the_game = [own for own in _of_the_round(journal, game, number) if own.is_by(author) and own in standing]
-    return max([*at_seats, *of_the_game], default=None)
+def earlier_tableaux(db: Connection, journal: Journal, seat: Seat) -> list[str]:
+    """Gives the tableaux that this seat can go back to, the latest first. Any phone may have replaced them."""
+    held = [entry.fact.tableau for entry in journal.of(seat.id)[::-1] if isinstance(entry.fact, Seated)]
+    seated = {other.result.tableau for other in seats.concerned(db, held)}
+    return [tableau for tableau in dict.fromkeys(held) if tableau not in seated and journal.of(tableau)]
 
 
-def last_undone_in_round(journal: Journal, game: Game, number: int, author: str) -> Entry | None:
-    """This phone's last Undo there, unless it has made a change since."""
-    steps = {entry.step for entry in _of_the_round(journal, game, number)}
-    marks = (entry for entry in journal.of(game.id) if isinstance(entry.fact, Undo | Redo) and entry.fact.step in steps)
-    seat_ids = [seat.id for seat in game.round(number).values()]
-    at_seats = (entry for seat in seat_ids for own in (seat, journal.tableau_at(seat)) for entry in journal.of(own))
-    return last_undone([*_of_the_round(journal, game, number), *marks, *at_seats], author)
+def _go_back(keeper: Scorekeeper, seat: Seat, tableau: str, seen: int) -> Reply:
+    if tableau not in earlier_tableaux(keeper.db, keeper.journal, seat):
+        raise GoneError
+    keeper.start_afresh(seat, seen, tableau)
+    return Reply({"board": seat.id})
 
 
-def _of_the_round(journal: Journal, game: Game, number: int) -> list[Entry]:
-    """The answers about the game as a whole that a round's screen asks for."""
-    began = min((own.number for seat in game.round(number).values() for own in journal.of(seat.id)[1:]), default=inf)
-    keys = {*EXPANSION_REMEDIES, *(seats_key(table) for table in game.tables if table.round_number == number)}
-
-    def is_of_it(fact: Fact) -> bool:
-        if isinstance(fact, Dismissed):
-            return fact.key in keys or fact.key.startswith(f"{number}:")
-        return isinstance(fact, Setting)
-
-    return [entry for entry in journal.of(game.id) if entry.number > began and is_of_it(entry.fact)]
+def _undelete(db: Connection, subject: str) -> Reply:
+    if subject in deleted.lately(db):
+        deleted.take_back(db, subject)
+    if game := games.find(db, subject):
+        games.save(db, game)  # this brings it back into History
+        return Reply({"game": subject})
+    return Reply({"board": seats.get(db, subject).id})
 
 
 def _take_back(keeper: Scorekeeper, last: Entry) -> None:
@@ -99,21 +104,9 @@ def _take_back(keeper: Scorekeeper, last: Entry) -> None:
     keeper.record(_marked(Undo(last.step), [(entry.subject, entry.fact) for entry in step] + forced) + forced)
 
 
-@actions.add
-def redo(keeper: Scorekeeper, board: str) -> None:
-    _do_again(keeper, keeper.journal.to_redo(seats.get(keeper.db, board).id, keeper.author))
-
-
-@actions.add
-def redo_in_round(keeper: Scorekeeper, game: str, number: Literal[1, 2, 3]) -> None:
-    _do_again(keeper, last_undone_in_round(keeper.journal, games.get(keeper.db, game), number, keeper.author))
-
-
-def _do_again(keeper: Scorekeeper, undone: Entry | None) -> None:
+def _do_again(keeper: Scorekeeper, undone: Undo, undone_at: int) -> None:
     journal = keeper.journal
-    if not undone or not isinstance(undone.fact, Undo):
-        return
-    step = [entry for entry in _step(keeper, undone.fact.step) if not isinstance(entry.fact, Redo)]
+    step = [entry for entry in _step(keeper, undone.step) if not isinstance(entry.fact, Redo)]
     said: Statements = [(entry.subject, entry.fact) for entry in step if entry.subject != GALLERY]  # it is taught anew
     wanted = {subject: fact.tableau for subject, fact in said if isinstance(fact, Seated)}
     emptied = [(other, fact) for other, fact in keeper.seating(wanted) if other not in wanted]
@@ -121,13 +114,13 @@ def _do_again(keeper: Scorekeeper, undone: Entry | None) -> None:
         _check_nothing_goes(keeper, emptied)
         for other in (seats.get(keeper.db, seat_id) for seat_id in wanted):
             subjects = [other.id] + [other.result.tableau] * (other.result.tableau not in wanted.values())
-            if any(unseen(journal.standing(subject), NOBODY, undone.revision) for subject in subjects):
-                _check_nothing_goes(keeper, [(other.id, undone.fact)])
+            if any(unseen(journal.standing(subject), NOBODY, undone_at) for subject in subjects):
+                _check_nothing_goes(keeper, [(other.id, undone)])
         for subject, fact in said:
             if isinstance(fact, Answer):
                 for seat in seats.concerned(keeper.db, [subject]):
-                    check_answer(journal, seat, fact, keeper.author, undone.revision)
-    keeper.record(_marked(Redo(undone.fact.step), said) + said + emptied)
+                    check_answer(journal, seat, fact, keeper.author, undone_at)
+    keeper.record(_marked(Redo(undone.step), said) + said + emptied)
 
 
 def _step(keeper: Scorekeeper, step: int) -> list[Entry]:

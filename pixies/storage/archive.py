@@ -19,7 +19,7 @@ FORMAT, MANIFEST, EXPORTS = 1, "archive.json", "games"
 
 
 class Manifest(Struct, frozen=True):
-    """`name` is the group's. The archives of release 0.2 have none of this."""
+    """`name` is the group's."""
 
     format: int = FORMAT
     name: str = ""

@@ -2,9 +2,9 @@
 
 VERSION = 8
 
-#: Each person's colour and picture, for as long as they have a game. Version 4 had none.
+#: Each person's colour and picture, for as long as they have a game.
 LOOKS = "CREATE TABLE looks (key TEXT PRIMARY KEY, look INTEGER NOT NULL)"
-#: The games and seats that an Undo can still bring back, and since when if that lapses. Version 5 had none.
+#: The games and seats that an Undo can still bring back, and since when if that lapses.
 DELETED = "CREATE TABLE deleted (id TEXT PRIMARY KEY, at REAL)"
 
 TABLES = f"""

@@ -15,7 +15,7 @@ _STANDS = f"id NOT IN {deleted.IDS} AND coalesce(game_id, '') NOT IN {deleted.ID
 _AMONG = "(SELECT value FROM json_each(?))"
 
 
-def find(db: Connection, seat_id: str) -> Seat | None:
+def find(db: Connection, seat_id: str | None) -> Seat | None:
     return next(iter(_select(db, "id = ?", seat_id)), None)
 
 

@@ -22,6 +22,7 @@ from pixies.storage.archive_paths import by_path
 from pixies.storage.files import DamageError, scratch_folder, temporary_space
 from pixies.storage.folder import DATABASE, GROUPS, DataFolder
 from pixies.storage.row_limits import is_over_a_limit
+from pixies.storage.upgrades import old_archives
 from pixies.storage.zipped import count_entries
 from scoring.errors import PixiesError
 from scoring.text import Text
@@ -66,7 +67,7 @@ class Archive:
                 raise ArchiveError(_NO_ARCHIVE)
             if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in self._zip.infolist()):
                 raise ArchiveError(_DAMAGED)  # the others unpack without limit
-            self.manifest = json.decode(self.read(MANIFEST) or b"{}", type=Manifest)
+            self.manifest = json.decode(self.read(MANIFEST) or old_archives.MANIFEST, type=Manifest)
         if self.manifest.format > FORMAT:
             raise ArchiveError(_NEWER)
         if not_understood:

@@ -11,42 +11,26 @@ from urllib.parse import unquote
 import msgspec
 
 from pixies.play.conflicts import ConflictError
-from pixies.service import (
-    boards,
-    camera,
-    closer_photos,
-    games,
-    my_deck,
-    players,
-    saving_examples,
-    tables,
-    undo,
-    uploads,
-)
+from pixies.service import boards, camera, games, my_deck, players, saving_examples, tables, undo, unplaced
 from pixies.service.actions import Reply, only_deletes
 from pixies.service.worker import WorkerError
 from pixies.storage import replies
 from pixies.storage.files import FullError, GoneError, StorageError
 from pixies.storage.files_due import FOLDERS
 from pixies.storage.folder import DataFolder
-from pixies.views import waiting_requests
+from pixies.storage.upgrades import old_requests
 from pixies.views.markup import address
 from pixies.views.viewer import Viewer
 from scoring.board_file import well_formed
 from scoring.errors import PixiesError
 from scoring.text import Text
 
-_MODULES = (boards, camera, games, my_deck, players, saving_examples, tables, undo, waiting_requests)
+_MODULES = (boards, games, my_deck, players, saving_examples, tables, undo, unplaced)
 #: By name. Each takes a `Scorekeeper`, and then the event's arguments.
 TAPS = {name: action for module in _MODULES for name, action in module.actions.items()}
+TAPS[old_requests.NOTHING] = lambda _keeper: None
 #: Each takes an `Upload` instead, and gives the action that stores it.
-UPLOADS = {
-    **uploads.actions,
-    **camera.upload_actions,
-    **closer_photos.upload_actions,
-    **my_deck.upload_actions,
-    **waiting_requests.upload_actions,
-}
+UPLOADS = camera.upload_actions | my_deck.upload_actions
 NOT_UNDERSTOOD = Text("The scorer did not understand that; reload the page and try again.")
 #: By status, the phone knows whether to offer a choice, to offer another try, or only to tell.
 STATUSES: dict[type[Exception], int] = {ConflictError: 409, StorageError: 507, GoneError: 404, WorkerError: 503}
@@ -66,9 +50,10 @@ class Change(msgspec.Struct, frozen=True):
     def in_header(cls, header: str) -> "Change":
         """It comes in a header, as another site cannot set one unasked. That also leaves the body free for a file."""
         try:
-            return msgspec.convert(well_formed(json.loads(unquote(header))), cls)
+            change = msgspec.convert(well_formed(json.loads(unquote(header))), cls)
         except (ValueError, RecursionError):
             raise PixiesError(NOT_UNDERSTOOD) from None
+        return cls(change.id, change.group, *old_requests.up_to_date(change.action, change.arguments), change.overrule)
 
     @property
     def adds(self) -> bool:

@@ -40,7 +40,7 @@ def _does(action: str, **arguments: Any) -> Markup:
     return Markup(f'data-action="{escape(asked)}"')
 
 
-def _picks(source: str, action: str = "receive", **target: Any) -> Markup:
+def _picks(source: str, action: str = "photograph", **target: Any) -> Markup:
     """`source` is "camera", "gallery" or "file"."""
     return Markup('data-source="{}" {}').format(source, _does(action, **target))
 

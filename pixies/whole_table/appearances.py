@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from pixies.play.facts import Written
+from pixies.play.retakes import is_retake
 from scoring.board import Board
-from scoring.checks import same_tableau
 from vision.decode.retakes import joined
 from vision.decode.seats import clockwise
 from vision.decode.sighting import Sighting
@@ -50,14 +50,11 @@ def each_once(views: list[Appearance]) -> list[Appearance]:
     """The best view of each tableau, with the evidence of its other photos."""
     kept: dict[Appearance, Sighting | Written] = {}
     for view in sorted(views, key=lambda view: view.faults):
-        better = next((other for other in kept if _same_tableau(view, other)), None)
+        # Two board files are always two players, and so are two tableaux of one photo.
+        others = (other for other in kept if other.source != view.source and (view.sighting or other.sighting))
+        better = next((other for other in others if is_retake(view.board, [other.board])), None)
         if better is None:
             kept[view] = view.seen
         elif view.sighting and isinstance(so_far := kept[better], Sighting):
             kept[better] = joined(so_far, view.sighting)
     return [replace(view, seen=kept[view]) for view in views if view in kept]
-
-
-def _same_tableau(view: Appearance, other: Appearance) -> bool:
-    is_a_photo = bool(view.sighting or other.sighting)
-    return view.source != other.source and is_a_photo and same_tableau(view.board, other.board)

@@ -39,6 +39,8 @@ class Round:
     inputs: Sequence[Shot | Written]
     views: list[Appearance]
     problems: Sequence[Notice] = ()
+    #: False for a single tableau, whose reading then has the `problems` too.
+    is_a_table: bool = True
     said: tuple[tuple[int, Answer], ...] = ()
 
     @classmethod
@@ -49,7 +51,7 @@ class Round:
     @classmethod
     def of_the_central(cls, shot: Shot, problems: Sequence[Notice] = ()) -> "Round":
         others = [photo_notice("several_tableaux")] * (len(shot.sightings) > 1)
-        return cls([shot], [Appearance(0, shot.sightings[0])], [*others, *problems])
+        return cls([shot], [Appearance(0, shot.sightings[0])], [*others, *problems], is_a_table=False)
 
     def told(self, seat: int, *answers: Answer) -> "Round":
         return replace(self, said=(*self.said, *((seat, said) for said in answers)))
@@ -115,28 +117,22 @@ class Round:
         return Reading(
             result.board,
             questions,
-            tableau.warnings,
+            tableau.warnings if self.is_a_table else (*tableau.warnings, *self.problems),
             spaces,
             shot.photo.pixels,
             unseen,
             undecided=tuple(self._public(seat, question) for question in result.moot),
-            _answered=partial(self._reading_after, seat),
-            _confirmed=partial(self._confirmed_reading, seat),
+            _round=self,
+            _seat=seat,
         )
 
     @property
     def readings(self) -> list[Reading]:
         return [reading for seat in range(len(self.views)) if (reading := self.reading_at(seat))]
 
-    def only_reading(self) -> Reading:
-        """For a round of one tableau, which then has all the warnings."""
-        (reading,) = self.readings
-        warnings, confirmed = (*reading.warnings, *self.problems), self._only_reading_confirmed
-        return replace(reading, warnings=warnings, _answered=self._only_reading_after, _confirmed=confirmed)
-
     def table_reading(self) -> TableReading:
         warnings = (*self.warnings(), *self.problems)
-        return TableReading(tuple(self.readings), warnings, self._table_reading_after, self._table_reading_confirmed)
+        return TableReading(tuple(self.readings), warnings, self)
 
     def confirmed(self, seats: Iterable[int]) -> "Round":
         """With a look at each of these seats that changes nothing."""
@@ -158,24 +154,6 @@ class Round:
         if space not in GRID_SPACES or (option and space in named and named[space] not in CARDS):
             raise BoardError(f"Space {space} holds no faceup numbered card, and only such a card can be validated.")
         return self.told(seat, answer(self.derived[seat].result, space, bool(option)))
-
-    def _reading_after(self, seat: int, question: Question, option: Option) -> Reading:
-        return self.answered(question, option, [seat]).readings[seat]
-
-    def _only_reading_after(self, question: Question, option: Option) -> Reading:
-        return self.answered(question, option).only_reading()
-
-    def _table_reading_after(self, question: Question, option: Option) -> TableReading:
-        return self.answered(question, option).table_reading()
-
-    def _confirmed_reading(self, seat: int) -> Reading:
-        return self.confirmed([seat]).readings[seat]
-
-    def _only_reading_confirmed(self) -> Reading:
-        return self.confirmed([0]).only_reading()
-
-    def _table_reading_confirmed(self) -> TableReading:
-        return self.confirmed(range(len(self.views))).table_reading()
 
     def warnings(self, round_number: int = 1, flower_power: bool | None = None) -> list[Notice]:
         """Those across the table."""

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from pixies.play.game import Game, expansions_shown
-from pixies.service.camera import waits_for
+from pixies.service.unplaced import waits_for
 from pixies.storage import entries, games, photos, seats, tables
 from pixies.storage.files import GoneError
 from pixies.workbench.standings import total_of

@@ -10,10 +10,9 @@ from pixies.pictures.picture import Picture
 from pixies.play.facts import Written
 from pixies.service.actions import new_id
 from pixies.service.boards import new_single
-from pixies.service.camera import store_any_photo
+from pixies.service.placing import Target, place_photo
 from pixies.service.reading_process import Read
 from pixies.service.scorekeeper import Scorekeeper
-from pixies.service.uploads import Target, store_photo
 from pixies.storage import games, seats
 from pixies.storage.files import home
 from pixies.storage.folder import data_folder
@@ -77,9 +76,8 @@ def made_up_photo(cards, spaces=(), view=FROM_ABOVE):
 def photographed(cards, seat_id=None, spaces=(), teaches=False, view=FROM_ABOVE):
     """Stores made-up evidence as a board's photo, and returns the board's id."""
     with keeping_score(overrule=True) as keeper:
-        return store_photo(Read(made_up_photo(cards, spaces, view), None, ()), teaches, Target(seat_id), keeper).go[
-            "board"
-        ]
+        photo = Read(made_up_photo(cards, spaces, view), None, ())
+        return place_photo(photo, teaches, Target(board=seat_id), keeper).go["board"]
 
 
 def through_the_camera(game_id, *tableaux, turn=None, author="helper.tab", middles=()):
@@ -89,12 +87,12 @@ def through_the_camera(game_id, *tableaux, turn=None, author="helper.tab", middl
         photos[index] = replace(photos[index], outline=[[x - 0.1, y], [x + 0.1, y - 0.1], [x, y + 0.1]])
     table = PhotographedTable(new_id(), b"jpeg", (4, 3), photos, 0) if photos[1:] else None
     with keeping_score(author) as keeper:
-        return store_any_photo(game_id, turn, Read(photos[0], table, ()), False, keeper).go
+        return place_photo(Read(photos[0], table, ()), False, Target(game_id, turn=turn), keeper).go
 
 
 def photographed_table(game_id, number, tableaux):
     """Likewise for the cards of each tableau at a table, and returns the photo's id."""
     table = PhotographedTable(new_id(), b"jpeg", (4, 3), [*map(made_up_photo, tableaux)], 0)
     with keeping_score() as keeper:
-        store_photo(Read(table.tableaux[0], table, ()), False, Target(game=game_id, round_number=number), keeper)
+        place_photo(Read(table.tableaux[0], table, ()), False, Target(game=game_id, round_number=number), keeper)
     return table.id

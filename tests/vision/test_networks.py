@@ -1,6 +1,8 @@
 import hashlib
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -8,7 +10,7 @@ from pixies import load_board, recognize
 from pixies.recognition import load_networks
 from tests.helpers import FIXTURES, RELEASED_MODELS, SAMPLE, SAMPLE_LABEL
 from vision.errors import ModelError
-from vision.networks import SHIPPED, Networks
+from vision.networks import NAMES, SHIPPED, Networks
 
 FORMAT_2 = FIXTURES / "release-0.2" / "models"
 
@@ -25,8 +27,22 @@ def test_the_manifest_says_how_each_shipped_file_was_made():
         assert entry.keys() >= {"command", "seed", "steps", "results", "started_from"}
 
 
-def test_a_folder_of_format_2_keeps_its_own_stack_finder():
-    assert Networks.load(FORMAT_2).stack.path == FORMAT_2 / "lens.onnx"
+@pytest.mark.parametrize(
+    ("folder", "kept", "replaced"),
+    [
+        (RELEASED_MODELS, {"detector", "aligner"}, "reader.onnx and stack.onnx"),
+        (FORMAT_2, {"detector", "aligner", "reader"}, "stack.onnx"),
+    ],
+    ids=["1", "2"],
+)
+def test_a_network_that_is_no_longer_run_gives_way_with_a_message(folder, kept, replaced):
+    networks = Networks.load(folder)
+    assert {name: getattr(networks, name).path.parent for name in NAMES} == {
+        name: folder if name in kept else SHIPPED for name in NAMES
+    }
+    run = subprocess.run([sys.executable, "-m", "pixies", "score", SAMPLE, "--models", folder], capture_output=True)
+    assert (run.returncode, run.stderr.count(b"\n")) == (0, 1)
+    assert f"no longer runs {replaced} of {folder}, and uses the shipped weights" in run.stderr.decode()
 
 
 @pytest.mark.parametrize("folder", [RELEASED_MODELS, FORMAT_2], ids=["1", "2"])

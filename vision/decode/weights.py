@@ -6,15 +6,6 @@ say nothing keeps its value. All are log-odds unless their comment says otherwis
 
 from dataclasses import dataclass
 
-_RETIRED_WITH_FORMAT_2 = {
-    *("like_table", "numbered_if_stacked", "stacks_squared", "sleeve_rim", "facing_neither"),
-    *(f"{what}_trust" for what in ("sleeved", "facing_both")),
-    *(f"{habit}{view}_trust" for habit in ("fanned", "dropped") for view in ("", "_wide", "_floor")),
-}
-_RETIRED_WITH_FORMAT_3 = {"hint", "unowned_trust"}
-#: By format: what a file of an earlier release has too.
-RETIRED = {2: _RETIRED_WITH_FORMAT_2 | _RETIRED_WITH_FORMAT_3, 3: _RETIRED_WITH_FORMAT_3}
-
 
 @dataclass(frozen=True)
 class Weights:

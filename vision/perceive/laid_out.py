@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Literal
 
 import cv2
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from scoring.text import Text
 from vision.arrays import Floats, Pixels, homography_between, overlaps, project
 from vision.cores import each
+from vision.decoded import Flaw
 from vision.errors import PhotoError
 from vision.evidence import Evidence, SeenCard
 from vision.networks import Networks
@@ -20,7 +20,6 @@ from vision.plane import fit_plane, headings, shape_errors
 from vision.rectify import CARD_HEIGHT, CARD_XY, DECK_WINDOW, Photo, card_width
 
 #: Why a card's picture is not good enough to keep.
-Flaw = Literal["cut", "covered", "glare", "too_small"]
 
 NO_CARDS = Text("There is no Pixies card in this photo; lay them out side by side, faceup, and take it from above.")
 #: The detector's logit, and how far the corners may lie from a card's, in card widths.

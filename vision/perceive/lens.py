@@ -50,13 +50,6 @@ LENS = Lens(
     down=(12, 12, 11, 10, 9, 8, 7, 6, 6, 5, 5, 4, 3),
     edge=(2,) * 3 + (1,) * 24 + (2,) * 12 + (3,) * 8 + (4,) * 4,
 )
-_FORMAT_2_LENS = Lens(
-    across=(10, 10, 8, 8, 7, 6, 5, 3, 3),
-    down=(16, 16, 16, 13, 11, 8, 6, 3, 3),
-    edge=(2,) * 8 + (1,) * 10 + (2,) * 11 + (3,) * 6 + (6, 8, 10, 10),
-)
-#: By the side of a network's input.
-LENSES = {lens.side: lens for lens in (LENS, _FORMAT_2_LENS)}
 
 
 def usual_view(views: Sequence[Pixels], outlines_xy: Sequence[Floats], single: Sequence[bool]) -> Pixels:

@@ -10,16 +10,13 @@ from vision.evidence import DIGITS, SeenCard
 from vision.networks import Network
 from vision.perceive.detect import Outline
 
-#: For the heads that a reader of format 1 lacks: a printed back, and not mirrored.
-_FORMAT_1_LOGITS = (0, -20, 0, -20)
 #: In cards. A Giant may pass for a mirrored number, and a photo of Giants has no others to outvote it.
 _CLEAR_MAJORITY = 1.2
 
 
 def read_faces(faces: list[Pixels], reader: Network) -> Floats:
     """The reader's logits for crops of `FACE_WINDOW`."""
-    logits = np.array(each(reader, faces), np.float64) if faces else np.empty((0, OUTPUT_COUNT))
-    return logits if logits.shape[1] == OUTPUT_COUNT else np.hstack([logits, [_FORMAT_1_LOGITS] * len(faces)])
+    return np.array(each(reader, faces), np.float64) if faces else np.empty((0, OUTPUT_COUNT))
 
 
 def is_mirrored(logits: Floats) -> bool:

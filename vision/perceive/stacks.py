@@ -9,7 +9,7 @@ from vision.arrays import Floats, Pixels
 from vision.cores import each
 from vision.evidence import DIGITS, Beneath, SeenCard
 from vision.networks import Network
-from vision.perceive.lens import LENSES, unpack_offset, usual_view
+from vision.perceive.lens import LENS, unpack_offset, usual_view
 from vision.rectify import Photo
 
 _MAYBE_NUMBERED = 0.002
@@ -28,10 +28,10 @@ def look_beneath(
     if not wanted:
         return {}
     printed = [card for card in cards if card in tops and card.chance_of("numbered", "back", "giant") > 0.5] or wanted
-    lens, looked_at = LENSES[network.side], list(dict.fromkeys([*wanted, *printed]))
+    looked_at = list(dict.fromkeys([*wanted, *printed]))
 
     def view(card: SeenCard) -> Pixels:
-        return lens.view(photo, card.corners_xy, [top.corners_xy for top in tops if top is not card])
+        return LENS.view(photo, card.corners_xy, [top.corners_xy for top in tops if top is not card])
 
     views = dict(zip(looked_at, each(view, looked_at), strict=True))
     single = [card.chance_of("numbered") < 0.5 for card in printed]

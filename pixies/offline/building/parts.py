@@ -68,9 +68,8 @@ def networks(models: Path | None) -> Files:
         if (folder / WEIGHTS_FILE).exists():
             part[f"{place}/{WEIGHTS_FILE}"] = (folder / WEIGHTS_FILE).read_bytes()
         for path in paths:
-            session = Session(path)
             part[f"{place}/{path.name}"] = path.read_bytes()
-            part[f"{place}/{path.stem}.about"] = json.dumps((session.metadata, session.side), sort_keys=True).encode()
+            part[f"{place}/{path.stem}.about"] = json.dumps(Session(path).metadata, sort_keys=True).encode()
     return part
 
 

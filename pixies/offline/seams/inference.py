@@ -12,7 +12,7 @@ from vision.arrays import Floats
 class Session:
     def __init__(self, path: Path) -> None:
         # ONNX Runtime Web does not give a model's metadata, so the site has it in a file beside the model.
-        self.metadata, self.side = json.loads(path.with_suffix(".about").read_bytes())
+        self.metadata = json.loads(path.with_suffix(".about").read_bytes())
         self._session = networks.open(path.read_bytes())
 
     def run(self, levels: Floats) -> Floats:

@@ -17,6 +17,7 @@ from pixies.play.game import EXPANSION_REMEDIES, Game, Seat
 from pixies.play.journal import NOBODY
 from pixies.play.result import Rules
 from pixies.storage import entries, examples, games, photos, schema, seats
+from pixies.storage.upgrades.old_checks import todays_keys
 from pixies.storage.upgrades.old_sheets import OldSheet
 
 _FROM_VERSION_1 = """
@@ -116,7 +117,7 @@ def _convert_game(db: Connection, row: dict[str, Any]) -> None:
         own.append(replace(seat, result=replace(seat.result, rules=Rules(seat.round_number, *expansions, waived))))
         seats.save(db, own[-1])
     game = Game(row["id"], row["created"], players, *expansions, tuple(own), clockwise)
-    put_away = [said for key in dismissed for said in game.dismissing(key)]
+    put_away = [*map(game.dismissing, todays_keys(game, dismissed))]
     query = "SELECT * FROM was_tables WHERE game_id = ? AND seated NOT NULL ORDER BY rowid"
     seated = tuple(_seated(game, table) for table in (db.execute(query, (game.id,)) if "seats" in row else ()))
     order = Clockwise(tuple(game.round(1)[player].id for player in clockwise))

@@ -13,7 +13,7 @@ from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
 
 from pixies.pictures.shown_cards import ShownCards
-from pixies.play.facts import GALLERY, CardAnswer, Face, Fact, Flaw, LeftOut, Pictured, Shown
+from pixies.play.facts import GALLERY, CardAnswer, Face, Fact, LeftOut, Pictured, Shown
 from pixies.play.journal import ANY_PHONE, NOBODY
 from pixies.storage import entries, files_due, gallery, photos
 from pixies.storage.files import REPLACED, write_safely
@@ -21,6 +21,7 @@ from scoring.cards import GIANTS
 from scoring.errors import PixiesError
 from scoring.spaces import SPACES
 from vision.arrays import Pixels
+from vision.decoded import Flaw
 from vision.load import read_png
 from vision.matcher import view_of
 

@@ -7,9 +7,10 @@ from pixies.play.asks import Look, asks_at, asks_of_round
 from pixies.play.derive_game import results_of
 from pixies.play.game import Game, Seat, counts_key
 from pixies.play.result import Result
+from pixies.play.steps import Reach
 from pixies.play.typed import PARTS
-from pixies.service.boards import earlier_tableaux
-from pixies.service.camera import waits_for
+from pixies.service.undo import earlier_tableaux
+from pixies.service.unplaced import waits_for
 from pixies.storage import games, history, photos, seats, tables
 from pixies.storage.files import GoneError
 from pixies.views.screens.asking import asking
@@ -25,7 +26,7 @@ _EARLIER_VERSIONS = 8
 
 
 def board(visit: Visit) -> Screen:
-    db, author, by_hand = visit.db, visit.viewer.author, "hand" in visit.address
+    db, by_hand = visit.db, "hand" in visit.address
     stored = seats.find(db, visit.address["board"])
     if stored is None and not by_hand:
         raise GoneError
@@ -54,8 +55,8 @@ def board(visit: Visit) -> Screen:
         "picking": picking,
         "own_faces": visit.own_faces(),
         "then_pick": dict(pairwise(GRID_SPACES)).get(picking or "") if by_hand else None,
-        "undoing": stored and visit.undoing(journal.to_undo(seat.id, author)),
-        "can_redo": stored and journal.to_redo(seat.id, author),
+        "undoing": stored and visit.undoing(Reach(seat.id)),
+        "can_redo": stored and visit.can_redo(Reach(seat.id)),
         "camera": camera_for(visit, game),
         "table": tables.behind(db, seat.id),
         "destinations": destinations,

@@ -3,9 +3,9 @@
 from typing import Any
 
 from pixies.play.asks import asks_of_round
-from pixies.service.camera import waiting_singles
+from pixies.play.steps import Reach
 from pixies.service.tables import waiting_table
-from pixies.service.undo import last_in_game
+from pixies.service.unplaced import waiting_singles
 from pixies.storage import games
 from pixies.views.screens.camera import camera_for
 from pixies.views.screens.ending import ending
@@ -24,7 +24,7 @@ def game(visit: Visit) -> Screen:
         "show": visit.address.get("show"),
         "offers_deck": offers_deck(visit, stored),
         "camera": camera_for(visit, stored),
-        "undoing": visit.undoing(last_in_game(visit.journal, stored, visit.viewer.author)),
+        "undoing": visit.undoing(Reach(game=stored)),
         "rows": in_seats if under_way else stored.standings,
         "questions": len({ask.id for own in asks.values() for ask in own}),
         "first_asked": next((number for number in ROUNDS if asks[number]), None),

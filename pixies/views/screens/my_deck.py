@@ -1,7 +1,7 @@
 """The player's own deck: what is known, what is asked, and what is still to show."""
 
 from pixies.play.game import Game
-from pixies.service.my_deck import to_undo
+from pixies.play.steps import Reach, to_undo
 from pixies.storage import games
 from pixies.views.screens.visit import Screen, Visit
 from pixies.words.card_pictures import FLAWS, border_text, place_text
@@ -21,7 +21,7 @@ def my_deck(visit: Visit) -> Screen:
     cards, back = visit.stored.gallery, games.find(visit.db, visit.address.get("back"))
     return "deck.html", {
         "gallery": cards,
-        "can_undo": bool(to_undo(visit.journal)),
+        "can_undo": bool(to_undo(visit.journal, Reach(deck=True), visit.viewer.author)),
         "here": {"view": "deck", "back": back and back.id},
         "asked": cards.unnamed[0] if cards.unnamed else None,
         "picking": cards.pictures.get(visit.address.get("pick", "")),

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from pixies.play.asks import Ask, Look, WhichCard, asks_of_round
+from pixies.play.steps import Reach
 from pixies.play.warnings import LEFT_OVER, MANY_LEFT_OVER
 from pixies.service.tables import waiting_table
-from pixies.service.undo import last_in_round, last_undone_in_round
 from pixies.storage import games
 from pixies.views.screens.asking import asking
 from pixies.views.screens.camera import camera_for
@@ -50,7 +50,7 @@ def one_round(visit: Visit) -> Screen:
         key: [ask for ask in asks if ask.is_a_glance and ask.seats[:1] == [own.seat]] for key, own in boards.items()
     }
     marked = [MarkedBoard(boards[key], own) for key, own in glances.items() if own]
-    asked, author = asking(visit, [ask for ask in asks if not ask.is_a_glance]), visit.viewer.author
+    asked = asking(visit, [ask for ask in asks if not ask.is_a_glance])
     return "round.html", {
         "game": game,
         "number": number,
@@ -66,8 +66,8 @@ def one_round(visit: Visit) -> Screen:
         "seats": as_seated(seated, game) if seated else "",
         "missed": table and table.photo.left_over >= MANY_LEFT_OVER and game.unscored(number) and LEFT_OVER,
         "waiting_table": waiting_table(visit.db, visit.journal, game),
-        "undoing": visit.undoing(last_in_round(visit.journal, game, number, author)),
-        "can_redo": last_undone_in_round(visit.journal, game, number, author),
+        "undoing": visit.undoing(Reach(game=game, round_number=number)),
+        "can_redo": visit.can_redo(Reach(game=game, round_number=number)),
         "show": visit.address.get("show"),
         "picking": visit.address.get("pick") if visit.address.get("pick") in SPACES else None,
         "own_faces": visit.own_faces(),

@@ -7,7 +7,7 @@ from pixies.play.derive_game import successors
 from pixies.play.facts import TableSeated
 from pixies.play.game import Game, Seat
 from pixies.play.result import in_play
-from pixies.service.camera import holder_of
+from pixies.service.holders import board_in, holder_of
 from pixies.service.tables import has_been_seated, tableaux_in
 from pixies.storage import games, photos, tables
 from pixies.storage.tables import TablePhoto
@@ -64,7 +64,8 @@ class Seating:
     @cached_property
     def _holders(self) -> list[Seat | None]:
         """For each tableau, the seat that has its cards from another photo."""
-        found = [holder_of(self.visit.db, self.game, photo) for photo in self.photo.photo_ids]
+        db = self.visit.db
+        found = [holder_of(db, board_in(db, photo), self.game.seats) for photo in self.photo.photo_ids]
         return [None if self.was_seated or seat in found[:index] else seat for index, seat in enumerate(found)]
 
     @cached_property

@@ -7,7 +7,8 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from pixies.play.journal import Entry, Journal
+from pixies.play.journal import Journal
+from pixies.play.steps import Reach, to_redo, to_undo
 from pixies.service.undo import facts_of_step
 from pixies.service.undo_words import boards_moved, undo_takes_back
 from pixies.storage import entries, gallery
@@ -44,9 +45,12 @@ class Visit:
     def stored(self) -> StoredGallery:
         return gallery.load(self.db, self.home, self.journal)
 
-    def undoing(self, last: Entry | None) -> Undoing | None:
-        step = facts_of_step(self.db, self.journal, last)
+    def undoing(self, reach: Reach) -> Undoing | None:
+        step = facts_of_step(self.db, self.journal, to_undo(self.journal, reach, self.viewer.author))
         return Undoing(undo_takes_back(step), boards_moved(step) > 1) if step else None
+
+    def can_redo(self, reach: Reach) -> bool:
+        return bool(to_redo(self.journal, reach, self.viewer.author))
 
     def own_faces(self) -> dict[str, str]:
         """The address of each known card's picture."""

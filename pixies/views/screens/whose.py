@@ -1,7 +1,7 @@
 """A tableau that was photographed for a game, where nothing told whose it is."""
 
 from pixies.play.game import Game, Seat
-from pixies.service.camera import holder_of
+from pixies.service.holders import board_in, holder_of
 from pixies.views.screens.shown_board import ShownBoard
 from pixies.views.screens.visit import Screen, Visit
 from scoring.round_score import ROUNDS
@@ -13,5 +13,5 @@ def whose(visit: Visit, seat: Seat, game: Game) -> Screen:
         "shown": ShownBoard(visit.db, seat),
         "game": game,
         "number": number,
-        "seen_before": seat.result.photo and holder_of(visit.db, game, seat.result.photo),
+        "seen_before": seat.result.photo and holder_of(visit.db, board_in(visit.db, seat.result.photo), game.seats),
     }

@@ -43,7 +43,7 @@ def test_a_visit_that_stores_nothing_leaves_nothing(public, home):
         visitor.screen(address)
     for path in ("/manifest.webmanifest", "/files/everything.zip", "/health"):
         assert visitor.client.get(path).status_code == 200
-    assert visitor.send("receive", b"no photo", name="a.jpg").status_code == 400
+    assert visitor.send("photograph", b"no photo", name="a.jpg").status_code == 400
     assert visitor.send("start_game", names={}, flower_power=False, little_giants=False).status_code == 400
     assert not home.exists()
 
@@ -94,7 +94,7 @@ def test_a_renewed_link_shuts_the_others_out(public):
     host.do("renew_link")
     for screen in (guest.screen(), guest.arrive().screen("?view=all")):
         assert ("Its link was renewed" in screen, "Alder" in screen, "shutter" in screen) == (True, False, False)
-    assert guest.send("receive", BOARD, name="a.json").status_code == 410
+    assert guest.send("photograph", BOARD, name="a.json").status_code == 410
     assert "may have been renewed" in guest.send("join_group", invitation=old).json()["error"]
     guest.do("join_group", invitation=invitation(host))
     assert "Alder" in guest.screen()
@@ -112,12 +112,10 @@ def test_a_group_downloads_everything_and_deletes_itself(public, home, tmp_path,
     assert visitor.upload(next((tmp_path / "all/games").iterdir()).read_bytes(), "game.json") == game_id
 
 
-def test_the_manifest_holds_no_secret_and_an_earlier_icon_still_comes_home(public):
+def test_the_manifest_holds_no_secret(public):
     browser, icon = public(), public()
     start(browser, "Alder", "Birch")
     assert browser.client.get("/manifest.webmanifest").json() == icon.client.get("/manifest.webmanifest").json()
-    icon.do("come_home", invitation=invitation(browser))
-    assert "Alder" in icon.screen()
 
 
 @pytest.mark.parametrize("name", [None, "__Host-pixies"], ids=["today's cookie", "that of release 0.3"])
@@ -153,19 +151,19 @@ def test_no_path_of_the_server_is_shown(public, home):
 
 def test_an_upload_past_the_limits_is_refused(public):
     visitor = public()
-    assert "25 MB" in visitor.send("receive", bytes(limits.UPLOAD_BYTES + 1), name="a.jpg").json()["error"]
+    assert "25 MB" in visitor.send("photograph", bytes(limits.UPLOAD_BYTES + 1), name="a.jpg").json()["error"]
     wide = encoded(Image.new("1", (10000, 9000)), "PNG")
-    assert "over the limit of 420" in visitor.send("receive", wide, name="a.png").json()["error"]
+    assert "over the limit of 420" in visitor.send("photograph", wide, name="a.png").json()["error"]
 
 
 def test_a_busy_or_full_group_is_refused_and_the_others_carry_on(public, monkeypatch):
     busy, other = public(), public()
     for _ in range(limits.GROUP_PHOTOS_A_MINUTE):
-        busy.send("receive", b"", name="a.jpg")
-    assert "too many photos in a minute" in busy.send("receive", BOARD, name="a.json").json()["error"]
+        busy.send("photograph", b"", name="a.jpg")
+    assert "too many photos in a minute" in busy.send("photograph", BOARD, name="a.json").json()["error"]
     board_id = other.upload(BOARD, "a.json")
     monkeypatch.setattr(limits, "GROUP_BYTES", 1000)
-    assert other.send("receive", BOARD, name="a.json").status_code == 429
+    assert other.send("photograph", BOARD, name="a.json").status_code == 429
     assert other.send("delete_board", board=board_id).status_code == 200
     assert public().upload(BOARD, "a.json")
 

@@ -74,25 +74,16 @@ def test_leaving_and_coming_back_by_a_pasted_link(phone, public):
         guest.do("paste_invitation", link=pasted)
         assert "Cedar" in guest.screen()
         assert guest.send("leave_group", group=phone.club).json()["say"] == "You have left “Club”."
-        assert guest.send("receive", BOARD, name="a.json").status_code == 410
+        assert guest.send("photograph", BOARD, name="a.json").status_code == 410
         assert "Cedar" not in guest.screen() + guest.screen("?view=group")
     assert "only part of one" in guest.send("paste_invitation", link=f"#join={secret[:-1]}").json()["error"]
     assert "Cedar" in phone.screen()
 
 
-def test_the_home_screen_icon_opens_the_group_that_was_last_open(phone):
-    secret = invitation(phone)
-    for action in ("open_group", "leave_group"):
-        phone.do(action, group=phone.family if action == "open_group" else phone.club)
-        phone.do("come_home", invitation=secret)
-        assert "Alder" in phone.screen()
-    assert "Club" not in phone.screen("?view=group")
-
-
 def test_a_photo_that_waited_leaves_an_invitation_accepted(phone, public):
     guest = public()
     guest.do("join_group", invitation=invitation(phone))
-    late = guest.send("receive", BOARD, name="a.json")  # for the group that it had before
+    late = guest.send("photograph", BOARD, name="a.json")  # for the group that it had before
     assert (late.status_code, "set-cookie" in late.headers) == (200, False)
     assert "Cedar" in guest.screen()
     assert "which is now open" in guest.client.get("/api/screen" + late.json()["go"]).json()["say"]

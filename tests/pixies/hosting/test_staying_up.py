@@ -60,7 +60,7 @@ def test_a_reader_that_hangs_or_dies_is_replaced_and_health_tells(visitor, reade
     with monkeypatch.context() as hasty, ThreadPoolExecutor() as pool:
         for name, seconds in (("READING_SECONDS", 1.5), ("OVERDUE_SECONDS", 0), ("ANSWER_SECONDS", 0.1)):
             hasty.setattr(reading_process, name, seconds)
-        sent = pool.submit(visitor.send, "receive", photo_bytes(), name="a.jpg")
+        sent = pool.submit(visitor.send, "photograph", photo_bytes(), name="a.jpg")
         while not reading_process.reading_process(None).worker.busy_since:
             pass
         assert (health(), sent.result().status_code) == (503, 503)  # the phone keeps such a photo
@@ -86,7 +86,7 @@ def test_the_server_stops_whatever_its_reader_does_and_leaves_no_process(home, h
             if how == signal.SIGTERM:
                 readers(family)[0].suspend()
                 assert phone.client.get("/health").status_code == 503  # first, or a fresh reading would pass for well
-                sent = pool.submit(phone.send, "receive", photo_bytes(), name="a.jpg")
+                sent = pool.submit(phone.send, "photograph", photo_bytes(), name="a.jpg")
                 assert phone.client.get("/health").status_code == 503
             children = family.children()
             server.process.send_signal(how)
@@ -120,7 +120,7 @@ def test_uploads_that_trickle_hold_no_place_and_are_dropped(site, monkeypatch):
                 await asyncio.sleep(0.05)
 
         def send(name, body):
-            change = {"id": name, "group": group, "action": "receive", "arguments": {"name": "a.json"}}
+            change = {"id": name, "group": group, "action": "photograph", "arguments": {"name": "a.json"}}
             return client.post("/api/change", content=body, headers={"Pixies-Change": quote(json.dumps(change))})
 
         slow = [asyncio.create_task(send(f"slow{n}", trickle())) for n in range(limits.GROUP_PHOTOS_WAITING)]
@@ -134,7 +134,7 @@ def test_uploads_that_trickle_hold_no_place_and_are_dropped(site, monkeypatch):
 def test_what_has_arrived_is_bounded(public, site):
     site.limits.megabytes = limits.Places(2, 9, 9)
     phone = public()
-    assert [phone.send("receive", bytes(size), name="a.jpg").status_code for size in (3 * 10**6, 2 * 10**6)] == [
+    assert [phone.send("photograph", bytes(size), name="a.jpg").status_code for size in (3 * 10**6, 2 * 10**6)] == [
         429,
         400,
     ]
@@ -161,10 +161,13 @@ def test_on_a_full_disk_things_can_still_be_deleted(small_disk, public):
     boards, game_id = [phone.upload(photo_bytes(degrees)) for degrees in (0, 90)], start(phone, "Alder", "Birch")
     start(other, "Cedar", "Dogwood")
     small_disk()
-    assert (phone.send("receive", BOARD, name="a.json").status_code, public().send("invite").status_code) == (507, 507)
+    assert (phone.send("photograph", BOARD, name="a.json").status_code, public().send("invite").status_code) == (
+        507,
+        507,
+    )
     assert phone.client.get("/health").text == "the disk is full"
     phone.do("delete_board", board=boards[0])
-    while phone.send("receive", photo_bytes(), name="a.jpg").status_code == 200:  # these must leave the room
+    while phone.send("photograph", photo_bytes(), name="a.jpg").status_code == 200:  # these must leave the room
         pass
     phone.do("delete_board", board=boards[1])
     phone.do("delete_game", game=game_id)
@@ -185,7 +188,7 @@ def test_other_groups_cannot_use_up_the_room_for_deleting(small_disk, public, ho
     small_disk()
     phone.do("delete_game", game=game_id)
     with ThreadPoolExecutor(3) as pool:
-        while 200 in pool.map(lambda _: other.send("receive", BOARD, name="a.json").status_code, range(3)):
+        while 200 in pool.map(lambda _: other.send("photograph", BOARD, name="a.json").status_code, range(3)):
             pass
     small_disk()
     if then == "the next game begins":

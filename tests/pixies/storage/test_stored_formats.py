@@ -20,8 +20,8 @@ from pixies.workbench.stored_list import file_name
 from tests.decks import PLAYED, TWINS, stored_gallery
 from tests.helpers import FIXTURES, board
 from tests.pixies.stored import game, lessons, read, result, singles, target
-from vision.decode.weights import RETIRED
 from vision.networks import SHIPPED, Networks
+from vision.old_models import RETIRED
 
 STORED = FIXTURES / "release-0.1"
 GIANT = "giant-column-red-no-spirals"
@@ -176,7 +176,7 @@ def test_a_database_of_version_6_keeps_what_is_unseen_and_a_removed_player(home,
     assert {row.player: row.total for row in game(game_id).standings} == {"East": 24, "North": 15}
     visitor.client.headers["Pixies-Author"] = "ee5c9162.tab"
     for _ in range(2):
-        visitor.do("undo_in_game", game=game_id)
+        visitor.do("undo", game=game_id)
     assert {row.player: row.total for row in game(game_id).standings} == {"South": 24, "North": 15, "West": 6}
 
 
@@ -203,7 +203,7 @@ def test_a_deck_and_a_lesson_of_release_0_3_become_one_gallery(home, visitor):
     visitor.do("name_card", picture=before.matched["top2"], giant=TWINS[0])
     assert [question.cause for question in north().result.questions] == ["renamed"]
     for _ in range(2):
-        visitor.do("undo_learning")
+        visitor.do("undo_learning")  # as a phone of that release may still send it
     assert (lessons(), game(north().game_id).is_final, north().result.total) == ([blue], True, before.total)
     visitor.do("set_card", **target(north().id), space="left2", content="empty")
     assert (lessons(), north().result.board["top2"], [*home.glob("deck/*")] != []) == ([], TWINS[1], True)
@@ -221,7 +221,7 @@ def test_a_gallery_of_version_7_and_a_draft_of_format_2(home, visitor):
     shutil.copytree(FIXTURES / "release-0.4" / "gallery", home)
     (single,), draft = singles(), drafts.Draft(home, Path("/photos/open.jpg"), None)
     assert (lessons(), single.result.board) == (sorted([*TWINS, "giant-row-blue-color"]), PLAYED)
-    visitor.do("undo_learning")
+    visitor.do("undo", deck=True)
     visitor.do("name_card", picture=single.result.matched["top2"], giant=TWINS[0])
     assert ("red-5-x1" in lessons(), singles()[0].result.board["top2"]) == (True, TWINS[0])
     assert [draft.results[0].board[space] == "facedown" for space in "89"] == [True, False]

@@ -54,7 +54,9 @@ def test_french_plurals_and_names():
 
 def test_errors_are_said_in_french(visitor):
     visitor.client.headers["Accept-Language"] = "fr-FR"
-    assert "La photo est tronquée" in visitor.send("receive", SAMPLE.read_bytes()[:9000], name="a.jpg").json()["error"]
+    assert (
+        "La photo est tronquée" in visitor.send("photograph", SAMPLE.read_bytes()[:9000], name="a.jpg").json()["error"]
+    )
     assert "est introuvable" in visitor.screen("?game=gone")
 
 

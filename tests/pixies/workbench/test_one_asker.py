@@ -69,7 +69,7 @@ def test_the_api_eval_and_both_pages_ask_alike(is_a_table, tmp_path, monkeypatch
     assert len(steps) > 1
     assert by_eval(photo, is_a_table) == steps
     # As in the API, answers teach nothing.
-    monkeypatch.setattr("pixies.service.uploads.is_a_stand_in", lambda _photo: True)
+    monkeypatch.setattr("pixies.service.camera.is_a_stand_in", lambda _photo: True)
     for number, new_visitor in enumerate((at_the_workbench, lambda: Visitor(owners_client(phone_page(None))))):
         monkeypatch.setenv("PIXIES_HOME", str(tmp_path / str(number)))
         visitor = new_visitor()

@@ -93,7 +93,7 @@ export function choose({ action, arguments: target }, source) {
   choosing = { action, arguments: target, source, ...context() };
   ofTab.pixiesChoosing = JSON.stringify(choosing);
   const input = byId(`from-${source}`);
-  input.multiple = "takesSeveral" in frame.dataset && source !== "camera" && TAKES_SEVERAL.includes(action);
+  input.multiple = "takesSeveral" in frame.dataset && source !== "camera" && TAKES_SEVERAL.includes(action) && !target.board && !target.round;
   input.click();
 }
 

@@ -8,9 +8,9 @@ export const isOpen = (group) => !ofTab.pixiesGroup || ofTab.pixiesGroup === gro
 
 // What the address bar asks for. It comes after the #, which reaches no server.
 export function invitation() {
-  const [, kind, secret] = location.hash.match(/^#(join|home)=(\w*)/) ?? [];
+  const link = location.hash.match(/^#join=(\w*)/);
   if (location.hash) history.replaceState(history.state, "", here()); // so that no screenshot, and no Back, has it
-  return kind && { action: kind === "join" ? "join_group" : "come_home", arguments: { invitation: secret } };
+  return link && { action: "join_group", arguments: { invitation: link[1] } };
 }
 
 // A restored copy of a group has the same boards and games, so their addresses say whose they are.

@@ -112,7 +112,7 @@ function show(reply) {
   const isNewScreen = shown.screen !== screenOf() || shown.group !== reply.group || isLeftBehind !== reply.isShutOut;
   draw(reply.html, { isNewScreen, isNewAddress: hasMoved(), isUnasked: !isStale });
   const camera = JSON.parse(root.querySelector("#shutter")?.dataset.action ?? "null");
-  remember(reply, camera?.action === "photograph" && camera.arguments);
+  remember(reply, camera?.action === "photograph" && !camera.arguments.board && camera.arguments);
   keepTo(reply.group);
   for (const link of root.querySelectorAll("a[href^='?']")) link.setAttribute("href", inGroup(link.getAttribute("href"), reply.group));
   isLeftBehind = reply.isShutOut;

@@ -12,7 +12,7 @@ const SHIELD_MS = 480;
 const SHIELD_RADIUS = 30;
 const TAPPABLE = "a, button, input[type=checkbox][data-action], [data-taps]";
 // Each tap on one of these is a step further.
-const STEPS = /^(undo|redo)/;
+const STEPS = "#undo, #redo";
 // Doing these twice would make two, or take the first back.
 const ONCE = ["start_game", "try_sample", "swap_boards", "give_to_player"];
 const shield = Object.assign(document.createElement("div"), { id: "shield" });
@@ -38,7 +38,7 @@ function guard(event) {
 function isRepeated(element, asked) {
   if (ONCE.includes(asked.action)) return element.classList.contains("pending");
   const { action, arguments: given } = page.lastWaiting() ?? {};
-  return !STEPS.test(asked.action) && JSON.stringify({ action, arguments: given }) === JSON.stringify(asked);
+  return !element.matches(STEPS) && JSON.stringify({ action, arguments: given }) === JSON.stringify(asked);
 }
 
 async function act(element, fields = {}) {
@@ -48,7 +48,7 @@ async function act(element, fields = {}) {
   clearMessages();
   if (element.type !== "checkbox") element.classList.add("pending");
   // With no connection, no new screen comes to say that there is a step to take back.
-  for (const step of root.querySelectorAll(STEPS.test(action) ? "#undo, #redo" : "#undo")) step.ariaDisabled = "false";
+  for (const step of root.querySelectorAll(element.matches(STEPS) ? STEPS : "#undo")) step.ariaDisabled = "false";
   await page.change(asked, element.dataset.then);
   if (!root.ariaBusy) element.classList.remove("pending"); // else the next screen does that
 }

@@ -178,7 +178,7 @@ def test_a_board_and_a_game_keep_their_open_questions_as_files(visitor, cli, tmp
 )
 def test_questions_that_make_no_sense_are_named(visitor, questions):
     file = json.dumps({**json.loads(board_bytes(TEN)), "questions": questions}).encode()
-    assert '"questions" must' in visitor.send("receive", file, name="a.json").json()["error"]
+    assert '"questions" must' in visitor.send("photograph", file, name="a.json").json()["error"]
 
 
 def test_dismissing_one_card_twice_leaves_another_to_be_checked(visitor):

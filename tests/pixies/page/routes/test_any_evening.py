@@ -15,6 +15,7 @@ from pixies.play.asks import asks_at, asks_of_round
 from pixies.play.derive_game import derive_game, derive_single
 from pixies.play.facts import GALLERY
 from pixies.play.journal import Journal
+from pixies.play.steps import Reach, to_undo
 from pixies.service import uploads
 from pixies.service.actions import new_id
 from pixies.service.reading_process import Read
@@ -110,7 +111,7 @@ class Evening(RuleBasedStateMachine):
         return step if step > last else None
 
     def to_undo(self, number, seat_id):
-        entry = read(lambda db: journal(db).to_undo(seat_id, self.author(number)))
+        entry = read(lambda db: to_undo(journal(db), Reach(seat_id), self.author(number)))
         return entry and entry.step
 
     def check_nothing_unseen_went(self, number, seen, before, action):
@@ -146,7 +147,7 @@ class Evening(RuleBasedStateMachine):
         self.shown_in[photo.id] = DEALT[dealt][0]
         with patch.object(uploads, "reading_process") as process:
             process().read.return_value = Read(photo, None, ())
-            self.on_seat(way, "receive", at, body=b"\xff\xd8\xff", name="photo.jpg")
+            self.on_seat(way, "photograph", at, body=b"\xff\xd8\xff", name="photo.jpg")
 
     @rule(first=st.integers(0, 2))
     def photograph_the_table(self, first):
@@ -211,7 +212,7 @@ class Evening(RuleBasedStateMachine):
         left = [own for n, own in enumerate(shown.first_seats.values()) if n != who]
         assert [*game(self.game_id).first_seats.values()] == left
         for undoing in (mine, *[theirs] * swaps, mine):
-            undoing.do("undo_in_game", game=self.game_id)
+            undoing.do("undo", game=self.game_id)
         assert (self.scores(), self.state()) == (scores, before)
 
     def scores(self):

@@ -24,7 +24,7 @@ corrections = st.sampled_from(SPACES).flatmap(lambda s: st.tuples(st.just(s), st
 
 
 def test_a_request_that_arrives_twice_is_done_once(visitor):
-    replies = [visitor.send("receive", photo_bytes(), id="once", name="a.jpg").json() for _ in range(2)]
+    replies = [visitor.send("photograph", photo_bytes(), id="once", name="a.jpg").json() for _ in range(2)]
     assert replies[0] == replies[1]
     (single,) = singles()
     for space in "19":
@@ -133,7 +133,7 @@ def test_deleting_a_board_deletes_its_picture_and_gives_the_space_back(visitor, 
 
 
 def test_a_photo_for_a_board_that_has_gone_is_kept(visitor):
-    reply = visitor.send("receive", photo_bytes(), name="a.jpg", board="gone").json()
+    reply = visitor.send("photograph", photo_bytes(), name="a.jpg", board="gone").json()
     assert ("kept as a single board" in reply["say"], reply["go"]) == (True, f"?board={singles()[0].id}")
 
 

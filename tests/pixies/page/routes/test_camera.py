@@ -115,7 +115,7 @@ def test_a_close_up_of_some_cards_takes_nothing_from_the_board(visitor):
     board_id, reading = visitor.upload(photo_bytes()), recognize(photo_bytes())
     before, corners = result(board_id), np.concatenate([reading.spaces[space].corners_xy for space in "456789"])
     close_up = Image.fromarray(reading.photo).crop((*(corners.min(0) - 15), *(corners.max(0) + 15)))
-    visitor.do("photograph_closer", encoded(close_up, quality=92), name="a.jpg", **target(board_id))
+    visitor.do("photograph", encoded(close_up, quality=92), closer=True, name="a.jpg", **target(board_id))
     after = result(board_id)
     assert (after.board, after.questions, after.notices) == (before.board, before.questions, before.notices)
     assert (len(after.photos), after.photo, after.cards) == (2, before.photo, before.cards)
@@ -124,7 +124,7 @@ def test_a_close_up_of_some_cards_takes_nothing_from_the_board(visitor):
 def test_a_closer_photo_finds_its_tableau_among_others(visitor):
     game_id = start(visitor, *"ABCD", little_giants=True)
     tap(visitor, f"?table={visitor.upload(table_photo()[0], game=game_id)}&seats=0123", "Score the round")
-    visitor.do("photograph_closer", table_photo()[0], name="a.jpg", **place(game_id, "C"))
+    visitor.do("photograph", table_photo()[0], closer=True, name="a.jpg", **place(game_id, "C"))
     results = [seat.result for seat in game(game_id).round(1).values()]
     assert ([len(own.photos) for own in results], "several_tableaux" in results[2].warnings) == ([1, 1, 2, 1], False)
 
@@ -177,9 +177,9 @@ def test_a_single_board_can_start_a_game(visitor):
 
 def test_a_closer_photo_adds_to_its_board_and_other_cards_ask_first(visitor):
     board_id, other = visitor.upload(photo_bytes()), min(STAND_INS.glob("*.jpg")).read_bytes()
-    assert visitor.do("photograph_closer", photo_bytes(90), name="a.jpg", **target(board_id)) == ""
+    assert visitor.do("photograph", photo_bytes(90), closer=True, name="a.jpg", **target(board_id)) == ""
     before = result(board_id)
-    refused = visitor.send("photograph_closer", other, name="a.jpg", **target(board_id))
+    refused = visitor.send("photograph", other, closer=True, name="a.jpg", **target(board_id))
     assert (refused.status_code, result(board_id), len(before.photos)) == (409, before, 2)
-    visitor.do("photograph_closer", other, name="a.jpg", **target(board_id), overrule=True)
+    visitor.do("photograph", other, closer=True, name="a.jpg", **target(board_id), overrule=True)
     assert result(board_id).board != before.board

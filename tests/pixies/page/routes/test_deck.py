@@ -60,7 +60,7 @@ def test_a_board_follows_a_correction_of_the_deck_and_its_undo(owner):
     owner.do("name_card", picture=naming().known[TWINS[1]].id, giant=TWINS[0])
     assert (result(board).board["top2"], asked(board)) == (TWINS[0], [])
     assert result(owner.upload(played())).board["top2"] == TWINS[0]
-    owner.do("undo_learning")
+    owner.do("undo", deck=True)
     assert (result(board).board["top2"], asked(board)) == (TWINS[1], [])
     tap(owner, DECK, "Forget the deck")
     assert sorted(asked(board)) == ["left2", "top2"]
@@ -89,7 +89,7 @@ def test_a_refused_file_changes_nothing(owner):
     before = naming()
     reply = owner.send("show_cards", zipped(deck_files() | {"<b>.jpg": b""}), name="deck.zip")
     assert (reply.status_code, "no card's name" in reply.json()["error"]) == (400, True)
-    assert "My deck" in owner.send("receive", zipped(deck_files()), name="deck.zip").json()["error"]
+    assert "My deck" in owner.send("photograph", zipped(deck_files()), name="deck.zip").json()["error"]
     assert owner.send("name_card", picture=next(iter(before.pictures)), giant="red-99").status_code == 400
     assert naming() == before
 
@@ -105,7 +105,7 @@ def test_every_group_starts_with_the_hosts_deck_and_changes_only_its_own(public,
 
     theirs.do("forget_deck")
     assert (known(ours), known(theirs)) == (14, 0)
-    theirs.do("undo_learning")
+    theirs.do("undo", deck=True)
     ours.do("show_cards", zipped(deck_files(["red-5"])), name="more.zip")
     assert (known(ours), known(theirs)) == (15, 14)
     monkeypatch.delenv("PIXIES_DECK")

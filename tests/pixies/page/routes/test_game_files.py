@@ -6,10 +6,10 @@ from urllib.parse import unquote
 import pytest
 from msgspec.structs import replace
 
-from pixies.play import game_import
 from pixies.play.game_export import game_to_csv
 from pixies.service import scorekeeper
 from pixies.storage import games, history
+from pixies.storage.upgrades import old_exports
 from tests.helpers import FIXTURES, board_bytes
 from tests.pixies.page.routes.playing import TEN, finish, place, start, totals
 from tests.pixies.stored import game, read
@@ -20,7 +20,7 @@ def test_loading_the_export_of_a_game_that_was_edited_since_asks_which_to_keep(v
     finish(visitor, game_id, A=(1, 1, 1), B=(2, 2, 2))
     export = visitor.client.get(f"/files/game/{game_id}.json").content
     visitor.do("type_total", **place(game_id, "A"), total="9")
-    asked = visitor.send("receive", export, name="game.json")
+    asked = visitor.send("photograph", export, name="game.json")
     assert (asked.status_code, asked.json()["mine"], totals(game_id)) == (409, "Use the file", [9, 2])
     assert visitor.upload(export, "game.json", overrule=True) == game_id
     assert (totals(game_id), read(games.all_ids)) == ([1, 2], [game_id])
@@ -109,7 +109,7 @@ def export(visitor):
 
 
 def load(visitor, export, **how):
-    return visitor.send("receive", json.dumps(export).encode(), name="game.json", **how)
+    return visitor.send("photograph", json.dumps(export).encode(), name="game.json", **how)
 
 
 @pytest.mark.parametrize("is_here", [True, False])
@@ -147,7 +147,7 @@ def test_an_edited_date_asks_which_to_keep(visitor, export, date):
     ],
 )
 def test_counts_and_lengths_are_checked_before_any_work(visitor, export, monkeypatch, changed, cause):
-    monkeypatch.delattr(game_import, "_told_apart")
+    monkeypatch.delattr(old_exports, "told_apart")
     assert cause in load(visitor, export | changed).json()["error"]
 
 

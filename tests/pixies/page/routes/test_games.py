@@ -133,7 +133,7 @@ def test_exports_history_and_loading_a_game_again(visitor):
     assert 'name="little_giants" checked' in visitor.screen("?view=new-game")
 
     export = visitor.client.get(f"/files/game/{game_id}.json").content
-    assert "already here" in visitor.send("receive", export, name="game.json").json()["say"]
+    assert "already here" in visitor.send("photograph", export, name="game.json").json()["say"]
     visitor.do("delete_game", game=game_id)
     assert visitor.upload(export.decode().encode("utf-16"), "game.txt") == game_id
     assert visitor.client.get(f"/files/game/{game_id}.json").content == export
@@ -141,7 +141,7 @@ def test_exports_history_and_loading_a_game_again(visitor):
         (export.replace(b'"format": 1', b'"format": 2', 1), "newer"),
         (export[:-40], "not valid JSON"),
     ):
-        assert cause in visitor.send("receive", spoilt, name="game.json").json()["error"]
+        assert cause in visitor.send("photograph", spoilt, name="game.json").json()["error"]
 
 
 @pytest.mark.parametrize(

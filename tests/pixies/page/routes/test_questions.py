@@ -73,7 +73,7 @@ def test_one_tableau_at_several_seats_is_one_message_with_one_remedy(visitor, pl
     assert ("1 left" in sheet(visitor, address), sheet(visitor, address).count("<button")) == (True, len(players) + 3)
     tap(visitor, address, "<bdi>B</bdi>")
     assert [total is not None for total in totals(game_id)] == [False, True, False]
-    visitor.do("undo_in_round", game=game_id, number=1)
+    visitor.do("undo", game=game_id, number=1)
     tap(visitor, address, "Leave it")
     assert game(game_id).checks == []
 
@@ -90,7 +90,7 @@ def test_too_few_cards_is_one_message_however_many_checks_it_breaks(visitor):
     ) == (True, False)
     tap(visitor, address, "It was a misplay")
     assert not game(game_id).provisional
-    visitor.do("undo_in_round", game=game_id, number=1)
+    visitor.do("undo", game=game_id, number=1)
     assert "A holds 3 cards" in words(visitor, address)
 
 
@@ -107,7 +107,7 @@ def test_undo_in_a_round_goes_back_through_this_phones_answers_at_every_seat(vis
         visitor.do(**change)
         states.append(game(game_id))
     for before in [*states[-2::-1], states[0]]:
-        visitor.do("undo_in_round", game=game_id, number=1)
+        visitor.do("undo", game=game_id, number=1)
         assert (game(game_id).standings, game(game_id).little_giants) == (before.standings, before.little_giants)
 
 

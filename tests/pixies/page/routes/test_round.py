@@ -9,9 +9,8 @@ from msgspec.structs import replace as with_fields
 from PIL import Image
 
 from pixies import recognize
-from pixies.service.closer_photos import store_closer_photo
+from pixies.service.placing import Target, place_photo
 from pixies.service.reading_process import Read
-from pixies.service.uploads import Target
 from pixies.storage import games
 from tests.decks import photo_of
 from tests.helpers import board, board_bytes, encoded, photo_bytes, table_photo
@@ -28,6 +27,7 @@ from tests.pixies.stored import (
     singles,
     target,
     through_the_camera,
+    written,
 )
 from tests.vision.factories import SINGLE, dropped, seen, seen_board
 
@@ -189,9 +189,9 @@ def test_a_close_up_of_one_card_settles_that_card_and_no_other(visitor):
     assert before.board["4"] == "blue-4" != true["4"]
     assert (
         "no card that can lie there"
-        in visitor.send("photograph_closer", photo, name="a", space="2", **target(board_id)).text
+        in visitor.send("photograph", photo, closer=True, name="a", space="2", **target(board_id)).text
     )
-    visitor.do("photograph_closer", photo, name="a", space="4", **target(board_id))
+    visitor.do("photograph", photo, closer=True, name="a", space="4", **target(board_id))
     after = result(board_id)
     assert (after.board, after.photo) == (before.board.place("4", true["4"]), before.photo)
     assert ([own.space for own in after.card_questions], lessons()) == (["top2"], [])
@@ -200,14 +200,15 @@ def test_a_close_up_of_one_card_settles_that_card_and_no_other(visitor):
 def test_a_closer_photo_is_of_the_same_cards_though_one_was_set_wrongly():
     board_id = photographed(seen_board(TEN))
     closer = Read(made_up_photo(seen_board(board("red-1-s3*", "red-5-x1", facedown="24"))), None, ())
-    to = Target(**target(board_id))
+    to = Target(**target(board_id), is_closer=True)
     with keeping_score() as keeper:
-        store_closer_photo(to, closer, False, keeper)
+        place_photo(closer, False, to, keeper)
     assert len(result(board_id).photos) == 2
 
 
 def test_the_giants_laid_out_are_pointed_to_my_deck(visitor):
-    assert "Give this photo to My deck" in visitor.send("receive", photo_of(), name="a.jpg").text
+    for_a_board = target(written(TEN))
+    assert "Give this photo to My deck" in visitor.send("photograph", photo_of(), name="a.jpg", **for_a_board).text
 
 
 def test_a_game_has_one_date_which_is_when_it_ended(visitor):

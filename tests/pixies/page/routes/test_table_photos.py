@@ -108,7 +108,7 @@ def test_seats_mended_by_a_swap_are_proposed_for_the_next_round_and_the_rematch(
 
 
 def test_a_game_started_from_a_single_board_takes_its_answers_along(visitor):
-    single = visitor.upload(table_photo()[0])
+    single = visitor.do("score_the_middle", table=visitor.upload(table_photo()[0]))
     space = next(iter(result(single).board.faceup))
     visitor.do("set_card", **target(single), space=space, content="facedown")
     corrected, table = result(single).board, re.search(r"\?table=(\w+)", visitor.screen(f"?board={single}"))[1]

@@ -76,8 +76,8 @@ def test_a_picture_outlives_its_board_and_a_forgotten_one_stays_forgotten(visito
 def test_undo_on_my_deck_leaves_an_answer_on_a_board_alone(visitor):
     show_the_deck(visitor)
     board = name(visitor, visitor.upload(played(B)), B)
-    visitor.do("undo_learning")
-    visitor.do("undo_learning")
+    visitor.do("undo", deck=True)
+    visitor.do("undo", deck=True)
     assert (top2(board), [*stored_gallery().gallery.known]) == (B, [B])
 
 
@@ -121,7 +121,7 @@ def test_only_a_correction_that_changes_its_total_reopens_a_finished_game(visito
     visitor.do("name_card", picture=known[B].id, giant=A)
     assert (game(game_id).is_final, result(board).total) == (False, total)
     assert RENAMED in words(visitor, f"?game={game_id}&round=1")
-    visitor.do("undo_learning")
+    visitor.do("undo", deck=True)
     assert game(game_id).is_final
     visitor.do("name_card", picture=known[B].id, giant=A)
     name(visitor, board, A)

@@ -141,7 +141,7 @@ def test_a_game_that_names_no_expansion_asks_about_flower_power(visitor):
 def test_a_closer_photo_without_the_giants_leaves_them(visitor, top):
     before = result(board_id := visitor.upload(photo_bytes())).board
     closer = encoded(sample_image().crop((0, top, *sample_image().size)))
-    visitor.do("photograph_closer", closer, name="b.jpg", **target(board_id))
+    visitor.do("photograph", closer, closer=True, name="b.jpg", **target(board_id))
     assert (len(result(board_id).photos), result(board_id).board.giants.keys()) == (2, before.giants.keys())
 
 
@@ -158,7 +158,7 @@ def test_removing_a_player_goes_by_who_was_shown(visitor, new_visitor):
     )
     visitor.do(**removal, overrule=True)
     assert {row.player: row.total for row in game(game_id).standings} == {"A": 2, "Cy": 3}
-    visitor.do("undo_in_game", game=game_id)
+    visitor.do("undo", game=game_id)
     assert {row.player: row.total for row in game(game_id).standings} == {"B": 1, "A": 2, "C": 3}
 
 
@@ -196,7 +196,7 @@ def test_a_player_who_comes_back_does_not_share_a_tableau(visitor):
     before = totals(game_id, 2)
     visitor.do("delete_player", game=game_id, name="B")
     seat_in(visitor, game_id, table, 2)
-    visitor.do("undo_in_game", game=game_id)
+    visitor.do("undo", game=game_id)
     assert totals(game_id, 2) == [before[0], None, before[1]]
 
 
@@ -210,7 +210,7 @@ def test_what_is_deleted_comes_back_for_a_while_and_is_then_really_gone(visitor,
     assert (words(visitor), words(visitor, f"?{kind}={subject}")) == shown
     visitor.do(f"delete_{kind}", **{kind: subject})
     monkeypatch.setattr(deleted, "UNDO_SECONDS", 0)
-    assert ("was deleted" in words(visitor), visitor.send("undo_deleting", subject=subject).status_code) == (False, 404)
+    assert ("was deleted" in words(visitor), visitor.send("undo", deletion=subject).status_code) == (False, 404)
     with DataFolder(home).database.transaction() as db:
         for table in ("journal", "games", "seats", "tables", "photos", "looks", "deleted"):
             assert db.execute(f"SELECT * FROM {table}").fetchall() == []
@@ -221,7 +221,7 @@ def test_a_game_that_comes_back_has_its_colours(visitor):
     visitor.do("rename_players", game=game_id, names={"A": "B", "B": "A"})
     before = game(game_id).looks
     visitor.do("delete_game", game=game_id)
-    visitor.do("undo_deleting", subject=game_id)
+    visitor.do("undo", deletion=game_id)
     assert game(game_id).looks == before
 
 
@@ -243,7 +243,7 @@ def test_a_chance_that_is_none_is_named(visitor, cli, tmp_path, chance):
     text = json.dumps(json.loads(board_bytes(TEN)) | {"questions": [question]}).replace('"?"', chance)
     (tmp_path / "a.json").write_text(text)
     for said in (
-        visitor.send("receive", text.encode(), name="a.json").json(),
+        visitor.send("photograph", text.encode(), name="a.json").json(),
         *cli("score", "--json", tmp_path / "a.json").lines,
     ):
         assert '"chances" must hold numbers' in said["error"]
@@ -253,6 +253,7 @@ def test_a_file_that_cannot_be_loaded_is_named_with_what_to_load_instead(visitor
     csv = visitor.client.get(f"/files/game/{start(visitor, 'A', 'B')}.csv").content
     for content in (csv, csv.replace(b",", b";"), csv.decode("utf-8-sig").replace(",", "\t").encode("utf-16")):
         assert (
-            "(CSV), which cannot be loaded; load the game's JSON" in visitor.send("receive", content, name="a.csv").text
+            "(CSV), which cannot be loaded; load the game's JSON"
+            in visitor.send("photograph", content, name="a.csv").text
         )
-    assert "cut off or broken at line 1" in visitor.send("receive", board_bytes(TEN)[:30], name="a.json").text
+    assert "cut off or broken at line 1" in visitor.send("photograph", board_bytes(TEN)[:30], name="a.json").text

@@ -8,17 +8,17 @@ from msgspec import Struct, convert
 from msgspec.structs import replace
 
 from pixies.play.board_files import written_from_dict
-from pixies.play.facts import Dismissed, Fact, Written
+from pixies.play.facts import Fact, Written
 from pixies.play.game import Game
 from pixies.play.game_export import FORMAT
 from pixies.play.typed import typed_score
+from pixies.storage.upgrades import old_exports
 from scoring.board_file import check_sizes
-from scoring.checks import check_tableau
 from scoring.errors import GameError, PixiesError
-from scoring.game import MAX_NAME_LENGTH, check_player_count, check_players
+from scoring.game import check_player_count, check_players
 from scoring.round_score import ROUNDS
 from scoring.text import Text
-from scoring.typed_names import as_seen, tidy_name
+from scoring.typed_names import tidy_name
 
 _YEARS = range(2000, 3000)
 _ROUND_ASTRAY = Text("A round in this file stands twice, or belongs to none of its players.")
@@ -89,7 +89,7 @@ def game_from_dict(value: dict[str, Any]) -> GameFile:
     except (LookupError, TypeError, ValueError) as error:
         raise GameError(Text("This game file is incomplete or damaged; export the game again.")) from error
     _check_counts(given)
-    called = _told_apart(given.players)
+    called = old_exports.told_apart(given.players)
     players = check_players([called[name] for name in given.players])
     if any("\N{REPLACEMENT CHARACTER}" in player for player in players):
         raise GameError(Text("The names in this file are garbled; save it as UTF-8, or export it again."))
@@ -118,16 +118,6 @@ def _totals(given: _Export) -> dict[tuple[object, ...], object]:
     return {place: total for place, total in totals.items() if total is not None}
 
 
-def _told_apart(names: list[str]) -> dict[str, str]:
-    """Release 0.2 took names that look alike, or like nothing. Such a one gets its seat's number."""
-    called: dict[str, str] = {}
-    for number, name in enumerate(names, 1):
-        is_alike = any(as_seen(name) == as_seen(other) and name.casefold() != other.casefold() for other in called)
-        is_blank = name.strip() and not tidy_name(name)
-        called[name] = tidy_name(f"{name[: MAX_NAME_LENGTH - 2]} {number}" if is_alike or is_blank else name)
-    return called
-
-
 def _date(text: str) -> str:
     date = datetime.fromisoformat(text)
     if date.year not in _YEARS:
@@ -140,8 +130,4 @@ def _facts(row: _Round) -> list[Fact]:
         parts = {part: str(points) for part, points in row.subtotals.items()}
         return [] if row.total is None else [typed_score(str(row.total), parts)]
     written = written_from_dict(row.board)
-    if "warnings" in row.board:  # an earlier release did not say why a board was provisional
-        return [written]
-    if not row.provisional:  # whatever it was warned of had been dismissed
-        return [written, *(Dismissed(n.code) for n in check_tableau(written.board))]
-    return [written if written.questions or written.unseen else replace(written, warnings={"unchecked": ()})]
+    return [written] if "warnings" in row.board else old_exports.with_its_doubt(written, row.provisional)
