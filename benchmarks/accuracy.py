@@ -46,8 +46,10 @@ def _evaluated(images: ImageSet) -> dict[str, list[int]]:
 def _together() -> dict[str, dict[str, list[int]]]:
     rounds = list(together.photographed_rounds(make_studio(_ART, _TABLES, for_training=False), 413, 100))
     ways = {"Each alone": together.outcomes(rounds, False), "Together": together.outcomes(rounds, True)}
-    found, names = {way: measures(own) for way, own in ways.items()}, ("exact", "silently_wrong", "questions")
-    return {way: {name: [own[name].count, own[name].out_of] for name in names} for way, own in found.items()}
+    found, names = {way: measures(measured) for way, measured in ways.items()}, ("exact", "silently_wrong", "questions")
+    return {
+        way: {name: [measured[name].count, measured[name].out_of] for name in names} for way, measured in found.items()
+    }
 
 
 def _calibration() -> dict[str, Any]:

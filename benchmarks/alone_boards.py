@@ -19,7 +19,7 @@ from pixies.recognition import load_networks
 from pixies.storage import photos
 from vision.decode.sighting import Sighting
 from vision.decode.tableaux import decode
-from vision.pipeline import look
+from vision.pipeline import read_photo
 
 
 def _opened(browser: Browser, url: str) -> Page:
@@ -46,7 +46,7 @@ def _compare(what: str, page: Page, files: list[Path]) -> None:
         with stored_on(page) as db:
             new = {photo for (photo,) in db.execute("SELECT id FROM photos")} - known
             alone = _boards(photos.sighting(db, photo) for photo in new)
-        native, known = _boards(look(file, load_networks(None)).sightings), known | new
+        native, known = _boards(read_photo(file, load_networks(None)).sightings), known | new
         same, count = same + (native & alone).total(), count + native.total()
         differing += [f"{file.parent.name}/{file.name}"] * (native != alone)
     page.close()

@@ -21,7 +21,7 @@ from training.scenes.unseen_giants import UnseenGiantsDeck
 from vision.arrays import overlap
 from vision.decode.sightings import unanswered
 from vision.matcher import CardPicture, Matcher
-from vision.pipeline import look, look_at_laid_out
+from vision.pipeline import read_laid_out, read_photo
 
 STUDIO = Studio(UnseenGiantsDeck(), Tables(None, held_out=True), sleeves=("none",))
 _TURNS = {"upright": 0, "upside down": 2, "sideways": 1}
@@ -33,7 +33,7 @@ def learnt(seed: int, counts: Counter[str], seconds: list[float]) -> Matcher:
     giants = rng.permutation([*GIANTS]).tolist()
     placed = lay_out_rows(rng, [giants[:5], giants[5:10], giants[10:]])
     scene, started = replace(STUDIO, long_side=2400, sharp=True).scene(seed, placed=placed), time.perf_counter()
-    laid, _ = look_at_laid_out(scene.jpeg, load_networks(None))
+    laid, _ = read_laid_out(scene.jpeg, load_networks(None))
     cards = ShownCards.of(laid)
     seconds.append(time.perf_counter() - started)
 
@@ -41,7 +41,7 @@ def learnt(seed: int, counts: Counter[str], seconds: list[float]) -> Matcher:
     truths = {
         max(places, key=lambda place: overlap(np.array(card["corners"]), places[place].corners_xy)): card["content"]
         for card in scene.label["cards"]
-        if any(overlap(np.array(card["corners"]), own.corners_xy) > 0.5 for own in places.values())
+        if any(overlap(np.array(card["corners"]), place.corners_xy) > 0.5 for place in places.values())
     }
     facts: tuple[GalleryFact, ...] = (cards.shown,)
     while unnamed := gallery_of(facts).unnamed:
@@ -76,7 +76,7 @@ def measure(decks: int, photos: int) -> tuple[Counter[str], list[float]]:
                 else card
                 for card in lay_out(rng, board)
             ]
-            shot = look(STUDIO.scene([seed, index], board, placed).jpeg, load_networks(None), deck)
+            shot = read_photo(STUDIO.scene([seed, index], board, placed).jpeg, load_networks(None), deck)
             read = unanswered(shot.sightings[0])
             asked = {question.space for question in read.questions if question.kind == "card"}
             for space, giant in board.giants.items():

@@ -103,7 +103,7 @@ def play(guest: Guest, stored: Stored, evening: Path) -> list[bool]:
         game = _game(guest, stored)
         totals = [game.round(number)[player].result.total for player in players]
         right += [
-            total == score(own, number, game.flower_power).total for total, own in zip(totals, boards, strict=True)
+            total == score(board, number, game.flower_power).total for total, board in zip(totals, boards, strict=True)
         ]
     if not page.locator(".podium").count():
         guest.tap(page.locator("footer .primary"))
@@ -149,9 +149,9 @@ def main() -> None:
                 guests.append(guest)
                 counts = f"{guest.taps:3} taps {guest.words.total():4} words"
                 print(f"  {evening.name:4} {counts}  {sum(right)} of {len(right)} totals right and final", flush=True)
-            taps, words = fmean(own.taps for own in guests), fmean(own.words.total() for own in guests)
+            taps, words = fmean(guest.taps for guest in guests), fmean(guest.words.total() for guest in guests)
             print(f"  mean {taps:.1f} taps, {words:.0f} words")
-            for line, count in sum((own.words for own in guests), Counter[str]()).most_common(40 * args.lines):
+            for line, count in sum((guest.words for guest in guests), Counter[str]()).most_common(40 * args.lines):
                 print(f"    {count / len(guests):5.1f} {line}")
 
 

@@ -47,11 +47,11 @@ def _milliseconds(*actions: Callable[[], object]) -> list[float]:
     """The median of each. They take turns, so that a machine whose speed drifts treats them alike."""
     times: list[list[float]] = [[] for _ in actions]
     for _ in range(_REPEATS):
-        for action, own in zip(actions, times, strict=True):
+        for action, taken in zip(actions, times, strict=True):
             began = time.perf_counter()
             action()
-            own.append(time.perf_counter() - began)
-    return [1000 * median(own) for own in times]
+            taken.append(time.perf_counter() - began)
+    return [1000 * median(taken) for taken in times]
 
 
 def _photographed_game(visitor: Visitor, folder: DataFolder) -> Game:
@@ -111,14 +111,17 @@ def main() -> None:
     with ExitStack() as stack:
         evenings = [_evening(stack), _evening(stack)]
         for name in evenings[0].boards:
-            pairs = [_tap_and_undo(own.visitor, own.boards[name], n) for own, n in zip(evenings, _CHANGES, strict=True)]
+            pairs = [
+                _tap_and_undo(evening.visitor, evening.boards[name], n)
+                for evening, n in zip(evenings, _CHANGES, strict=True)
+            ]
             times = _milliseconds(*pairs[0], *pairs[1])
             for changes, tapping, undoing in zip(_CHANGES, times[::2], times[1::2], strict=True):
                 print(f"{f'{name}, after {changes} changes':<40}a tap {tapping:.1f} ms, an Undo {undoing:.1f} ms")
-        for own, views in zip(evenings, _VIEWS, strict=True):
-            _teach(own.folder.path, views)
+        for evening, views in zip(evenings, _VIEWS, strict=True):
+            _teach(evening.folder.path, views)
         photo = (ROOT / "pixies" / "sample.jpg").read_bytes()
-        times = _milliseconds(*(partial(own.visitor.upload, photo) for own in evenings))
+        times = _milliseconds(*(partial(evening.visitor.upload, photo) for evening in evenings))
         for views, reading in zip(_VIEWS, times, strict=True):
             print(f"{f'With {views} views of Giants':<40}a photo {reading:.0f} ms")
 

@@ -105,10 +105,10 @@ def main() -> None:
             played, cpu = [game.result() for game in playing], server.cpu_seconds() - cpu
         finally:
             server.kill()
-    right, kept = sum(own.right_board for own in played), sum(own.nothing_lost for own in played)
+    right, kept = sum(evening.right_board for evening in played), sum(evening.nothing_lost for evening in played)
     print(f"Of {args.groups} groups, {right} got their own board, and {kept} kept every change. Peak: {peak:.0f} MB.")
     if not args.kill:
-        slow = np.percentile([own.seconds for own in played], 95)
+        slow = np.percentile([evening.seconds for evening in played], 95)
         print(f"A lone photo: {lone:.2f} s. The 95th percentile: {slow:.2f} s, {slow / lone:.1f} times that.")
         print(f"The server spent {cpu / args.groups:.2f} s of CPU on each group.")
     sys.exit(min(right, kept) != args.groups)

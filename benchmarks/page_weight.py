@@ -44,7 +44,7 @@ def _in_a_browser(server: Server) -> None:
         before, asked_at = server.cpu_seconds(), []
         page.on("request", lambda _request: asked_at.append(time.monotonic()))
         page.wait_for_timeout(_IDLE_SECONDS * 1000)
-        most = max((sum(0 <= later - own < _SPAN_SECONDS for later in asked_at) for own in asked_at), default=0)
+        most = max((sum(0 <= later - moment < _SPAN_SECONDS for later in asked_at) for moment in asked_at), default=0)
         print(f"With an idle tab              {(server.cpu_seconds() - before) / _IDLE_SECONDS:6.2%} of a core")
         print(f"Its most requests in {_SPAN_SECONDS} s     {most:6}")
         page.close()

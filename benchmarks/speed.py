@@ -15,7 +15,7 @@ import pixies
 from benchmarks.rig.photos import as_phone_photo
 from pixies.recognition import load_networks
 from pixies.whole_table.round import Round
-from vision.pipeline import look
+from vision.pipeline import read_photo
 
 
 def _peak_megabytes() -> float:
@@ -32,7 +32,7 @@ def _time_once(path: Path, models: Path | None, table: bool, times: dict[str, li
     with Image.open(path) as image:
         image.load()
         done("plain decode")
-    shot = look(path, load_networks(models), stage_done=done)
+    shot = read_photo(path, load_networks(models), stage_done=done)
     for reading in (Round.of([shot]) if table else Round.of_the_central(shot)).readings:
         pixies.score(reading.board)
     done("decode, score")

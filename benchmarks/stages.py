@@ -20,7 +20,7 @@ from vision.errors import NoTableauError
 from vision.load import load_photo
 from vision.networks import Networks
 from vision.perceive.detect import detect_cards
-from vision.pipeline import Shot, look
+from vision.pipeline import Shot, read_photo
 from vision.rectify import CARD_HEIGHT, Photo
 
 #: An outline this far from a card's, in card widths, has not found it.
@@ -47,7 +47,7 @@ class Stages:
 
 def _reading_near(middle_xy: Floats, shot: Shot) -> Reading:
     """A scene may show a neighbour's whole tableau too. Its chances say nothing of the labelled one."""
-    nearest = min(shot.sightings, key=lambda own: np.linalg.norm(own.middles_xy.mean(0) - middle_xy))
+    nearest = min(shot.sightings, key=lambda sighting: np.linalg.norm(sighting.middles_xy.mean(0) - middle_xy))
     return Round.of_the_central(replace(shot, sightings=[nearest])).readings[0]
 
 
@@ -63,7 +63,7 @@ def measure(labels: Iterable[Path], networks: Networks) -> Stages:
         rough = [outline.corners_xy for outline in detect_cards(Photo(load_photo(photo)), networks.detector)]
         stages.detected += [corner_error(true_xy, rough) for true_xy in tops]
         try:
-            reading = _reading_near(np.mean(tops, (0, 1)), look(photo, networks))
+            reading = _reading_near(np.mean(tops, (0, 1)), read_photo(photo, networks))
         except NoTableauError:
             stages.refined += [np.inf] * len(tops)
             continue

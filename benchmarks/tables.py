@@ -108,7 +108,7 @@ def main() -> None:
                 scoring.append(pool.submit(phone.score, seat, photos[index % len(photos)], seconds))
                 peak = max(peak, server.megabytes())
             cores = (server.cpu_seconds() - cpu) / (time.monotonic() - began)
-            failures = [error for own in scoring if (error := own.exception())]
+            failures = [error for scorer in scoring if (error := scorer.exception())]
             failures += [error for phone, _ in players for error in phone.failures]
         finally:
             over.set()
@@ -116,8 +116,10 @@ def main() -> None:
     print(f"{args.tables} tables, {len(players)} open pages, {len(scoring)} photos, {len(failures)} failed requests.")
     for failure in {repr(error)[:100] for error in failures}:
         print(failure, file=sys.stderr)
-    for name, own in seconds.items():
-        print(f"{name}: {np.median(own):.2f} s at the median, {np.percentile(own, 95):.2f} s at the 95th percentile.")
+    for name, taken in seconds.items():
+        print(
+            f"{name}: {np.median(taken):.2f} s at the median, {np.percentile(taken, 95):.2f} s at the 95th percentile."
+        )
     print(f"The server used {cores:.2f} cores, and {peak:.0f} MB at its peak.")
     sys.exit(bool(failures))
 

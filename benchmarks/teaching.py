@@ -13,7 +13,7 @@ from benchmarks.image_sets import SHARED
 from pixies.measuring.evaluation import pair_up
 from pixies.measuring.labels import load_label
 from pixies.pictures.photographed import Photographed
-from pixies.recognition import known_cards, look_at
+from pixies.recognition import known_cards, read_shot
 from pixies.service.boards import set_card
 from pixies.service.placing import Target, place_photo
 from pixies.service.reading_process import Read
@@ -60,7 +60,7 @@ def played(photos: Photos) -> Counter[str]:
     with tempfile.TemporaryDirectory() as home:
         folder = data_folder(Path(home))
         for photo, labels in photos:
-            shot = look_at(photo, None, known_cards(folder.path)[0])
+            shot = read_shot(photo, None, known_cards(folder.path)[0])
             seen = [Photographed.of(shot, sighting) for sighting in shot.sightings]
             for label, found in pair_up(labels, [tableau.tableau.board for tableau in seen]):
                 if label is not None and found is not None:

@@ -17,7 +17,7 @@ from training.scenes.render import Studio
 from vision.decode.sighting import Sighting
 from vision.decode.tableaux import decode
 from vision.errors import NoTableauError
-from vision.pipeline import look
+from vision.pipeline import read_photo
 
 Round = list[tuple[Board, Sighting]]
 
@@ -29,7 +29,7 @@ def photographed_rounds(studio: Studio, seed: int, count: int) -> Iterator[Round
         deck = replace(studio, sleeves=(pick(rng, studio.sleeves),))
         for player, board in enumerate(deal_table(rng, int(rng.integers(2, 6)))):
             with suppress(NoTableauError):
-                shot = look(deck.scene([seed, index, player], board).jpeg, load_networks(None))
+                shot = read_photo(deck.scene([seed, index, player], board).jpeg, load_networks(None))
                 players.append((board, shot.sightings[0]))
         yield players
 

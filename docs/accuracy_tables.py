@@ -80,7 +80,8 @@ def with_the_deck() -> None:
 def together() -> None:
     columns = _AT_FIRST[:3]
     rows = (
-        [way, own["exact"][1], *(_COLUMNS[name](own) for name in columns)] for way, own in _found("together").items()
+        [way, found["exact"][1], *(_COLUMNS[name](found) for name in columns)]
+        for way, found in _found("together").items()
     )
     _table(["Decoded", "Boards", *columns], rows)
 
@@ -89,7 +90,7 @@ def calibration() -> None:
     found, counts = _found("calibration"), ["Expected wrong", "Wrong"]
     corners = "A numbered card's corners are off by {} mm at the median, and {} mm at the 95th percentile."
     print(corners.format(*found["corners_mm"]))
-    rows = ([band, *(f"{n:,}" for n in own + found["contents"][band])] for band, own in found["stacks"].items())
+    rows = ([band, *(f"{n:,}" for n in counted + found["contents"][band])] for band, counted in found["stacks"].items())
     _table(["Stated doubt", "Stacks", *counts, "Contents", *counts], rows)
 
 

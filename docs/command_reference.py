@@ -32,6 +32,8 @@ def options(name: str) -> None:
     apart = [group._group_actions for group in command._mutually_exclusive_groups]
     print("\n| Argument | Means |\n| --- | --- |")
     for action in (action for action in command._actions if action.dest != "help"):
-        others = [own.option_strings[0] for group in apart if action in group for own in group if own is not action]
+        others = [
+            option.option_strings[0] for group in apart if action in group for option in group if option is not action
+        ]
         print(f"| `{_written(action)}` | {_sentence(action.help)}{''.join(f'; not with `{o}`' for o in others)} |")
     print()

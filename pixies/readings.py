@@ -132,7 +132,7 @@ class TableReading:
 
     @property
     def final(self) -> bool:
-        return all(own.final for own in self.tableaux)
+        return all(reading.final for reading in self.tableaux)
 
     def answer(self, question: Question, option: Option) -> TableReading:
         """As `Reading.answer`. The answer also settles what it can at the other seats."""
@@ -171,20 +171,22 @@ def annotated(
     """Outlines are green, amber where there is a question, and red on each reading's `wrong` spaces."""
     from vision.annotate import Overlay, side_by_side  # not at the top: a board file needs no OpenCV
 
-    flower_power = any(shows_flower_power(own.board) for own in readings) if flower_power is None else flower_power
+    flower_power = (
+        any(shows_flower_power(reading.board) for reading in readings) if flower_power is None else flower_power
+    )
     return side_by_side(
         (
-            own.photo,
+            reading.photo,
             Overlay(
-                own.board,
-                {space: found.corners_xy for space, found in own.spaces.items() if found.corners_xy is not None},
-                {question.space for question in own.questions},
-                score(own.board, round_number, flower_power).total,
-                own.final,
+                reading.board,
+                {space: found.corners_xy for space, found in reading.spaces.items() if found.corners_xy is not None},
+                {question.space for question in reading.questions},
+                score(reading.board, round_number, flower_power).total,
+                reading.final,
                 spaces,
             ),
         )
-        for own, spaces in zip(readings, wrong or [()] * len(readings), strict=True)
+        for reading, spaces in zip(readings, wrong or [()] * len(readings), strict=True)
     )
 
 

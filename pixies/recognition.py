@@ -88,21 +88,21 @@ def known_cards(folder: Path | None) -> tuple[Matcher, list[Notice]]:
     return matcher, [Notice("taught_card_unreadable", problem) for problem in problems]
 
 
-def look_at(photo: PhotoSource, models: Models, matcher: Matcher, only: str | None = None) -> Shot:
+def read_shot(photo: PhotoSource, models: Models, matcher: Matcher, only: str | None = None) -> Shot:
     """With `only`, it is a close-up of the card on that space."""
     with _reading():
-        from vision.pipeline import look, look_at_one_card
+        from vision.pipeline import read_one_card, read_photo
 
         networks = _networks(models)
-        return look_at_one_card(photo, networks, matcher, only) if only else look(photo, networks, matcher)
+        return read_one_card(photo, networks, matcher, only) if only else read_photo(photo, networks, matcher)
 
 
-def look_at_cards(photo: PhotoSource, models: Models) -> LaidOut:
+def read_laid_out_cards(photo: PhotoSource, models: Models) -> LaidOut:
     """For cards that lie side by side."""
     with _reading():
-        from vision.pipeline import look_at_laid_out
+        from vision.pipeline import read_laid_out
 
-        return look_at_laid_out(photo, _networks(models))[0]
+        return read_laid_out(photo, _networks(models))[0]
 
 
 def read_round(photos: Sequence[PhotoSource], models: Models, taught: bool, is_a_table: bool) -> Round:
@@ -111,7 +111,7 @@ def read_round(photos: Sequence[PhotoSource], models: Models, taught: bool, is_a
         from pixies.whole_table.round import Round
 
         matcher, problems = known_cards(home() if taught else None)
-        shots = [look_at(photo, models, matcher) for photo in photos]
+        shots = [read_shot(photo, models, matcher) for photo in photos]
         return Round.of(shots, problems) if is_a_table else Round.of_the_central(shots[0], problems)
 
 

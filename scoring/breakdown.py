@@ -143,7 +143,7 @@ def _line(board: Board, contributions: list[Contribution], part: str) -> Line:
     if part == "facedown":
         terms = [_times(len(items), FACEDOWN_POINTS)] * bool(items)
     details = [_detail(board, item) for item in items]
-    saved = sum(crosses_on(board, board.faceup[own.space]) for own in items if part == "crosses" and not own.points)
+    saved = sum(crosses_on(board, board.faceup[item.space]) for item in items if part == "crosses" and not item.points)
     remark = Plural("({n} cancelled by a Giant)", "({n} cancelled by a Giant)", n=saved) if saved else None
     return Line(part, shares.total(), details, frozenset(spaces), dict(shares), terms, remark)
 

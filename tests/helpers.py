@@ -85,4 +85,4 @@ def table_photo(seed=36):
     """A stand-in table of four, as a JPEG and its boards."""
     studio = make_studio(None, None, for_training=False, long_side=2800)
     scene = replace(studio, subject="table", habits=("fanned",), sleeves=("none",), sharp=True).scene(seed)
-    return scene.jpeg, [pixies.board_from_dict(own) for own in scene.label["tableaux"]]
+    return scene.jpeg, [pixies.board_from_dict(tableau) for tableau in scene.label["tableaux"]]

@@ -24,7 +24,7 @@ from vision.decode.weights import Weights
 from vision.decoded import Answers
 from vision.errors import NoTableauError
 from vision.networks import FORMAT, NAMES, WEIGHTS_FILE, Network, Networks
-from vision.pipeline import look
+from vision.pipeline import read_photo
 
 _NAMES = [field.name for field in fields(Weights)]
 _OF_CONTENTS = _NAMES[: _NAMES.index("stack_trust")]
@@ -98,7 +98,7 @@ def fit_weights(labelled: Sequence[tuple[Sighting, Board]], start: Weights) -> t
         return np.concatenate([_content_chances(*case, weights) for case in cases])
 
     def stacks(weights: Weights) -> Floats:
-        return np.array([_stacks_chance(own, weights) for own in claims])
+        return np.array([_stacks_chance(claimed, weights) for claimed in claims])
 
     weights = _fit(start, _OF_CONTENTS, contents)
     known = [(seen.with_weights(weights), label) for seen, label in cases]
@@ -108,7 +108,9 @@ def fit_weights(labelled: Sequence[tuple[Sighting, Board]], start: Weights) -> t
     ]
     weights = _fit(weights, _OF_STACKS, stacks)
     losses = {"contents_log_loss": contents(weights), "stacks_log_loss": stacks(weights)}
-    return weights, {k: round(-float(np.log(own + _LEAST_CHANCE).sum()) / len(cases), 4) for k, own in losses.items()}
+    return weights, {
+        k: round(-float(np.log(values + _LEAST_CHANCE).sum()) / len(cases), 4) for k, values in losses.items()
+    }
 
 
 def save_weights(weights: Weights, folder: Path) -> None:
@@ -122,8 +124,8 @@ def calibrate(folder: Path, labels: Sequence[Path], start: Weights) -> dict[str,
     networks, labelled = Networks(detector, aligner, reader, stack, spaces, start), []
     for label in tqdm(labels, desc="calibrating", disable=None):
         with suppress(NoTableauError):
-            sightings, own = look(label.with_suffix(".jpg"), networks).sightings, load_label(label)
-            boards = own.boards if own else []
+            sightings, read_label = read_photo(label.with_suffix(".jpg"), networks).sightings, load_label(label)
+            boards = read_label.boards if read_label else []
             pairs = pair_up(boards, [believe(sighting, Answers()).board for sighting in sightings])
             labelled += [(sightings[found], boards[n]) for n, found in pairs if n is not None and found is not None]
     weights, results = fit_weights(labelled, start)

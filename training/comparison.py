@@ -13,7 +13,7 @@ from pixies.whole_table.round import Round
 from vision.errors import PhotoError
 from vision.matcher import Matcher
 from vision.networks import Networks
-from vision.pipeline import look
+from vision.pipeline import read_photo
 
 Measures = Mapping[str, Measure]
 SHOWN = ("right_in_the_end", "total_right", "answers", "silently_wrong", "cards", "giants")
@@ -28,7 +28,7 @@ def measure(photos: Sequence[Path], networks: Networks, deck: Matcher, title: st
     for photo in tqdm(photos, desc=title, disable=None, leave=False):
         if label := load_label(photo):
             try:
-                shot = look(photo, networks, deck)
+                shot = read_photo(photo, networks, deck)
                 table = Round.of([shot]) if label.is_table else Round.of_the_central(shot)
             except PhotoError:
                 table = None
@@ -52,25 +52,27 @@ class Comparison:
         return not self.is_worse and _cost(self.after) < (1 - _WORTH_CHANGING) * _cost(self.before)
 
     def table(self) -> str:
-        def cell(name: str, own: Measure) -> str:
-            return f"{rate_text(name, own)} ({own.count} of {own.out_of})" if own.out_of else "-"
+        def cell(name: str, measure: Measure) -> str:
+            return f"{rate_text(name, measure)} ({measure.count} of {measure.out_of})" if measure.out_of else "-"
 
         rows = [(TITLES[name], cell(name, self.before[name]), cell(name, self.after[name])) for name in SHOWN]
         return "\n".join(f"{a:<42}{b:>22}{c:>22}" for a, b, c in [(self.title, "Before", "After"), *rows])
 
 
-def _cost(own: Measures) -> int:
-    wrong, wrong_at_first = (own[name].out_of - own[name].count for name in ("right_in_the_end", "total_right"))
-    return own["answers"].count + _WRONG_IN_THE_END * wrong + _WRONG_AT_FIRST * wrong_at_first
+def _cost(measures: Measures) -> int:
+    wrong, wrong_at_first = (
+        measures[name].out_of - measures[name].count for name in ("right_in_the_end", "total_right")
+    )
+    return measures["answers"].count + _WRONG_IN_THE_END * wrong + _WRONG_AT_FIRST * wrong_at_first
 
 
 def advice(photos: Comparison | None, scenes: Comparison, scenes_count: bool) -> tuple[bool, str]:
     """Whether to use the tuned models, and why. Scenes count only if they show the owner's numbered cards."""
-    judges = [own for own in (photos, scenes if scenes_count else None) if own]
+    judges = [pair for pair in (photos, scenes if scenes_count else None) if pair]
     if not judges:
         return False, "nothing here shows how it reads your numbered cards; add them to the deck, or label more photos"
-    if worse := [own for own in judges if own.is_worse]:
+    if worse := [judge for judge in judges if judge.is_worse]:
         return False, f"it does worse on the {worse[0].title.lower()}"
-    if better := [own for own in judges if own.is_better]:
+    if better := [judge for judge in judges if judge.is_better]:
         return True, f"it does better on the {better[0].title.lower()}" + ("" if photos else "; no photo was held out")
     return False, "it does no better than the shipped models"

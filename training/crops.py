@@ -42,7 +42,10 @@ def examples_of(rng: Rng, scenes: Iterable[tuple[LabelledScene, Iterable[str]]])
         for name in names:
             made.setdefault(name, []).extend(MAKERS[name](rng, scene))
     return {
-        name: (np.stack([own.crop for own in examples]), np.array([own.target for own in examples], np.float32))
+        name: (
+            np.stack([example.crop for example in examples]),
+            np.array([example.target for example in examples], np.float32),
+        )
         for name, examples in made.items()
         if examples
     }
@@ -96,7 +99,7 @@ def _draw_file(folder: Path, names: Sequence[str], seed: int, number: int, count
         except (cv2.error, np.linalg.LinAlgError) as error:  # a freak view must not end a long run
             say(f"A scene was left out: {error}")
     for name in names:
-        if parts := [own[name] for own in made if name in own]:
+        if parts := [crops[name] for crops in made if name in crops]:
             crops, targets = map(np.concatenate, zip(*parts, strict=True))
             keep(folder, f"{seed}-{number:04}", {name: (crops, targets)})
 

@@ -44,16 +44,16 @@ def finetune(
         raise PixiesError("That folder holds the shipped models; name another for the result.")
     work, shipped = out / ".finetune-work", Networks.load()
     _stage(1, "Reading the deck and the photos")
-    own = prepare(photos, work / "photos", shipped) if photos else OwnPhotos()
-    art, deck = gather_art(materials.art, own.deck, work / "art")
+    prepared = prepare(photos, work / "photos", shipped) if photos else OwnPhotos()
+    art, deck = gather_art(materials.art, prepared.deck, work / "art")
     materials = replace(materials, art=art)
-    if not (deck.pictures or own.tableaux):
+    if not (deck.pictures or prepared.tableaux):
         shutil.rmtree(work)
         raise PixiesError("There is nothing to learn from: no deck has been learnt, and no photo has a usable label.")
-    held_out = [*own.tableaux][1::_HELD_OUT][:_MOST_HELD_OUT]
-    to_learn = [label for photo, label in own.tableaux.items() if photo not in held_out]
+    held_out = [*prepared.tableaux][1::_HELD_OUT][:_MOST_HELD_OUT]
+    to_learn = [label for photo, label in prepared.tableaux.items() if photo not in held_out]
     say(f"Cards of the deck: {len(deck.pictures)}")
-    say(f"Photos to learn from: {len(to_learn + own.laid_out)}, and held out: {len(held_out)}")
+    say(f"Photos to learn from: {len(to_learn + prepared.laid_out)}, and held out: {len(held_out)}")
     has_numbered = len(deck.of(CARDS)) >= _MOST_OF_THE_DECK * len(CARDS)
     if not (has_numbered or held_out):
         say("With neither your numbered cards nor a photo to hold out, the result cannot be recommended.")
@@ -66,7 +66,7 @@ def finetune(
     _stage(3, f"Training for {steps} steps" if steps else f"Training for {minutes:g} minutes")
     length = f"--steps {steps}" if steps else f"--minutes {minutes:g}"
     how = {"command": f"python -m training.finetune PHOTOS OUT {length} --scenes {scene_count}"}
-    Tuning(materials, to_learn + own.laid_out).write_models(
+    Tuning(materials, to_learn + prepared.laid_out).write_models(
         work, out, Length(steps) if steps else Length(1, minutes), how
     )
 

@@ -66,8 +66,8 @@ def _reader(outputs: Floats, targets: Floats) -> dict[str, float]:
     logits = {"kind": outputs[:, HEADS["kind"]], "card": outputs @ DECK_MATRIX}
     logits["giant_colors"] = outputs[:, HEADS["giant_colors"]]
     truths = dict(zip(READER_TARGETS, targets.T, strict=True))
-    wrong = {name: (own.argmax(1) != truths[name])[truths[name] >= 0] for name, own in logits.items()}
-    return {f"{name}_wrong": own.mean() for name, own in wrong.items() if len(own)}
+    wrong = {name: (head.argmax(1) != truths[name])[truths[name] >= 0] for name, head in logits.items()}
+    return {f"{name}_wrong": is_wrong.mean() for name, is_wrong in wrong.items() if len(is_wrong)}
 
 
 def _yes_or_no(logits: Floats, truths: Floats) -> dict[str, float]:

@@ -22,7 +22,7 @@ from vision.arrays import Floats, overlap
 from vision.load import encode_jpeg
 from vision.networks import Networks
 from vision.perceive.cards import seeming_tops
-from vision.pipeline import look_at_laid_out
+from vision.pipeline import read_laid_out
 from vision.rectify import Photo
 
 #: A detected card of which so much lies in a labelled one's outline is that card.
@@ -40,7 +40,7 @@ class OwnPhotos:
 
 def prepare(folder: Path, work: Path, networks: Networks) -> OwnPhotos:
     """Writes a copy of each usable photo into `work`, and says why any other is not."""
-    own = OwnPhotos()
+    prepared = OwnPhotos()
     for index, photo in enumerate(tqdm(photos_in(folder), desc="Reading the photos", disable=None, leave=False)):
         copy = work / f"{index:05}.json"
         try:
@@ -48,13 +48,13 @@ def prepare(folder: Path, work: Path, networks: Networks) -> OwnPhotos:
                 raise PixiesError("It has no label beside it.")
             if label.boards:
                 _write_tableaux(photo, label, copy, networks)
-                own.tableaux[photo] = copy
+                prepared.tableaux[photo] = copy
             else:
-                own.deck.append(_write_laid_out(photo, label, copy, networks))
-                own.laid_out.append(copy)
+                prepared.deck.append(_write_laid_out(photo, label, copy, networks))
+                prepared.laid_out.append(copy)
         except PixiesError as error:
             warn(f"Skipped {photo}: {error}")
-    return own
+    return prepared
 
 
 def _write_tableaux(path: Path, label: Label, copy: Path, networks: Networks) -> None:
@@ -77,7 +77,7 @@ def _write_tableaux(path: Path, label: Label, copy: Path, networks: Networks) ->
 
 def _write_laid_out(path: Path, label: Label, copy: Path, networks: Networks) -> ShownCards:
     rows = checked_rows(label.rows)
-    laid, photo = look_at_laid_out(path, networks)
+    laid, photo = read_laid_out(path, networks)
     laid, names = labelled(laid, rows)
     cards = [_card(names.get(card, UNLABELLED), card.seen.corners_xy) for card in laid.cards]
     _write(copy, photo, {**board_to_dict(Board()), "cards": cards, "all_placed": len(cards) >= sum(map(len, rows))})

@@ -49,7 +49,9 @@ def _validation_scenes(args: argparse.Namespace, count: int) -> list[Path]:
     """The labels of so many of each kind. They are kept beside the crops."""
     folder = args.crops / "validation"
     studios = validation_studios(Materials.of(args))
-    return [path for n, own in enumerate(studios) for path in write_scenes(own, folder, _VALIDATION_SEED + n, count)]
+    return [
+        path for n, studio in enumerate(studios) for path in write_scenes(studio, folder, _VALIDATION_SEED + n, count)
+    ]
 
 
 def _held_out(args: argparse.Namespace, name: str) -> Examples:

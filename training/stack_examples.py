@@ -31,12 +31,16 @@ def stack_examples(rng: Rng, scene: LabelledScene) -> Iterator[Example]:
     }
     unprinted = (FOREIGN, FACEDOWN) if scene.label.get("plain_backs") else (FOREIGN,)
     for player in range(len(scene.boards)):
-        own = [card for card in tops if card.player == player and card.space and card.content not in unprinted]
-        if not any(card.content in CARDS for card in own):
+        players_cards = [
+            card for card in tops if card.player == player and card.space and card.content not in unprinted
+        ]
+        if not any(card.content in CARDS for card in players_cards):
             continue
-        views = [LENS.view(scene.photo, tops[card], _neighbors(rng, card, tops)) for card in own]
-        usual = usual_view(views, [tops[card] for card in own], [card.content not in CARDS for card in own])
-        for card, view in zip(own, views, strict=True):
+        views = [LENS.view(scene.photo, tops[card], _neighbors(rng, card, tops)) for card in players_cards]
+        usual = usual_view(
+            views, [tops[card] for card in players_cards], [card.content not in CARDS for card in players_cards]
+        )
+        for card, view in zip(players_cards, views, strict=True):
             shown = scene.share_showing_beneath(card)
             # A stack of which nothing shows would only teach the network to guess.
             if card.content in CARDS and (shown is None or shown > _NOTHING_SHOWS):
@@ -55,10 +59,10 @@ def _neighbors(rng: Rng, card: LabelledCard, tops: Mapping[LabelledCard, Floats]
 
 def _lower_cards_showing(scene: LabelledScene, top: LabelledCard, corners_xy: Floats) -> Floats:
     """2×H×W: where this card's lower card shows, and where others do."""
-    maps, own = np.zeros((*LENS_WINDOW.size_wh[::-1], 2), np.uint8), scene.card_beneath(top)
+    maps, lower = np.zeros((*LENS_WINDOW.size_wh[::-1], 2), np.uint8), scene.card_beneath(top)
     outlines = project(LENS_WINDOW.from_photo(corners_xy), np.array([card.corners_xy for card in scene.cards]))
     for index in np.flatnonzero(np.abs(outlines).max((1, 2)) < 2 * max(LENS_WINDOW.size_wh)):
         card = scene.cards[index]
-        color = (255 * (card is own), 255 * (card.lower and card is not own))
+        color = (255 * (card is lower), 255 * (card.lower and card is not lower))
         cv2.fillConvexPoly(maps, np.round(outlines[index] * 8).astype(np.int32), color, shift=3)
     return cv2.resize(LENS.squeezed(maps), (HINT_SIDE,) * 2, interpolation=cv2.INTER_AREA).transpose(2, 0, 1) / 255

@@ -84,4 +84,4 @@ TASKS = {
 
 
 def share_of(name: str, trained: Iterable[str]) -> float:
-    return TASKS[name].share / sum(TASKS[own].share for own in trained)
+    return TASKS[name].share / sum(TASKS[crops].share for crops in trained)

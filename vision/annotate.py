@@ -56,7 +56,7 @@ def side_by_side(overlays: Iterable[tuple[Pixels, Overlay]]) -> Image.Image:
             images[id(photo)] = Image.fromarray(photo)
         overlay.draw_on(images[id(photo)])
     height = max(image.height for image in images.values())
-    padded = [np.asarray(ImageOps.expand(own, (0, 0, 0, height - own.height))) for own in images.values()]
+    padded = [np.asarray(ImageOps.expand(image, (0, 0, 0, height - image.height))) for image in images.values()]
     return Image.fromarray(np.hstack(padded))
 
 

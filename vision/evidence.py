@@ -9,7 +9,7 @@ from scoring.cards import CARDS
 from vision.arrays import Box, Floats, share_in_frame
 
 #: What the reader can take a card for. A "plain" face is an opaque sleeve's back, or bare table.
-LOOKS = ("numbered", "back", "plain", "giant", "other")
+SEEN_AS = ("numbered", "back", "plain", "giant", "other")
 #: Evidence is stored, and more digits would say nothing.
 DIGITS = 2
 
@@ -46,13 +46,14 @@ class Likeness(NamedTuple):
 class SeenCard:
     """Something card-shaped, with 4×2 corners in the photo and the detector's logit.
 
-    The arrays are log-probabilities that follow `LOOKS`, `CARDS` and `GIANT_COLORS`; the last two
+    The arrays are log-probabilities that follow `SEEN_AS`, `CARDS` and `GIANT_COLORS`; the last two
     each assume their look. `symbols_hidden` is the chance of a thing or glare over its spirals, and over its crosses.
     `open_corners` says of each that no neighbour lies on it, though their outlines may overlap.
     """
 
     corners_xy: Floats
     detected: float
+    #: The kind of each `SEEN_AS`. Stored evidence has this field under this name.
     looks: Floats
     cards: Floats
     giant_colors: Floats
@@ -71,8 +72,8 @@ class SeenCard:
         """That it is that very card."""
         return self.chance_of("numbered") * float(np.exp(self.cards.max()))
 
-    def chance_of(self, *looks: str) -> float:
-        return float(np.exp(self.looks[[LOOKS.index(look) for look in looks]]).sum())
+    def chance_of(self, *kinds: str) -> float:
+        return float(np.exp(self.looks[[SEEN_AS.index(kind) for kind in kinds]]).sum())
 
 
 @dataclass(frozen=True, eq=False)

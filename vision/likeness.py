@@ -88,7 +88,7 @@ class View:
     @cached_property
     def coarse(self) -> Floats:
         size_wh = [side // _COARSE for side in LIKENESS_WINDOW.size_wh]
-        grey, seen = (cv2.resize(own, size_wh, interpolation=cv2.INTER_AREA) for own in (self.grey, self.seen))
+        grey, seen = (cv2.resize(plane, size_wh, interpolation=cv2.INTER_AREA) for plane in (self.grey, self.seen))
         return _evened(_detail(_blurred(grey, 0.6), seen, 2.5), 4)
 
     @cached_property
@@ -157,10 +157,10 @@ def placings(view: View, pictures: Sequence[View]) -> list[Placing]:
     vectors = patches.reshape(-1, sketches[0, 0, 0].size)
     scores = sketches.reshape(-1, vectors.shape[1]) @ vectors.T / (np.linalg.norm(vectors, axis=1) + 1e-9)
     found = []
-    for own in scores.reshape(len(pictures), 2, len(_TURNS), *patches.shape[:2]):
-        way, turn, row, column = np.unravel_index(own.argmax(), own.shape)
+    for fits in scores.reshape(len(pictures), 2, len(_TURNS), *patches.shape[:2]):
+        way, turn, row, column = np.unravel_index(fits.argmax(), fits.shape)
         shift_xy = (np.array([column, row]) - np.array(patches.shape[1::-1]) // 2) * _COARSE
-        found.append(Placing(float(own.max()), bool(way), float(_TURNS[turn]), shift_xy))
+        found.append(Placing(float(fits.max()), bool(way), float(_TURNS[turn]), shift_xy))
     return found
 
 
@@ -244,7 +244,9 @@ def _marks(detail: Floats) -> Floats:
 
 def _equally_sharp(first: Floats, second: Floats) -> tuple[Floats, Floats]:
     """Blurs the sharper one as far as that brings the two nearer."""
-    first_ways, second_ways = ([_blurred(own, sigma) for sigma in (0.5, 0.8, 1.2, 1.7)] for own in (first, second))
+    first_ways, second_ways = (
+        [_blurred(detail, sigma) for sigma in (0.5, 0.8, 1.2, 1.7)] for detail in (first, second)
+    )
     pairs = [(first, second), *((way, second) for way in first_ways), *((first, way) for way in second_ways)]
     return min(pairs, key=lambda pair: abs(_sharpness(pair[0]) - _sharpness(pair[1])))
 
@@ -258,7 +260,7 @@ def _lean(seen: Aligned, picture: View, rival: View, clarity: float) -> tuple[fl
     """Where the two differ: 1 if the view is like the picture and -1 if like its rival, and the error of that."""
     shared, difference, where, alike, error, faintness = _contrast(picture, rival)
     kernel = _focus(shared * seen.seen, seen.detail, alike)
-    shared, difference = (cv2.filter2D(own, -1, kernel) for own in (shared, difference))
+    shared, difference = (cv2.filter2D(part, -1, kernel) for part in (shared, difference))
     gain = _gain(seen.detail, shared, alike * seen.seen)
     left, difference = seen.detail - gain * shared, gain * difference
     where = where * seen.seen
@@ -281,7 +283,7 @@ def log_odds(seen: Aligned, picture: View, rival: View, clarity: float) -> float
 
 def _gain(detail: Floats, guide: Floats, weights: Floats) -> Floats:
     """Patch by patch, which absorbs glare and shadow."""
-    product, power = (_blurred(own * guide * weights, _GAIN_SCALE) for own in (detail, guide))
+    product, power = (_blurred(image * guide * weights, _GAIN_SCALE) for image in (detail, guide))
     firmness = 0.2 * power.mean() + 1e-9
     overall = max(float(product.sum() / (power.sum() + 1e-9)), 0)
     return np.asarray(np.maximum((product + firmness * overall) / (power + firmness), 1e-3))

@@ -16,8 +16,8 @@ from vision.networks import Networks
 from vision.perceive.cards import perceive
 from vision.perceive.laid_out import LaidOut, cut_out
 from vision.perceive.light import check_colors
-from vision.perceive.spaces import SpacesLook
-from vision.perceive.tableau import look_closer
+from vision.perceive.spaces import SpacesView
+from vision.perceive.tableau import inspect_cards
 from vision.rectify import Photo
 
 #: By chance, fewer cards than this lie as their numbers say.
@@ -35,7 +35,7 @@ class Shot:
     left_over: int
 
 
-def look(
+def read_photo(
     source: PhotoSource,
     networks: Networks,
     matcher: Matcher = Matcher(),
@@ -45,12 +45,12 @@ def look(
     sightings, left_over = find_sightings(evidence, networks.weights)
     check_colors(photo, [card.corners_xy for card in evidence.cards if card.chance_of("numbered", "giant") > 0.5])
     stage_done("grid")
-    sightings = each(lambda sighting: _seen_closer(photo, sighting, networks), sightings)
-    stage_done("look closer")
+    sightings = each(lambda sighting: _inspected(photo, sighting, networks), sightings)
+    stage_done("inspect")
     return Shot(photo, sightings, left_over)
 
 
-def look_at_one_card(source: PhotoSource, networks: Networks, matcher: Matcher, space: str) -> Shot:
+def read_one_card(source: PhotoSource, networks: Networks, matcher: Matcher, space: str) -> Shot:
     """A close-up of the card on a space. It may have been picked up, so it says nothing of a stack."""
     evidence, photo = perceive(source, networks, matcher, may_be_close=True)
     sighting = sighting_of_one_card(evidence, networks.weights, space)
@@ -58,7 +58,7 @@ def look_at_one_card(source: PhotoSource, networks: Networks, matcher: Matcher, 
     return Shot(photo, [sighting], 0)
 
 
-def look_at_laid_out(source: PhotoSource, networks: Networks) -> tuple[LaidOut, Photo]:
+def read_laid_out(source: PhotoSource, networks: Networks) -> tuple[LaidOut, Photo]:
     """For cards that lie side by side. Raises `PhotoError`."""
     evidence, photo = perceive(source, networks, may_be_close=True)
     if _is_in_play(evidence, networks):
@@ -84,8 +84,8 @@ def _is_in_play(evidence: Evidence, networks: Networks) -> bool:
     )
 
 
-def _seen_closer(photo: Photo, sighting: Sighting, networks: Networks) -> Sighting:
+def _inspected(photo: Photo, sighting: Sighting, networks: Networks) -> Sighting:
     grid_xy = sighting.in_the_photo(sighting.lattice.evenly_spaced)
-    spaces = SpacesLook(photo, grid_xy, networks.spaces, sighting.evidence.blanks)
-    evidence = look_closer(photo, sighting.evidence, sighting.own_cards, spaces, networks.stack)
+    spaces = SpacesView(photo, grid_xy, networks.spaces, sighting.evidence.blanks)
+    evidence = inspect_cards(photo, sighting.evidence, sighting.own_cards, spaces, networks.stack)
     return replace(sighting, evidence=evidence, spaces=spaces.spaces_at(sighting.middles_xy))

@@ -56,7 +56,9 @@ class Player:
             self.tap(self.page.locator(f"#confirm-{seat}"))
 
     def _marked(self) -> list[str]:
-        return [str(own.get_attribute("id")).removeprefix("marked-") for own in self.page.locator(".marked").all()]
+        return [
+            str(marked.get_attribute("id")).removeprefix("marked-") for marked in self.page.locator(".marked").all()
+        ]
 
     def _card(self, among: Locator, seat: str, space: str) -> Locator:
         return among.get_by_role("button", name=self.say.capitalized(card_name(self.boards[seat][space])), exact=True)

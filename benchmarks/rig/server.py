@@ -61,8 +61,8 @@ class Server:
         self.as_owner = "".join(re.findall(r"\?owner=\w+", self.log.read_text()))
 
     def _processes(self) -> list[psutil.Process]:
-        own = psutil.Process(self.process.pid)
-        return [own, *own.children(recursive=True)]
+        server = psutil.Process(self.process.pid)
+        return [server, *server.children(recursive=True)]
 
     def cpu_seconds(self) -> float:
         return sum(sum(process.cpu_times()[:2]) for process in self._processes())

@@ -16,7 +16,7 @@ from pixies.pictures.shown_cards import ShownCards
 from pixies.play.gallery import Gallery
 from pixies.play.journal import NOBODY
 from pixies.play.steps import Reach, to_undo
-from pixies.recognition import look_at_cards
+from pixies.recognition import read_laid_out_cards
 from pixies.service import my_deck
 from pixies.service.actions import only_deletes
 from pixies.service.scorekeeper import Scorekeeper
@@ -98,7 +98,7 @@ def _cards_in(path: Path) -> ShownCards:
     photo = photo_bytes(path)
     if is_a_stand_in(photo):
         raise PixiesError(NO_REAL_CARDS)
-    label, laid = load_label(path), look_at_cards(photo, None)
+    label, laid = load_label(path), read_laid_out_cards(photo, None)
     if label is None:
         return ShownCards.of(laid)
     try:

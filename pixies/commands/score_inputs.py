@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pixies.play.board_files import boards_of_a_table, written_from_dict
 from pixies.play.facts import Written
-from pixies.recognition import Models, known_cards, look_at
+from pixies.recognition import Models, known_cards, read_shot
 from pixies.storage.files import home
 from pixies.storage.inputs import head_of, is_board_file
 from scoring.board_file import ScoredAs, load_json, scored_as_from_dict
@@ -37,4 +37,4 @@ def read_input(name: str, models: Models) -> list[Given]:
     if is_board_file(name, head_of(Path(name))):
         return load_json(name, boards_in)
     matcher, problems = known_cards(home())
-    return [Given(name, look_at(name, models, matcher), ScoredAs(), problems)]
+    return [Given(name, read_shot(name, models, matcher), ScoredAs(), problems)]

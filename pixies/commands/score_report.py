@@ -100,7 +100,9 @@ class ScoredInput:
             return [*self.source.warnings, *check_tableau(self.board), *expansions]
         saved = [Notice(code, WARNINGS[code], spaces) for code, spaces in self.source.warnings.items()]
         return [
-            own for own in (*saved, *check_tableau(self.board), *expansions) if own.code not in self.source.dismissed
+            notice
+            for notice in (*saved, *check_tableau(self.board), *expansions)
+            if notice.code not in self.source.dismissed
         ]
 
     def to_dict(self) -> dict[str, Any]:

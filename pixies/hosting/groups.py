@@ -131,7 +131,7 @@ class Groups:
                 self._write(group, replace(access, phones=[*access.phones, phone], shut_out=still_out))
 
     def leave(self, group: str, phone: str) -> None:
-        self._change(group, phone, lambda was: replace(was, phones=[own for own in was.phones if own != phone]))
+        self._change(group, phone, lambda was: replace(was, phones=[other for other in was.phones if other != phone]))
 
     def rename(self, group: str, name: str, phone: str) -> None:
         self._change(group, phone, lambda was: replace(was, name=name))

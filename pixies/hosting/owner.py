@@ -39,7 +39,7 @@ def is_from_loopback(request: HTTPConnection) -> bool:
     return False
 
 
-def looks_local(request: HTTPConnection) -> bool:
+def seems_local(request: HTTPConnection) -> bool:
     """Checking the host's name stops another site from reaching a loopback server under a name of its own."""
     names_loopback = request.headers.get("host", "").split(":")[0] in LOOPBACK_NAMES
     return names_loopback and is_from_loopback(request) and not is_relayed(request)

@@ -99,7 +99,7 @@ class PrivateGate:
         guests, owners = _Key(request, "key", self._secret), _Key(request, "owner", owner.OWNERS_KEY)
         if _is_asked_by_another_site(request):
             return await self._refusal(request)(scope, receive, send)
-        is_local = owner.looks_local(request)
+        is_local = owner.seems_local(request)
         if guests.is_in_link:  # on this computer, a bare address may lead to the workbench
             return await guests.moved_to_a_cookie("view=home" * is_local)(scope, receive, send)
         has_key = is_local and (owners.is_in_link or _takes_a_ticket(request) or owners.is_kept)

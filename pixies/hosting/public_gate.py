@@ -50,7 +50,7 @@ class PublicGate:
                 headers.update(_HEADERS)
                 if admission.keyring and (is_page or (admission.has_opened and admission.keyring != sent)):
                     headers["set-cookie"] = self._set_cookie(name, admission.keyring)
-                for unused in (other for other, own in keyrings.items() if not own.groups):
+                for unused in (other for other, keyring in keyrings.items() if not keyring.groups):
                     headers.append("set-cookie", self._set_cookie(unused, None))
             await send(message)
 
@@ -58,8 +58,8 @@ class PublicGate:
 
     def _keyrings(self, request: HTTPConnection) -> dict[str, Keyring]:
         """By their cookies' names. The first counts: the oldest of those that have a group."""
-        own = (name for name in sorted(request.cookies) if re.fullmatch(f"{self._cookie}(-[0-9a-f]+)?", name))
-        found = {name: keyring for name in own if (keyring := Keyring.from_cookie(request.cookies[name]))}
+        ours = (name for name in sorted(request.cookies) if re.fullmatch(f"{self._cookie}(-[0-9a-f]+)?", name))
+        found = {name: keyring for name in ours if (keyring := Keyring.from_cookie(request.cookies[name]))}
         return dict(sorted(found.items(), key=lambda cookie: not cookie[1].groups))
 
     def _set_cookie(self, name: str, keyring: Keyring | None) -> str:

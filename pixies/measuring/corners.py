@@ -82,7 +82,9 @@ def _found(evidence: Evidence, label: Label, networks: Networks) -> dict[Place, 
                 cards, board = sightings[found].evidence.cards, tableaux[found].board
                 if any(label.boards[player][space] == board[space] for space in board.faceup):
                     seen = {space: cards[index] for space, index in tableaux[found].cards.items()}
-                    corners |= {(player, space): own.corners_xy for space, own in seen.items() if _is_sure(own)}
+                    corners |= {
+                        (player, space): seen_xy.corners_xy for space, seen_xy in seen.items() if _is_sure(seen_xy)
+                    }
     return corners
 
 

@@ -201,8 +201,8 @@ def mark_corners(home: Path, photo: Path, place: Place, corners_xy: Floats | Non
         raise PixiesError(f"{path.name} changed meanwhile, and was left as it is; mark that card again.")
     write_safely(path, with_corners(label, place, corners_xy))
     with label_progress.changing(home, photo.parent) as progress:
-        own = progress.photos[photo.name]
-        own.checked = fingerprint(path) if own.checked == label_seen else own.checked
+        saved = progress.photos[photo.name]
+        saved.checked = fingerprint(path) if saved.checked == label_seen else saved.checked
 
 
 def _set_aside(home: Path, label: Path) -> Path:

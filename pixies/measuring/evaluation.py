@@ -98,7 +98,7 @@ def judge(labels: Sequence[Board], table: Round | None, scored_as: ScoredAs) -> 
     """For each tableau that is labelled or read: its index in the round, and how it went."""
     first = [result for result, _ in table.derived] if table else []
     pairs = pair_up(labels, [result.board for result in first])
-    truths = {found: labels[own] for own, found in pairs if own is not None and found is not None}
+    truths = {found: labels[index] for index, found in pairs if index is not None and found is not None}
     asked, one_by_one = [], table
     while one_by_one and one_by_one.questions:
         asked.append(question := one_by_one.questions[0])
@@ -109,8 +109,8 @@ def judge(labels: Sequence[Board], table: Round | None, scored_as: ScoredAs) -> 
     def total(board: Board) -> int:
         return score(board, scored_as.round_number or 1, flower_power).total
 
-    def outcome(own: int | None, found: int | None) -> Outcome:
-        truth = Board() if own is None else labels[own]
+    def outcome(index: int | None, found: int | None) -> Outcome:
+        truth = Board() if index is None else labels[index]
         if found is None or last is None:
             return compare(truth, None)
         answered = [question for question in asked if question.tableau == found]
@@ -123,9 +123,9 @@ def judge(labels: Sequence[Board], table: Round | None, scored_as: ScoredAs) -> 
             answers=len(answered),
             twin_answers=sum(question.between_twins for question in answered),
         )
-        return replace(judged, refused=True, total_right=False, right_in_the_end=False) if own is None else judged
+        return replace(judged, refused=True, total_right=False, right_in_the_end=False) if index is None else judged
 
-    return [(found, outcome(own, found)) for own, found in pairs]
+    return [(found, outcome(index, found)) for index, found in pairs]
 
 
 def pair_up(labels: Sequence[Board], boards: Sequence[Board]) -> list[tuple[int | None, int | None]]:

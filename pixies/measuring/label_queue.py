@@ -46,28 +46,30 @@ class LabelQueue:
         photos = photos_in(folder)
         stems = Counter(photo.stem for photo in photos)
         for photo in photos:
-            own = progress.photos.get(photo.name)
+            saved = progress.photos.get(photo.name)
             if stems[photo.stem] > 1 and (clash := name_clash(photo)):
                 self._read.append(Queued(photo, "", PhotoProgress("", problem=clash)))
-            elif own and own.fingerprint == fingerprint(photo):
-                self._read.append(Queued(photo, fingerprint(label_path(photo)), own))
+            elif saved and saved.fingerprint == fingerprint(photo):
+                self._read.append(Queued(photo, fingerprint(label_path(photo)), saved))
             else:
                 self.unread.append(photo)
 
     @cached_property
     def photos(self) -> list[Queued]:
         """The most doubtful first, whether done or not, so that the order holds still."""
-        return sorted((own for own in self._read if not own.progress.problem), key=lambda own: -own.progress.doubt)
+        return sorted(
+            (entry for entry in self._read if not entry.progress.problem), key=lambda entry: -entry.progress.doubt
+        )
 
     @property
     def passed_over(self) -> list[Queued]:
-        return [own for own in self._read if own.progress.problem]
+        return [entry for entry in self._read if entry.progress.problem]
 
     def after(self, name: str | None) -> Queued | None:
         """The next one that is not done, going round to the start."""
-        start = next((index + 1 for index, own in enumerate(self.photos) if own.photo.name == name), 0)
-        waiting = (own for own in self.photos[start:] + self.photos[:start] if not own.is_done)
-        return next((own for own in waiting if own.photo.name != name), None)
+        start = next((index + 1 for index, entry in enumerate(self.photos) if entry.photo.name == name), 0)
+        waiting = (entry for entry in self.photos[start:] + self.photos[:start] if not entry.is_done)
+        return next((entry for entry in waiting if entry.photo.name != name), None)
 
 
 def leave_at(home: Path, folder: Path, name: str | None) -> None:
@@ -76,28 +78,30 @@ def leave_at(home: Path, folder: Path, name: str | None) -> None:
 
 
 def survey(home: Path, photo: Path, models: Path | None) -> None:
-    own, label = PhotoProgress(fingerprint(photo), _ALL_WRONG), None
+    found_out, label = PhotoProgress(fingerprint(photo), _ALL_WRONG), None
     with suppress(BoardError):  # opening the photo will say so
         label = load_label(photo)
     try:
         if label and not label.boards:
-            own.problem = _LAID_OUT
+            found_out.problem = _LAID_OUT
         elif tableaux := read_for_label(photo, label, models)[0]:
-            own.doubt = round(_doubt(tableaux, label), 3)
+            found_out.doubt = round(_doubt(tableaux, label), 3)
     except PhotoError as error:
-        own.problem = str(error)
+        found_out.problem = str(error)
     with label_progress.changing(home, photo.parent) as progress:
-        progress.photos[photo.name] = own
+        progress.photos[photo.name] = found_out
 
 
 def _doubt(tableaux: list[Photographed], label: Label | None) -> float:
     """Each question counts by its chance of a wrong answer. A warning, or a space that the label denies, counts one."""
-    read = [own.tableau for own in tableaux]
-    doubt = sum(len(own.warnings) + sum(1 - question.chances[0] for question in own.questions) for own in read)
+    read = [tableau.tableau for tableau in tableaux]
+    doubt = sum(
+        len(tableau.warnings) + sum(1 - question.chances[0] for question in tableau.questions) for tableau in read
+    )
     labelled = label.boards if label else []
-    for own, found in pair_up(labelled, [own.board for own in read]) if label else ():
-        if own is None or found is None:
+    for index, found in pair_up(labelled, [tableau.board for tableau in read]) if label else ():
+        if index is None or found is None:
             doubt += _ALL_WRONG
         else:
-            doubt += len(compare(labelled[own], read[found].board, read[found].questions).wrong)
+            doubt += len(compare(labelled[index], read[found].board, read[found].questions).wrong)
     return doubt

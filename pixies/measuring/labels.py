@@ -72,7 +72,7 @@ def label_bytes(boards: Sequence[Board], earlier: Label | None) -> bytes:
     if len(boards) == 1 and not earlier.is_table:
         value = board_to_dict(boards[0]) | value
     else:
-        extras = [_without_board(own) for own in earlier.value.get("tableaux", [{}])]
+        extras = [_without_board(tableau) for tableau in earlier.value.get("tableaux", [{}])]
         tableaux = [board_to_dict(board) | ({} if old is None else extras[old]) for old, board in pairs]
         value = {"format": FORMAT, "tableaux": tableaux} | value
     return json.dumps(value).encode() + b"\n"
@@ -80,7 +80,7 @@ def label_bytes(boards: Sequence[Board], earlier: Label | None) -> bytes:
 
 def _without_board(value: dict[str, Any]) -> dict[str, Any]:
     of_the_board = (*board_to_dict(Board()), "tableaux", "questions", "unseen")
-    return {key: own for key, own in value.items() if key not in of_the_board}
+    return {key: field for key, field in value.items() if key not in of_the_board}
 
 
 def _relabelled(card: Any, earlier: Label, players: dict[int, tuple[int, Board]]) -> Any:

@@ -34,7 +34,7 @@ class Run:
     def waiting(self) -> list[Path]:
         """Those not measured yet, or whose label has changed since. One that is gone counts no longer."""
         self.photos = [photo for photo in self.photos if photo.exists()]
-        done = {photo: own.label for photo, own in [*self.measured.items()]}
+        done = {photo: verdict.label for photo, verdict in [*self.measured.items()]}
         return [photo for photo in self.photos if done.get(photo) != fingerprint(label_path(photo))]
 
     def measure(self, photo: Path) -> None:

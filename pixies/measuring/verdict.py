@@ -62,12 +62,14 @@ class Verdict:
     @property
     def wrong(self) -> list[WrongSpace]:
         """In the order of the reading's tableaux."""
-        read = sorted((own for own in self.tableaux if own.index is not None), key=lambda own: own.index or 0)
-        return [space for own in read for space in own.outcome.wrong]
+        read = sorted(
+            (tableau for tableau in self.tableaux if tableau.index is not None), key=lambda tableau: tableau.index or 0
+        )
+        return [space for reading in read for space in reading.outcome.wrong]
 
     @property
     def right_in_the_end(self) -> bool:
-        return bool(self.tableaux) and all(own.outcome.right_in_the_end for own in self.tableaux)
+        return bool(self.tableaux) and all(tableau.outcome.right_in_the_end for tableau in self.tableaux)
 
     @property
     def is_failure(self) -> bool:
@@ -98,10 +100,10 @@ def evaluate(photo: Path, models: Models, taught: bool, pictured: bool) -> tuple
         problem = "It has no label, and was not refused." if readings else None
         verdict = Verdict(photo, [], problem, unreadable, unlabelled_refused=not readings)
     else:
-        boards, judged = [own.board for own in readings], list[Judged]()
+        boards, judged = [reading.board for reading in readings], list[Judged]()
         outcomes = [outcome for _, outcome in judge(label.boards, table, label.scored_as)]
-        for (own, found), outcome in zip(pair_up(label.boards, boards), outcomes, strict=True):
-            expected, read = None if own is None else label.boards[own], None if found is None else boards[found]
+        for (index, found), outcome in zip(pair_up(label.boards, boards), outcomes, strict=True):
+            expected, read = None if index is None else label.boards[index], None if found is None else boards[found]
             judged.append(Judged(expected, read, found, outcome, () if found is None else readings[found].questions))
             if found is not None:
                 wrong[found] = [space.space for space in outcome.wrong]
@@ -117,9 +119,9 @@ def evaluate(photo: Path, models: Models, taught: bool, pictured: bool) -> tuple
 
 def measures_of(verdicts: Sequence[Verdict]) -> dict[str, Measure]:
     return measures(
-        [own.outcome for verdict in verdicts for own in verdict.tableaux],
-        [own.unlabelled_refused for own in verdicts if own.unlabelled_refused is not None],
-        [own.players_right for own in verdicts if own.players_right is not None],
+        [tableau.outcome for verdict in verdicts for tableau in verdict.tableaux],
+        [verdict.unlabelled_refused for verdict in verdicts if verdict.unlabelled_refused is not None],
+        [verdict.players_right for verdict in verdicts if verdict.players_right is not None],
     )
 
 
@@ -130,13 +132,13 @@ def rate_text(name: str, measure: Measure) -> str:
 def confusions(verdicts: Sequence[Verdict]) -> Counter[tuple[str | bool, str | bool]]:
     """How often each content was read as another. A bool is a card's stack. Twins that were asked about are right."""
     confused: Counter[tuple[str | bool, str | bool]] = Counter()
-    for own in (own for verdict in verdicts for own in verdict.tableaux):
-        if own.expected is None or own.read is None:
+    for tableau in (tableau for verdict in verdicts for tableau in verdict.tableaux):
+        if tableau.expected is None or tableau.read is None:
             continue
-        for wrong in own.outcome.wrong:
-            expected, read = own.expected[wrong.space], own.read[wrong.space]
+        for wrong in tableau.outcome.wrong:
+            expected, read = tableau.expected[wrong.space], tableau.read[wrong.space]
             if expected != read and not (wrong.asked and twin_of(expected) == read):
                 confused[expected, read] += 1
             elif expected == read:
-                confused[wrong.space in own.expected.validated, wrong.space in own.read.validated] += 1
+                confused[wrong.space in tableau.expected.validated, wrong.space in tableau.read.validated] += 1
     return confused

@@ -22,7 +22,7 @@ from pixies.storage import news
 #: Under the 30 seconds after which some proxies give a request up.
 _HELD_SECONDS = 25
 #: How often the file is looked at, for the changes of another process.
-_LOOK_SECONDS = 2
+_POLL_SECONDS = 2
 
 
 async def wait_for_news(request: Request) -> Response:
@@ -34,7 +34,7 @@ async def wait_for_news(request: Request) -> Response:
         is_news = version != request.query_params.get("since")
         while not (is_news or stopping.is_set()) and loop.time() < until and not await request.is_disconnected():
             with suppress(TimeoutError):
-                await asyncio.wait_for(told.wait(), min(_LOOK_SECONDS, until - loop.time()))
+                await asyncio.wait_for(told.wait(), min(_POLL_SECONDS, until - loop.time()))
             if is_news := told.is_set() or _written(database) != written:
                 version = await run_in_threadpool(version_of, admission)
     return JSONResponse({"isNews": is_news, "version": version}, headers=NOT_STORED)
@@ -58,7 +58,7 @@ def letting_the_server_stop() -> Iterator[None]:
 
     stopping.clear()
     is_main = threading.current_thread() is threading.main_thread()
-    handlers = {own: signal.getsignal(own) for own in (signal.SIGINT, signal.SIGTERM) if is_main}
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM) if is_main}
     for number, earlier in handlers.items():
         signal.signal(number, partial(stop, earlier))
     try:

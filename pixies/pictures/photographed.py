@@ -45,7 +45,8 @@ class PhotographedTable:
     @classmethod
     def of(cls, shot: Shot, central: Photographed) -> "PhotographedTable":
         tableaux = [
-            central if own is central.sighting else Photographed.of(shot, own) for own in clockwise(shot.sightings)
+            central if sighting is central.sighting else Photographed.of(shot, sighting)
+            for sighting in clockwise(shot.sightings)
         ]
         overview = for_a_screen(shot.photo.pixels, central.sighting.evidence.white_level)
         return cls(secrets.token_hex(6), overview, shot.photo.size_wh, tableaux, shot.left_over)

@@ -8,7 +8,7 @@ from scoring.cards import CARDS, DECK, GIANTS
 from scoring.errors import BoardError
 from scoring.spaces import FACEDOWN
 from vision.attributes import GIANT_COLORS
-from vision.evidence import LOOKS
+from vision.evidence import SEEN_AS
 from vision.perceive.laid_out import LaidCard, LaidOut
 
 Rows = list[list[str]]
@@ -40,9 +40,9 @@ def labelled(laid: LaidOut, rows: Rows) -> tuple[LaidOut, dict[LaidCard, str]]:
     In a row of which a card was not found, none is named.
     """
     ways = [(way, _paired(way, rows)) for way in (laid, laid.upside_down())]
-    way, names = max(ways, key=lambda own: (len(own[1]), sum(_agreement(*pair) for pair in own[1].items())))
+    way, names = max(ways, key=lambda pairing: (len(pairing[1]), sum(_agreement(*pair) for pair in pairing[1].items())))
     if not names:
-        found, listed = ([len(row) for row in own] for own in (laid.rows, rows))
+        found, listed = ([len(row) for row in listed] for listed in (laid.rows, rows))
         raise BoardError(f"The label has rows of {listed} cards, and the photo shows rows of {found}.")
     for card, name in names.items():
         read = card.seen.read_as
@@ -53,13 +53,13 @@ def labelled(laid: LaidOut, rows: Rows) -> tuple[LaidOut, dict[LaidCard, str]]:
 
 def _paired(laid: LaidOut, rows: Rows) -> dict[LaidCard, str]:
     pairs = zip(laid.rows, rows, strict=True) if len(laid.rows) == len(rows) else ()
-    return {card: name for own, row in pairs if len(own) == len(row) for card, name in zip(own, row, strict=True)}
+    return {card: name for cards, row in pairs if len(cards) == len(row) for card, name in zip(cards, row, strict=True)}
 
 
 def _agreement(card: LaidCard, name: str) -> float:
     seen = card.seen
     if name in GIANTS:
-        own = seen.giant_colors[GIANT_COLORS.index(GIANTS[name].colors)]
+        log_chance = seen.giant_colors[GIANT_COLORS.index(GIANTS[name].colors)]
     else:
-        own = seen.cards[[*CARDS].index(name)] if name in CARDS else seen.looks[LOOKS.index("back")]
-    return max(float(own), -_MOST_AGAINST)
+        log_chance = seen.cards[[*CARDS].index(name)] if name in CARDS else seen.looks[SEEN_AS.index("back")]
+    return max(float(log_chance), -_MOST_AGAINST)

@@ -66,15 +66,15 @@ class ShownCards:
     @classmethod
     def of(cls, laid: LaidOut, label: Mapping[LaidCard, str] = {}) -> "ShownCards":
         """Raises `PhotoError` for cards of another game."""
-        looks = np.array([is_read(card.seen) or card.seen.chance_of("back") > 0.5 for card in laid.cards])
-        may_be_all = abs(len(looks) - len(GIANTS)) <= 1
-        if not label and looks.mean() < 0.5 and not _pass_for_giants(laid.cards, may_be_all):
+        is_no_giant = np.array([is_read(card.seen) or card.seen.chance_of("back") > 0.5 for card in laid.cards])
+        may_be_all = abs(len(is_no_giant) - len(GIANTS)) <= 1
+        if not label and is_no_giant.mean() < 0.5 and not _pass_for_giants(laid.cards, may_be_all):
             raise PhotoError(NO_CARDS)
         if sum(card.seen.chance_of("giant", "other") > 0.5 for card in laid.cards) > _MOST_WITHOUT_A_NUMBER:
             raise PhotoError(Text("This photo shows more cards without a number than Pixies has Giants."))
-        if not label and len(looks) > A_FEW and all(card.flaw == "too_small" for card in laid.cards):
+        if not label and len(is_no_giant) > A_FEW and all(card.flaw == "too_small" for card in laid.cards):
             raise PhotoError(Text("The cards are too small in this photo; go closer, or send it at full size."))
-        among_giants, cards, unread = looks.mean() < 0.5, dict[str, tuple[Pictured, bytes]](), 0
+        among_giants, cards, unread = is_no_giant.mean() < 0.5, dict[str, tuple[Pictured, bytes]](), 0
         source = digest(b"".join(card.face.tobytes() for card in laid.cards))
         places = {card: (y, x) for y, row in enumerate(laid.rows, 1) for x, card in enumerate(row, 1)}
         for card, place in places.items():

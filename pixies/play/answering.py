@@ -16,10 +16,12 @@ from vision.decoded import Option
 def answer(result: Result, space: str, option: Option) -> CardAnswer | StackAnswer:
     """What lies on a space, or with a bool whether its card is validated. Raises `BoardError` if nothing can."""
     if isinstance(option, bool):
-        is_asked = any(own.space == space for own in (*result.questions, *result.unseen))
+        is_asked = any(question.space == space for question in (*result.questions, *result.unseen))
         return StackAnswer({space: option}, corrects=not is_asked and option != (space in result.validated))
     Board({space: option})
-    is_asked = any(own.space == space for own in (*result.card_questions, *result.unseen) if own.kind == "card")
+    is_asked = any(
+        question.space == space for question in (*result.card_questions, *result.unseen) if question.kind == "card"
+    )
     corrects = not is_asked and option not in (result.board[space], twin_of(result.board[space]))
     if option not in GIANTS:
         return CardAnswer(space, option, corrects=corrects)

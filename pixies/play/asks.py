@@ -124,17 +124,17 @@ class Look(Ask):
     def unchecked(self) -> list[str]:
         """The doubtful ticks that no player gave. A right count does not vouch for them."""
         result = self.seat.result
-        doubted = (own.space for own in result.questions if own.kind == "validated")
+        doubted = (question.space for question in result.questions if question.kind == "validated")
         return [space for space in doubted if space in result.validated and space not in result.drafted_stacks]
 
     @property
     def message(self) -> str | None:
         """A fault of the photo explains a wrong count, and not the reverse."""
-        of_the_photo = [own.message for own in self.notices if own.code in PHOTO_WARNINGS]
+        of_the_photo = [notice.message for notice in self.notices if notice.code in PHOTO_WARNINGS]
         of_the_count = (
-            [own.message for own in self.check.notices if self.seat.player in own.spaces] if self.check else []
+            [notice.message for notice in self.check.notices if self.seat.player in notice.spaces] if self.check else []
         )
-        return next(iter([*of_the_photo, *of_the_count, *(own.message for own in self.notices)]), None)
+        return next(iter([*of_the_photo, *of_the_count, *(notice.message for notice in self.notices)]), None)
 
 
 @dataclass(frozen=True)
@@ -255,7 +255,7 @@ def _look(seat: Seat) -> list[Look]:
 
 
 def _urgency(look: Look) -> float:
-    return -max((own.worth for own in look.seat.result.questions if own.kind == "validated"), default=0)
+    return -max((question.worth for question in look.seat.result.questions if question.kind == "validated"), default=0)
 
 
 def _is_setting(notice: Notice) -> bool:
@@ -275,7 +275,7 @@ def _warnings_of(seat: Seat) -> list[Notice]:
 
 
 def _named(seats: Mapping[str, Seat], check: Check) -> list[Seat]:
-    return [seats[player] for player in dict.fromkeys(player for own in check.notices for player in own.spaces)]
+    return [seats[player] for player in dict.fromkeys(player for notice in check.notices for player in notice.spaces)]
 
 
 def _suspects(seats: Mapping[str, Seat], counts: Check, at: Seat | None) -> list[Seat]:
@@ -292,7 +292,7 @@ def _suspects(seats: Mapping[str, Seat], counts: Check, at: Seat | None) -> list
 def _misread(seats: Mapping[str, Seat], check: Check) -> Iterator[Misread]:
     notice = check.notices[0]
     places = [(seats[player], space) for player, spaces in notice.spaces.items() for space in spaces]
-    if any(own.space == space for seat, space in places for own in seat.result.card_questions):
+    if any(question.space == space for seat, space in places for question in seat.result.card_questions):
         return
     if notice.code == "same_card":
         yield Misread(places[0][0], check, [(seat, space, _next_likeliest(seat, space)) for seat, space in places])

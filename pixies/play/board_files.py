@@ -45,7 +45,7 @@ def with_questions(result: "Result") -> dict[str, Any]:
         "unseen": [question.to_dict() for question in result.unseen],
         "dismissed": sorted({*result.dismissed, *result.rules.dismissed}),
     }
-    said = board_with_undecided(result.board, result.undecided) | {key: own for key, own in more.items() if own}
+    said = board_with_undecided(result.board, result.undecided) | {key: items for key, items in more.items() if items}
     return said | ({"warnings": warnings} if warnings or result.provisional else {})
 
 
@@ -73,14 +73,18 @@ def written_from_dict(value: Any) -> Written:
     for key in ("questions", "unseen"):
         check_sizes(value.get(key), key)
     questions, unseen = _questions(value.get("questions"), _BAD_QUESTIONS), _questions(value.get("unseen"), _BAD_UNSEEN)
-    undecided = {*_if_sound(value.get("undecided"), str)} - {own.space for own in questions if own.kind == "card"}
+    undecided = {*_if_sound(value.get("undecided"), str)} - {
+        question.space for question in questions if question.kind == "card"
+    }
     questions += tuple(
         Question(space, "card", (giant.id, twin))
         for space, giant in board.giants.items()
         if space in undecided and (twin := twin_of(giant.id))
     )
     given = _if_sound(value.get("warnings"), _Warning)
-    warnings = {own.code: own.spaces for own in given if own.code in WARNINGS and {*own.spaces} <= {*SPACES}}
+    warnings = {
+        warning.code: warning.spaces for warning in given if warning.code in WARNINGS and {*warning.spaces} <= {*SPACES}
+    }
     dismissed = tuple(_if_sound(value.get("dismissed"), str))
     return Written(
         board.contents, tuple(sorted(board.validated)), questions, warnings, unseen=unseen, dismissed=dismissed
@@ -91,7 +95,7 @@ def _if_sound(value: Any, kind: type[_Item]) -> list[_Item]:
     """An earlier release ignored these keys, so a file may use them for something else."""
     with suppress(ValidationError, BoardError):
         check_sizes(value, "")
-        return [convert(own, kind) for own in convert(value, list)]
+        return [convert(item, kind) for item in convert(value, list)]
     return []
 
 

@@ -22,7 +22,7 @@ def with_cards_held(now: Tableau, before: Tableau, named_by_others: Container[st
     }
     others = {space: card for space, card in now.board.contents.items() if card not in held.values()}
     validated = [space for space in now.board.validated if (others | held).get(space) in CARDS]
-    questions = tuple(own for own in now.questions if own.kind != "card" or own.space not in held)
+    questions = tuple(question for question in now.questions if question.kind != "card" or question.space not in held)
     return replace(now, board=Board(others | held, validated), questions=questions) if held else now
 
 
@@ -35,7 +35,7 @@ def with_ticks_held(now: Tableau, before: Tableau, answered: Container[str]) -> 
         return now
     # A card that a player has just put there is still worth its question.
     held = [space for space in settled if space in before.board.faceup]
-    questions = tuple(own for own in now.questions if own.kind == "card" or own.space not in held)
+    questions = tuple(question for question in now.questions if question.kind == "card" or question.space not in held)
     board = Board(now.board.contents, now.board.validated ^ moved)
     return replace(now, board=board, questions=questions, alone=board, stack_count=None)
 

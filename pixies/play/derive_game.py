@@ -58,7 +58,7 @@ def _keys(journal: Journal, game: Game, said: Dismissed) -> Iterator[str]:
 def successors(journal: Journal, game: Game, tableaux: Iterable[str]) -> tuple[str, ...]:
     """What has taken the place of each, such as a closer photo or a typed score, or else that tableau itself."""
     entries = sorted(entry for seat in game.seats for entry in journal.standing(seat.id))
-    after = {own.fact.instead_of: own.fact.tableau for own in entries if isinstance(own.fact, Seated)}
+    after = {entry.fact.instead_of: entry.fact.tableau for entry in entries if isinstance(entry.fact, Seated)}
 
     def seated(tableau: str | None, left: dict[str | None, str]) -> str | None:
         return tableau if tableau is None or game.seat_of(tableau) else seated(left.pop(tableau, None), left)

@@ -57,7 +57,10 @@ class Check:
 
 def expansions_shown(boards: Collection[Board]) -> dict[str, bool]:
     """A first guess at a game's settings."""
-    return {"flower_power": any(map(shows_flower_power, boards)), "little_giants": any(own.giants for own in boards)}
+    return {
+        "flower_power": any(map(shows_flower_power, boards)),
+        "little_giants": any(board.giants for board in boards),
+    }
 
 
 def counts_key(round_number: int) -> str:
@@ -80,14 +83,14 @@ def _tableaux_twice(round_number: int, boards: Mapping[str, Board]) -> list[Chec
             message = Text("{players} were given the same cards.", players=listed(holders))
             notice = TableNotice("same_tableau", message, dict.fromkeys(holders, ()))
             checks.append(Check(f"{round_number}:same_card:{min(shared[holders[1]])}", round_number, [notice]))
-        left = {other: own for other, own in left.items() if other not in shared}
+        left = {other: theirs for other, theirs in left.items() if other not in shared}
     return checks
 
 
 def _shared_as_one_tableau(board: Board, other: Board) -> set[str]:
-    own, others = ({card.id for card in seen.faceup.values()} for seen in (board, other))
-    is_one = same_tableau(board, other) and (own == others or len(own & others) > _MAY_BE_MISREAD)
-    return own & others if is_one else set()
+    cards, others = ({card.id for card in seen.faceup.values()} for seen in (board, other))
+    is_one = same_tableau(board, other) and (cards == others or len(cards & others) > _MAY_BE_MISREAD)
+    return cards & others if is_one else set()
 
 
 class Game(Struct, frozen=True, dict=True):
@@ -107,7 +110,7 @@ class Game(Struct, frozen=True, dict=True):
     #: From the first time that it is final, it keeps the Giants that it was read with.
     was_final: bool = False
     #: By player. Like the seats, they are stored apart.
-    looks: dict[str, int] = {}
+    avatars: dict[str, int] = {}
 
     def round(self, number: int) -> dict[str, Seat]:
         seats = {seat.player: seat for seat in self.seats if seat.round_number == number}
@@ -193,7 +196,9 @@ class Game(Struct, frozen=True, dict=True):
     def is_in_doubt(self, seat: Seat) -> bool:
         """For a reason of its own, or because a check names it."""
         checks = (check for check in self.checks if check.round_number == seat.round_number)
-        return seat.result.provisional or any(seat.player in own.spaces for check in checks for own in check.notices)
+        return seat.result.provisional or any(
+            seat.player in notice.spaces for check in checks for notice in check.notices
+        )
 
     def dismissing(self, key: str) -> Dismissed:
         tableaux = tuple(seat.result.tableau for seat in self.seats if key.startswith(f"{seat.round_number}:"))

@@ -24,9 +24,9 @@ def records_broken(game: Game, earlier: Mapping[str, Bests]) -> Iterator[Text]:
         holders = [player for player in points if points[player] == most > to_beat]
         if holders:
             yield _of_all(kind, players=listed(holders), points=most, before=to_beat)
-        for player, own in points.items():
-            if player not in holders and own > before.get(player.casefold(), own):
-                yield _personal(kind, player=player, points=own, before=before[player.casefold()])
+        for player, scored in points.items():
+            if player not in holders and scored > before.get(player.casefold(), scored):
+                yield _personal(kind, player=player, points=scored, before=before[player.casefold()])
 
 
 def _of_all(kind: str, **fields: object) -> Text:

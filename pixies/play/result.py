@@ -129,15 +129,21 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
 
     def without_the_moot(self) -> "Result":
         twins = (question for question in self.questions if question.between_twins)
-        moot = tuple(own for own in twins if self.total_with(own.space, str(own.options[1])) == self.total)
-        return replace(self, questions=tuple(own for own in self.questions if own not in moot), moot=moot)
+        moot = tuple(
+            question for question in twins if self.total_with(question.space, str(question.options[1])) == self.total
+        )
+        return replace(
+            self, questions=tuple(question for question in self.questions if question not in moot), moot=moot
+        )
 
     @property
     def changed_by_the_others(self) -> list[str]:
         """The spaces that read otherwise without the other players' cards, and are not in question."""
         alone, board = Board(*self.alone) if self.alone else self.board, self.board
         differing = (s for s in SPACES if alone[s] != board[s] or s in alone.validated ^ board.validated)
-        return [space for space in differing if space not in [own.space for own in (*self.questions, *self.moot)]]
+        return [
+            space for space in differing if space not in [question.space for question in (*self.questions, *self.moot)]
+        ]
 
     @property
     def card_questions(self) -> list[Question]:

@@ -44,7 +44,7 @@ def as_they_sat(before: Mapping[str, Sitter], now: Sequence[Sitter]) -> list[str
     players = [*before]
     turned = (players[first:] + players[:first] for first in range(len(players)))
     return min(
-        turned, key=lambda order: sum(before[player].unlike(own) for player, own in zip(order, now, strict=True))
+        turned, key=lambda order: sum(before[player].unlike(sitter) for player, sitter in zip(order, now, strict=True))
     )
 
 
@@ -53,7 +53,7 @@ def _taken_alone(journal: Journal, game: Game, number: int, author: str) -> list
     at_a_table = {tableau for table in game.tables for tableau in table.tableaux}
     taken = {}
     for player, seat in game.round(number).items() if number in ROUNDS else ():
-        first = next((own for own in journal.standing(seat.result.tableau) if isinstance(own.fact, Photo)), None)
+        first = next((entry for entry in journal.standing(seat.result.tableau) if isinstance(entry.fact, Photo)), None)
         if first and first.is_by(author) and seat.result.tableau not in at_a_table:
             taken[first.number] = player
     return [taken[order] for order in sorted(taken)]

@@ -164,7 +164,7 @@ def clear_boards(keeper: Scorekeeper, seen: dict[str, Seen]) -> None:
     cleared = [seats.get(keeper.db, board) for board in seen]
     for seat in cleared:
         keeper.check_unchanged(seat, seen[seat.id])
-    keeper.record([(own.id, Seated(new_id(), own.result.tableau)) for own in cleared], max(seen.values(), default=0))
+    keeper.record([(seat.id, Seated(new_id(), seat.result.tableau)) for seat in cleared], max(seen.values(), default=0))
 
 
 @actions.add

@@ -74,7 +74,7 @@ def _edit(keeper: Scorekeeper, game: Game, typed: dict[str, str | None], added: 
         said += (opening := new_seats(keeper, game, [player], {}))
         said.append((game.id, Named(tuple(seat for seat, _ in opening), player)))
     if said and not keeper.journal.facts(game.id, Named):  # what the first Undo comes back to
-        keeper.note([(game.id, Named(own, player)) for player, own in own_seats.items()], author=NOBODY)
+        keeper.note([(game.id, Named(ids, player)) for player, ids in own_seats.items()], author=NOBODY)
     if said:
         keeper.record(said)
     return Reply({"game": game.id})

@@ -24,10 +24,10 @@ def propose_seats(keeper: Scorekeeper, table: TablePhoto, game: Game) -> Reply |
         or waiting_table(db, keeper.journal, game) != table
     ):
         return None
-    earlier = {own.id: own for own in tables.of_game(db, game.id)}
-    for seated in (own for own in game.tables[::-1] if own.table in earlier):
+    earlier = {photo.id: photo for photo in tables.of_game(db, game.id)}
+    for seated in (fact for fact in game.tables[::-1] if fact.table in earlier):
         places = zip(map(game.seat_of, seated.tableaux), _sitters(db, earlier[seated.table]), strict=True)
-        if (before := {seat.player: own for seat, own in places if seat}).keys() == free.keys():
+        if (before := {seat.player: sitter for seat, sitter in places if seat}).keys() == free.keys():
             order = [free[player] for player in as_they_sat(before, _sitters(db, table))]
             return seat_players(keeper, table, game, order, game.revisions, is_proposed=True)
     return None

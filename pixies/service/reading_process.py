@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from pixies.pictures.photographed import Photographed, PhotographedTable
-from pixies.recognition import known_cards, load_networks, look_at, look_at_cards
+from pixies.recognition import known_cards, load_networks, read_laid_out_cards, read_shot
 from pixies.service.worker import StoppingError, Worker, WorkerError
 from vision.errors import ModelError
 from vision.load import check_fits
@@ -85,18 +85,18 @@ def _load(models: Path | None) -> None:
 
 def _read_cards(job: Job, models: Path | None) -> LaidOut:
     check_fits(job.photo, job.max_memory)
-    return look_at_cards(job.photo, models)
+    return read_laid_out_cards(job.photo, models)
 
 
 def _read_one_card(job: Job, space: str, models: Path | None) -> Photographed:
-    shot = look_at(job.photo, models, known_cards(job.home)[0], only=space)
+    shot = read_shot(job.photo, models, known_cards(job.home)[0], only=space)
     return Photographed.of(shot, shot.sightings[0])
 
 
 def _read(job: Job, subject: Subject, models: Path | None) -> Read:
     check_fits(job.photo, job.max_memory)
     matcher, problems = known_cards(job.home)
-    shot = look_at(job.photo, models, matcher)
+    shot = read_shot(job.photo, models, matcher)
     is_table = subject == "table" or (subject == "either" and len(shot.sightings) > 1)
     central = Photographed.of(shot, shot.sightings[0])
     warnings = ["several_tableaux"] * (len(shot.sightings) > 1) + [problem.code for problem in problems[:1]]

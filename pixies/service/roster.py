@@ -20,7 +20,7 @@ def follow(db: Connection, journal: Journal, game_id: str) -> tuple[list[Seat], 
     ever = [entry.fact.seats for entry in journal.of(game_id) if isinstance(entry.fact, Named)]
     names = dict.fromkeys(ever) | {said.seats: said.name for said in journal.facts(game_id, Named)}
     before = {seat.id: seat for seat in seats.of_game(db, game_id)}
-    for seat_id, name in ((seat_id, name) for own, name in names.items() for seat_id in own):
+    for seat_id, name in ((seat_id, name) for seat_ids, name in names.items() for seat_id in seat_ids):
         if name is None:
             deleted.add(db, seat_id, for_a_while=False)
         else:
@@ -31,5 +31,5 @@ def follow(db: Connection, journal: Journal, game_id: str) -> tuple[list[Seat], 
     moved = [(before | after)[seat_id] for seat_id in before.keys() ^ after.keys()]
     taken = [seat for seat in moved if seat.id in after and seats.concerned(db, [seat.result.tableau]) != [seat]]
     return [seat for seat in moved if seat.result.contents or seat in taken], [
-        (own.id, Seated(new_id())) for own in taken
+        (seat.id, Seated(new_id())) for seat in taken
     ]

@@ -48,8 +48,10 @@ def correct_example(keeper: Scorekeeper, name: str, boards: Sequence[Board]) -> 
 @actions.add
 def delete_example(keeper: Scorekeeper, board: str | None = None, name: str | None = None) -> Reply:
     """A board's, or one by its name."""
-    own = [photos.example(keeper.db, photo) for photo in seats.get(keeper.db, board).result.photos] if board else []
-    for known in filter(None, own or {name} & {*names(keeper.home)}):
+    of_the_board = (
+        [photos.example(keeper.db, photo) for photo in seats.get(keeper.db, board).result.photos] if board else []
+    )
+    for known in filter(None, of_the_board or {name} & {*names(keeper.home)}):
         photos.set_example(keeper.db, photo_of(known), None)
         examples.withdraw(keeper.db, known)
     return Reply({"board": board} if board else None, Text("The example was deleted."))

@@ -121,8 +121,10 @@ class Scorekeeper:
     def delete_pictures(self, game: Game, spared: Iterable[str | None] = ()) -> None:
         """Those that only an Undo could show again, once the game is over."""
         if game.is_final:
-            shown = {own.table for own in map(game.table_of, ROUNDS) if own}
-            seated = {own.table for own in self.journal.facts(game.id, TableSeated)}  # another may be on its way there
+            shown = {fact.table for fact in map(game.table_of, ROUNDS) if fact}
+            seated = {
+                fact.table for fact in self.journal.facts(game.id, TableSeated)
+            }  # another may be on its way there
             for table in tables.of_game(self.db, game.id)[1:]:  # the newest may have been taken back
                 if table.id in seated - shown and not {*spared} & {*table.photo_ids}:
                     tables.delete(self.db, table.id)

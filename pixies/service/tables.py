@@ -32,7 +32,7 @@ def has_been_seated(journal: Journal, table: TablePhoto, game: Game) -> bool:
 def waiting_table(db: Connection, journal: Journal, game: Game) -> TablePhoto | None:
     """The oldest that was never seated, as several can come at once after an outage, or the newest if taken back."""
     newest_first = tables.of_game(db, game.id)
-    unused = [table for table in newest_first if table.id not in [own.table for own in game.tables]]
+    unused = [table for table in newest_first if table.id not in [fact.table for fact in game.tables]]
     for table in unused[::-1]:
         if table.round == NEXT_ROUND and not has_been_seated(journal, table, game):
             return table
@@ -73,7 +73,7 @@ def seat_players(
     said: Statements = [
         (tableau, Photo(photo))
         for seat, tableau, photo in zip(seated, tableaux, table.photo_ids, strict=False)
-        if seat and photo not in [own.id for own in journal.facts(tableau, Photo)]
+        if seat and photo not in [fact.id for fact in journal.facts(tableau, Photo)]
     ]
     earlier = _seatings(journal, table, game)
     along = _scored_since(journal, game, table, number, latest)
@@ -110,7 +110,7 @@ def _scored_since(
     journal: Journal, game: Game, table: TablePhoto, number: int | None, in_the_photo: Sequence[str]
 ) -> dict[str, str]:
     """Where the round changes, what was scored since for players whom the photo lacks goes along, to these seats."""
-    was = next((own.round_number for own in game.tables if own.table == table.id), None)
+    was = next((fact.round_number for fact in game.tables if fact.table == table.id), None)
     if not (was and number) or was == number:
         return {}
     since, free = _seatings(journal, table, game)[0][0], {seat.player: seat.id for seat in game.unscored(number)}

@@ -126,7 +126,7 @@ def _do_again(keeper: Scorekeeper, undone: Undo, undone_at: int) -> None:
 def _step(keeper: Scorekeeper, step: int) -> list[Entry]:
     """Without the seats of a player who has been removed since."""
     said = entries.of_step(keeper.db, step)
-    return [own for own in said if not (keeper.journal.opens(own) or deleted.holds(keeper.db, own.subject))]
+    return [entry for entry in said if not (keeper.journal.opens(entry) or deleted.holds(keeper.db, entry.subject))]
 
 
 def _marked(mark: Undo | Redo, said: Statements) -> Statements:

@@ -17,7 +17,7 @@ from scoring.errors import PixiesError
 from scoring.text import Text
 
 _Result = TypeVar("_Result")
-_LOOK_SECONDS, _CLOSING_SECONDS = 0.25, 5
+_POLL_SECONDS, _CLOSING_SECONDS = 0.25, 5
 #: Set once the server has been told to stop.
 stopping = threading.Event()
 
@@ -73,7 +73,7 @@ class Worker:
 
     def _result(self, work: Callable[[], _Result], deadline: float) -> _Result:
         future: Future[_Result] | None = None
-        while not (future and wait([future], _LOOK_SECONDS).done):
+        while not (future and wait([future], _POLL_SECONDS).done):
             if stopping.is_set():
                 raise StoppingError
             if time.monotonic() > deadline:

@@ -78,7 +78,7 @@ def _exports(folder: DataFolder) -> dict[str, bytes]:
 
 def add_even_if_damaged(archive: ZipFile, folder: DataFolder, prefix: str = "") -> list[str]:
     """Gives what is wrong with a folder that could only be copied as it is, and what was left out."""
-    problems = [f"Left out, as it could not be restored: {folder.path / own}" for own in strays_in(folder.path)]
+    problems = [f"Left out, as it could not be restored: {folder.path / stray}" for stray in strays_in(folder.path)]
     try:
         add_folder(archive, folder, prefix)
     except (DamageError, NewerError) as error:

@@ -3,7 +3,7 @@
 import time
 from sqlite3 import Connection
 
-from pixies.storage import looks, unreachable
+from pixies.storage import avatars, unreachable
 
 #: A game or a single board is really gone after this. A removed player's seats stay for as long as their game.
 UNDO_SECONDS = 300
@@ -32,5 +32,5 @@ def for_good(db: Connection, subjects: list[str]) -> None:
     for table in ("games", "seats"):
         db.executemany(f"DELETE FROM {table} WHERE id = ? AND id IN {IDS}", [(subject,) for subject in subjects])
     unreachable.delete_rows(db)
-    looks.forget(db, [key for (key,) in db.execute("SELECT key FROM looks")])
+    avatars.forget(db, [key for (key,) in db.execute("SELECT key FROM looks")])
     db.execute("DELETE FROM deleted WHERE id NOT IN (SELECT id FROM games UNION SELECT id FROM seats)")

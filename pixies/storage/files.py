@@ -63,7 +63,7 @@ def delete_file(path: Path) -> None:
 
 def make_private_folder(path: Path) -> None:
     """With its parents. `Path.mkdir` would leave those open to every account."""
-    for folder in reversed([own for own in (path, *path.parents) if not own.is_dir()]):
+    for folder in reversed([folder for folder in (path, *path.parents) if not folder.is_dir()]):
         folder.mkdir(0o700, exist_ok=True)
 
 

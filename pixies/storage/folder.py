@@ -43,11 +43,11 @@ class DataFolder:
                 yield db
                 if adds:
                     self._spare_room.keep_for(self.database.path, size_of(db))
-                own, seconds_left = files_due.folders_waiting(db, earlier), deleted.lately(db).values()
+                waiting, seconds_left = files_due.folders_waiting(db, earlier), deleted.lately(db).values()
             self.set_timer_for_deleting(seconds_left)
             if not adds:
                 clear_leftovers(self.path)
-            self.write_files_due(own)
+            self.write_files_due(waiting)
 
     def _keep_room(self) -> None:
         try:

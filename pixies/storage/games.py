@@ -7,7 +7,7 @@ from msgspec import DecodeError, json
 from msgspec.structs import replace
 
 from pixies.play.game import Game
-from pixies.storage import deleted, history, looks, seats
+from pixies.storage import avatars, deleted, history, seats
 from pixies.storage.files import GoneError
 
 _STANDING = f"(SELECT rowid, * FROM games WHERE id NOT IN {deleted.IDS})"
@@ -18,7 +18,7 @@ def find(db: Connection, game_id: str | None) -> Game | None:
     if not row:
         return None
     game = json.decode(row["game"], type=Game)
-    return replace(game, seats=tuple(seats.of_game(db, game.id)), looks=looks.of(db, game.players))
+    return replace(game, seats=tuple(seats.of_game(db, game.id)), avatars=avatars.of(db, game.players))
 
 
 def get(db: Connection, game_id: str | None) -> Game:
@@ -68,7 +68,7 @@ def players_of(db: Connection, game_id: str) -> tuple[str, ...]:
 
 
 def _json(game: Game) -> str:
-    return json.encode(replace(game, seats=(), looks={})).decode()
+    return json.encode(replace(game, seats=(), avatars={})).decode()
 
 
 def was_final(db: Connection, game_id: str) -> bool:

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from pixies.play.game import Game
 from pixies.play.records import Bests
-from pixies.storage import looks
+from pixies.storage import avatars
 from pixies.storage.deleted import IDS
 
 
@@ -59,9 +59,9 @@ def record(db: Connection, game_id: str, game: Game | None) -> None:
             FROM results WHERE key = :key GROUP BY key""",
             {"key": key},
         )
-    if game:  # a deleted game keeps its looks for as long as it can be had back
-        looks.forget(db, keys)
-        looks.give(db, game.players)
+    if game:  # a deleted game keeps its avatars for as long as it can be had back
+        avatars.forget(db, keys)
+        avatars.give(db, game.players)
 
 
 def bests_before(db: Connection, game_id: str) -> dict[str, Bests]:

@@ -2,8 +2,8 @@
 
 VERSION = 8
 
-#: Each person's colour and picture, for as long as they have a game.
-LOOKS = "CREATE TABLE looks (key TEXT PRIMARY KEY, look INTEGER NOT NULL)"
+#: Each person's avatar, for as long as they have a game.
+AVATARS = "CREATE TABLE looks (key TEXT PRIMARY KEY, look INTEGER NOT NULL)"
 #: The games and seats that an Undo can still bring back, and since when if that lapses.
 DELETED = "CREATE TABLE deleted (id TEXT PRIMARY KEY, at REAL)"
 
@@ -52,7 +52,7 @@ CREATE INDEX results_of_a_player ON results (key);
 CREATE TABLE players (
     key TEXT PRIMARY KEY, name TEXT NOT NULL, latest INTEGER NOT NULL,
     games INTEGER NOT NULL, wins INTEGER NOT NULL, average REAL, best INTEGER);
-{LOOKS};
+{AVATARS};
 {DELETED};
 
 -- Files to write once the change is committed. One with no content is to be deleted.

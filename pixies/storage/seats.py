@@ -70,7 +70,9 @@ def save(db: Connection, seat: Seat) -> None:
         (seat.id, seat.game_id, json.encode(seat).decode(), result.tableau, result.photo, result.total is not None),
     )
     db.execute("DELETE FROM relied_on WHERE seat_id = ?", (seat.id,))
-    offered = GIANTS.keys() & {option for own in (*result.card_questions, *result.moot) for option in own.options}
+    offered = GIANTS.keys() & {
+        option for question in (*result.card_questions, *result.moot) for option in question.options
+    }
     db.executemany("INSERT INTO relied_on VALUES (?, ?)", [(seat.id, key) for key in (*result.relies_on, *offered)])
 
 

@@ -33,14 +33,14 @@ class TablePhoto(Struct, frozen=True):
 def add(db: Connection, table: PhotographedTable, teaches: bool, game_id: str | None, round_number: int) -> None:
     layout = {
         "size_wh": table.size_wh,
-        "photo_ids": [own.id for own in table.tableaux],
-        "outlines": [own.outline for own in table.tableaux],
+        "photo_ids": [photo.id for photo in table.tableaux],
+        "outlines": [photo.outline for photo in table.tableaux],
         "left_over": table.left_over,
     }
     values = (table.id, game_id, round_number, json.encode(layout).decode(), table.jpeg)
     db.execute("INSERT INTO tables VALUES (?, ?, ?, NULL, ?, ?)", values)
-    for own in table.tableaux:
-        photos.add(db, own, teaches, table.id)
+    for photo in table.tableaux:
+        photos.add(db, photo, teaches, table.id)
 
 
 def get(db: Connection, table_id: str) -> TablePhoto:

@@ -102,8 +102,8 @@ class Archive:
     def unpack(self, target: DataFolder, prefix: str = "") -> None:
         """Into a new folder, whose database is of today's version."""
         max_bytes = self._max_bytes
-        within = {path.removeprefix(prefix): own for path, own in self._entries.items() if path.startswith(prefix)}
-        entries = {path: own for path, own in within.items() if path == DATABASE or files_due.is_own(path)}
+        within = {path.removeprefix(prefix): entry for path, entry in self._entries.items() if path.startswith(prefix)}
+        entries = {path: entry for path, entry in within.items() if path == DATABASE or files_due.is_own(path)}
         self._check_size(sum(max(_BLOCK_BYTES, entry.file_size) for entry in entries.values()))
         with scratch_folder() as scratch:
             given = DataFolder(scratch)

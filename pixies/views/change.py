@@ -72,7 +72,12 @@ class Change(msgspec.Struct, frozen=True):
 def _arguments_of(action: Callable[..., Any]) -> type[msgspec.Struct]:
     _, *given = inspect.signature(action).parameters.values()
     fields = [
-        (own.name, own.annotation, msgspec.NODEFAULT if own.default is own.empty else own.default) for own in given
+        (
+            parameter.name,
+            parameter.annotation,
+            msgspec.NODEFAULT if parameter.default is parameter.empty else parameter.default,
+        )
+        for parameter in given
     ]
     return msgspec.defstruct(action.__name__, fields, forbid_unknown_fields=True)
 

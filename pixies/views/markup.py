@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from pixies.play import looks
+from pixies.play import avatars
 from pixies.play.game import EXPANSION_REMEDIES
 from pixies.views.shell import FOREST
 from pixies.views.viewer import Viewer
@@ -74,8 +74,8 @@ def _environment(say: Translator, base: str, packages: tuple[str, ...]) -> Envir
         space_name=names.space_name,
         short_effect=names.short_effect,
         describe_effect=names.describe_effect,
-        color_of=looks.color_of,
-        picture_of=looks.picture_of,
+        color_of=avatars.color_of,
+        picture_of=avatars.picture_of,
     )
     environment.globals.update(
         _=Text,

@@ -92,14 +92,14 @@ def test_a_reading_made_as_before_still_works_and_one_from_a_photo_can_be_pickle
 
 
 def test_a_table_is_answered_most_useful_first_and_keeps_its_order(table):
-    labels = [next(own for own in table_photo()[1] if own.faceup == read.board.faceup) for read in table.tableaux]
+    labels = [next(label for label in table_photo()[1] if label.faceup == read.board.faceup) for read in table.tableaux]
     assert table.questions
     assert [question.worth for question in table.questions] == sorted((q.worth for q in table.questions), reverse=True)
     assert all(question in table.tableaux[question.tableau].questions for question in table.questions)
-    assert [own.board for own in answered(table, *labels).tableaux] == labels
+    assert [reading.board for reading in answered(table, *labels).tableaux] == labels
     question = table.questions[0]
-    own = table.tableaux[question.tableau].answer(question, question.options[1])
-    assert own.board == table.answer(question, question.options[1]).tableaux[question.tableau].board
+    reading = table.tableaux[question.tableau].answer(question, question.options[1])
+    assert reading.board == table.answer(question, question.options[1]).tableaux[question.tableau].board
     with pytest.raises(BoardError):
         table.answer(replace(question, tableau=-1), question.options[0])
 
@@ -107,7 +107,7 @@ def test_a_table_is_answered_most_useful_first_and_keeps_its_order(table):
 @pytest.mark.parametrize("space", ["4", "5", "top2"])
 def test_a_card_under_a_mug_is_asked_about_and_the_total_is_right_in_the_end(reading, space):
     covered = recognize(with_a_mug(reading, space))
-    (question,) = (own for own in covered.questions if (own.space, own.kind) == (space, "card"))
+    (question,) = (asked for asked in covered.questions if (asked.space, asked.kind) == (space, "card"))
     assert question.text.endswith("Something covers this space.")
     assert answered(covered, LABEL).board == LABEL
 
@@ -175,7 +175,7 @@ def test_confirming_settles_the_stacks_and_the_unseen_and_leaves_the_cards(readi
     assert confirmed.questions == tuple(question for question in reading.questions if question.kind == "card") != ()
     assert answered(confirmed, LABEL).final
     everyone = table.confirm()
-    assert [own.board for own in everyone.tableaux] == [own.board for own in table.tableaux]
+    assert [reading.board for reading in everyone.tableaux] == [reading.board for reading in table.tableaux]
     assert (everyone.unseen, {question.kind for question in everyone.questions} - {"card"}) == ((), set())
     assert table.tableaux[1].confirm().board == table.tableaux[1].board
 

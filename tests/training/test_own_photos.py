@@ -31,8 +31,10 @@ def test_a_labelled_table_teaches_every_players_cards(tmp_path):
     (tmp_path / "a.json").write_text(json.dumps({"format": 1, "tableaux": [*map(board_to_dict, boards)]}))
     scene, examples = prepared(tmp_path)
     placed = {(card.player, card.space): card.content for card in scene.cards if card.space}
-    assert placed == {(n, space): content for n, own in enumerate(boards) for space, content in own.contents.items()}
-    assert examples["stack"][1][:, 0].sum() == sum(len(own.validated) for own in boards)
+    assert placed == {
+        (n, space): content for n, cards in enumerate(boards) for space, content in cards.contents.items()
+    }
+    assert examples["stack"][1][:, 0].sum() == sum(len(cards.validated) for cards in boards)
 
 
 def test_a_photo_with_no_tableau_teaches_the_detector_once_every_card_has_corners(tmp_path, capsys):

@@ -119,7 +119,7 @@ def test_real_cards_are_found_by_their_edges_and_faces_are_printed_into_them(pla
     assert corner_error(playing_cards, real.photos[0].exact) < 0.01
     assert all(patch.max() < 140 for patch in real.bare_patches)
     scenes = [Reprinter(StandInDeck(), real).scene([seed]) for seed in range(6)]
-    for scene in (LabelledScene(own.label, own.jpeg) for own in scenes):
+    for scene in (LabelledScene(scene.label, scene.jpeg) for scene in scenes):
         assert {card.space for card in scene.cards if card.lower} == scene.boards[0].validated
     assert any(board_from_dict(scene.label).validated for scene in scenes)
     with pytest.raises(PixiesError, match="too few photos"):

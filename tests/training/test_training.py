@@ -40,7 +40,7 @@ LABELS = sorted(STAND_INS.glob("*.json"))
 
 @cache
 def examples(name):
-    return examples_of(np.random.default_rng(0), [(LabelledScene.load(own), [name]) for own in LABELS[:8]])[name]
+    return examples_of(np.random.default_rng(0), [(LabelledScene.load(label), [name]) for label in LABELS[:8]])[name]
 
 
 def as_levels(crops):
@@ -96,7 +96,9 @@ def test_a_few_steps_lower_the_loss(name, tmp_path):
 
 def test_a_stopped_run_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
     def run(batches):
-        sample = Mock(side_effect=[*[tuple(own[:8] for own in examples("aligner"))] * batches, KeyboardInterrupt])
+        sample = Mock(
+            side_effect=[*[tuple(example[:8] for example in examples("aligner"))] * batches, KeyboardInterrupt]
+        )
         crops = MagicMock(sample=sample)
         return fit(TASKS["aligner"], TASKS["aligner"].build(), crops, tmp_path / "aligner.pt", Length(5), 1e-3)
 

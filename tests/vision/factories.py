@@ -14,7 +14,7 @@ from vision.attributes import GIANT_COLORS
 from vision.decode.seats import find_sightings
 from vision.decode.tableaux import decode
 from vision.decoded import Answers
-from vision.evidence import LOOKS, Beneath, Evidence, Likeness, SeenCard, SeenSpace
+from vision.evidence import SEEN_AS, Beneath, Evidence, Likeness, SeenCard, SeenSpace
 from vision.rectify import CARD_HEIGHT
 
 SIZE_WH = (1600, 1600)
@@ -36,17 +36,17 @@ def _logs(chances, names):
     return np.log([chances.get(name, 1e-9) for name in names])
 
 
-def seen(content, at, view=FROM_ABOVE, rival=None, looks=None, beneath=SINGLE, lessons=(), detected=2.5, **more):
+def seen(content, at, view=FROM_ABOVE, rival=None, kinds=None, beneath=SINGLE, lessons=(), detected=2.5, **more):
     """`content` may also be "plain" or "other". `at` is a space, or a row and column. The `rival` card gets 30%."""
     row, column = POSITION.get(at, at)
     corners = project(view, rectangle(1, CARD_HEIGHT, (column * 1.2, row * 1.55)))
-    look = "numbered" if content in CARDS else "giant" if content in GIANTS else content.replace("facedown", "back")
+    kind = "numbered" if content in CARDS else "giant" if content in GIANTS else content.replace("facedown", "back")
     colors = {GIANTS[content].colors: 1} if content in GIANTS else {}
     cards = _logs({content: 0.7, rival: 0.3}, CARDS)
     beneath = beneath if content in CARDS else None
-    looks, colors = _logs(looks or {look: 1}, LOOKS), _logs(colors, GIANT_COLORS)
+    kinds, colors = _logs(kinds or {kind: 1}, SEEN_AS), _logs(colors, GIANT_COLORS)
     return SeenCard(
-        corners, detected, looks, cards, colors, tuple(Likeness(giant, giant, 0) for giant in lessons), beneath, **more
+        corners, detected, kinds, cards, colors, tuple(Likeness(giant, giant, 0) for giant in lessons), beneath, **more
     )
 
 
@@ -61,16 +61,16 @@ def evidence(cards, view=FROM_ABOVE, size_wh=SIZE_WH):
 
 
 def sighted(cards, view=FROM_ABOVE, spaces=()):
-    """`spaces` replaces what a flawless look at each space would see."""
+    """`spaces` replaces what a flawless kind at each space would see."""
     sighting = find_sightings(*evidence(cards, view))[0][0]
     nearest = np.abs(sighting.geometry.centers[:, None] - sighting.lattice.places).min(0)
-    looks = {
+    seen_spaces = {
         space: SeenSpace(1 if space.isdigit() else -3)
         if beyond > 0.9
         else SeenSpace(np.interp(off, (0.4, 0.75), (8, -8)))
         for space, off, beyond in zip(SPACES, nearest, sighting.hidden, strict=True)
     }
-    return replace(sighting, spaces=tuple((looks | dict(spaces)).values()))
+    return replace(sighting, spaces=tuple((seen_spaces | dict(spaces)).values()))
 
 
 def decoded(cards, view=FROM_ABOVE, contents=(), validated=(), spaces=()):

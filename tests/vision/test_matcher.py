@@ -53,7 +53,7 @@ def test_accuracy_with_the_deck_shown(cli, name, boards, first_total, answers):
     for deck, photos in zip(IMAGE_SETS[name].decks, IMAGE_SETS[name].folders, strict=True):
         assert cli("deck", "--forget", deck).status == 0
         reports.append(json.loads(cli("eval", photos, "--taught", "--json").out)["measures"])
-    found = [sum(own[key]["count"] for own in reports) for key in ("right_in_the_end", "total_right", "answers")]
+    found = [sum(report[key]["count"] for report in reports) for key in ("right_in_the_end", "total_right", "answers")]
     assert (found[0], found[1] >= first_total, found[2] <= answers) == (boards, True, True)
     assert_no_worse_than_recorded(name, *reports)
 
@@ -126,7 +126,9 @@ def test_a_missing_giant_is_not_taken_for_one_of_another_colour():
 def test_the_decks_own_pictures_settle_a_numbered_card_that_the_reader_doubts():
     evidence, photo = perceive(laid_out((("red-5-x1", "blue-4"),)), load_networks(None))
     card = next(card for card in evidence.cards if [*CARDS][card.cards.argmax()] == "red-5-x1")
-    doubted = replace(card, cards=log_softmax(np.array([{"red-5": 0, "red-5-x1": -1}.get(own, -30) for own in CARDS])))
+    doubted = replace(
+        card, cards=log_softmax(np.array([{"red-5": 0, "red-5-x1": -1}.get(card, -30) for card in CARDS]))
+    )
     assert np.exp(recognised(photo, doubted, [], DECK).cards[[*CARDS].index("red-5-x1")]) > 0.99
 
 

@@ -65,16 +65,16 @@ def lay_out_table(rng: Rng, boards: Sequence[Board], habits: Sequence[Habit], ri
     """Each tableau faces its player, as near to the draw pile and the others as there is room."""
     cards = pile(rng, Placed(FACEDOWN, rng.normal(0, 0.3, 2), rng.uniform(0, np.pi)))
     for player, (board, habit) in enumerate(zip(boards, habits, strict=True)):
-        own, seat = _tableau(rng, board, habit, False, rim), 2 * np.pi * player / len(boards) + rng.normal(0, 0.1)
+        tableau, seat = _tableau(rng, board, habit, False, rim), 2 * np.pi * player / len(boards) + rng.normal(0, 0.1)
         angle = pick(rng, [seat, np.round(seat / (np.pi / 2)) * np.pi / 2]) + rng.normal(0, 0.08)
-        centers = (np.array([card.center_xy for card in own]) - (0.9, 1.2)) @ rotation(angle)
+        centers = (np.array([card.center_xy for card in tableau]) - (0.9, 1.2)) @ rotation(angle)
         taken, clearance = np.array([card.center_xy for card in cards]), rng.uniform(1.55, 2.6)
         centers += 3 * rotation(seat)[1]
         while np.linalg.norm(centers[:, None] - taken, axis=2).min() < clearance:
             centers += 0.2 * rotation(seat)[1]
         cards += [
             replace(card, center_xy=center, angle=card.angle + angle, player=player)
-            for card, center in zip(own, centers, strict=True)
+            for card, center in zip(tableau, centers, strict=True)
         ]
     return cards
 

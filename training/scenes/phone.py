@@ -56,7 +56,7 @@ def processed(rng: Rng, image: Pixels, card_width: float) -> Pixels:
     if rng.random() < 0.2:
         red, green, blue = cv2.split(image)
         move = cv2.getRotationMatrix2D(rng.uniform(0, size_wh).tolist(), 0, 1 + rng.normal(0, 0.0012))
-        red, blue = (cv2.warpAffine(own, move, size_wh, borderMode=cv2.BORDER_REPLICATE) for own in (red, blue))
+        red, blue = (cv2.warpAffine(channel, move, size_wh, borderMode=cv2.BORDER_REPLICATE) for channel in (red, blue))
         image = cv2.merge([red, green, blue])
     if rng.random() < 0.25:
         around = cv2.blur(cv2.resize(image, (48, 48)).max(2), (between(rng, 3, 9),) * 2) + 30.0

@@ -70,8 +70,8 @@ def with_subject(rng: Rng, scenery: Pixels, subject: Pixels) -> Pixels:
         shade = cv2.cvtColor(subject, cv2.COLOR_RGB2GRAY).astype(np.float32)
         shade = (shade / shade.mean()) ** rng.uniform(0.4, 1.2) * rng.uniform(0.7, 1.15)
         dyed = cv2.multiply(cv2.blur(scenery, (61, 61)), cv2.merge([shade] * 3), dtype=cv2.CV_8U)
-        own = rng.uniform(0, 0.4)
-        scenery = cv2.addWeighted(dyed, 1 - own, subject, own, 0)
+        share = rng.uniform(0, 0.4)
+        scenery = cv2.addWeighted(dyed, 1 - share, subject, share, 0)
     y, x = np.indices((26, 19), np.float32)
     distance = np.hypot((x - rng.normal(9, 1)) / rng.uniform(3, 8), (y - rng.normal(14, 2)) / rng.uniform(4, 10))
     inside = (1 - distance + 0.2 * smooth_noise(rng, (19, 26), (5, 6))) * rng.uniform(1.5, 12) + 0.5

@@ -138,7 +138,7 @@ class Studio:
         if label.get("careless") in PLAYMATS:
             cloth = None if label["careless"] == "plain-playmat" else self.tables.surface(rng)
             places_xy = paint_playmat(rng, image, view, homes_xy, cloth)
-            label["printed_places"] = {space: own.round(1).tolist() for space, own in places_xy.items()}
+            label["printed_places"] = {space: place_xy.round(1).tolist() for space, place_xy in places_xy.items()}
         bare = image.copy()
         add_clutter(rng, image, card_width)
         clutter = cv2.cvtColor(cv2.absdiff(image, bare), cv2.COLOR_RGB2GRAY)

@@ -104,7 +104,9 @@ class Reprinter:
         shade = _own_shadow(blank) if is_copy else np.ones_like(alpha)
         layers = np.dstack([printed * alpha[..., None], 1 - (1 - alpha) * shade]).astype(np.float32)
         reach_xy = project(_WINDOW.to_photo(corners_xy), rectangle(*_WINDOW.size_wh) + np.divide(_WINDOW.size_wh, 2))
-        low, high = (own.clip(0, image.shape[1::-1]).astype(int) for own in (reach_xy.min(0), reach_xy.max(0)))
+        low, high = (
+            corner_xy.clip(0, image.shape[1::-1]).astype(int) for corner_xy in (reach_xy.min(0), reach_xy.max(0))
+        )
         warped = cv2.warpPerspective(layers, _WINDOW.to_photo(corners_xy - low), (high - low).tolist())
         region = image[low[1] : high[1], low[0] : high[0]]
         region[:] = (region * (1 - warped[..., 3:]) + warped[..., :3] + 0.5).clip(0, 255)

@@ -76,8 +76,8 @@ def weigh_contents(
     chances[:, _EMPTY] += 1 - belongs
     lies_on = odds * free / (1 + (odds * free).sum(0))
     return [
-        Contents(_each_giant_once(chances[own]), lies_on[:, own], wanted[:, own].sum(1))
-        for own in np.split(np.arange(len(chances)), len(lattices))
+        Contents(_each_giant_once(chances[spaces]), lies_on[:, spaces], wanted[:, spaces].sum(1))
+        for spaces in np.split(np.arange(len(chances)), len(lattices))
     ]
 
 

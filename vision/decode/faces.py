@@ -36,8 +36,10 @@ def _alike_but_for(*hidden: str) -> Floats:
     """Cards × cards. A symbol that shows is there, so the other card has more of them, or a special one."""
 
     described = [attributes_of(card) for card in CARDS.values()]
-    heads, values = [*described[0]], np.array([[*own.values()] for own in described])
-    is_count = np.array([[isinstance(VALUES[head][n], int) for head, n in own.items()] for own in described])
+    heads, values = [*described[0]], np.array([[*attributes.values()] for attributes in described])
+    is_count = np.array(
+        [[isinstance(VALUES[head][n], int) for head, n in attributes.items()] for attributes in described]
+    )
     has_more = np.where(is_count == is_count[:, None], values > values[:, None], values > 0)
     return np.asarray(((values[:, None] == values) | (has_more & np.isin(heads, hidden))).all(2) - np.eye(len(CARDS)))
 
@@ -61,12 +63,12 @@ class Faces:
 
 
 def weigh_faces(geometry: Geometry, weights: Weights) -> Faces:
-    looks = weights.look_trust * geometry.looks
+    kinds = weights.look_trust * geometry.kinds
     shaped = weights.detector_trust * geometry.detected + weights.misshapen * 10 * geometry.shape_errors
     shaped += weights.covered * geometry.covered + weights.lesson * geometry.likeness.any(1)
-    logits = looks + shaped[:, None]
+    logits = kinds + shaped[:, None]
     logits += (weights.numbered, weights.back, weights.plain_back, weights.giant, weights.unknown_face)
-    no_card = np.logaddexp(np.logaddexp(looks[:, 2], looks[:, 4]), weights.no_card_at_all)  # bare table looks plain too
+    no_card = np.logaddexp(np.logaddexp(kinds[:, 2], kinds[:, 4]), weights.no_card_at_all)  # bare table looks plain too
     numbered, back, plain, giant, unknown, nothing = softmax(np.column_stack([logits, no_card])).T[..., None]
 
     card_trust = weights.card_trust * np.where(geometry.hidden_symbols.any(1) & geometry.is_overlapped, _OVERLAPPED, 1)
@@ -77,7 +79,7 @@ def weigh_faces(geometry: Geometry, weights: Weights) -> Faces:
     guess = softmax(_GUESSING * geometry.cards)
     guess /= guess @ _NUMBERS @ _NUMBERS.T
     misread = np.exp(weights.misread) * (1 - nothing)
-    reads_numbered, _, reads_plain = np.exp(geometry.looks[:, :3]).T[..., None]
+    reads_numbered, _, reads_plain = np.exp(geometry.kinds[:, :3]).T[..., None]
     # A stray would show its space's number only one time in nine. But a face that seems to have none shows none.
     as_cards = numbered * (9 * reads_numbered * cards + (1 - reads_numbered) * guess)
     as_cards += np.exp(weights.unknown_is_numbered) * (unknown + giant) * guess

@@ -7,7 +7,7 @@ import numpy as np
 from scoring.cards import CARDS, GIANTS
 from vision.arrays import Floats, homography_between, overlap, overlaps, project, rectangle, sigmoid
 from vision.attributes import GIANT_COLORS
-from vision.evidence import LOOKS, Evidence, SeenCard
+from vision.evidence import SEEN_AS, Evidence, SeenCard
 from vision.plane import headings, shape_errors
 from vision.rectify import CARD_XY
 
@@ -37,7 +37,7 @@ class Geometry:
     #: Whether the spirals, and the crosses, may be hidden.
     hidden_symbols: Floats
     detected: Floats
-    looks: Floats
+    kinds: Floats
     cards: Floats
     giant_colors: Floats
     likeness: Floats
@@ -48,10 +48,10 @@ class Geometry:
         outlines_xy = np.array([card.corners_xy for card in cards]).reshape(-1, 4, 2)
         on_table, shares = project(evidence.plane, outlines_xy), overlaps(outlines_xy)
         detected = np.array([card.detected for card in cards])
-        looks = np.array([card.looks for card in cards]).reshape(-1, len(LOOKS))
-        on_top = np.exp(looks[:, LOOKS.index("numbered")]) * sigmoid(detected)
+        kinds = np.array([card.looks for card in cards]).reshape(-1, len(SEEN_AS))
+        on_top = np.exp(kinds[:, SEEN_AS.index("numbered")]) * sigmoid(detected)
         under = shares * np.interp(shares, _SHINGLED, (0, 1)) * on_top * (on_top > on_top[:, None])
-        solid = np.exp(looks[:, LOOKS.index("other")]) < sigmoid(detected)
+        solid = np.exp(kinds[:, SEEN_AS.index("other")]) < sigmoid(detected)
         hidden = [
             _hidden_symbols(card, outlines_xy[(row > 0) & solid], evidence)
             for card, row in zip(cards, shares, strict=True)
@@ -65,7 +65,7 @@ class Geometry:
             is_overlapped=((shares > 0) & solid).any(1),
             hidden_symbols=np.array(hidden).reshape(-1, 2),
             detected=detected,
-            looks=looks,
+            kinds=kinds,
             cards=np.array([card.cards for card in cards]).reshape(-1, len(CARDS)),
             giant_colors=np.array([card.giant_colors for card in cards]).reshape(-1, len(GIANT_COLORS)),
             likeness=np.array([_likeness(card) for card in cards]).reshape(-1, len(GIANTS)),

@@ -70,13 +70,14 @@ def most_useful_first(questions: Sequence[Sequence[Question]]) -> list[tuple[Que
     Each card exists once, so one between two cards settles any other between the same two.
     """
     between: dict[Collection[object], float] = {}
-    for question in (question for own in questions for question in own):
+    for question in (question for at_a_seat in questions for question in at_a_seat):
         if len(pair := frozenset(question.options)) == 2 and pair <= DECK.keys():
             between[pair] = between.get(pair, 0) + question.worth
     weighed = [
-        [replace(q, worth=round(between.get(frozenset(q.options), q.worth), 6)) for q in own] for own in questions
+        [replace(q, worth=round(between.get(frozenset(q.options), q.worth), 6)) for q in at_a_seat]
+        for at_a_seat in questions
     ]
-    return [tuple(sorted(own, key=lambda question: -question.worth)) for own in weighed]
+    return [tuple(sorted(at_a_seat, key=lambda question: -question.worth)) for at_a_seat in weighed]
 
 
 def _with(board: Board, space: str, content: str) -> Board:

@@ -35,7 +35,7 @@ def joined(sighting: Sighting, other: Sighting) -> Sighting:
 
 def agreed_contents(chances: Sequence[Floats], hidden: Sequence[Floats]) -> Floats:
     """From each photo's chances of spaces × contents, and the share of each space that it does not show."""
-    odds = np.array([own / own.max(1, keepdims=True) for own in chances])
+    odds = np.array([of_a_photo / of_a_photo.max(1, keepdims=True) for of_a_photo in chances])
     possible = odds[0] > 0
     odds[1:] = np.maximum(odds[1:], _MOVED)
     giants, empty = odds[:, _GIANTS], odds[:, _GIANTS, -1:]  # the last content is empty
@@ -55,6 +55,6 @@ def is_cut_off(sighting: Sighting, card: SeenCard, beneath: Beneath) -> bool:
 
 
 def agreed_beneath(seen: Sequence[Beneath]) -> Beneath:
-    most, least = max(seen, key=lambda own: own.logit), min(own.logit for own in seen)
+    most, least = max(seen, key=lambda beneath: beneath.logit), min(beneath.logit for beneath in seen)
     against = max(least, _AGAINST_THE_PLAIN) if most.logit > _PLAIN else least
     return replace(most, logit=max(most.logit, 0) + min(against, 0))

@@ -42,12 +42,12 @@ def find_sightings(evidence: Evidence, weights: Weights) -> tuple[list[Sighting]
         raise NoTableauError(_THE_GIANTS if giants >= PLAINLY_THE_GIANTS else _NO_TABLEAU)
     weighed = weigh_contents(geometry, faces, lattices, weights, [Answers()] * len(lattices))
     sightings = []
-    for lattice, own in zip(lattices, weighed, strict=True):
+    for lattice, contents in zip(lattices, weighed, strict=True):
         near = np.flatnonzero((np.abs(geometry.centers[:, None] - lattice.places) < _REACH).any(1))
-        rivals = sum((other.wanted for other in weighed if other is not own), np.zeros(len(evidence.cards)))
+        rivals = sum((other.wanted for other in weighed if other is not contents), np.zeros(len(evidence.cards)))
         part = replace(evidence, cards=tuple(evidence.cards[index] for index in near))
         sightings.append(Sighting(part, weights, lattice, 1 / (1 + rivals[near])))
-    taken = np.sum([own.lies_on.sum(1) for own in weighed], 0)
+    taken = np.sum([contents.lies_on.sum(1) for contents in weighed], 0)
     return sightings, int(((faces.numbers.sum(1) > 0.5) & (taken < 0.5)).sum())
 
 
@@ -60,7 +60,7 @@ def sighting_of_one_card(evidence: Evidence, weights: Weights, space: str) -> Si
     if central is None or faces.contents[central] @ ALLOWED[index] < 0.5:
         raise NoTableauError(Text("This photo shows no card that can lie there; take that card whole, from above."))
     lattice = Lattice.around_one_card(index, geometry.centers[central], geometry.headings[central])
-    spaces = tuple(SeenSpace(0, thing=float(own != space)) for own in SPACES)
+    spaces = tuple(SeenSpace(0, thing=float(other != space)) for other in SPACES)
     return Sighting(replace(evidence, cards=(evidence.cards[central],)), weights, lattice, np.ones(1), spaces)
 
 

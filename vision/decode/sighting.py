@@ -139,7 +139,7 @@ class Sighting:
     def weigh(self, answers: Answers, leaning: Floats | float = 1) -> Contents:
         """What this one photo says of the contents."""
         weights, beyond = self.weights, self._hidden_by[:, -1] * IS_FOR_A_GIANT
-        looks = np.ones((len(SPACES), len(CONTENTS)))
+        by_the_space = np.ones((len(SPACES), len(CONTENTS)))
         # A card that lies there explains the look whether or not it belongs to the space.
         inside = np.abs(self.geometry.centers[:, None] - self.lattice.places) < _ON_THE_SPACE
         unexplained = 1 - (inside * self.faces.is_card[:, None]).max(0)
@@ -150,12 +150,12 @@ class Sighting:
         has_a_spare_card = (inside * self.faces.numbers.max(1, keepdims=True)).max(
             0
         ) * IS_FOR_A_GIANT > _PLAINLY_NUMBERED
-        looks[:, -1] = np.exp(_SPARE_CARD * has_a_spare_card - trust * logits)
+        by_the_space[:, -1] = np.exp(_SPARE_CARD * has_a_spare_card - trust * logits)
         undetected = np.interp(self.hidden, _HARD_TO_DETECT, (weights.undetected, weights.hidden_card))
         undetected += weights.giant_beyond_frame * beyond
         # A thing can pass for a plain sleeve back or a Giant, though not for a numbered card.
         is_a_thing = (inside * self._hidden_by[:, 0]).max(1) * (1 - self.faces.numbers.sum(1))
         unclaimed = self.unclaimed * np.exp(_PASSES_FOR_A_CARD * is_a_thing)
         return weigh_contents(
-            self.geometry, self.faces, [self.lattice], weights, [answers], unclaimed, looks * leaning, undetected
+            self.geometry, self.faces, [self.lattice], weights, [answers], unclaimed, by_the_space * leaning, undetected
         )[0]

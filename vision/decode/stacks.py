@@ -50,12 +50,12 @@ class Claims:
         spaces, geometry = tuple(board.faceup), sighting.geometry
         seen, rows = [beneath.get(space, _NOT_SEEN) for space in spaces], [cards.get(space, 0) for space in spaces]
         headings = geometry.headings[rows]
-        lower = geometry.centers[rows] + np.array([complex(*own.offset_xy) for own in seen]) * headings
+        lower = geometry.centers[rows] + np.array([complex(*lower_card.offset_xy) for lower_card in seen]) * headings
         between = (lower - lower[:, None]) * headings.conj()
         apart = np.hypot(between.real, between.imag / CARD_HEIGHT)
         placed = np.array([space in cards and space in beneath for space in spaces], bool)
         apart[~np.triu(placed & placed[:, None], 1)] = np.inf
-        logits, fanned = np.array([(own.logit, own.fanned) for own in seen]).reshape(-1, 2).T
+        logits, fanned = np.array([(lower_card.logit, lower_card.fanned) for lower_card in seen]).reshape(-1, 2).T
         return cls(board, spaces, logits, fanned, apart)
 
 

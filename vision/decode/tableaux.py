@@ -60,8 +60,8 @@ def decode(
     unswayed = [_unanswered(sighting) if said == Answers() else believe(sighting, said) for sighting, said in players]
     holdings = [_holding(belief) for belief in unswayed]
     beliefs = alone = [
-        believe(*player, leanings([own], weights, False)[0]) if own.may_be_too_few else belief
-        for player, own, belief in zip(players, holdings, unswayed, strict=True)
+        believe(*player, leanings([holding], weights, False)[0]) if holding.may_be_too_few else belief
+        for player, holding, belief in zip(players, holdings, unswayed, strict=True)
     ]
     if len(players) + len(boards) > 1:
         beliefs, shown = [], {content for board in boards for content in board.contents.values()}
@@ -71,7 +71,7 @@ def decode(
             beliefs.append(believe(*player, lean, shown))
             shown.update(beliefs[-1].board.contents.values())
     # The others' counts are taken as they read alone, since they lean towards each other's.
-    others = [[*(own.board for own in alone if own is not this), *boards] for this in alone]
+    others = [[*(other.board for other in alone if other is not this), *boards] for this in alone]
     tableaux = [_tableau(*player, beliefs[n], alone[n], others[n], equal_counts) for n, player in enumerate(players)]
     ranked = most_useful_first([tableau.questions for tableau in tableaux])
     return [replace(tableau, questions=questions) for tableau, questions in zip(tableaux, ranked, strict=True)]
@@ -83,14 +83,14 @@ def believe(
     """One tableau's chances, and its likeliest board."""
     leaning, views = leaning or Leaning(), (sighting, *sighting.others)
     weighed = [view.weigh(answers, leaning.contents) for view in views]
-    found = [_cards_on_spaces(own) for own in weighed]
-    chances = agreed_contents([own.chances for own in weighed], [view.hidden for view in views])
+    found = [_cards_on_spaces(of_a_view) for of_a_view in weighed]
+    chances = agreed_contents([of_a_view.chances for of_a_view in weighed], [view.hidden for view in views])
     ranked = np.argsort(-chances.astype(np.float32), kind="stable")  # twins tie, but for the last digit
     contents = {
         space: {CONTENTS[n]: float(chances[index, n]) for n in ranked[index, ALLOWED[index, ranked[index]] > 0]}
         for index, space in enumerate(SPACES)
     }
-    outlined = np.array(SPACES)[np.any([own.lies_on.sum(0) > 0.5 for own in weighed], 0)].tolist()
+    outlined = np.array(SPACES)[np.any([of_a_view.lies_on.sum(0) > 0.5 for of_a_view in weighed], 0)].tolist()
     board = Board(likeliest(contents, outlined, elsewhere))
     beneath = _beneath(views, found)
     claims = Claims.of(sighting, board, found[0], beneath)
@@ -130,7 +130,7 @@ def _beneath(views: Sequence[Sighting], found: Sequence[Mapping[str, int]]) -> d
             if card.beneath and (hidden < _TOO_HIDDEN or card.chance_of("numbered") > _PLAINLY_NUMBERED):
                 is_unfair = len(views) > 1 and is_cut_off(view, card, card.beneath)
                 (at_the_edge if is_unfair else seen).setdefault(space, []).append(card.beneath)
-    return {space: agreed_beneath(own) for space, own in (at_the_edge | seen).items()}
+    return {space: agreed_beneath(sightings) for space, sightings in (at_the_edge | seen).items()}
 
 
 def _holding(belief: Belief) -> Holding:
@@ -161,7 +161,7 @@ def _tableau(
     questions, unseen = ask(board, belief.contents, belief.validated, sighting.causes, answers), tuple[Question, ...]()
     if sighting.wants_a_look and not is_vouched_for(board, others, equal_counts):
         # Where a sliver of a Giant shows, there is a question instead.
-        shown = {*cards, *(space for space, own in zip(SPACES, sighting.spaces, strict=True) if own.logit > 0)}
+        shown = {*cards, *(space for space, place in zip(SPACES, sighting.spaces, strict=True) if place.logit > 0)}
         left_out = [space for space in sighting.giants_left_out if board[space] == EMPTY and space not in shown]
         questions = [question for question in questions if question.space not in left_out]
         unseen = unseen_spaces(board, belief.contents, belief.validated, sighting.giants_left_out, questions, answers)

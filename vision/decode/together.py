@@ -68,15 +68,15 @@ def leanings(holdings: Sequence[Holding], weights: Weights, equal_counts: bool) 
         leaning.contents[:, _PRINTED] = free
     apart = np.abs(_CARD_COUNTS[:, None] - _CARD_COUNTS)
     misplays = np.exp(np.select([apart == 0, apart == 1], [0, weights.card_more_or_less], weights.cards_more_or_less))
-    said = [misplays[:, : len(own.counts)] @ own.counts + 1e-30 for own in holdings]
+    said = [misplays[:, : len(holding.counts)] @ holding.counts + 1e-30 for holding in holdings]
     legal = np.exp(weights.against_the_rules * (_CARD_COUNTS < MIN_CARDS))
-    for index, (own, leaning) in enumerate(zip(holdings, found, strict=True)):
+    for index, (holding, leaning) in enumerate(zip(holdings, found, strict=True)):
         others = [odds / odds.max() for odds in said[:index] + said[index + 1 :]]
-        counts = (legal * (misplays @ np.prod(others, 0)) if others and equal_counts else legal)[: len(own.counts)]
-        leaning.stacks[:] = np.correlate(counts, _sum_of(own.occupied))
+        counts = (legal * (misplays @ np.prod(others, 0)) if others and equal_counts else legal)[: len(holding.counts)]
+        leaning.stacks[:] = np.correlate(counts, _sum_of(holding.occupied))
         # Row n is as if nothing were known of space n.
-        rest = _sum_of(np.where(np.eye(len(SPACES), len(own.occupied)), 0, own.occupied))[:, :-1]
-        given_the_rest = np.correlate(counts, own.stacks + 1e-30)
+        rest = _sum_of(np.where(np.eye(len(SPACES), len(holding.occupied)), 0, holding.occupied))[:, :-1]
+        given_the_rest = np.correlate(counts, holding.stacks + 1e-30)
         leaning.contents[:, -1] = rest @ given_the_rest[:-1] / (rest @ given_the_rest[1:])
     return found
 
@@ -95,7 +95,7 @@ def _sum_of(chances: Floats) -> Floats:
 
 def _free_cards(holdings: Sequence[Holding], weights: Weights) -> Floats:
     """Tableaux × cards: how free the others leave each card, by belief propagation."""
-    contents = np.array([own.contents for own in holdings])
+    contents = np.array([holding.contents for holding in holdings])
     sure = (contents[:, :, _PRINTED].sum(1) > _SURE).astype(int)
     related = (sure @ sure.T < _UNRELATED) & ~np.eye(len(holdings), dtype=bool)
     told = np.ones((len(holdings), len(holdings), len(CONTENTS)))  # to, from, content

@@ -13,13 +13,17 @@ from vision.decoded import MAX_OPTIONS, Answers, Question
 
 def witnesses(board: Board, others: Sequence[Board]) -> list[Board]:
     """The other players' finished tableaux whose own stacks show."""
-    return [own for own in others if own.validated and own.card_count >= MIN_CARDS and not same_tableau(board, own)]
+    return [
+        other
+        for other in others
+        if other.validated and other.card_count >= MIN_CARDS and not same_tableau(board, other)
+    ]
 
 
 def is_vouched_for(board: Board, others: Sequence[Board], equal_counts: bool = True) -> bool:
     """What is unseen only lowers a count, so one player with more cards speaks against any number who agree."""
-    agrees = any(own.card_count == board.card_count for own in witnesses(board, others))
-    return agrees and not (equal_counts and any(own.card_count > board.card_count for own in others))
+    agrees = any(other.card_count == board.card_count for other in witnesses(board, others))
+    return agrees and not (equal_counts and any(other.card_count > board.card_count for other in others))
 
 
 def unseen_spaces(
@@ -37,9 +41,11 @@ def unseen_spaces(
         for space in sorted(board.faceup.keys() - board.validated - answers.validated.keys())
     ]
     giants = [
-        Question(space, "card", options, chances=tuple(contents[space][own] for own in options), cause="out_of_frame")
+        Question(
+            space, "card", options, chances=tuple(contents[space][option] for option in options), cause="out_of_frame"
+        )
         for space in left_out
         if board[space] == EMPTY and space not in answers.contents
-        for options in [(EMPTY, *(own for own in contents[space] if own != EMPTY))[:MAX_OPTIONS]]
+        for options in [(EMPTY, *(giant for giant in contents[space] if giant != EMPTY))[:MAX_OPTIONS]]
     ]
-    return tuple(own for own in (*stacks, *giants) if (own.space, own.kind) not in asked)
+    return tuple(question for question in (*stacks, *giants) if (question.space, question.kind) not in asked)

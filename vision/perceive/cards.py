@@ -12,7 +12,7 @@ from vision.load import Held, PhotoSource, held, load_photo, photo_size
 from vision.matcher import Matcher
 from vision.networks import Network, Networks
 from vision.perceive.blanks import blanks_in
-from vision.perceive.detect import Outline, card_side, detect_cards, first_look, with_close_ups
+from vision.perceive.detect import Outline, card_side, detect_cards, first_pass, with_close_ups
 from vision.perceive.known import recognised
 from vision.perceive.light import white_gains
 from vision.perceive.printed_places import doubted_if_bare
@@ -68,7 +68,7 @@ def perceive(
 
 def _detected(data: Held, photo: Photo, detector: Network) -> tuple[Photo, list[Outline]]:
     """The cards, in a photo that shows them large enough."""
-    first = first_look(photo, detector)
+    first = first_pass(photo, detector)
     side, (short, long) = card_side(first), sorted(photo.size_wh)
     wanted = min(long * _SIDE_FOR_STACKS / (side or np.inf), np.sqrt(_CLOSER_PIXELS * long / short))
     if wanted <= long or max(photo_size(data)) <= long:

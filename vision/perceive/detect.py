@@ -32,7 +32,7 @@ _MAX_SLICES = 12
 #: As a share of the usual card's side. What a closer look finds below it is the pattern of a cloth.
 _LEAST_SIDE = 0.4
 #: What a first look's confidence is worth beside a closer one's.
-_FIRST_LOOK = 0.5
+_FIRST_PASS = 0.5
 #: A photo with so few well-seen cards may be a close-up, and is also looked at from so many times as far.
 _WELL_SEEN, _FEW, _STEP_BACK = 0.8, 6, 3
 #: From there, an outline round this share of the photo is the photo itself.
@@ -72,17 +72,17 @@ def card_side(outlines: list[Outline]) -> float | None:
     return float(np.sqrt(np.median(sure))) if len(sure) >= 2 else None
 
 
-def first_look(photo: Photo, detector: Network) -> list[Outline]:
+def first_pass(photo: Photo, detector: Network) -> list[Outline]:
     """Enough to tell how large the cards are."""
-    outlines = _look(photo, detector)
+    outlines = _detect(photo, detector)
     if card_side(outlines) is not None:
         return outlines
-    return distinct(outlines + _look_in_slices(photo, photo.corners_xy, 0, _UNSEEN / _input_scale(photo), detector))
+    return distinct(outlines + _detect_in_slices(photo, photo.corners_xy, 0, _UNSEEN / _input_scale(photo), detector))
 
 
 def detect_cards(photo: Photo, detector: Network, first: list[Outline] | None = None) -> list[Outline]:
     """Surest first. `first` is the first look, where that has been taken."""
-    outlines = _look_again(photo, first_look(photo, detector) if first is None else first, detector)
+    outlines = _second_pass(photo, first_pass(photo, detector) if first is None else first, detector)
     if sum(outline.confidence > _SURE for outline in outlines) > _MAX_CARDS:
         raise NoTableauError(Text("This photo shows more cards than a game of Pixies has; photograph one table alone."))
     return outlines[:_MAX_CARDS]
@@ -95,15 +95,19 @@ def with_close_ups(photo: Photo, outlines: list[Outline], detector: Network) -> 
     input_wh = INPUT_WH if photo.size_wh[0] < photo.size_wh[1] else INPUT_WH[::-1]
     window, middle = Window(input_wh, input_wh), (photo.size_wh[0] / 2, photo.size_wh[1] / 2)
     region_xy = rectangle(*input_wh) * _STEP_BACK / _input_scale(photo) + middle
-    afar = _look(Photo(photo.crop(region_xy, window)), detector)
-    large = [Outline(project(window.to_photo(region_xy), own.corners_xy), own.confidence) for own in afar]
-    large = [own for own in large if own.confidence > _SURE and area(own.corners_xy) < _ALL * area(photo.corners_xy)]
+    afar = _detect(Photo(photo.crop(region_xy, window)), detector)
+    large = [Outline(project(window.to_photo(region_xy), outline.corners_xy), outline.confidence) for outline in afar]
+    large = [
+        whole for whole in large if whole.confidence > _SURE and area(whole.corners_xy) < _ALL * area(photo.corners_xy)
+    ]
     well_seen = [outline.corners_xy for outline in outlines if outline.confidence > _WELL_SEEN]
-    large = [own for own in large if all(overlap(own.corners_xy, near_xy) < _SAME_CARD for near_xy in well_seen)]
-    return distinct(large + [o for o in outlines if all(overlap(o.corners_xy, own.corners_xy) < 0.5 for own in large)])
+    large = [whole for whole in large if all(overlap(whole.corners_xy, near_xy) < _SAME_CARD for near_xy in well_seen)]
+    return distinct(
+        large + [o for o in outlines if all(overlap(o.corners_xy, whole.corners_xy) < 0.5 for whole in large)]
+    )
 
 
-def _look_again(photo: Photo, outlines: list[Outline], detector: Network) -> list[Outline]:
+def _second_pass(photo: Photo, outlines: list[Outline], detector: Network) -> list[Outline]:
     """Cards that lie diagonally or far away get a second look, straightened and enlarged."""
     if (side := card_side(outlines)) is None:
         return outlines
@@ -115,12 +119,12 @@ def _look_again(photo: Photo, outlines: list[Outline], detector: Network) -> lis
     # Far cards show faintly if at all, and a whole tableau may be among those that did not.
     hints = [o.corners_xy for o in outlines if o.confidence > _LIKELY or area(o.corners_xy) < (2 * side) ** 2]
     points_xy = photo.corners_xy if side * _input_scale(photo) < _EASILY_MISSED else np.concatenate(hints)
-    closer = _look_in_slices(photo, points_xy, slant, side, detector)
+    closer = _detect_in_slices(photo, points_xy, slant, side, detector)
     closer = [outline for outline in closer if area(outline.corners_xy) > (_LEAST_SIDE * side) ** 2]
-    return distinct(closer + [Outline(o.corners_xy, _FIRST_LOOK * o.confidence) for o in outlines])
+    return distinct(closer + [Outline(o.corners_xy, _FIRST_PASS * o.confidence) for o in outlines])
 
 
-def _look_in_slices(photo: Photo, points_xy: Floats, slant: float, side: float, detector: Network) -> list[Outline]:
+def _detect_in_slices(photo: Photo, points_xy: Floats, slant: float, side: float, detector: Network) -> list[Outline]:
     """Covers the points, and a card round them, with overlapping slices in which cards of this side look close."""
     straight, frame = points_xy @ rotation(-slant), photo.corners_xy @ rotation(-slant)
     low, high = np.maximum(straight.min(0) - side, frame.min(0)), np.minimum(straight.max(0) + side, frame.max(0))
@@ -133,7 +137,7 @@ def _look_in_slices(photo: Photo, points_xy: Floats, slant: float, side: float, 
     def in_slice(cell: tuple[int, ...]) -> list[Outline]:
         center, found = low + np.add(cell, 0.5) * step, []
         region_xy = (rectangle(*slice_wh) + center) @ rotation(slant)
-        for outline in _look(Photo(photo.crop(region_xy, window)), detector):
+        for outline in _detect(Photo(photo.crop(region_xy, window)), detector):
             corners_xy = project(window.to_photo(region_xy), outline.corners_xy)
             beyond = (corners_xy.mean(0) @ rotation(-slant) - center) / (step / 2 + 0.2 * side)
             # A card that this slice cuts is left to the next one, where there is one.
@@ -144,7 +148,7 @@ def _look_in_slices(photo: Photo, points_xy: Floats, slant: float, side: float, 
     return list(chain(*each(in_slice, product(*map(range, counts)))))
 
 
-def _look(photo: Photo, detector: Network) -> list[Outline]:
+def _detect(photo: Photo, detector: Network) -> list[Outline]:
     canvas, homography = detector_input(photo)
     proposals = detector(canvas).T  # each: box (4), confidence, corners (8)
     proposals = proposals[proposals[:, 4] > _FAINT]

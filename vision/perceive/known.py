@@ -49,5 +49,5 @@ def _read_again(card: SeenCard, view: View, matcher: Matcher) -> SeenCard:
         return card
     by_name = {picture.name: odds for picture, odds in compared.items()}
     odds = np.array([max(by_name.get(name, RULED_OUT), RULED_OUT) for name in CARDS])
-    looks = card.looks + RULED_OUT * (np.arange(len(card.looks)) > 0)
-    return replace(card, cards=log_softmax(card.cards + odds).round(DIGITS), looks=log_softmax(looks).round(DIGITS))
+    kinds = card.looks + RULED_OUT * (np.arange(len(card.looks)) > 0)
+    return replace(card, cards=log_softmax(card.cards + odds).round(DIGITS), looks=log_softmax(kinds).round(DIGITS))

@@ -15,7 +15,7 @@ from vision.evidence import Evidence, SeenCard
 from vision.networks import Networks
 from vision.perceive.cards import seeming_tops
 from vision.perceive.rims import on_their_rims, rim_of
-from vision.perceive.spaces import SpacesLook
+from vision.perceive.spaces import SpacesView
 from vision.plane import fit_plane, headings, shape_errors
 from vision.rectify import CARD_HEIGHT, CARD_XY, DECK_WINDOW, Photo, card_width
 
@@ -129,11 +129,11 @@ def is_read(card: SeenCard) -> bool:
 
 def _heading(cards: list[SeenCard], evidence: Evidence) -> complex:
     """The aligner can only guess at the top of a Giant that it has never seen."""
-    own = headings(project(evidence.plane, np.array([card.corners_xy for card in cards])))
-    axis = np.exp(0.5j * np.angle((own**2).sum()))
+    of_each = headings(project(evidence.plane, np.array([card.corners_xy for card in cards])))
+    axis = np.exp(0.5j * np.angle((of_each**2).sum()))
     left, right = project(evidence.plane, np.array([(0.4, 0.5), (0.6, 0.5)]) * evidence.size_wh) @ (1, 1j)
     as_held = np.cos(np.angle((right - left) / axis))
-    return complex(axis if (own / axis).real.sum() / (len(own) + 1) + _UPSIDE_DOWN * as_held > 0 else -axis)
+    return complex(axis if (of_each / axis).real.sum() / (len(of_each) + 1) + _UPSIDE_DOWN * as_held > 0 else -axis)
 
 
 def _upright(card: SeenCard, plane: Floats, heading: complex) -> Floats:
@@ -162,5 +162,5 @@ def _evenly_lit(crop: Pixels) -> tuple[Pixels, float]:
 def _hidden(photo: Photo, corners_xy: Floats, networks: Networks) -> tuple[float, float]:
     """The shares under a thing and under glare, as if the card were the middle of a tableau."""
     middles_xy = project(homography_between(CARD_XY, corners_xy), _SPACES_XY)
-    middle = SpacesLook(photo, middles_xy, networks.spaces).spaces_at(middles_xy)[4]
+    middle = SpacesView(photo, middles_xy, networks.spaces).spaces_at(middles_xy)[4]
     return middle.thing, middle.glare

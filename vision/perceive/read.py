@@ -29,13 +29,13 @@ def is_mirrored(logits: Floats) -> bool:
 def seen_cards(outlines: list[Outline], logits: Floats) -> list[SeenCard]:
     numbered, facedown, giant, other = log_softmax(logits[:, HEADS["kind"]]).T
     printed, plain = log_softmax(logits[:, HEADS["back"]]).T
-    looks = np.column_stack([numbered, facedown + printed, facedown + plain, giant, other])
+    kinds = np.column_stack([numbered, facedown + printed, facedown + plain, giant, other])
     cards, colors = log_softmax(logits @ DECK_MATRIX), log_softmax(logits[:, HEADS["giant_colors"]])
     return [
         SeenCard(
             outline.corners_xy.astype(np.float64).round(DIGITS),
             round(float(np.log(outline.confidence / (1.001 - outline.confidence))), DIGITS),
-            *(array[index].round(DIGITS) for array in (looks, cards, colors)),
+            *(array[index].round(DIGITS) for array in (kinds, cards, colors)),
         )
         for index, outline in enumerate(outlines)
     ]

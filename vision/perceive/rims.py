@@ -57,17 +57,17 @@ def on_their_rims(photo: Photo, outlines_xy: Sequence[Floats], plane: Floats, ri
     def steps(corners_xy: Floats, turn: float) -> Floats:
         return _weakest_sides(_whiteness(photo, placed(corners_xy, turn), _SEARCH), *half_wh)
 
-    def moved(corners_xy: Floats, own: float) -> Floats:
+    def moved(corners_xy: Floats, step_here: float) -> Floats:
         found = np.array([steps(corners_xy, turn) for turn in _TURNS])
         turn, row, column = np.unravel_index(found.argmax(), found.shape)
-        if found.max() < max(_CLEARLY_BETTER * own, _LEAST_STEP):
+        if found.max() < max(_CLEARLY_BETTER * step_here, _LEAST_STEP):
             return corners_xy
         return placed(corners_xy, _TURNS[turn], (np.array([column, row]) - _REACH) / _SEARCH.card_wh[0])
 
     near = np.s_[_REACH - _NEAR : _REACH + _NEAR + 1]
     own_steps = [float(steps(corners_xy, 0)[near, near].max()) for corners_xy in outlines_xy]
     weak = np.median(own_steps) / _CLEARLY_BETTER
-    return [moved(xy, own) if own < weak else xy for xy, own in zip(outlines_xy, own_steps, strict=True)]
+    return [moved(xy, step) if step < weak else xy for xy, step in zip(outlines_xy, own_steps, strict=True)]
 
 
 def _weakest_sides(view: Floats, half_width: int, half_height: int) -> Floats:

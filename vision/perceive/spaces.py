@@ -48,7 +48,7 @@ def spaces_view(photo: Photo, region_xy: Floats, blanks: Sequence[Box] = ()) -> 
     return cv2.merge([photo.crop(region_xy, SPACES_WINDOW), framed])
 
 
-class SpacesLook:
+class SpacesView:
     """What the network saw on one tableau."""
 
     def __init__(self, photo: Photo, middles_xy: Floats, network: Network, blanks: Sequence[Box] = ()) -> None:

@@ -69,15 +69,21 @@ class OldSheet(Struct):
 
     def facts(self, has_evidence: bool) -> list[Fact]:
         """All that it says of its tableau."""
-        own = self.result("")
-        source: Fact = own.typed or Written(
-            own.contents, own.validated, own.questions, own.warnings, own.ranking, own.stack_chances, own.photo
+        result = self.result("")
+        source: Fact = result.typed or Written(
+            result.contents,
+            result.validated,
+            result.questions,
+            result.warnings,
+            result.ranking,
+            result.stack_chances,
+            result.photo,
         )
-        if own.photo and has_evidence:
-            source = Photo(own.photo, tuple(code for code in own.warnings if code in _NOT_IN_THE_EVIDENCE))
-        stacks = {space: space in own.validated for space in self.confirmed_stacks}
+        if result.photo and has_evidence:
+            source = Photo(result.photo, tuple(code for code in result.warnings if code in _NOT_IN_THE_EVIDENCE))
+        stacks = {space: space in result.validated for space in self.confirmed_stacks}
         cards = [self._card(space, self.board[space]) for space in self.confirmed_cards]
-        drafted = own.validated if self.ticking else None
+        drafted = result.validated if self.ticking else None
         return [source, *cards, StackAnswer(stacks, drafted), *map(Dismissed, self.dismissed)]
 
     def answer(self, edit: dict[str, Any]) -> Fact:

@@ -101,7 +101,7 @@ def _convert_seat(db: Connection, row: Row) -> None:
             continue
         added.append((step, [(seat if isinstance(fact, Seated | Setting) else tableau, fact) for fact in said]))
         entries.append(db, added[-1][1], step["step"], step["revision"], step["author"], 0)
-    for step, ((subject, _), *_) in sorted(added, key=lambda own: own[0]["revision"]):
+    for step, ((subject, _), *_) in sorted(added, key=lambda step: step[0]["revision"]):
         if step["undone"]:
             undo: Statements = [(subject, Undo(step["step"]))]
             entries.append(db, undo, _OF_AN_UNDO + step["step"], step["revision"], step["author"], 0)
@@ -112,11 +112,13 @@ def _convert_seat(db: Connection, row: Row) -> None:
 def _convert_game(db: Connection, row: dict[str, Any]) -> None:
     players, clockwise, dismissed = (tuple(json.loads(row.get(n, "[]"))) for n in ("players", "seats", "dismissed"))
     expansions = bool(row["flower_power"]), bool(row["little_giants"])
-    waived, own = tuple(key for key in dismissed if key in EXPANSION_REMEDIES), []
+    waived, in_the_game = tuple(key for key in dismissed if key in EXPANSION_REMEDIES), []
     for seat in seats.of_game(db, row["id"]):
-        own.append(replace(seat, result=replace(seat.result, rules=Rules(seat.round_number, *expansions, waived))))
-        seats.save(db, own[-1])
-    game = Game(row["id"], row["created"], players, *expansions, tuple(own), clockwise)
+        in_the_game.append(
+            replace(seat, result=replace(seat.result, rules=Rules(seat.round_number, *expansions, waived)))
+        )
+        seats.save(db, in_the_game[-1])
+    game = Game(row["id"], row["created"], players, *expansions, tuple(in_the_game), clockwise)
     put_away = [*map(game.dismissing, todays_keys(game, dismissed))]
     query = "SELECT * FROM was_tables WHERE game_id = ? AND seated NOT NULL ORDER BY rowid"
     seated = tuple(_seated(game, table) for table in (db.execute(query, (game.id,)) if "seats" in row else ()))
@@ -124,12 +126,14 @@ def _convert_game(db: Connection, row: dict[str, Any]) -> None:
     said: list[Fact] = [*Rules(1, *expansions).settings[1:], order, *put_away, *seated]
     entries.append(db, [(game.id, fact) for fact in said], 0, 0, NOBODY, 0)
     ended = None if game.current_round else row.get("ended") or game.created
-    games.save(db, replace(game, dismissed=tuple(sorted(own.key for own in put_away)), tables=seated, ended=ended))
+    games.save(db, replace(game, dismissed=tuple(sorted(fact.key for fact in put_away)), tables=seated, ended=ended))
 
 
 def _seated(game: Game, table: Row) -> TableSeated:
     """A board that was moved took its outline along, and one that was photographed again kept it."""
-    photo_ids, own = json.loads(table["layout"])["photo_ids"], game.round(table["round"]).values()
-    held = {seat.result.photo if seat.result.photo in photo_ids else seat.id: seat.result.tableau for seat in own}
+    photo_ids, in_the_round = json.loads(table["layout"])["photo_ids"], game.round(table["round"]).values()
+    held = {
+        seat.result.photo if seat.result.photo in photo_ids else seat.id: seat.result.tableau for seat in in_the_round
+    }
     outlines = zip_longest(photo_ids, json.loads(table["seated"]))
     return TableSeated(table["id"], table["round"], tuple(held.get(p) or held.get(s, p) for p, s in outlines if p))

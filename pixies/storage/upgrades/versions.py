@@ -3,7 +3,7 @@
 from pathlib import Path
 from sqlite3 import Connection
 
-from pixies.storage import looks, schema
+from pixies.storage import avatars, schema
 from pixies.storage.upgrades import old_evidence, to_a_journal, to_the_gallery
 from pixies.storage.upgrades.to_a_journal import run
 
@@ -27,8 +27,8 @@ def _to_version_7(db: Connection, version: int, home: Path) -> None:
         to_a_journal.convert(db, version, home)
     else:
         if version == 4:
-            run(db, schema.LOOKS)
-            looks.give_to_all(db)
+            run(db, schema.AVATARS)
+            avatars.give_to_all(db)
         if version <= 5:
             run(db, schema.DELETED)
         run(db, _FROM_VERSION_6)

@@ -39,7 +39,7 @@ def board(visit: Visit) -> Screen:
     destinations = [game] if game else []
     if show == "move" and not game:
         destinations = [games.get(db, summary.id) for summary in history.summaries(db, _RECENT_GAMES)]
-    boards = {own.id: ShownBoard(db, own) for own in (game.round(seat.round_number).values() if game else [seat])}
+    boards = {other.id: ShownBoard(db, other) for other in (game.round(seat.round_number).values() if game else [seat])}
     asks = asks_at(seat, game)
     if game and game.unscored(seat.round_number):  # the camera comes first, as the next board may vouch for this one
         asks = [ask for ask in asks if not (isinstance(ask, Look) and ask.is_of_the_unseen)]
@@ -70,7 +70,11 @@ def board(visit: Visit) -> Screen:
 
 def _earlier(visit: Visit, seat: Seat, game: Game | None) -> list[Result]:
     """Each as it would read if it were back."""
-    others = [own.result.tableau for own in game.round(seat.round_number).values() if own.id != seat.id] if game else []
+    others = (
+        [other.result.tableau for other in game.round(seat.round_number).values() if other.id != seat.id]
+        if game
+        else []
+    )
     equal_counts = not game or counts_key(seat.round_number) not in game.dismissed
     tableaux = earlier_tableaux(visit.db, visit.journal, seat)[:_EARLIER_VERSIONS]
     derive = partial(results_of, visit.journal, photos.sightings(visit.db), equal_counts=equal_counts)

@@ -26,7 +26,7 @@ def game(visit: Visit) -> Screen:
         "camera": camera_for(visit, stored),
         "undoing": visit.undoing(Reach(game=stored)),
         "rows": in_seats if under_way else stored.standings,
-        "questions": len({ask.id for own in asks.values() for ask in own}),
+        "questions": len({ask.id for in_a_round in asks.values() for ask in in_a_round}),
         "first_asked": next((number for number in ROUNDS if asks[number]), None),
         "waiting_table": waiting_table(visit.db, visit.journal, stored),
         "waiting_singles": waiting_singles(visit.db, visit.journal, stored),

@@ -1,6 +1,6 @@
 """The lists of games, of single boards and of labelled examples, a page at a time."""
 
-from pixies.storage import examples, history, looks, seats
+from pixies.storage import avatars, examples, history, seats
 from pixies.views.screens.visit import Screen, Visit
 
 _PAGE, _CAREERS = 10, 40
@@ -11,7 +11,7 @@ def all_games(visit: Visit) -> Screen:
     found = history.summaries(visit.db, _PAGE + 1, page * _PAGE)
     careers = [career for career in history.careers(visit.db, _CAREERS) if career.games]
     values = {"games": found[:_PAGE], "page": page, "more": len(found) > _PAGE, "view": "all"}
-    values["looks"] = looks.of(visit.db, (career.name for career in careers))
+    values["avatars"] = avatars.of(visit.db, (career.name for career in careers))
     return "history.html", {**values, "careers": sorted(careers, key=lambda career: -career.wins)}
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pixies.play.game import expansions_shown
-from pixies.storage import games, history, looks
+from pixies.storage import avatars, games, history
 from pixies.storage.tables import TablePhoto
 from pixies.views.screens.table_photo import Mark, ShownTable
 from pixies.views.screens.visit import Screen, Visit
@@ -23,10 +23,14 @@ def new_game(visit: Visit) -> Screen:
 
 
 def new_game_with(visit: Visit, table: TablePhoto, read: list[Tableau]) -> Screen:
-    expansions = expansions_shown([own.board for own in read])
+    expansions = expansions_shown([tableau.board for tableau in read])
     marks = [
-        Mark(outline, score(own.board, 1, expansions["flower_power"]).total, bool(own.questions or own.unseen))
-        for own, outline in zip(read, table.outlines, strict=True)
+        Mark(
+            outline,
+            score(tableau.board, 1, expansions["flower_power"]).total,
+            bool(tableau.questions or tableau.unseen),
+        )
+        for tableau, outline in zip(read, table.outlines, strict=True)
     ]
     # The photos of several rounds may have come together, before the first of them began a game.
     playing = games.in_progress(visit.db)
@@ -39,5 +43,9 @@ def new_game_with(visit: Visit, table: TablePhoto, read: list[Tableau]) -> Scree
 def _form(visit: Visit, **values: Any) -> Screen:
     unnamed = [Text("Player {number}", number=number + 1) for number in range(MAX_PLAYERS)]
     no_names = {Translator(language)(name) for language in LANGUAGES for name in unnamed}
-    named = [own.name for own in history.careers(visit.db, _KNOWN_PLAYERS + len(no_names)) if own.name not in no_names]
-    return "new_game.html", {**values, "known": looks.of(visit.db, named[:_KNOWN_PLAYERS])}
+    named = [
+        career.name
+        for career in history.careers(visit.db, _KNOWN_PLAYERS + len(no_names))
+        if career.name not in no_names
+    ]
+    return "new_game.html", {**values, "known": avatars.of(visit.db, named[:_KNOWN_PLAYERS])}

@@ -47,16 +47,16 @@ def one_round(visit: Visit) -> Screen:
     boards = {seat.id: ShownBoard(visit.db, seat) for seat in game.round(number).values()}
     table, seated, asks = shown_table(visit.db, game, number), game.table_of(number), asks_of_round(game, number)
     glances = {
-        key: [ask for ask in asks if ask.is_a_glance and ask.seats[:1] == [own.seat]] for key, own in boards.items()
+        key: [ask for ask in asks if ask.is_a_glance and ask.seats[:1] == [shown.seat]] for key, shown in boards.items()
     }
-    marked = [MarkedBoard(boards[key], own) for key, own in glances.items() if own]
+    marked = [MarkedBoard(boards[key], to_glance_at) for key, to_glance_at in glances.items() if to_glance_at]
     asked = asking(visit, [ask for ask in asks if not ask.is_a_glance])
     return "round.html", {
         "game": game,
         "number": number,
         "boards": boards,
         "marked": marked,
-        "unmarked": [boards[key] for key, own in glances.items() if not own],
+        "unmarked": [boards[key] for key, to_glance_at in glances.items() if not to_glance_at],
         "is_settled": not asks,
         "seating": game.proposed_seats(number),
         "asking": asked,

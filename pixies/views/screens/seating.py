@@ -40,7 +40,7 @@ def seating(visit: Visit) -> Screen:
     read, game = decode([photos.sighting(db, photo) for photo in table.photo_ids]), games.find(db, table.game_id)
     if game is None or ("new" in visit.address and not has_been_seated(visit.journal, table, game)):
         return new_game_with(visit, table, read)
-    seated = next((own for own in game.tables if own.table == table.id), None)
+    seated = next((fact for fact in game.tables if fact.table == table.id), None)
     if seated and ("seats" not in visit.address or "first" in visit.address):  # another phone was quicker
         visit = replace(visit, address={"seats": as_seated(seated, game)})
     return "seating.html", {"seating": Seating(visit, table, read, game), "game": game}
@@ -55,7 +55,7 @@ class Seating:
 
     @cached_property
     def seated_in(self) -> int | None:
-        return next((own.round_number for own in self.game.tables if own.table == self.photo.id), None)
+        return next((fact.round_number for fact in self.game.tables if fact.table == self.photo.id), None)
 
     @cached_property
     def was_seated(self) -> bool:
@@ -96,13 +96,17 @@ class Seating:
     def _with_the_last(self, chosen: Chosen) -> Chosen:
         """The last player needs no tap."""
         left = [index for index in range(len(self._seats)) if index not in chosen]
-        return [left[0] if own is None else own for own in chosen] if len(left) == chosen.count(None) == 1 else chosen
+        return (
+            [left[0] if player is None else player for player in chosen]
+            if len(left) == chosen.count(None) == 1
+            else chosen
+        )
 
     @cached_property
     def one_tap_does(self) -> bool:
         """Whether the others follow from one player's tableau, as they sit where they sat."""
         is_afresh = self.visit.address.get("seats", _TURNED) == _TURNED and not any(
-            own is not None for own in self.chosen
+            player is not None for player in self.chosen
         )
         return is_afresh and len(self.game.clockwise) == len(self._seats) == len(self.read)
 
@@ -120,15 +124,15 @@ class Seating:
 
     def _after_a_tap_on(self, tableau: int, who: int) -> Chosen:
         if not self.one_tap_does:
-            return self._with_the_last([who if n == tableau else own for n, own in enumerate(self.chosen)])
+            return self._with_the_last([who if n == tableau else player for n, player in enumerate(self.chosen)])
         order = [self.game.players.index(player) for player in self.game.clockwise]
         return [order[(order.index(who) + n - tableau) % len(order)] for n in range(len(order))]
 
     @cached_property
     def _tableaux(self) -> tuple[str, ...]:
         journal = self.visit.journal
-        own = tableaux_in(self.visit.db, journal, self.photo, self.game, self.number)
-        return successors(journal, self.game, own)
+        in_the_photo = tableaux_in(self.visit.db, journal, self.photo, self.game, self.number)
+        return successors(journal, self.game, in_the_photo)
 
     def replaced_by(self, chosen: Chosen) -> list[str]:
         """The players who would lose a score."""
@@ -151,9 +155,9 @@ class Seating:
         return ShownTable(self.photo, [self._mark(index) for index in range(len(self.read))])
 
     def _mark(self, index: int) -> Mark:
-        own, player = self.read[index], self.chosen[index]
-        total: int | None = score(own.board, self.number, self.game.flower_power).total
-        provisional = bool(own.questions or in_play(own.unseen, self.game.little_giants))
+        tableau, player = self.read[index], self.chosen[index]
+        total: int | None = score(tableau.board, self.number, self.game.flower_power).total
+        provisional = bool(tableau.questions or in_play(tableau.unseen, self.game.little_giants))
         if holder := self.game.seat_of(self._tableaux[index]):  # with the answers that it has had
             result = holder.result.under(self._seats[0].result.rules)
             total, provisional = result.total, result.provisional

@@ -53,13 +53,13 @@ class ShownTable:
     def middle(self, mark: Mark) -> list[int]:
         """In percent of the view."""
         middles = (fmean((min(axis), max(axis))) for axis in zip(*mark.outline, strict=True))
-        shares = ((own - self.view[n]) / self.view[n + 2] for n, own in enumerate(middles))
+        shares = ((middle - self.view[n]) / self.view[n + 2] for n, middle in enumerate(middles))
         return [min(100 - _FROM_THE_EDGE, max(_FROM_THE_EDGE, round(100 * share))) for share in shares]
 
 
 def place_on_the_table(db: Connection, table: TablePhoto, ask: Ask) -> list[list[float]] | None:
     """The outline of the space that a question is about, in shares of the photo."""
-    photo = next((own for own in ask.seat.result.photos if own in table.photo_ids), None)
+    photo = next((taken for taken in ask.seat.result.photos if taken in table.photo_ids), None)
     if not (photo and isinstance(ask, WhichCard)):
         return None
     sighting = photos.sighting(db, photo)
@@ -70,7 +70,7 @@ def place_on_the_table(db: Connection, table: TablePhoto, ask: Ask) -> list[list
 def shown_table(db: Connection, game: Game, number: int) -> ShownTable | None:
     """That of a round. A board that was moved to another player takes its outline along."""
     seated = game.table_of(number)
-    photo = next((own for own in tables.of_game(db, game.id) if seated and own.id == seated.table), None)
+    photo = next((table for table in tables.of_game(db, game.id) if seated and table.id == seated.table), None)
     if not (seated and photo):
         return None
     marks = [

@@ -51,9 +51,9 @@ def read_new_photos(queue: LabelQueue, photos: list[Path]) -> None:
 
 
 def show_progress(queue: LabelQueue) -> None:
-    done, count = sum(own.is_done for own in queue.photos), len(queue.photos) + len(queue.unread)
+    done, count = sum(entry.is_done for entry in queue.photos), len(queue.photos) + len(queue.unread)
     st.progress(done / max(count, 1), f"**{done} of {count} done**")
-    if unchecked := sum(bool(own.label) and not own.is_done for own in queue.photos):
+    if unchecked := sum(bool(entry.label) and not entry.is_done for entry in queue.photos):
         st.caption(f"Labelled, but not checked here: {unchecked}")
     names = {queued.photo.name: readable(queued.photo.name) + " ✓" * queued.is_done for queued in queue.photos}
     if names:
@@ -67,7 +67,9 @@ def show_progress(queue: LabelQueue) -> None:
         )
     if queue.passed_over:
         with st.expander(f"{len(queue.passed_over)} passed over", expanded=True):
-            st.warning("\n\n".join(plain(f"{own.photo.name}: {own.progress.problem}") for own in queue.passed_over))
+            st.warning(
+                "\n\n".join(plain(f"{entry.photo.name}: {entry.progress.problem}") for entry in queue.passed_over)
+            )
 
 
 def opens_on(draft: Draft) -> str:
@@ -184,7 +186,7 @@ def show_screen() -> None:
     except PixiesError as error:
         raise PixiesError(f"{folder}: {error}") from None
     name, bar = open_name(queue), st.sidebar.container()
-    current = next((own for own in queue.photos if own.photo.name == name), None)
+    current = next((entry for entry in queue.photos if entry.photo.name == name), None)
     passed_over = next((queued for queued in queue.passed_over if queued.photo.name == name), None)
     if not (current or passed_over) and queue.unread:  # a photo that was asked for by name does not wait for the others
         read_new_photos(queue, [photo for photo in queue.unread if photo.name == name] or queue.unread)

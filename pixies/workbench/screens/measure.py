@@ -46,8 +46,8 @@ def ask_for_run(last: Run | None) -> Run | None:
     if folder is None or (folder == examples_folder() and not any(folder.glob("[!.]*"))):
         raise PixiesError(NO_EXAMPLES if folder else "Type a folder of labelled photos first.")
     models = [first, *filter(None, [second])]
-    for own in models:
-        load_networks(own)
+    for model_folder in models:
+        load_networks(model_folder)
     try:
         return Run(folder, models, taught)
     except PixiesError as error:
@@ -88,22 +88,28 @@ def with_counts(name: str, measure: Measure) -> str:
 
 
 def show_measures(verdicts: dict[str, list[Verdict]]) -> None:
-    found = {models: measures_of(own) for models, own in verdicts.items()}
-    names = [name for name in TITLES if any(own[name].out_of for own in found.values())]
-    columns = {plain(models): [with_counts(name, own[name]) for name in names] for models, own in found.items()}
+    found = {models: measures_of(measured) for models, measured in verdicts.items()}
+    names = [name for name in TITLES if any(measures[name].out_of for measures in found.values())]
+    columns = {
+        plain(models): [with_counts(name, measures[name]) for name in names] for models, measures in found.items()
+    }
     st.table({"The measure": [TITLES[name] for name in names], **columns}, border="horizontal", hide_index=True)
 
 
 def show_confusions(verdicts: dict[str, list[Verdict]]) -> None:
-    counts = {models: confusions(own) for models, own in verdicts.items()}
-    pairs = sorted({pair for own in counts.values() for pair in own}, key=repr)
-    pairs.sort(key=lambda pair: -sum(own[pair] for own in counts.values()))
+    counts = {models: confusions(measured) for models, measured in verdicts.items()}
+    pairs = sorted({pair for counted in counts.values() for pair in counted}, key=repr)
+    pairs.sort(key=lambda pair: -sum(counted[pair] for counted in counts.values()))
     if not pairs:
         st.markdown("No card was taken for another.")
         return
-    named = [[_STACKS[own] if isinstance(own, bool) else short_name(own) for own in pair] for pair in pairs]
-    times = {plain(models) if len(counts) > 1 else "Times": [own[p] for p in pairs] for models, own in counts.items()}
-    columns = {"What it is": [own[0] for own in named], "Read as": [own[1] for own in named], **times}
+    named = [
+        [_STACKS[verdict] if isinstance(verdict, bool) else short_name(verdict) for verdict in pair] for pair in pairs
+    ]
+    times = {
+        plain(models) if len(counts) > 1 else "Times": [counted[p] for p in pairs] for models, counted in counts.items()
+    }
+    columns = {"What it is": [verdict[0] for verdict in named], "Read as": [verdict[1] for verdict in named], **times}
     st.table(columns, border="horizontal", hide_index=True, height=480 if len(pairs) > 11 else "content")
 
 
@@ -133,16 +139,16 @@ def show_verdict(verdict: Verdict, picture: bytes | None, models: str | None) ->
     with boards_side:
         if verdict.headline:
             st.markdown(f":red[**{plain(verdict.headline)}**]")
-        for own in verdict.tableaux:
-            if (own.outcome.exact and own.outcome.right_in_the_end) or not (own.expected or own.read):
+        for tableau in verdict.tableaux:
+            if (tableau.outcome.exact and tableau.outcome.right_in_the_end) or not (tableau.expected or tableau.read):
                 continue
-            wrong = {} if own.outcome.refused else {space.space: space.asked for space in own.outcome.wrong}
-            first_line = -any(board.giants for board in (own.expected, own.read) if board)
+            wrong = {} if tableau.outcome.refused else {space.space: space.asked for space in tableau.outcome.wrong}
+            first_line = -any(board.giants for board in (tableau.expected, tableau.read) if board)
             expected_side, read_side = st.columns(2)
             with expected_side:
-                show_grid("Expected", own.expected, wrong, "green", first_line)
+                show_grid("Expected", tableau.expected, wrong, "green", first_line)
             with read_side:
-                show_grid("Read", own.read, wrong, "red", first_line)
+                show_grid("Read", tableau.read, wrong, "red", first_line)
             asked = (f"{capitalized(space_name(s))} was {'' if wrong[s] else '**not** '}asked about." for s in wrong)
             st.caption(" ".join(asked))
 
@@ -174,14 +180,16 @@ def show_failures(failures: list[Measured], names: list[str]) -> None:
 def mildness(failure: Measured) -> tuple[bool, ...]:
     """A total that stays wrong matters most, then a space that nobody was asked about, and a missing label least."""
     failed = [verdict for verdict in failure.verdicts if verdict.is_failure]
-    return min((not failure.label, own.right_in_the_end, all(space.asked for space in own.wrong)) for own in failed)
+    return min(
+        (not failure.label, verdict.right_in_the_end, all(space.asked for space in verdict.wrong)) for verdict in failed
+    )
 
 
 def show_run(run: Run) -> None:
     st.subheader(plain(f"{run.folder.name}: {len(run.photos)} photo{'s' * (len(run.photos) != 1)}"), anchor=False)
     complete(run)
     results, names = run.results(), model_names(run)
-    verdicts = {name: [own.verdicts[index] for own in results] for index, name in enumerate(names)}
+    verdicts = {name: [verdict.verdicts[index] for verdict in results] for index, name in enumerate(names)}
     if errors := [verdict.error for verdict in verdicts[names[0]] if verdict.error]:
         st.error("\n\n".join(map(plain, errors)))
     show_headlines(verdicts)

@@ -28,7 +28,7 @@ def test_the_json_line(cli, table, tmp_path):
     (line,) = run.lines
     assert list(line) == ["inputs", "round", "flower_power", "tableaux", "warnings", "errors"]
     assert " ".join(line["tableaux"][0]) == "input board score explanation questions unseen final warnings center"
-    assert {pixies.board_from_dict(own["board"]) for own in line["tableaux"]} == set(table_photo()[1])
+    assert {pixies.board_from_dict(tableau["board"]) for tableau in line["tableaux"]} == set(table_photo()[1])
     assert (run.status, line["round"], [list(error) for error in line["errors"]]) == (1, 2, [["input", "error"]])
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["table.annotated.jpg"]
 
@@ -46,7 +46,7 @@ def test_the_tableaux_go_clockwise(table):
 def test_a_tableau_in_two_photos_counts_once_and_the_closer_one_is_read(cli, table, tmp_path):
     (tmp_path / "close.jpg").write_bytes(make_studio(None, None, for_training=False).scene(2, table_photo()[1][0]).jpeg)
     (line,) = cli("score", "--table", "--json", table, tmp_path / "close.jpg").lines
-    assert [own["input"] for own in line["tableaux"]] == [str(table)] * 3 + [str(tmp_path / "close.jpg")]
+    assert [tableau["input"] for tableau in line["tableaux"]] == [str(table)] * 3 + [str(tmp_path / "close.jpg")]
 
 
 def test_board_files_are_checked_together_and_flower_power_is_guessed_once(cli, tmp_path):

@@ -78,11 +78,11 @@ def test_an_invitation_never_costs_a_phone_its_group(public):
     host, guest = public(), public()
     start(host, "Alder", "Birch")
     start(guest, "Cedar", "Dogwood")
-    own = guest.group
+    its_group = guest.group
     guest.do("join_group", invitation=invitation(host))
     assert "Alder" in guest.screen()
     assert "Cedar" in guest.screen("?view=group")
-    guest.do("open_group", group=own)
+    guest.do("open_group", group=its_group)
     assert "Cedar" in guest.screen()
 
 

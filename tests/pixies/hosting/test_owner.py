@@ -50,10 +50,10 @@ def test_the_owners_link_works_only_on_this_computer(address):
 
 
 def test_a_public_server_has_no_workbench_even_for_its_own_computer(site):
-    own = Visitor(client("127.0.0.1", site.origin, site)).arrive()
-    own.client.headers["Origin"] = site.origin
-    assert "workbench" not in own.screen("")
-    assert {own.client.request(method, f"/workbench{path}").status_code for method, path in WAYS_IN} == {404}
+    owner = Visitor(client("127.0.0.1", site.origin, site)).arrive()
+    owner.client.headers["Origin"] = site.origin
+    assert "workbench" not in owner.screen("")
+    assert {owner.client.request(method, f"/workbench{path}").status_code for method, path in WAYS_IN} == {404}
 
 
 @pytest.mark.parametrize("fault", [RuntimeError, OSError, psutil.AccessDenied])

@@ -59,12 +59,12 @@ def test_a_download_restores_its_group_and_moves_it_to_a_laptop(public, visitor,
         host.do("undo", board=board_id)
     assert "What does this Giant do?" in host.screen(f"?board={board_id}")
 
-    own = start(visitor, "Cedar", "Dogwood")
+    game_here = start(visitor, "Cedar", "Dogwood")
     assert visitor.send("restore_archive", download.content).json()["mine"] == "Use the archive"
     visitor.do("restore_archive", download.content, overrule=True)
     assert contents(home) == before
     visitor.do("restore_archive", next(home.glob("replaced/*.zip")).read_bytes(), overrule=True)
-    assert (read(games.all_ids), contents(home)[1]) == ([own], {})
+    assert (read(games.all_ids), contents(home)[1]) == ([game_here], {})
 
 
 @pytest.mark.parametrize("stored", ["release-0.1/home", "release-0.2/evening"])

@@ -131,10 +131,10 @@ def test_a_picture_names_its_group(phone):
     board_id = phone.upload(photo_bytes())
     phone.do("set_card", board=board_id, seen=0, space="top2", content=GIANT)
     screens = (f"?board={board_id}", f"?board={board_id}&show=photo", f"?board={board_id}&pick=top2", "?view=deck", "")
-    pictures = {own for address in screens for own in re.findall('src="([^"]*)"', phone.screen(address))}
+    pictures = {source for address in screens for source in re.findall('src="([^"]*)"', phone.screen(address))}
     phone.do("open_group", group=phone.family)  # in another tab
-    assert {own.split("/")[0] for own in pictures} == {"pictures", "deck"}
-    assert {phone.client.get(html.unescape(own)).status_code for own in pictures} == {200}
+    assert {picture.split("/")[0] for picture in pictures} == {"pictures", "deck"}
+    assert {phone.client.get(html.unescape(picture)).status_code for picture in pictures} == {200}
 
 
 @pytest.fixture

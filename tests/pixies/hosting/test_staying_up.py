@@ -43,13 +43,13 @@ def reader():
     """A function that gives this process's one reader, once it answers."""
 
     def ready():
-        while own.trouble():
+        while process.trouble():
             pass
-        return psutil.Process(own.worker.run(os.getpid, 60))
+        return psutil.Process(process.worker.run(os.getpid, 60))
 
-    own = reading_process.reading_process(None)
+    process = reading_process.reading_process(None)
     yield ready
-    own.worker.close()
+    process.worker.close()
 
 
 def test_a_reader_that_hangs_or_dies_is_replaced_and_health_tells(visitor, reader, monkeypatch):

@@ -71,5 +71,5 @@ def test_curl_gets_in(server):
 @pytest.mark.parametrize("is_a_mac", [False, True])
 def test_the_program_behind_a_connection_is_found_both_ways(server, monkeypatch, is_a_mac):
     monkeypatch.setattr(psutil, "MACOS", is_a_mac or psutil.MACOS)
-    with socket.create_connection(("127.0.0.1", server.port)) as own:
-        assert local_programs._program_behind(own.getsockname(), own.getpeername()).pid == os.getpid()
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+        assert local_programs._program_behind(connection.getsockname(), connection.getpeername()).pid == os.getpid()

@@ -21,7 +21,7 @@ def test_the_corners_of_cards_follow_a_correction(tmp_path):
 
 def test_a_table_keeps_its_order_and_what_else_it_says(tmp_path):
     tableaux = [board_to_dict(ONE) | {"name": "North"}, board_to_dict(OTHER) | {"name": "South"}]
-    cards = [{"player": player, "space": "5", "content": own["5"]} for player, own in enumerate((ONE, OTHER))]
+    cards = [{"player": player, "space": "5", "content": cards["5"]} for player, cards in enumerate((ONE, OTHER))]
     table = {"format": 1, "tableaux": tableaux, "cards": cards}
     assert relabelled(tmp_path, table, [OTHER, ONE]) == table
     without_north = {"format": 1, "tableaux": tableaux[1:], "cards": [cards[1] | {"player": 0}]}

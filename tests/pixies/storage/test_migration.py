@@ -36,9 +36,9 @@ def phones(new_visitor):
 
 def check_all_is_as_it_was():
     for board_id, shown in SHOWN["boards"].items():
-        own = result(board_id)
-        questions = [[question.space, question.kind, list(question.options)] for question in own.questions]
-        now = (own.total, own.provisional, own.contents, list(own.validated), questions)
+        migrated = result(board_id)
+        questions = [[question.space, question.kind, list(question.options)] for question in migrated.questions]
+        now = (migrated.total, migrated.provisional, migrated.contents, list(migrated.validated), questions)
         assert now == tuple(shown[key] for key in ("total", "provisional", "contents", "validated", "questions"))
     assert lessons() == SHOWN["lessons"]
 

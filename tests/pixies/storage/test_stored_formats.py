@@ -39,7 +39,7 @@ def test_board_file():
 def holds_all_of(value, earlier):
     """An export may have gained keys."""
     if isinstance(earlier, dict):
-        return all(holds_all_of(value[key], own) for key, own in earlier.items())
+        return all(holds_all_of(value[key], was) for key, was in earlier.items())
     if isinstance(earlier, list):
         return len(value) == len(earlier) and all(map(holds_all_of, value, earlier))
     return value == earlier
@@ -143,7 +143,7 @@ def test_a_journal_of_version_4(home, visitor):
     shutil.copytree(FIXTURES / "release-0.3" / "journal", home)
     stored, (single,) = game(*read(games.all_ids)), singles()
     assert holds_all_of(json.loads(game_to_json(stored)), json.loads((home / "game.json").read_bytes()))
-    assert sorted(stored.looks.values()) == [0, 1]
+    assert sorted(stored.avatars.values()) == [0, 1]
     assert (single.round_number, lessons()) == (2, [single.result.board["top1"]])
     visitor.client.headers["Pixies-Author"] = "first.tab"
     for board_id in (north().id, single.id, single.id):
@@ -155,7 +155,7 @@ def test_a_journal_of_version_4(home, visitor):
 def test_a_database_of_version_5_keeps_its_looks_and_what_was_waiting(home, visitor):
     shutil.copy(FIXTURES / "release-0.3" / "looks" / "games.sqlite3", home)
     stored = game(*read(games.all_ids))
-    assert stored.looks == {"North": 2, "South": 1}
+    assert stored.avatars == {"North": 2, "South": 1}
     assert all(part in visitor.screen(f"?game={stored.id}") for part in ("waiting for its seats", "for its player"))
     assert "Tap 2 more validated cards" in visitor.screen(f"?game={stored.id}&round=1")
 
@@ -186,7 +186,7 @@ def test_labelling_of_format_1_goes_on_where_it_was_left(home):
     (single,), progress = singles(), label_progress.load(home, Path("/photos"))
     assert read(file_name, single.id) == "mine.json"
     assert (label_progress.last_folder(home), progress.current) == (Path("/photos"), "open.jpg")
-    assert [(name, bool(own.checked), bool(own.problem)) for name, own in progress.photos.items()] == [
+    assert [(name, bool(saved.checked), bool(saved.problem)) for name, saved in progress.photos.items()] == [
         ("done.jpg", True, False),
         ("open.jpg", False, False),
         ("torn.jpg", False, True),
@@ -235,7 +235,10 @@ def test_a_database_of_version_8_and_a_board_file_with_an_undecided_twin(home, v
     assert (single.result.total, single.result.undecided, single.result.validated) == (26, ("top2",), ("1", "6"))
     visitor.do("tick", **target(single.id), space="9", checked=True)
     after = singles()[0].result
-    assert ([(own.space, own.cause) for own in after.questions], after.total) == ([("left2", "astray")], 35)
+    assert ([(question.space, question.cause) for question in after.questions], after.total) == (
+        [("left2", "astray")],
+        35,
+    )
     loaded = visitor.upload((FIXTURES / "release-0.5" / "board.json").read_bytes(), "board.json")
     assert (result(loaded).board, result(loaded).undecided) == (single.result.board, ("top2",))
 

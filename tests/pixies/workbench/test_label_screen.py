@@ -203,4 +203,4 @@ def test_a_draft_and_its_pictures_are_the_owners_alone(folder, public):
 def test_no_file_is_a_draft_unless_label_has_read_it(folder, home):
     put(folder, "a")
     key, visitor = Draft(home, folder / "a.jpg", None).key, at_the_workbench()
-    assert {visitor.client.get(f"/drafts/{own}/whole.jpg").status_code for own in (key, "zz", "00")} == {400}
+    assert {visitor.client.get(f"/drafts/{tried}/whole.jpg").status_code for tried in (key, "zz", "00")} == {400}

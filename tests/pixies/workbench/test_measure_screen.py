@@ -20,9 +20,9 @@ def test_the_measures_are_the_commands_and_a_failure_is_a_click_from_its_label(c
     command, bench = cli("eval", folder, "--json"), Bench("measure", folder).click("Measure")
     measures, confused, expected, read = (table.value.values.tolist() for table in bench.app.table)
     assert {title: counts.partition(" ")[2] for title, counts in measures} == {
-        TITLES[name]: f"({own['count']} / {own['out_of']})"
-        for name, own in command.lines[0]["measures"].items()
-        if own["out_of"]
+        TITLES[name]: f"({measure['count']} / {measure['out_of']})"
+        for name, measure in command.lines[0]["measures"].items()
+        if measure["out_of"]
     }
     assert bench.said("error") == command.err.splitlines()
     assert confused == [["Blue 5", "Red 5, 1 cross", 1]]

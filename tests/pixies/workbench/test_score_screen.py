@@ -19,7 +19,7 @@ def rows(bench, container):
 def told_of(bench, files):
     """Sends them as the component does, and tells Streamlit what came of each."""
     replies = {name: bench.visitor.send("photograph", data, name=name).json() for name, data in files.items()}
-    dropped = [{"name": name, "go": own.get("go"), "problem": own.get("error")} for name, own in replies.items()]
+    dropped = [{"name": name, "go": reply.get("go"), "problem": reply.get("error")} for name, reply in replies.items()]
     bench.app.session_state["view"] = {"news": json.dumps({"dropped": [*dropped, {"name": "on its way.jpg"}]})}
     return bench.run()
 

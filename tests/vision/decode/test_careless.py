@@ -74,7 +74,9 @@ def test_a_giant_a_little_way_out_needs_no_question(out):
 def test_a_giant_opposite_or_far_out_is_proposed_and_asked_about(space, content, at):
     tableau = with_a_card_at(content, at)
     assert tableau.board == BOARD.place(space, content)
-    assert [(own.space, own.options, own.cause) for own in tableau.questions] == [(space, (content, "empty"), "astray")]
+    assert [(question.space, question.options, question.cause) for question in tableau.questions] == [
+        (space, (content, "empty"), "astray")
+    ]
     for answer in (content, "empty"):
         answered = with_a_card_at(content, at, contents={space: answer})
         assert (answered.board, answered.questions) == (BOARD.place(space, answer), ())

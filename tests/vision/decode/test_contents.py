@@ -31,7 +31,7 @@ def test_doubt_becomes_questions_with_the_likeliest_option_and_the_most_useful_q
 
 def test_a_blank_face_is_facedown_and_is_asked_about_only_if_it_may_be_hidden():
     def with_blank(**how):
-        result = with_extra(seen("red-5", "5", looks={"numbered": 0.04, "plain": 0.2, "other": 0.76}, **how))
+        result = with_extra(seen("red-5", "5", kinds={"numbered": 0.04, "plain": 0.2, "other": 0.76}, **how))
         return result.board["5"], "5" in asked(result, "card")
 
     assert with_blank() == ("facedown", False)

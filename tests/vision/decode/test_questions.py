@@ -22,5 +22,5 @@ def test_a_card_that_may_have_two_more_crosses_is_asked_about_from_2_4_percent(d
 
 @pytest.mark.parametrize(("space", "doubt"), [("9", 0.026), ("1", 0.037)])
 def test_a_stack_is_asked_about_sooner_the_more_it_scores(space, doubt):
-    below, above = (abs((space in BOARD.validated) - own) for own in (doubt - 0.001, doubt + 0.001))
+    below, above = (abs((space in BOARD.validated) - chance) for chance in (doubt - 0.001, doubt + 0.001))
     assert (asked(validated={space: below}), asked(validated={space: above})) == ([], [(space, "validated")])

@@ -22,7 +22,7 @@ def causes(tableau):
 
 
 def test_bare_table_gets_no_question_even_where_it_passed_for_a_card():
-    cards = [*seen_board(BOARD), seen("plain", "5", looks={"plain": 0.2, "other": 0.8}, detected=-2)]
+    cards = [*seen_board(BOARD), seen("plain", "5", kinds={"plain": 0.2, "other": 0.8}, detected=-2)]
     assert decoded(cards, spaces={"5": SeenSpace(0)}).board["5"] == "facedown"
     tableau = decoded(cards, spaces={"5": SeenSpace(-13)})
     assert (tableau.board, tableau.questions, tableau.warnings) == (BOARD, (), ())
@@ -45,7 +45,7 @@ def test_a_grid_space_out_of_the_frame_is_asked_about():
 
 
 def test_a_card_named_on_a_covered_space_is_asked_about_its_stack():
-    mug = seen("other", "5", looks={"other": 0.9, "numbered": 0.1})
+    mug = seen("other", "5", kinds={"other": 0.9, "numbered": 0.1})
     tableau = decoded([*seen_board(BOARD), mug], contents={"5": "red-5"}, spaces={"5": MUG})
     assert [(question.space, question.kind) for question in tableau.questions] == [("5", "validated")]
 

@@ -29,7 +29,7 @@ def test_neighbours_with_a_lower_card_each_are_both_validated():
 
 @pytest.mark.parametrize("facedown", [0.6, 0.95])
 def test_a_sure_stack_is_kept_under_a_card_that_seemed_facedown(facedown):
-    doubtful = seen("red-5", "5", looks={"back": facedown, "numbered": 1 - facedown}, beneath=fanned())
+    doubtful = seen("red-5", "5", kinds={"back": facedown, "numbered": 1 - facedown}, beneath=fanned())
     cards = [*seen_board(BOARD.place("5", "empty")), doubtful]
     first = decoded(cards)
     assert "5" in first.board.validated or "5" in asked(first, "validated")

@@ -15,7 +15,9 @@ THIRD = board("yellow-1-s4*", "yellow-7-s1*", "yellow-8-x1*", facedown="234569")
 
 
 def mine(**beneath):
-    stacks = {"1": dropped(), "5": dropped(), "8": dropped()} | {name[-1]: own for name, own in beneath.items()}
+    stacks = {"1": dropped(), "5": dropped(), "8": dropped()} | {
+        name[-1]: seen_under for name, seen_under in beneath.items()
+    }
     return sighted(seen_board(MINE, beneath=stacks))
 
 
@@ -68,8 +70,8 @@ def test_a_twin_is_named_by_elimination_and_that_question_comes_first():
     twins = "giant-column-red-validated", "giant-column-red-no-spirals"
     others = [seen("giant-row-blue-color", "left1"), seen("giant-row-red-color", "left1")]
     seats = [
-        sighted([*seen_board(own), seen(twins[0], "top3"), other])
-        for own, other in zip((MINE, THEIRS), others, strict=True)
+        sighted([*seen_board(cards), seen(twins[0], "top3"), other])
+        for cards, other in zip((MINE, THEIRS), others, strict=True)
     ]
     first, second = decode(seats)
     assert [question.space for question in first.questions] == ["top3", "left1"]

@@ -111,14 +111,14 @@ def test_rough_outlines_that_start_at_any_corner_end_exact_and_upright():
 
 def test_the_half_of_a_lower_card_that_shows_is_not_masked_as_a_neighbour():
     top, unsure = seen("red-5", "5"), {"giant": 0.6, "other": 0.4}
-    half, giant = seen("other", (1, 1.6), looks=unsure, detected=-3), seen("other", "top1", looks=unsure, detected=0.5)
+    half, giant = seen("other", (1, 1.6), kinds=unsure, detected=-3), seen("other", "top1", kinds=unsure, detected=0.5)
     assert seeming_tops([top, giant, half]) == [top, giant]
 
 
 def test_a_cloth_full_of_faint_card_shapes_is_not_refused_as_hundreds_of_cards(monkeypatch):
     def detected(confidence):
         outlines = [detect.Outline(np.zeros((4, 2)), confidence)] * 300
-        monkeypatch.setattr(detect, "_look_again", lambda *_: outlines)
+        monkeypatch.setattr(detect, "_second_pass", lambda *_: outlines)
         return detect.detect_cards(None, None, [])
 
     assert len(detected(0.5)) == 120

@@ -71,15 +71,15 @@ async function load({ wait = false } = {}) {
   // Plain HTTP has six connections for all tabs, so a hidden one keeps none.
   if (isGoingBack() || !root.isConnected || (document.hidden && !isStale)) return;
   const forNews = wait || !mayShow();
-  const [own, began, asked] = [(request = new AbortController()), Date.now(), String(wanted())];
+  const [thisRequest, began, asked] = [(request = new AbortController()), Date.now(), String(wanted())];
   const address = forNews ? `api/news?${new URLSearchParams({ since: failingSince ? "none" : heard })}` : `api/screen?${asked}`;
   const timers = [
-    setTimeout(() => own.abort(), SILENT_MS[forNews && !failingSince ? "news" : "screen"]),
+    setTimeout(() => thisRequest.abort(), SILENT_MS[forNews && !failingSince ? "news" : "screen"]),
     isStale && !forNews && setTimeout(() => root.querySelector(".offline") || setStatus("screen", word("waiting")), SLOW_MS),
   ];
-  const { status, reply } = await ask(address, { ...headers(), "Pixies-Version": isStale ? "" : shown.version }, own.signal);
+  const { status, reply } = await ask(address, { ...headers(), "Pixies-Version": isStale ? "" : shown.version }, thisRequest.signal);
   timers.forEach(clearTimeout);
-  if (request !== own) return;
+  if (request !== thisRequest) return;
   request = undefined;
   if (status !== 200 && status !== 204) return failed(status, reply, forNews ? Date.now() : began);
   if (asked !== String(wanted())) return refresh(); // another script of the page has changed the address

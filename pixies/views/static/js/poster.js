@@ -58,8 +58,8 @@ function drawn({ headline, note, records, rows }, photo) {
     const y = HEAD + ROW * (index + 0.5);
     box(row.place === 1 ? GOLD : PAPER, MARGIN, y - 60, INSIDE, 120, 28);
     write(row.place, MARGIN + 50, y, 48, INK, "center");
-    box(getComputedStyle(root).getPropertyValue(`--look${row.color}`), MARGIN + 100, y - 40, 80, 80, 40);
-    symbol(`look${row.picture}`, MARGIN + 140, y, 52, "#fff");
+    box(getComputedStyle(root).getPropertyValue(`--avatar${row.color}`), MARGIN + 100, y - 40, 80, 80, 40);
+    symbol(`avatar${row.picture}`, MARGIN + 140, y, 52, "#fff");
     write(row.player, MARGIN + 205, y, 54, INK, "left", 330);
     write(row.rounds.join(" · "), WIDTH - MARGIN - 180, y, 32, INK, "right", 210);
     write(row.total, WIDTH - MARGIN - 30, y, 64, INK, "right", 135);

@@ -56,7 +56,7 @@ async function act(element, fields = {}) {
 // The tick that meets the count ends the question, unless an earlier tick is only a guess.
 function ticked(box) {
   const { form } = box;
-  const ticks = [...(form?.elements ?? [])].filter((own) => own.checked).map((own) => own.closest(".tile").dataset.space);
+  const ticks = [...(form?.elements ?? [])].filter((field) => field.checked).map((field) => field.closest(".tile").dataset.space);
   const isMet = form?.dataset.count === String(ticks.length) && !ticks.some((space) => form.dataset.unchecked.includes(space));
   return isMet ? act(form, fieldsOf(form)) : act(box, { checked: box.checked });
 }

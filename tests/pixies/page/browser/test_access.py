@@ -73,7 +73,7 @@ def addresses(server, request):
         ),
         *(f"?game={asking}&round={n}" for n in ("1", "2", "2&skip=1", "3", "3&skip=1")),
         *(f"?game={record}", f"?game={asking}", f"?game={playing}&show=menu", f"?board={whose}"),
-        *(f"?table={own}" for own in (later, unnamed, f"{table}&seats=1", f"{table}&seats=0123")),
+        *(f"?table={address}" for address in (later, unnamed, f"{table}&seats=1", f"{table}&seats=0123")),
     ]
 
 

@@ -79,7 +79,7 @@ def test_another_phone_changes_the_round_while_the_chooser_is_open(phone, server
     phone.tap(choice)
     phone.sees(WHICH_TWIN if choice == "Use mine" else "Counted by hand")
     results = [seat.result for seat in game(game_id).round(1).values()]
-    assert [own.board if own.contents else own.total for own in results] == [
+    assert [shown.board if shown.contents else shown.total for shown in results] == [
         UNANSWERED if choice == "Use mine" else 33,
         None,
     ]

@@ -181,7 +181,7 @@ def test_the_refusal_of_a_photo_covers_nothing_and_goes_with_the_next(phone, tmp
     (tmp_path / "cut.jpg").write_bytes(SAMPLE.read_bytes()[:9000])
     phone.upload(tmp_path / "cut.jpg")
     phone.sees("cut off")
-    message, header = (phone.page.locator(own).bounding_box() for own in (".message", "header"))
+    message, header = (phone.page.locator(selector).bounding_box() for selector in (".message", "header"))
     assert message["y"] + message["height"] <= header["y"]
     phone.photograph(SAMPLE)
     for _ in range(2):

@@ -52,7 +52,7 @@ def check_round(phone, say, number, boards):
     answer_all(phone, say, labels)
     seats = game(the_game(phone)).round(number)
     assert [(seat.result.board, seat.result.provisional) for seat in seats.values()] == [
-        (own, False) for own in labels.values()
+        (label, False) for label in labels.values()
     ]
     return {player: seat.result.board for player, seat in seats.items()}
 

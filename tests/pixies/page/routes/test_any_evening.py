@@ -61,7 +61,7 @@ class Evening(RuleBasedStateMachine):
         shutil.rmtree(home(), ignore_errors=True)
         self.phones = [new_visitor(), new_visitor()]
         self.game_id = start(self.phones[0], "A", "B", little_giants=True)
-        self.ids = [own.id for own in game(self.game_id).seats[:4]] + [written(board("yellow-6"))]
+        self.ids = [held.id for held in game(self.game_id).seats[:4]] + [written(board("yellow-6"))]
         #: By step: the space that an answer took a Giant from.
         self.taken_from = {}
         self.seen = [self.revisions(), self.revisions()]
@@ -70,10 +70,10 @@ class Evening(RuleBasedStateMachine):
         self.answers = []
 
     def revisions(self):
-        return {own: seat(own).revision for own in self.ids}
+        return {seat_id: seat(seat_id).revision for seat_id in self.ids}
 
     def results(self):
-        return [seat(own).result for own in self.ids]
+        return [seat(seat_id).result for seat_id in self.ids]
 
     def state(self):
         stored, lessons = game(self.game_id), naming().names
@@ -101,8 +101,8 @@ class Evening(RuleBasedStateMachine):
         if then == "twice" and status == 200:
             assert (request().status_code, self.state()) == (200, after)
         if then == "undo" and step > last and action not in ("undo", "redo", "set_game_expansion"):
-            changed = [own for own, revision in self.revisions().items() if revision == step]
-            (at, *_) = [own for own in changed if self.to_undo(number, own) == step] or [None]
+            changed = [other_id for other_id, revision in self.revisions().items() if revision == step]
+            (at, *_) = [other_id for other_id in changed if self.to_undo(number, other_id) == step] or [None]
             assert at or after[0] == before[0]
             if at:
                 phone.do("undo", board=at)
@@ -115,10 +115,10 @@ class Evening(RuleBasedStateMachine):
         return entry and entry.step
 
     def check_nothing_unseen_went(self, number, seen, before, action):
-        held, other = {own.tableau for own in self.results()}, self.author(1 - number)
-        for seat_id, own in zip(self.ids, before, strict=True):
-            if own.tableau not in held and own.total is not None and action not in ("undo", "redo"):
-                said = read(entries.about, seat_id) + read(entries.about, own.tableau)
+        held, other = {shown.tableau for shown in self.results()}, self.author(1 - number)
+        for seat_id, was in zip(self.ids, before, strict=True):
+            if was.tableau not in held and was.total is not None and action not in ("undo", "redo"):
+                said = read(entries.about, seat_id) + read(entries.about, was.tableau)
                 assert all(entry.revision <= seen[seat_id] for entry in said if entry.author == other)
 
     def author(self, number):
@@ -164,14 +164,14 @@ class Evening(RuleBasedStateMachine):
 
     @rule(way=WAYS, at=SEATS, answer=st.sampled_from(ANSWERS))
     def name_a_card(self, way, at, answer):
-        before = {own.tableau: own.contents for own in self.results()}
+        before = {shown.tableau: shown.contents for shown in self.results()}
         self.answered(step := self.on_seat(way, "set_card", at, space=answer[0], content=answer[1]), way, *answer)
         for space, held in before[self.answers[-1][2]].items() if step and answer[1] in GIANTS else ():
             self.taken_from |= {step: space} if held == answer[1] and space != answer[0] else {}
 
     @rule(phone=st.integers(0, 1), at=SEATS, then=st.sampled_from(["empty", BLUE, A, B]))
     def move_a_giant_and_think_again(self, phone, at, then):
-        for giant in [own.id for own in seat(self.ids[at]).result.board.giants.values()][:1]:
+        for giant in [giant.id for giant in seat(self.ids[at]).result.board.giants.values()][:1]:
             for content in (giant, then):
                 self.name_a_card((phone, True, True, ""), at, ("top2", content))
 
@@ -179,21 +179,21 @@ class Evening(RuleBasedStateMachine):
     def change_the_round(self, phone, number):
         before = game(self.game_id)
         holders = [*map(before.seat_of, table.tableaux)] if (table := before.table_of(number)) else []
-        is_whole = len({own.id for own in holders if own and own.round_number == number}) == 2
+        is_whole = len({holder.id for holder in holders if holder and holder.round_number == number}) == 2
         if is_whole and len(before.unscored(3 - number)) == 2:
-            seated = {n: before.round(3 - number)[own.player].id for n, own in enumerate(holders)}
+            seated = {n: before.round(3 - number)[holder.player].id for n, holder in enumerate(holders)}
             self.send((phone, True, True, ""), "seat_table", table=table.table, seated=seated, seen=lambda seen: seen)
             after = game(self.game_id)
-            for player, own in before.round(number).items():
+            for player, held in before.round(number).items():
                 moved = after.round(3 - number)[player].result
                 assert (moved.tableau, moved.contents, moved.typed) == attrgetter("tableau", "contents", "typed")(
-                    own.result
+                    held.result
                 )
             assert {key[1:] for key in before.dismissed} <= {key[1:] for key in after.dismissed}
 
     @rule(way=WAYS, number=st.integers(1, 2))
     def call_it_a_misplay(self, way, number):
-        for check in [own for own in game(self.game_id).checks if own.round_number == number][:1]:
+        for check in [check for check in game(self.game_id).checks if check.round_number == number][:1]:
             self.send((*way[:3], ""), "dismiss_check", game=self.game_id, key=check.key)
 
     @rule(phone=st.integers(0, 1), swaps=st.booleans(), who=st.integers(0, 2))
@@ -209,7 +209,7 @@ class Evening(RuleBasedStateMachine):
             theirs.do("rename_players", game=self.game_id, names=names, seats_of=shown.first_seats)
         if mine.send(**removal).status_code == 409:
             mine.do(**removal, overrule=True)
-        left = [own for n, own in enumerate(shown.first_seats.values()) if n != who]
+        left = [seat_id for n, seat_id in enumerate(shown.first_seats.values()) if n != who]
         assert [*game(self.game_id).first_seats.values()] == left
         for undoing in (mine, *[theirs] * swaps, mine):
             undoing.do("undo", game=self.game_id)
@@ -220,9 +220,9 @@ class Evening(RuleBasedStateMachine):
 
     @rule(at=SEATS)
     def save_and_load(self, at):
-        def meant(own):
-            asks = [(q.space, q.kind, q.options, q.cause) for q in (*own.questions, *own.unseen)]
-            return own.total, own.provisional, asks, own.notices
+        def meant(shown):
+            asks = [(q.space, q.kind, q.options, q.cause) for q in (*shown.questions, *shown.unseen)]
+            return shown.total, shown.provisional, asks, shown.notices
 
         if (saved := seat(self.ids[at]).result).contents:
             loaded = self.phones[0].upload(self.phones[0].client.get(f"/files/board/{self.ids[at]}.json").content, "a")
@@ -253,7 +253,7 @@ class Evening(RuleBasedStateMachine):
     def undo(self, way, at, again):
         step = self.to_undo(way[0], self.ids[at])
         if self.send(way, "undo", board=self.ids[at]):
-            assert all(phone == way[0] for own, phone, *_ in self.answers if own == step)
+            assert all(phone == way[0] for tableau, phone, *_ in self.answers if tableau == step)
             self.undone.add(step)
             if again:
                 self.redo((way[0], False, False, ""), at)
@@ -262,7 +262,7 @@ class Evening(RuleBasedStateMachine):
     def redo(self, way, at):
         if step := self.send(way, "redo", board=self.ids[at]):
             redone = read(entries.of_step, step)[0].fact.step
-            self.answers += [(step, *answer) for own, *answer in self.answers if own == redone]
+            self.answers += [(step, *answer) for tableau, *answer in self.answers if tableau == redone]
             self.taken_from |= {step: self.taken_from[redone]} if redone in self.taken_from else {}
 
     @invariant()
@@ -273,21 +273,21 @@ class Evening(RuleBasedStateMachine):
             return whole, derive_single(*sources, seat(self.ids[-1]))
 
         assert to_builtins(read(fresh)) == to_builtins((game(self.game_id), seat(self.ids[-1])))
-        assert max(Counter(own.tableau for own in self.results()).values()) == 1
+        assert max(Counter(shown.tableau for shown in self.results()).values()) == 1
 
     @invariant()
     def whatever_is_provisional_has_a_question(self):
         stored, single = game(self.game_id), seat(self.ids[-1])
         assert stored.provisional == any(asks_of_round(stored, number) for number in (1, 2))
         assert single.result.provisional == bool(asks_at(single, None))
-        for own in filter(stored.is_in_doubt, stored.seats):
-            assert asks_of_round(stored, own.round_number)
+        for doubted in filter(stored.is_in_doubt, stored.seats):
+            assert asks_of_round(stored, doubted.round_number)
 
     @invariant()
     def each_answer_stands(self):
-        for own in self.results():
+        for shown in self.results():
             cards, stacks = {}, {}
-            for space, said in (answer[3:] for answer in self.standing() if answer[2] == own.tableau):
+            for space, said in (answer[3:] for answer in self.standing() if answer[2] == shown.tableau):
                 if isinstance(said, bool):
                     stacks[space] = said
                 else:
@@ -295,37 +295,39 @@ class Evening(RuleBasedStateMachine):
                         space: said
                     }
                     stacks = {at: on for at, on in stacks.items() if at != space or said in CARDS}
-            assert {space: own.board[space] for space in cards} == cards
-            assert all((space in own.validated) == on for space, on in stacks.items() if space in own.board.faceup)
+            assert {space: shown.board[space] for space in cards} == cards
+            assert all((space in shown.validated) == on for space, on in stacks.items() if space in shown.board.faceup)
 
     @invariant()
     def a_moved_giant_is_gone_from_its_old_place(self):
-        for own in self.results():
+        for shown in self.results():
             left = {}
-            for step, _, _, space, said in (answer for answer in self.standing() if answer[2] == own.tableau):
+            for step, _, _, space, said in (answer for answer in self.standing() if answer[2] == shown.tableau):
                 left.pop(space, None)
                 left |= {self.taken_from[step]: said} if step in self.taken_from else {}
-            assert all(own.board[space] != giant for space, giant in left.items())
+            assert all(shown.board[space] != giant for space, giant in left.items())
 
     @invariant()
     def each_score_counts_once(self):
-        totals = [own.total or 0 for own in self.results()[:4]]
+        totals = [shown.total or 0 for shown in self.results()[:4]]
         assert sorted(row.total for row in game(self.game_id).standings) == sorted(
             map(sum, (totals[::2], totals[1::2]))
         )
-        photos = [photo for own in self.results() for photo in own.photos]
+        photos = [photo for shown in self.results() for photo in shown.photos]
         assert len(photos) == len({*photos})
 
     @invariant()
     def nothing_is_invented(self):
-        for own in self.results():
-            said = {answer[3:] for answer in self.standing() if answer[2] == own.tableau}
-            shown = {item for photo in own.photos for item in self.shown_in[photo].contents.items()} | {
+        for board_now in self.results():
+            said = {answer[3:] for answer in self.standing() if answer[2] == board_now.tableau}
+            shown = {item for photo in board_now.photos for item in self.shown_in[photo].contents.items()} | {
                 ("6", "yellow-6")
             }
             shown |= {(space, twin_of(card)) for space, card in shown}  # no photo tells twins apart
-            swapped = {(space, twin_of(card)) for space in own.contents for _, card in said if not own.photos}
-            assert own.contents.items() <= said | shown | swapped
+            swapped = {
+                (space, twin_of(card)) for space in board_now.contents for _, card in said if not board_now.photos
+            }
+            assert board_now.contents.items() <= said | shown | swapped
         named = Counter(said for *_, said in self.standing())
         assert not Counter(picture.said for picture in naming().pictures.values()) - named
 

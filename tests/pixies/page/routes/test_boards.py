@@ -69,7 +69,7 @@ def test_a_twin_that_is_moved_on_a_photo_leaves_its_place_empty(visitor):
 
 
 def test_picking_the_numbered_card_keeps_its_stack(visitor):
-    doubtful = seen("red-5", "5", looks={"back": 0.9999, "numbered": 0.0001}, beneath=fanned())
+    doubtful = seen("red-5", "5", kinds={"back": 0.9999, "numbered": 0.0001}, beneath=fanned())
     board_id = photographed([*seen_board(PLAYED), doubtful])
     assert result(board_id).board["5"] == "facedown"
     visitor.do("set_card", **target(board_id), space="5", content="red-5")

@@ -105,9 +105,9 @@ def test_a_phone_that_was_still_picking_is_shown_the_seats_that_another_chose(vi
     other, address = new_visitor(), photograph(visitor, game_id, *THREE)
     begun = html.unescape(re.search(r'id="mark-3"[^>]*href="([^"]*)', other.screen(address))[1])
     tap(visitor, f"{address}&seats=012", "Score the round")
-    for own in (address, begun):
-        assert "tap your cards" not in words(other, own)
-        tap(other, own, "Score the round")
+    for screen in (address, begun):
+        assert "tap your cards" not in words(other, screen)
+        tap(other, screen, "Score the round")
         assert boards(game_id) == THREE
 
 
@@ -126,7 +126,10 @@ def test_a_closer_photo_finds_its_tableau_among_others(visitor):
     tap(visitor, f"?table={visitor.upload(table_photo()[0], game=game_id)}&seats=0123", "Score the round")
     visitor.do("photograph", table_photo()[0], closer=True, name="a.jpg", **place(game_id, "C"))
     results = [seat.result for seat in game(game_id).round(1).values()]
-    assert ([len(own.photos) for own in results], "several_tableaux" in results[2].warnings) == ([1, 1, 2, 1], False)
+    assert ([len(shown.photos) for shown in results], "several_tableaux" in results[2].warnings) == (
+        [1, 1, 2, 1],
+        False,
+    )
 
 
 def test_a_table_that_shows_a_round_again_joins_it(visitor, game_id):
@@ -153,7 +156,7 @@ def test_a_photo_of_part_of_the_table_seats_those_who_are_in_it(visitor, game_id
     address = photograph(visitor, game_id, BLUE, GREEN)
     assert "No cards were found for A;" in words(visitor, f"{address}&seats=12")
     tap(visitor, f"{address}&seats=1x", "The others are not in the photo")
-    assert [bool(own.contents) for own in boards(game_id)] == [False, True, False]
+    assert [bool(cards.contents) for cards in boards(game_id)] == [False, True, False]
 
 
 def test_a_table_taken_for_an_old_game_can_start_a_new_one(visitor, game_id):

@@ -60,7 +60,10 @@ def test_the_bg_stats_link_has_each_field_that_the_app_requires(visitor, monkeyp
         game_id,
     )
     assert play["game"].keys() >= {"name", "sourceGameId", "highestWins", "noPoints"}
-    said = [(own["name"], own["startPlayer"], own["winner"], bool(own["sourcePlayerId"])) for own in play["players"]]
+    said = [
+        (player["name"], player["startPlayer"], player["winner"], bool(player["sourcePlayerId"]))
+        for player in play["players"]
+    ]
     assert said == [("B", False, True, True), ("A", False, False, True)]
 
 

@@ -88,7 +88,9 @@ def test_files_keep_what_is_unseen(visitor, cli, tmp_path):
     assert all(part in cli("score", file).out for part in ("provisional", "squarely under 3, 5, 9", "above column 1"))
     assert "Giant may lie" not in cli("score", file, "--no-little-giants").out
     (other := tmp_path / "other.json").write_text(json.dumps(board_to_dict(AS_MANY)))
-    assert [own["final"] for own in cli("score", "--table", file, other, "--json").lines[0]["tableaux"]] == [True] * 2
+    assert [tableau["final"] for tableau in cli("score", "--table", file, other, "--json").lines[0]["tableaux"]] == [
+        True
+    ] * 2
 
     export = visitor.client.get(f"/files/game/{game_id}.json").content
     visitor.do("delete_game", game=game_id)

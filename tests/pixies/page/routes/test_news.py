@@ -26,7 +26,7 @@ def change_from_another_process(home):
 
 @pytest.mark.parametrize("is_another_process", [False, True])
 def test_a_request_for_news_is_held_until_there_is_some(visitor, new_visitor, home, monkeypatch, is_another_process):
-    monkeypatch.setattr(news_route, "_LOOK_SECONDS", 0.05 if is_another_process else 1000)
+    monkeypatch.setattr(news_route, "_POLL_SECONDS", 0.05 if is_another_process else 1000)
     start(visitor, "A", "B")
     version = news_since(visitor, "none")["version"]
     with ThreadPoolExecutor() as pool:
@@ -57,12 +57,15 @@ def test_every_reply_is_marked_as_our_own(home, monkeypatch):
         client.get("/", headers={"Origin": "http://a.invalid"}),
         client.get("/api/screen"),
     ]
-    assert [(own.status_code, "pixies-reply" in own.headers) for own in replies] == [
+    assert [(reply.status_code, "pixies-reply" in reply.headers) for reply in replies] == [
         (n, True) for n in (200, 400, 403, 500)
     ]
 
 
 def test_the_scripts_of_another_version_get_nothing(visitor):
-    assert [visitor.client.get(f"/{own}/js/main.js").status_code for own in (ASSETS, "assets/older")] == [200, 404]
+    assert [visitor.client.get(f"/{assets}/js/main.js").status_code for assets in (ASSETS, "assets/older")] == [
+        200,
+        404,
+    ]
     visitor.client.headers["Pixies-Assets"] = "assets/older"
     assert [visitor.client.get("/api/screen").status_code, visitor.send("try_sample").status_code] == [426, 426]

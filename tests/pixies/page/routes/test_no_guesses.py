@@ -101,7 +101,7 @@ def test_a_card_that_another_player_holds_is_told_at_once(visitor):
 
 def test_an_answer_says_when_it_has_taught(visitor):
     boards = [visitor.upload(played(TWINS[1])), photographed(seen_board(EITHER))]
-    said = [visitor.send("set_card", **target(own), space="top2", content=TWINS[1]).json()["say"] for own in boards]
+    said = [visitor.send("set_card", **target(cards), space="top2", content=TWINS[1]).json()["say"] for cards in boards]
     assert said == ["My deck has learnt this Giant.", None]
 
 
@@ -124,5 +124,5 @@ def test_one_taught_giant_lets_no_other_game_into_my_deck(visitor):
 def test_a_slip_about_a_giants_colour_is_asked_about_on_the_next_photo(visitor):
     slipped, fresh = ((SHARED / "photos" / "dealt" / name).read_bytes() for name in ("10.jpg", "09.jpg"))
     visitor.do("set_card", **target(visitor.upload(slipped)), space="left2", content="giant-row-green-color")
-    (question,) = (own for own in result(visitor.upload(fresh)).questions if own.cause == "disputed")
+    (question,) = (question for question in result(visitor.upload(fresh)).questions if question.cause == "disputed")
     assert {"giant-row-red-color", "giant-row-green-color"} <= {*question.options}

@@ -1,13 +1,13 @@
-"""Players' looks, names and records, and exports in their language."""
+"""Players' avatars, names and records, and exports in their language."""
 
 import csv
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pixies.play.looks import LOOKS, color_of, picture_of
+from pixies.play.avatars import AVATARS, color_of, picture_of
 from pixies.service import games
-from pixies.storage import looks
+from pixies.storage import avatars
 from pixies.storage.folder import DataFolder
 from pixies.words.short_names import short_names
 from tests.pixies.page.routes.playing import finish, start, words
@@ -16,23 +16,23 @@ from tests.pixies.stored import game, read
 
 def test_a_person_keeps_their_look_and_no_two_at_a_table_share_one(visitor, home):
     first, second = game(start(visitor, *"ABCDEF")), game(start(visitor, "G", "H", "I", "c", "A"))
-    assert (second.looks["A"], second.looks["c"]) == (first.looks["A"], first.looks["C"])
-    assert len({*first.looks.values(), *second.looks.values()}) == 9
-    for own in (first, second):
-        assert all(len({*map(part, own.looks.values())}) == len(own.players) for part in (color_of, picture_of))
+    assert (second.avatars["A"], second.avatars["c"]) == (first.avatars["A"], first.avatars["C"])
+    assert len({*first.avatars.values(), *second.avatars.values()}) == 9
+    for played in (first, second):
+        assert all(len({*map(part, played.avatars.values())}) == len(played.players) for part in (color_of, picture_of))
     visitor.do("delete_game", game=first.id)
     DataFolder(home).finish_deleting(at_once=True)
-    assert (game(second.id).looks, read(looks.of, "BDEF")) == (second.looks, {})
+    assert (game(second.id).avatars, read(avatars.of, "BDEF")) == (second.avatars, {})
 
 
 def test_each_look_is_another_pair():
-    assert len({(color_of(look), picture_of(look)) for look in LOOKS}) == len(LOOKS)
+    assert len({(color_of(avatar), picture_of(avatar)) for avatar in AVATARS}) == len(AVATARS)
 
 
 def test_mending_a_name_keeps_its_look(visitor):
     before = game(start(visitor, "Adler", "Birch"))
     visitor.do("rename_players", game=before.id, names={"Adler": "Alder"})
-    assert [*game(before.id).looks.values()] == [*before.looks.values()]
+    assert [*game(before.id).avatars.values()] == [*before.avatars.values()]
 
 
 def test_a_short_name_keeps_what_tells_it_from_the_others():
@@ -53,7 +53,7 @@ def test_the_ending_names_the_records_that_it_broke(visitor):
     first = played(A=(30, 30, 30), B=(10, 10, 10))
     second = played(B=(20, 5, 5), C=(30, 30, 31), A=(30, 30, 30))
     third = played(A=(1, 1, 1), D=(9, 9, 9))
-    assert ["beating" in words(visitor, own) for own in (first, third)] == [False, False]
+    assert ["beating" in words(visitor, played) for played in (first, third)] == [False, False]
     assert (
         "Highest total ever: 91 for C, beating 90. Best round ever: 31 for C, beating 30. "
         "B's best round: 20, beating 10. Round"

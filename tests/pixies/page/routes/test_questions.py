@@ -31,7 +31,9 @@ def test_a_round_asks_in_the_order_of_the_reading(visitor):
     table = visitor.upload(table_photo()[0], game=game_id)
     tap(visitor, f"?table={table}&seats=0123", "Score the round")
     expected = [
-        ("ABCD"[own.tableau], own.space) for own in recognize_table(table_photo()[0]).questions if own.kind == "card"
+        ("ABCD"[question.tableau], question.space)
+        for question in recognize_table(table_photo()[0]).questions
+        if question.kind == "card"
     ]
     asks = asks_of_round(game(game_id), 1)
     assert [(ask.seat.player, ask.question.space) for ask in asks if ask.kind == "card"] == expected != []
@@ -114,7 +116,10 @@ def test_undo_in_a_round_goes_back_through_this_phones_answers_at_every_seat(vis
 def test_a_covered_space_has_a_picture_too(visitor):
     board_id = photographed(seen_board(TEN.place("5", "empty")), spaces={"5": MUG})
     picture = re.search(r'src="(pictures/\w+/space/5.jpg)"', sheet(visitor, f"?board={board_id}"))[1]
-    assert [visitor.client.get(own).status_code for own in (picture, picture.replace("5.jpg", "0.jpg"))] == [200, 404]
+    assert [visitor.client.get(address).status_code for address in (picture, picture.replace("5.jpg", "0.jpg"))] == [
+        200,
+        404,
+    ]
 
 
 def test_the_picture_of_a_space_shows_what_lies_there(visitor):

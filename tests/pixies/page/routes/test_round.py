@@ -92,7 +92,7 @@ def doubted(content, space, rival, chance=0.1):
 def test_one_button_confirms_every_marked_board_in_one_step_and_leads_to_the_podium(visitor):
     game_id = start(visitor, "A", "B")
     finish(visitor, game_id, A=(1, 2), B=(3, 4))
-    cards = [own for own in seen_board(TEN, beneath={"1": dropped(1)}) if own.read_as != "red-9"]
+    cards = [card for card in seen_board(TEN, beneath={"1": dropped(1)}) if card.read_as != "red-9"]
     photographed([*cards, doubted("red-9", "9", "yellow-red-9")], place(game_id, "A")["board"])
     photographed(
         seen_board(board("blue-1-s6*", "blue-5", facedown="2346789"), beneath={"1": dropped(1)}),
@@ -183,7 +183,7 @@ def close_up(space):
 
 def test_a_close_up_of_one_card_settles_that_card_and_no_other(visitor):
     photo, true = close_up("4")
-    others = [own for own in seen_board(true) if own.read_as != true["4"] or not own.beneath]
+    others = [card for card in seen_board(true) if card.read_as != true["4"] or not card.beneath]
     board_id = photographed([*others, seen("blue-4", "4", rival=true["4"], beneath=SINGLE)])
     before = result(board_id)
     assert before.board["4"] == "blue-4" != true["4"]
@@ -194,7 +194,7 @@ def test_a_close_up_of_one_card_settles_that_card_and_no_other(visitor):
     visitor.do("photograph", photo, closer=True, name="a", space="4", **target(board_id))
     after = result(board_id)
     assert (after.board, after.photo) == (before.board.place("4", true["4"]), before.photo)
-    assert ([own.space for own in after.card_questions], lessons()) == (["top2"], [])
+    assert ([question.space for question in after.card_questions], lessons()) == (["top2"], [])
 
 
 def test_a_closer_photo_is_of_the_same_cards_though_one_was_set_wrongly():

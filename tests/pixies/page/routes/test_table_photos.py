@@ -44,7 +44,7 @@ def test_changing_the_seats_keeps_every_answer_and_retake(visitor, game_id, tabl
         assert "This replaces" not in visitor.screen(f"?table={table}&seats={seats}")
         visitor.do(**seating(visitor, table, seats))
         after = [seat.result for seat in game(game_id).round(1).values()]
-        assert [(own.tableau, own.board, own.total) for own in after] == [
+        assert [(shown.tableau, shown.board, shown.total) for shown in after] == [
             (before[n].tableau, before[n].board, before[n].total) for n in order
         ]
 
@@ -115,7 +115,7 @@ def test_a_game_started_from_a_single_board_takes_its_answers_along(visitor):
     game_id = visitor.do(
         "start_game", names=dict(enumerate("ABCD")), flower_power=True, little_giants=True, table=table
     )
-    assert corrected.contents in [own.contents for own in boards(game_id)]
+    assert corrected.contents in [cards.contents for cards in boards(game_id)]
     assert (singles(), "several players" in visitor.screen(f"?game={game_id}&round=1")) == ([], False)
 
 
@@ -128,7 +128,7 @@ def test_a_finished_game_keeps_only_the_pictures_that_it_shows(visitor, game_id,
     assert all(read(photos.has_picture, photo) for photo in first)
     finish(visitor, game_id, C=(3, 3))
     assert [read(photos.has_picture, photo) for photo in first + shown] == [False] * 3 + [True] * 3
-    assert [visitor.client.get(f"/tables/{own}.jpg").status_code for own in (table, again)] == [404, 200]
+    assert [visitor.client.get(f"/tables/{photo}.jpg").status_code for photo in (table, again)] == [404, 200]
     visitor.do("undo", board=place(game_id, "A")["board"])
     assert (boards(game_id), "pictures/" in visitor.screen(f"?board={place(game_id, 'A')['board']}")) == (THREE, False)
 

@@ -28,7 +28,7 @@ GIANT, OTHER = "giant-row-blue-color", "giant-row-red-color"
 THIRD = board("green-1-s5*", "green-5", "green-6-x1", facedown="234789")
 
 
-@pytest.mark.parametrize("source", [lambda own: photographed(seen_board(own)), written], ids=["photo", "file"])
+@pytest.mark.parametrize("source", [lambda cards: photographed(seen_board(cards)), written], ids=["photo", "file"])
 @pytest.mark.parametrize(("space", "content"), [("left1", "empty"), ("left1", OTHER), ("left3", GIANT)])
 def test_a_moved_giant_does_not_come_back(visitor, source, space, content):
     board_id = source(TEN.place("left2", GIANT))
@@ -102,8 +102,13 @@ def test_undo_says_what_it_takes_back_and_asks_if_that_is_more_than_this_board(v
 @pytest.mark.parametrize("photo", [None, "dealt/16.jpg", "mishaps/cut-space-1.jpg"])
 def test_a_saved_board_is_asked_the_same(visitor, photo):
     def asked(board_id):
-        own = result(board_id)
-        return own.total, own.provisional, own.notices, [(question, question.cause) for question in own.questions]
+        shown = result(board_id)
+        return (
+            shown.total,
+            shown.provisional,
+            shown.notices,
+            [(question, question.cause) for question in shown.questions],
+        )
 
     if photo and not SHARED.is_dir():
         pytest.skip("needs ../shared")
@@ -219,10 +224,10 @@ def test_what_is_deleted_comes_back_for_a_while_and_is_then_really_gone(visitor,
 def test_a_game_that_comes_back_has_its_colours(visitor):
     game_id = start(visitor, "A", "B")
     visitor.do("rename_players", game=game_id, names={"A": "B", "B": "A"})
-    before = game(game_id).looks
+    before = game(game_id).avatars
     visitor.do("delete_game", game=game_id)
     visitor.do("undo", deletion=game_id)
-    assert game(game_id).looks == before
+    assert game(game_id).avatars == before
 
 
 def test_the_slower_of_two_photos_of_the_last_round_is_offered_as_a_retake(visitor):

@@ -1,9 +1,9 @@
-"""The rows that keep each person's look from game to game. A person is known by their name, in any case."""
+"""The rows that keep each person's avatar from game to game, in the table `looks`. Names count in any case."""
 
 from collections.abc import Iterable
 from sqlite3 import Connection
 
-from pixies.play.looks import new_look
+from pixies.play.avatars import new_avatar
 
 
 def of(db: Connection, names: Iterable[str]) -> dict[str, int]:
@@ -17,7 +17,7 @@ def give(db: Connection, players: Iterable[str]) -> None:
     known = of(db, players := [*players])
     for name in (name for name in players if name not in known):
         worn = dict(db.execute("SELECT look, count(*) FROM looks GROUP BY look").fetchall())
-        known[name] = new_look(worn, known.values())
+        known[name] = new_avatar(worn, known.values())
         db.execute("INSERT INTO looks VALUES (?, ?)", (name.casefold(), known[name]))
 
 
