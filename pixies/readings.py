@@ -94,18 +94,18 @@ class Reading:
         return not (self.questions or self.unseen)
 
     def answer(self, question: Question, option: Option) -> Reading:
-        """A new reading, decoded again with this answer and the earlier ones. Raises `BoardError`.
+        """Gives a new reading, decoded again with this answer and the earlier ones. Raises `BoardError`.
 
         `option` is a bool for a stack, and for a card anything that can lie on the space, offered or not.
         """
         return _of(self).answered(_checked(question), option, [self._seat]).readings[self._seat]
 
     def confirm(self) -> Reading:
-        """A new reading in which every stack, and all that is unseen, is as shown. Questions about cards stay."""
+        """Gives a new reading in which every stack, and all that is unseen, is as shown. Questions about cards stay."""
         return _of(self).confirmed([self._seat]).readings[self._seat]
 
     def annotate(self) -> Image:
-        """The photo with the cards' outlines and the total, as in round 1."""
+        """Gives the photo with the cards' outlines and the total, as in round 1."""
         return annotated([self])
 
     def _repr_jpeg_(self) -> bytes:
@@ -122,12 +122,12 @@ class TableReading:
 
     @property
     def questions(self) -> tuple[Question, ...]:
-        """Those of the whole round, in the order in which to ask."""
+        """The questions of the whole round, in the order in which to ask."""
         return tuple(sorted((q for reading in self.tableaux for q in reading.questions), key=lambda q: q.turn))
 
     @property
     def unseen(self) -> tuple[Question, ...]:
-        """Those of the tableaux that the round does not vouch for."""
+        """What is unseen in the tableaux that the round's card count does not vouch for."""
         return tuple(question for reading in self.tableaux for question in reading.unseen)
 
     @property
@@ -135,15 +135,15 @@ class TableReading:
         return all(reading.final for reading in self.tableaux)
 
     def answer(self, question: Question, option: Option) -> TableReading:
-        """As `Reading.answer`. The answer also settles what it can at the other seats."""
+        """Works as `Reading.answer`. The answer also settles what it can at the other seats."""
         return _of(self).answered(_checked(question), option).table_reading()
 
     def confirm(self) -> TableReading:
-        """As `Reading.confirm`, for every tableau."""
+        """Works as `Reading.confirm`, for every tableau."""
         return _of(self).confirmed(range(len(self.tableaux))).table_reading()
 
     def annotate(self) -> Image:
-        """As `Reading.annotate`. Several photos stand side by side."""
+        """Works as `Reading.annotate`. Several photos stand side by side."""
         return annotated(self.tableaux)
 
     def _repr_jpeg_(self) -> bytes:

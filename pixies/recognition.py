@@ -35,8 +35,8 @@ Models = str | os.PathLike[str] | None
 # One photo already uses every core, and waiting in turn keeps six uploads within one photo's memory.
 _ONE_AT_A_TIME = threading.RLock()
 if sys.platform != "win32":
-    # A fork waits for the reading under way. The child would else inherit its locks, and no thread to free them.
-    # The thread pools' hook takes a lock that the reading needs. It is imported above, so that it runs after this one.
+    # A fork waits for the reading under way, or the child would inherit locks that no thread frees. The thread pools
+    # have a fork hook too, which must run after this one. That is why they are imported above.
     os.register_at_fork(
         before=_ONE_AT_A_TIME.acquire, after_in_parent=_ONE_AT_A_TIME.release, after_in_child=_ONE_AT_A_TIME.release
     )
@@ -72,7 +72,7 @@ def _load_networks(folder: Path | None, _cache_key: object) -> Networks:
 
 
 def known_cards(folder: Path | None) -> tuple[Matcher, list[Notice]]:
-    """A data folder's gallery, or none, and a warning for whatever of it cannot be read."""
+    """Gives a matcher for a data folder's gallery, and a warning for each part that cannot be read."""
     from pixies.storage import gallery
     from pixies.storage.folder import data_folder
     from vision.matcher import Matcher
@@ -89,7 +89,7 @@ def known_cards(folder: Path | None) -> tuple[Matcher, list[Notice]]:
 
 
 def read_shot(photo: PhotoSource, models: Models, matcher: Matcher, only: str | None = None) -> Shot:
-    """With `only`, it is a close-up of the card on that space."""
+    """Reads every tableau in a photo. With `only`, the photo is a close-up of the card on that space."""
     with _reading():
         from vision.pipeline import read_one_card, read_photo
 
@@ -98,7 +98,6 @@ def read_shot(photo: PhotoSource, models: Models, matcher: Matcher, only: str | 
 
 
 def read_laid_out_cards(photo: PhotoSource, models: Models) -> LaidOut:
-    """For cards that lie side by side."""
     with _reading():
         from vision.pipeline import read_laid_out
 
@@ -106,7 +105,7 @@ def read_laid_out_cards(photo: PhotoSource, models: Models) -> LaidOut:
 
 
 def read_round(photos: Sequence[PhotoSource], models: Models, taught: bool, is_a_table: bool) -> Round:
-    """Of a photo that is no table's, only the central tableau counts."""
+    """Unless it `is_a_table`, only the central tableau of the first photo counts."""
     with _reading():
         from pixies.whole_table.round import Round
 

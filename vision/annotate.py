@@ -49,7 +49,7 @@ class Overlay:
 
 
 def side_by_side(overlays: Iterable[tuple[Pixels, Overlay]]) -> Image.Image:
-    """Each photo once, with all that is drawn on it."""
+    """Gives each photo once, with all that is drawn on it."""
     images: dict[int, Image.Image] = {}
     for photo, overlay in overlays:
         if id(photo) not in images:

@@ -15,7 +15,7 @@ Box = tuple[int, int, int, int]
 
 
 def softmax(logits: Floats) -> Floats:
-    """Over the last axis."""
+    """Works over the last axis."""
     weights = np.exp(logits - logits.max(-1, keepdims=True), dtype=np.float64)
     return np.asarray(weights / weights.sum(-1, keepdims=True))
 
@@ -35,7 +35,7 @@ def project(homography: Floats, points_xy: Floats) -> Floats:
 
 
 def homography_between(source_xy: Floats, target_xy: Floats) -> Floats:
-    """The homography that maps four corners onto four others."""
+    """Gives the homography that maps four corners onto four others."""
     return cv2.getPerspectiveTransform(source_xy.astype(np.float32), target_xy.astype(np.float32))
 
 
@@ -44,13 +44,13 @@ def area(corners_xy: Floats) -> float:
 
 
 def overlap(corners_xy: Floats, other_xy: Floats) -> float:
-    """The share of the first convex outline that lies inside the second."""
+    """Gives the share of the first convex outline that lies inside the second."""
     shared, _ = cv2.intersectConvexConvex(corners_xy.astype(np.float32), other_xy.astype(np.float32))
     return float(shared) / max(area(corners_xy), 1e-9)
 
 
 def overlaps(outlines_xy: Floats) -> Floats:
-    """N×N: the share of each outline that lies inside each other one."""
+    """Gives the share of each outline that lies inside each other one, as N×N."""
     outlines_xy = outlines_xy.reshape(-1, 4, 2)
     low, high = outlines_xy.min(1), outlines_xy.max(1)
     boxes_meet = ((low[:, None] < high) & (high[:, None] > low)).all(2) & ~np.eye(len(low), dtype=bool)
@@ -60,12 +60,12 @@ def overlaps(outlines_xy: Floats) -> Floats:
 
 
 def rectangle(width: float, height: float, center_xy: tuple[float, float] = (0, 0)) -> Floats:
-    """4×2 corners, clockwise from the top left: the order of all corners in this project."""
+    """Gives 4×2 corners, clockwise from the top left. All corners in this project have that order."""
     return np.asarray(np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (width / 2, height / 2) + center_xy)
 
 
 def share_in_frame(corners_xy: Floats, size_wh: tuple[int, int], blanks: Iterable[Box] = ()) -> float:
-    """The `blanks` count as out of it."""
+    """The `blanks` count as out of the frame."""
     shares = [overlap(corners_xy, corners_of(box)) for box in ((0, 0, *size_wh), *blanks)]
     return max(shares[0] - sum(shares[1:]), 0)
 
@@ -76,5 +76,5 @@ def corners_of(box: Box) -> Floats:
 
 
 def rotation(angle: float) -> Floats:
-    """The 2×2 matrix that turns row vectors clockwise on screen: `points_xy @ rotation(angle)`."""
+    """Gives the 2×2 matrix that turns row vectors clockwise on screen: `points_xy @ rotation(angle)`."""
     return np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])

@@ -28,7 +28,7 @@ OUTPUT_COUNT = _ENDS[-1]
 
 
 def attributes_of(card: Card) -> dict[str, int]:
-    """For each head that describes a numbered card, the index of this card's value."""
+    """Gives for each head that describes a numbered card, the index of this card's value."""
     spirals: object = card.spirals
     if card.spirals_per_color:
         spirals = f"per {card.spirals_per_color}"

@@ -17,7 +17,7 @@ _NAME = "pixies-core"
 
 @cache
 def _pool(_process: int) -> ThreadPoolExecutor:
-    """By process, since threads do not survive a fork."""
+    """There is one pool for each process, since threads do not survive a fork."""
     return ThreadPoolExecutor(_THREADS, _NAME)
 
 

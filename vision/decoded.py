@@ -12,11 +12,11 @@ from scoring.text import Text
 Option = str | bool
 #: Why a card's picture is not good enough to match.
 Flaw = Literal["cut", "covered", "glare", "too_small"]
-#: The first three say why the photo does not show a space. A card that is "astray" lies away from its space.
-#: My deck gives a "disputed" Giant another colour than the photo does, and now has a "renamed" one under another name.
+#: The first three say why the photo does not show a space. An "astray" card lies away from its space. A "disputed"
+#: Giant has another colour in My deck than in the photo, and a "renamed" one has another name there now.
 Cause = Literal["covered", "glare", "out_of_frame", "astray", "disputed", "renamed"]
 MAX_OPTIONS = 4
-#: By code, so that a stored warning can be said in any language.
+#: These go by code, so that a stored warning can be said in any language.
 PHOTO_WARNINGS = {
     "out_of_frame": Text("The cards run out of the frame; check those at the edge, or step back and take it again."),
     "too_far": Text("The cards are far off in this photo; a closer one reads more surely."),
@@ -60,11 +60,11 @@ class Answers:
 
 @dataclass(frozen=True)
 class Tableau:
-    """By space: the chances of its `contents`, likeliest first, and of a stack, and which of the sighting's `cards`.
+    """A decoded tableau. `contents` and `validated` hold each space's chances, and `cards` its card in the sighting.
 
-    `matched` has the picture of the deck that named a space's Giant, and `relies_on` all those that any card is like.
-    `alone` is the board as it reads without the other players'.
-    `stack_count` is how many cards are validated, where the others' tell that while which ones is in question.
+    `matched` has the picture of My deck that named a space's Giant, and `relies_on` every picture that fitted a card.
+    `alone` is the board as it reads without the other players' cards. `stack_count` is how many cards are validated, if
+    the round tells that while it is open which ones.
     """
 
     board: Board

@@ -9,7 +9,7 @@ from vision.errors import PhotoError
 from vision.photo_files import NO_MEMORY
 
 MAX_MEMORY = 1_200_000_000
-#: Measured bytes a pixel: the decoder's own buffers and Pillow's image, and any converted copy by the image's mode.
+#: The measured bytes for each pixel. A converted copy adds more, by the image's mode.
 _DECODED = {"WEBP": 16, "AVIF": 11, "HEIF": 7.5}
 _PLAIN = 4.3
 _CONVERTED = {"RGB": 0, "CMYK": 0, "1": 1, "L": 1, "P": 1, "LA": 8}
@@ -20,7 +20,7 @@ _RESERVED = 1.25
 
 
 def bytes_needed(file: Image.Image, whole_pixels: int, in_passes: bool) -> int:
-    """For a file that is opened and drafted. A JPEG that comes `in_passes` is held at its full size till the last."""
+    """The file must be opened and drafted. A JPEG that comes `in_passes` is held at full size until the last pass."""
     per_pixel = _DECODED.get(file.format or "", _PLAIN) + _CONVERTED.get(file.mode, _OTHER_MODE)
     needed = file.width * file.height * per_pixel
     if in_passes and isinstance(file, JpegImagePlugin.JpegImageFile):
@@ -30,7 +30,7 @@ def bytes_needed(file: Image.Image, whole_pixels: int, in_passes: bool) -> int:
 
 
 def comes_in_passes(file: Image.Image, data: bytes) -> bool:
-    """For a file just opened: a progressive JPEG, or one whose first scan lacks a channel."""
+    """Says whether a file that was just opened is a progressive JPEG, or one whose first scan lacks a channel."""
     if not isinstance(file, JpegImagePlugin.JpegImageFile) or not file.fp:
         return False
     header = b"\xff\xda\0" + bytes((6 + 2 * len(file.layer), len(file.layer)))
@@ -38,7 +38,7 @@ def comes_in_passes(file: Image.Image, data: bytes) -> bool:
 
 
 def check_webp(data: bytes, max_memory: int = MAX_MEMORY) -> None:
-    """Its decoder takes the memory as soon as it is opened."""
+    """Checks a WebP by its header, since its decoder takes the memory as soon as the file is opened."""
     kind, bits = data[8:16], int.from_bytes(data[21:30], "little")
     sides = {
         b"WEBPVP8X": (bits >> 24 & 0xFFFFFF, bits >> 48),

@@ -38,7 +38,7 @@ class Likeness(NamedTuple):
     giant: str
     picture: str
     odds: float
-    #: Whether players have named this card so twice.
+    #: Whether players have given this card that name twice.
     is_confirmed: bool = False
 
 
@@ -46,14 +46,14 @@ class Likeness(NamedTuple):
 class SeenCard:
     """Something card-shaped, with 4×2 corners in the photo and the detector's logit.
 
-    The arrays are log-probabilities that follow `SEEN_AS`, `CARDS` and `GIANT_COLORS`; the last two
-    each assume their look. `symbols_hidden` is the chance of a thing or glare over its spirals, and over its crosses.
-    `open_corners` says of each that no neighbour lies on it, though their outlines may overlap.
+    The arrays are log-probabilities that follow `SEEN_AS`, `CARDS` and `GIANT_COLORS`; the last two assume that it is a
+    numbered card, and a Giant. `symbols_hidden` is the chance of a thing or glare over its spirals, and over its
+    crosses. `open_corners` says of each that no neighbour lies on it, though their outlines may overlap.
     """
 
     corners_xy: Floats
     detected: float
-    #: The kind of each `SEEN_AS`. Stored evidence has this field under this name.
+    #: This follows `SEEN_AS`. Stored evidence fixes the name of the field.
     looks: Floats
     cards: Floats
     giant_colors: Floats
@@ -69,7 +69,7 @@ class SeenCard:
 
     @property
     def read_chance(self) -> float:
-        """That it is that very card."""
+        """The chance that it is that very card."""
         return self.chance_of("numbered") * float(np.exp(self.cards.max()))
 
     def chance_of(self, *kinds: str) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.arrays import Floats
 
-# Once it is imported, it is too late: it has written a device id and queued an event.
+# This must come before the import, which would else write a device id and queue an event.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 

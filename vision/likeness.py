@@ -16,7 +16,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from vision.arrays import Floats, Pixels, rotation
 from vision.rectify import Window
 
-#: With a margin, as an outline may be well off on a card of an unknown design.
+#: The window has a margin, as an outline may be well off on a card of an unknown design.
 LIKENESS_WINDOW = Window((160, 208), (120, 168))
 _CARD_WH = LIKENESS_WINDOW.card_wh
 _MARGIN = (LIKENESS_WINDOW.size_wh[0] - _CARD_WH[0]) // 2
@@ -27,11 +27,11 @@ _INSIDE = np.s_[_INSET:-_INSET, _INSET:-_INSET]
 _COARSE, _TURNS = 4, np.radians([-8, 0, 8])
 #: Blur widths in pixels: for taking out the light, for fitting a local gain, and for one stroke of an icon.
 _LIGHT_SCALE, _GAIN_SCALE, _ICON_SCALE = 6, 10, 2
-#: Aligning looks at every so many pixels, for so many rounds, and moves little where the picture is flat.
+#: Aligning samples every so many pixels, for so many rounds. The stiffness keeps flat parts from moving.
 _STEPS, _STIFFNESS = {3: 3, 2: 2, 1: 2}, 1.7e-4
 #: Twins differ where the difference has more than this share of its peak energy.
 _DIFFERS = 0.2
-#: As the logarithm of a ratio of depths: what two pictures usually differ by, the most, and the error for each 1 more.
+#: Sheen is the logarithm of a ratio of depths. These are its usual size, its limit, and the error that each 1 adds.
 _USUAL_SHEEN, _MOST_SHEEN, _FOR_SHEEN = 0.6, 2, 2.5
 #: No stroke of an icon is as wide as this.
 _MARK = np.ones((13, 13), np.uint8)
@@ -46,7 +46,7 @@ _FOR_HIDDEN = 4
 _WIDE_ENOUGH = 240
 _PIXELS_XY = np.indices(_CARD_WH, np.float32).T[_INSIDE]
 _X, _Y = (_PIXELS_XY / _CARD_WH * 2 - 1).astype(np.float32).transpose(2, 0, 1)
-#: Enough for a slightly bent card.
+#: These terms are enough to fit a slightly bent card.
 _BENDS = np.stack([np.ones_like(_X), _X, _Y, _X * _Y, _X * _X, _Y * _Y], -1)
 
 
@@ -55,12 +55,12 @@ def _blurred(image: Floats, sigma: float) -> Floats:
 
 
 def _detail(levels: Floats, seen: Floats, scale: float) -> Floats:
-    """Without the slow changes of light."""
+    """Takes the slow changes of light out."""
     return np.asarray((levels - _blurred(levels * seen, scale) / (_blurred(seen, scale) + 1e-4)) * seen)
 
 
 def _evened(detail: Floats, scale: float) -> Floats:
-    """With the same contrast everywhere, so that no bright edge decides alone."""
+    """Gives the same contrast everywhere, so that no bright edge decides alone."""
     power = _blurred(detail * detail, scale)
     return np.asarray(detail / np.sqrt(power + 0.3 * power.mean() + 1e-8))
 
@@ -80,7 +80,7 @@ class View:
 
     @classmethod
     def of_picture(cls, face: Pixels) -> "View":
-        """From just the card, with or without the fourth channel."""
+        """Takes a picture of just the card, with or without the fourth channel."""
         small = cv2.resize(face, _CARD_WH, interpolation=cv2.INTER_AREA)
         small = small if face.shape[2] == 4 else cv2.cvtColor(small, cv2.COLOR_RGB2RGBA)
         return cls(cv2.copyMakeBorder(small, _MARGIN, _MARGIN, _MARGIN, _MARGIN, cv2.BORDER_REPLICATE))
@@ -110,7 +110,7 @@ class View:
         return Aligned(self, _PIXELS_XY + _MARGIN)
 
     def clarity(self, width: float = _WIDE_ENOUGH) -> float:
-        """From nought to about 1, for a picture that was so wide in its photo. Blur lowers it, and so does hiding."""
+        """Rates a picture that had this `width` in its photo, from nought to about 1. Blur and hiding lower that."""
         size, shown = min(width / _WIDE_ENOUGH, 1), float(self.inside.seen.mean())
         return round(math.sqrt(math.exp(_sharpness(self.inside.detail)) * size) * shown**2, 1)
 
@@ -165,7 +165,7 @@ def placings(view: View, pictures: Sequence[View]) -> list[Placing]:
 
 
 def aligned(view: View, picture: View, placing: Placing) -> Aligned:
-    """Lucas-Kanade, coarse to fine."""
+    """Aligns a view with a picture by Lucas-Kanade, from coarse to fine."""
     middle = (np.array(_CARD_WH) - 1) / 2
     turn = rotation(placing.turn + np.pi * placing.upside_down)
     positions_xy = ((_PIXELS_XY - middle) @ turn + middle + _MARGIN + placing.shift_xy).astype(np.float32)
@@ -185,7 +185,7 @@ def aligned(view: View, picture: View, placing: Placing) -> Aligned:
 
 
 def _with_slopes(grey: Floats, seen: Floats, step: int) -> tuple[Floats, ...]:
-    """For levels that were taken at every so many pixels: their evened detail, and its slopes down and across."""
+    """Gives the evened detail of levels that were sampled at this `step`, and its slopes down and across."""
     evened = _evened(_detail(grey, seen.astype(np.float32), _LIGHT_SCALE / step), _GAIN_SCALE / step)
     return evened, *np.gradient(evened, step)
 
@@ -203,7 +203,7 @@ def _cosine(first: Floats, second: Floats) -> float:
 
 
 class _Contrast(NamedTuple):
-    """Of two pictures: what they share, half of their difference, `where` that matters, and where they are `alike`.
+    """How two pictures compare: what they share, half their difference, `where` they differ and where they are `alike`.
 
     `error` is high where the true difference may be lost: to a sheen, or because a part is hidden.
     """
@@ -238,7 +238,7 @@ def _contrast(picture: View, rival: View) -> _Contrast:
 
 
 def _marks(detail: Floats) -> Floats:
-    """The energy of whatever is as fine as an icon's strokes."""
+    """Gives the energy of whatever is as fine as an icon's strokes."""
     return _blurred(np.square(_blurred(detail, 0.8) - _blurred(detail, 4)), _ICON_SCALE)
 
 
@@ -257,7 +257,7 @@ def _sharpness(detail: Floats) -> float:
 
 
 def _lean(seen: Aligned, picture: View, rival: View, clarity: float) -> tuple[float, float]:
-    """Where the two differ: 1 if the view is like the picture and -1 if like its rival, and the error of that."""
+    """Gives 1 if the view is like the picture where the two differ, and -1 if like its rival, with the error."""
     shared, difference, where, alike, error, faintness = _contrast(picture, rival)
     kernel = _focus(shared * seen.seen, seen.detail, alike)
     shared, difference = (cv2.filter2D(part, -1, kernel) for part in (shared, difference))
@@ -275,14 +275,14 @@ def _lean(seen: Aligned, picture: View, rival: View, clarity: float) -> tuple[fl
 
 
 def log_odds(seen: Aligned, picture: View, rival: View, clarity: float) -> float:
-    """That the view shows this picture, with which it is aligned, and not its rival. `clarity` is the poorer one's."""
+    """Gives the log-odds that the view shows this picture and not its rival. `clarity` is the poorer picture's."""
     share, error = _lean(seen, picture, rival, clarity)
     sureness = min(max(share, -1), 1) / math.hypot(error, _LEAST_ERROR) / math.sqrt(2)
     return math.log(math.erfc(-sureness) / math.erfc(sureness))
 
 
 def _gain(detail: Floats, guide: Floats, weights: Floats) -> Floats:
-    """Patch by patch, which absorbs glare and shadow."""
+    """Fits a gain for each patch, which absorbs glare and shadow."""
     product, power = (_blurred(image * guide * weights, _GAIN_SCALE) for image in (detail, guide))
     firmness = 0.2 * power.mean() + 1e-9
     overall = max(float(product.sum() / (power.sum() + 1e-9)), 0)
@@ -290,7 +290,7 @@ def _gain(detail: Floats, guide: Floats, weights: Floats) -> Floats:
 
 
 def _focus(detail: Floats, like: Floats, weights: Floats) -> Floats:
-    """The one small filter that brings `detail` nearest to `like`: blur, shake or sharpening."""
+    """Gives the one small filter that brings `detail` nearest to `like`: blur, shake or sharpening."""
     patches = sliding_window_view(np.pad(detail, 3, "edge"), (7, 7))[::2, ::2].reshape(-1, 49)
     patches, like = patches * weights[::2, ::2].reshape(-1, 1), like * weights
     gram = patches.T @ patches

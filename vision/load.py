@@ -50,7 +50,7 @@ def load_photo(source: PhotoSource, working_side: int = WORKING_SIDE, *, min_sid
 
 
 def check_fits(data: bytes, max_memory: int) -> None:
-    """Raises `PhotoError` for a photo that takes more to decode."""
+    """Raises `PhotoError` for a photo that takes more than `max_memory` to decode."""
     check_webp(data, max_memory)
     file = _open(data)
     with _decoding(MAX_PIXELS):
@@ -73,7 +73,7 @@ def _draft(file: Image.Image, data: bytes, working_side: int, max_memory: int) -
 
 
 def photo_size(data: Held) -> tuple[int, int]:
-    """From the header alone. Raises `PhotoError`."""
+    """Reads only the header. Raises `PhotoError`."""
     return _open(data).size
 
 
@@ -154,7 +154,7 @@ def _decode(file: Image.Image, working_side: int) -> Pixels:
 
 
 def _as_array(image: Image.Image) -> Pixels:
-    """In strips, as `np.asarray` copies the whole image twice."""
+    """Copies in strips, as `np.asarray` copies the whole image twice."""
     pixels = np.empty((image.height, image.width, 3), np.uint8)
     for top in range(0, image.height, _STRIP):
         pixels[top : top + _STRIP] = np.asarray(image.crop((0, top, image.width, min(top + _STRIP, image.height))))
@@ -189,7 +189,7 @@ def read_png(data: bytes) -> tuple[Pixels, dict[str, str]]:
 
 
 def encode_jpeg(pixels: Pixels, quality: int = 90) -> bytes:
-    """A JPEG with no metadata at all."""
+    """Gives a JPEG with no metadata at all."""
     options = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
     _, encoded = cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), options)
     return encoded.tobytes()

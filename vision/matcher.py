@@ -16,21 +16,21 @@ from vision.load import load_photo
 
 #: From these log-odds on, a picture is not that card's.
 RULED_OUT = -6
-#: Correlations: at first sight, and once aligned.
+#: A picture must correlate this well to be aligned, and then this well to count as alike.
 _WORTH_ALIGNING, _ALIKE = 0.45, 0.6
 #: While Giants are missing, a fair likeness may be one of those. So picture and hues must correlate this well.
 _ALIKE_IF_SOME_MISSING, _SAME_HUES = 0.68, 0.85
 #: A picture whose correlation is so near to the best one's may be the same picture.
 _RIVAL, _MOST_RIVALS = 0.22, 4
-#: So much of a card must show.
+#: At least this share of a card must show.
 _LEAST_SEEN = 0.35
-#: Another colour counts 1 in log-odds for each such difference in hue, up to the second.
+#: Against a card of another colour, each such step in hue counts 1 in log-odds, up to the limit.
 _HUE_STEP, _MOST_FOR_HUE = 0.005, 6
-#: Of a card's pictures, the one is used whose correlation at first sight is highest with this share of its clarity.
+#: When one of a card's pictures is chosen, its clarity counts this much beside its correlation.
 _FOR_CLARITY = 0.3
-#: The log-odds of a twin that has no picture, and may share the one that fits. They leave it a question.
+#: The log-odds of a twin that has no picture, and may share the one that fits. They raise a question.
 _TWIN_NOT_SEEN = -1.5
-#: What may hide a picture is kept for so many cells across and down.
+#: The mask of a picture's hidden parts has this many cells across and down.
 _MASK_WH = (20, 28)
 
 
@@ -61,13 +61,13 @@ class Matcher:
 
     @cached_property
     def stamp(self) -> str:
-        """Differs whenever a Giant might be matched otherwise."""
+        """A digest that changes whenever a Giant might be matched differently."""
         named = [picture.id + picture.name for picture in self.of(GIANTS)]
         return hashlib.sha256("".join(named).encode()).hexdigest()[:16] if named else ""
 
     @cached_property
     def twins_may_share(self) -> bool:
-        """Until the twins that are both known show that this print gives each a picture of its own."""
+        """Whether twins may share a picture. That is assumed until most of the known pairs have shown otherwise."""
         pairs = [(self.of([giant]), self.of([twin])) for giant in GIANTS if giant < (twin := twin_of(giant) or giant)]
         shared = [_share_a_picture(first[0], second[0]) for first, second in pairs if first and second]
         return 2 * sum(shared) >= len(shared)
@@ -79,14 +79,14 @@ class Matcher:
         return (*found, *(Likeness(twin, "", _TWIN_NOT_SEEN) for twin in twins if self.twins_may_share))
 
     def pictures_like(self, view: View) -> tuple[list[str], bool]:
-        """The pictures of Giants, named or not, that may be of this card, and whether they all surely are."""
+        """Gives the pictures of Giants, named or not, that may be of this card, and whether they all surely are."""
         odds = self._among_giants(view, [picture for picture in self.pictures if picture.name == picture.id])
         names = {picture.name for picture in odds}
         open_twins = [twin for name in names if (twin := twin_of(name)) in names or (twin and not self.of([twin]))]
         return [picture.id for picture in odds], names <= GIANTS.keys() and not (open_twins and self.twins_may_share)
 
     def shows(self, picture: CardPicture, giant: str | None) -> bool:
-        """Whether the other pictures say that this one is of that Giant."""
+        """Says whether the other pictures say that this one is of that Giant."""
         return [like.giant for like in self.without([picture.id]).giants_like(_view(picture))] == [giant]
 
     def _among_giants(self, view: View, unnamed: Sequence[CardPicture] = ()) -> dict[CardPicture, float]:
@@ -96,7 +96,7 @@ class Matcher:
 
 
 def compare(view: View, pictures: Sequence[CardPicture], some_missing: bool = False) -> dict[CardPicture, float]:
-    """One picture of each card that the view may show, with its log-odds against the likeliest."""
+    """Gives one picture of each card that the view may show, with its log-odds against the likeliest."""
     placed = dict(zip(pictures, placings(view, [*map(_view, pictures)]), strict=True)) if pictures else {}
     by_trust = sorted(placed, key=lambda picture: placed[picture].correlation + _FOR_CLARITY * picture.clarity)
     ranked = sorted({picture.name: picture for picture in by_trust}.values(), key=lambda p: -placed[p].correlation)
@@ -129,7 +129,7 @@ def _with_twins(chosen: Sequence[CardPicture], among: Sequence[CardPicture]) -> 
 
 
 def hidden_cells(face: Pixels) -> bytes:
-    """From a card with a fourth channel that is nought where it may be hidden."""
+    """Packs the mask of a card whose fourth channel is nought where it may be hidden."""
     is_hidden = cv2.resize(face[..., 3], _MASK_WH, interpolation=cv2.INTER_AREA) < 255
     return np.packbits(is_hidden).tobytes() if is_hidden.any() else b""
 

@@ -21,7 +21,7 @@ _ROOT = Path(__file__).parent.parent
 #: Installed, the weights lie inside `pixies`. In a clone they are at the top.
 SHIPPED = _ROOT / "pixies" / "models" if (_ROOT / "pixies" / "models").is_dir() else _ROOT / "models"
 NAMES = ("detector", "aligner", "reader", "stack", "spaces")
-#: Changes whenever a model's inputs or outputs do, so that old fine-tuned weights are never misread.
+#: This changes whenever a model's inputs or outputs do, so that old fine-tuned weights are never misread.
 FORMAT = "3"
 _FORMATS = ("1", "2", FORMAT)
 WEIGHTS_FILE = "decoding.json"
@@ -34,7 +34,7 @@ def with_checksum(model: bytes) -> bytes:
 
 
 class Network:
-    """Safe to call from several threads."""
+    """One ONNX model. It is safe to call from several threads."""
 
     def __init__(self, path: Path) -> None:
         if not path.is_file():
@@ -54,7 +54,7 @@ class Network:
             raise ModelError(f"The model {path} is not a format 1 to {FORMAT} {path.stem}; {_ADVICE}.")
 
     def __call__(self, crop: Pixels) -> Floats:
-        """The outputs for H×W×C levels."""
+        """Gives the outputs for H×W×C levels."""
         levels = crop.transpose(2, 0, 1)[None].astype(np.float32, order="C")
         return np.asarray(self._session.run(levels)[0])
 
@@ -79,7 +79,7 @@ class Networks:
             message = "This release no longer runs %s of %s, and uses the shipped weights instead. Fine-tune again."
             logging.getLogger(__name__).warning(message, names, folder)
         found |= {name: Network(SHIPPED / f"{name}.onnx") for name in outdated}
-        # A folder has the network for spaces since its stack finder's format, and weights since its reader's.
+        # Formats 1 and 2 have no spaces finder, and format 1 has no weights of decoding.
         spaces = Network((SHIPPED if "stack" in outdated else folder) / "spaces.onnx")
         weights = _load_weights(SHIPPED / WEIGHTS_FILE, Weights())
         if not {"reader", "stack"} <= {*outdated}:

@@ -1,4 +1,4 @@
-"""From a photo to what it shows of each tableau: perceiving, finding the grids, and a closer look at each."""
+"""Reads a photo: it perceives the cards, finds the grids, and inspects each tableau."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -20,9 +20,9 @@ from vision.perceive.spaces import SpacesView
 from vision.perceive.tableau import inspect_cards
 from vision.rectify import Photo
 
-#: By chance, fewer cards than this lie as their numbers say.
+#: Cards that are laid out at random rarely put this many on the spaces of their numbers.
 _FACEUP_IN_PLAY = 5
-#: Lets a benchmark keep time.
+#: A benchmark uses this to time the stages.
 StageDone = Callable[[str], None]
 
 
@@ -51,7 +51,7 @@ def read_photo(
 
 
 def read_one_card(source: PhotoSource, networks: Networks, matcher: Matcher, space: str) -> Shot:
-    """A close-up of the card on a space. It may have been picked up, so it says nothing of a stack."""
+    """Reads a close-up of the card on a space. It may have been picked up, so it says nothing of a stack."""
     evidence, photo = perceive(source, networks, matcher, may_be_close=True)
     sighting = sighting_of_one_card(evidence, networks.weights, space)
     check_colors(photo, [card.corners_xy for card in sighting.evidence.cards])
@@ -59,7 +59,7 @@ def read_one_card(source: PhotoSource, networks: Networks, matcher: Matcher, spa
 
 
 def read_laid_out(source: PhotoSource, networks: Networks) -> tuple[LaidOut, Photo]:
-    """For cards that lie side by side. Raises `PhotoError`."""
+    """Reads cards that lie side by side. Raises `PhotoError`."""
     evidence, photo = perceive(source, networks, may_be_close=True)
     if _is_in_play(evidence, networks):
         raise PhotoError(

@@ -13,7 +13,7 @@ _CHANGES = ((0, 0), (1, 1), (0, 1), (2, 0), (2, 1))
 
 
 def fit_plane(outlines_xy: Floats) -> Floats:
-    """The homography from the photo to the table, in card widths, from N×4×2 upright outlines."""
+    """Gives the homography from the photo to the table, in card widths, from N×4×2 upright outlines."""
     centers = outlines_xy.mean(1)
     central = np.argsort(np.linalg.norm(centers - np.median(centers, 0), axis=1))[:4]
     starts = [homography_between(outlines_xy[index], CARD_XY) for index in central]
@@ -32,18 +32,18 @@ def fit_plane(outlines_xy: Floats) -> Floats:
 
 
 def headings(outlines_xy: Floats) -> Floats:
-    """For each outline on the table, the unit complex number that turns an upright card onto it."""
+    """Gives for each outline on the table, the unit complex number that turns an upright card onto it."""
     match = (outlines_xy @ (1, 1j)) @ _CARD_COMPLEX.conj()
     return np.asarray(match / (np.abs(match) + 1e-12))
 
 
 def shape_errors(outlines_xy: Floats) -> Floats:
-    """For each outline on the table, how far its corners lie from a true card's, on average."""
+    """Gives for each outline on the table, how far its corners lie from a true card's, on average."""
     return np.asarray(np.linalg.norm(_misfit(outlines_xy), axis=1) / 2)
 
 
 def nearest_card(corners_xy: Floats, trust: Floats) -> Floats:
-    """The true card's outline nearest to one on the table. A corner that the others contradict loses its trust."""
+    """Gives the true card's outline nearest to this one. A corner that the others contradict loses its trust."""
     points = placed = corners_xy @ (1, 1j)
     for _ in range(6):
         weights = trust / (1 + (np.abs(placed - points) / _CORNER_NOISE) ** 2)
@@ -64,7 +64,7 @@ _NUDGES = [_changed(amounts) for amounts in np.eye(len(_CHANGES)) * _NUDGE]
 
 
 def _misfit(outlines_xy: Floats) -> Floats:
-    """N×8: how far the corners lie from those of the best-placed true card."""
+    """Gives how far the corners lie from those of the best-placed true card, as N×8."""
     points = outlines_xy @ (1, 1j)
     misfit = points - points.mean(1, keepdims=True) - headings(outlines_xy)[:, None] * _CARD_COMPLEX
     return np.hstack([misfit.real, misfit.imag])

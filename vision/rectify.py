@@ -28,7 +28,7 @@ class Window:
         return rectangle(*self.card_wh, ((self.size_wh[0] - 1) / 2, (self.size_wh[1] - 1) / 2))
 
     def from_photo(self, corners_xy: Floats) -> Floats:
-        """The homography from the photo to this window on a card."""
+        """Gives the homography from the photo to this window on a card."""
         return homography_between(corners_xy, self.corners_xy)
 
     def to_photo(self, corners_xy: Floats) -> Floats:
@@ -37,7 +37,7 @@ class Window:
 
 ALIGN_WINDOW = Window((96, 96), (60, 60))  # square, since the card may still lie sideways
 FACE_WINDOW = Window((96, 128), (100, 136))
-#: For people: enough margin to judge a stack.
+#: This crop is shown to players, and has enough margin to judge a stack.
 TILE_WINDOW = Window((256, 320), (160, 224))
 #: A card of a deck, at the size of the digital art.
 DECK_WINDOW = Window((298, 416), (298, 416))
@@ -74,7 +74,7 @@ class Photo:
         return cv2.transform(crop, np.diag(self.gains))
 
     def masked_crop(self, corners_xy: Floats, neighbors_xy: Iterable[Floats], window: Window) -> Pixels:
-        """With a fourth channel that is nought where the frame or a neighbour may hide the card."""
+        """Crops with a fourth channel that is nought where the frame or a neighbour may hide the card."""
         hidden = outline_mask(window, corners_xy, neighbors_xy)
         points = project(window.to_photo(corners_xy), np.indices(window.size_wh).T)
         hidden[((points < 0) | (points > self.size_wh)).any(2)] = 255
@@ -82,12 +82,12 @@ class Photo:
 
 
 def card_width(corners_xy: Floats) -> float:
-    """In pixels, as if seen from straight above."""
+    """Gives the width in pixels, as if the card were seen from straight above."""
     return float(np.sqrt(area(corners_xy) / CARD_HEIGHT))
 
 
 def outline_mask(window: Window, corners_xy: Floats, outlines_xy: Iterable[Floats]) -> Pixels:
-    """An H×W mask of some outlines, as the window on one card sees them."""
+    """Gives an H×W mask of some outlines, as the window on one card sees them."""
     mask = np.zeros(window.size_wh[::-1], np.uint8)
     outlines = np.array(list(outlines_xy)).reshape(-1, 4, 2)
     # Far outlines may cross this card's horizon, and would wrap round into the window.

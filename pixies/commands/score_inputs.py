@@ -28,7 +28,7 @@ class Given(NamedTuple):
 
 
 def read_input(name: str, models: Models) -> list[Given]:
-    """A table's label gives one for each of its boards."""
+    """Gives one item for a photo or a board file, and one for each board of a table's label."""
 
     def boards_in(value: Any) -> list[Given]:
         boards = [*map(written_from_dict, boards_of_a_table(value) or [value])]

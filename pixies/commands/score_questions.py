@@ -15,7 +15,7 @@ from scoring.spaces import EMPTY
 
 
 def asked_in_the_terminal(table: Round, names: Sequence[str], little_giants: bool) -> Round:
-    """`names` are those of its inputs. The end of the typing leaves the rest open."""
+    """Asks until nothing is open, or the input ends. `names` are those of the round's inputs."""
 
     def matters(ask: Ask) -> bool:
         return any(little_giants or q.kind != "card" or q not in ask.seat.result.unseen for q in ask.questions)

@@ -24,7 +24,7 @@ from scoring.spaces import EMPTY, POSITION
 from vision.decoded import Question
 
 _OF_THE_TABLE = ("round", "flower_power")
-#: As shares of the photo's width or height.
+#: Between these shares of the photo's width or height, a tableau is said to lie in the middle.
 _MIDDLE = (0.4, 0.6)
 
 
@@ -140,7 +140,7 @@ class ScoredInput:
 
 @dataclass(frozen=True)
 class ScoredRound:
-    """The `warnings` are those across a table. `of_the_central` are more for the tableau that stands for its photo."""
+    """`warnings` are those across a table. The `central` tableau stands for its photo, and has `of_the_central` too."""
 
     tableaux: Sequence[ScoredInput]
     warnings: Sequence[Notice] = ()

@@ -55,7 +55,7 @@ def run(jobs: Sequence[tuple[str, PixiesError | None]], args: Namespace) -> int:
 
 
 def of_one_input(inputs: Sequence[Given], args: Namespace) -> ScoredRound:
-    """The edge of a neighbour's tableau does not make a photo one of the table."""
+    """Scores a photo as a table only if it shows several whole tableaux, and not just a neighbour's edge."""
     shot, problems = inputs[0].seen, inputs[0].problems
     table = Round.of([given.seen for given in inputs], problems)
     if not isinstance(shot, Shot):
@@ -87,7 +87,7 @@ def _scored(table: Round, inputs: Sequence[Given], args: Namespace) -> ScoredRou
 
 
 def _rules(args: Namespace, asked: list[ScoredAs]) -> tuple[int, bool | None, list[Notice]]:
-    """The flags come first, and then the first board file that says."""
+    """Gives the round and Flower Power: from the flags, or else from the first board file that names them."""
     rounds = [args.round] if args.round else [said.round_number for said in asked if said.round_number]
     flowers = [said.flower_power for said in asked if said.flower_power is not None]
     flowers = flowers if args.flower_power is None else [args.flower_power]

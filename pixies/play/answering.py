@@ -1,4 +1,4 @@
-"""A tap as an answer, with what the player saw. Every page, the API and the measures answer through here."""
+"""Turns a tap into an answer, with what the player saw. Every page, the API and the measures answer through here."""
 
 from collections.abc import Collection, Mapping
 
@@ -14,7 +14,7 @@ from vision.decoded import Option
 
 
 def answer(result: Result, space: str, option: Option) -> CardAnswer | StackAnswer:
-    """What lies on a space, or with a bool whether its card is validated. Raises `BoardError` if nothing can."""
+    """Says what lies on a space or, with a bool, whether its card is validated. Raises `BoardError` if nothing can."""
     if isinstance(option, bool):
         is_asked = any(question.space == space for question in (*result.questions, *result.unseen))
         return StackAnswer({space: option}, corrects=not is_asked and option != (space in result.validated))
@@ -36,13 +36,13 @@ def answer(result: Result, space: str, option: Option) -> CardAnswer | StackAnsw
 
 
 def agreement(space: str, content: str) -> CardAnswer:
-    """A yes to a card that was shown. Its player may not have looked closely, so it teaches no picture."""
+    """Agrees to a card that was shown. The player may not have checked it closely, so My deck learns nothing."""
     Board({space: content})  # raises if it cannot lie there
     return CardAnswer(space, content)
 
 
 def tick(result: Result, space: str, validated: bool) -> StackAnswer:
-    """It leaves an open question about the stacks open."""
+    """Ticks or unticks one card. A question about the stacks stays open until the player confirms."""
     if space not in result.board.faceup:
         raise BoardError(Text("That space no longer holds a faceup card; check the board."))
     if result.asks_about_stacks:
@@ -51,7 +51,7 @@ def tick(result: Result, space: str, validated: bool) -> StackAnswer:
 
 
 def confirmation(result: Result, validated: Mapping[str, bool], no_giants: Collection[str] = ()) -> StackAnswer:
-    """One look: the ticks as the player left them, and the places out of the frame on which they put no Giant."""
+    """Confirms the ticks as the player left them, and that no Giant lies on the `no_giants` places."""
     ticks = {space: validated[space] for space in result.board.faceup if space in validated}
     return StackAnswer(ticks, confirms=True, no_giants=tuple(s for s in result.unseen_giants if s in no_giants))
 
@@ -62,7 +62,7 @@ def all_as_shown(result: Result) -> StackAnswer:
 
 
 def whole_board(result: Result, board: Board) -> list[Answer]:
-    """All that a player says by vouching for a board. It leaves no question or warning open."""
+    """Gives the answers that set a whole board, and leave no question or warning open."""
     stacks = StackAnswer({space: space in board.validated for space in board.faceup}, confirms=True)
     warnings = [*result.warnings, *(notice.code for notice in check_tableau(board))]
     return [*(answer(result, space, board[space]) for space in SPACES), stacks, *map(Dismissed, warnings)]

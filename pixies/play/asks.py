@@ -1,4 +1,4 @@
-"""What to ask next, and why. It is the one place that orders and groups the questions, for whoever asks."""
+"""Decides what to ask next. The pages and the terminal all take their order of questions from here."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from scoring.spaces import FACEDOWN
 from vision.decoded import PHOTO_WARNINGS, Question
 
 _OFFERED = 3
-#: A card that is read this surely is only marked, for a round's one confirmation to cover.
+#: A card with at least this chance gets no question of its own. It is marked, and confirmed with its round.
 _LIKELY_RIGHT = 0.8
 _OF_COUNTS = ("fewer_cards", "more_cards")
 _POOR_PHOTO = ("too_far", "blurred", "dark")
@@ -20,7 +20,7 @@ _POOR_PHOTO = ("too_far", "blurred", "dark")
 
 @dataclass(frozen=True)
 class Ask:
-    """`kind` names its template, and `seat` is the one of which a closer photo would help."""
+    """One thing to ask a player. `kind` names its template, and a closer photo of `seat` would help."""
 
     kind: ClassVar[str]
     seat: Seat
@@ -31,12 +31,12 @@ class Ask:
 
     @property
     def seats(self) -> Sequence[Seat]:
-        """Whose boards show it."""
+        """The seats whose boards show this question."""
         return [self.seat]
 
     @property
     def questions(self) -> Sequence[Question]:
-        """Those that it settles."""
+        """The questions that an answer settles."""
         return ()
 
     @property
@@ -116,20 +116,20 @@ class Look(Ask):
 
     @property
     def missing(self) -> int | None:
-        """How many more cards need a tick, where that is known."""
+        """Says how many more cards need a tick, where that is known."""
         result = self.seat.result
         return None if result.stack_count is None else result.stack_count - len(result.validated)
 
     @property
     def unchecked(self) -> list[str]:
-        """The doubtful ticks that no player gave. A right count does not vouch for them."""
+        """Gives the doubtful ticks that no player gave. A right count does not vouch for them."""
         result = self.seat.result
         doubted = (question.space for question in result.questions if question.kind == "validated")
         return [space for space in doubted if space in result.validated and space not in result.drafted_stacks]
 
     @property
     def message(self) -> str | None:
-        """A fault of the photo explains a wrong count, and not the reverse."""
+        """The warning to show. A fault of the photo explains a wrong count, and not the reverse."""
         of_the_photo = [notice.message for notice in self.notices if notice.code in PHOTO_WARNINGS]
         of_the_count = (
             [notice.message for notice in self.check.notices if self.seat.player in notice.spaces] if self.check else []
@@ -148,13 +148,13 @@ class SameTableau(Ask):
         return self.holders
 
     def all_but(self, seat: Seat) -> dict[str, int]:
-        """The other holders, each with its revision."""
+        """Gives the other holders, each with its revision."""
         return {other.id: other.revision for other in self.holders if other.id != seat.id}
 
 
 @dataclass(frozen=True)
 class Misread(Ask):
-    """A round's check. Each of its `remedies` would mend it, by giving a seat's space another content."""
+    """A round's cards cannot all be right. Each of the `remedies` would mend that by changing one space of one seat."""
 
     kind = "misread"
     check: Check
@@ -181,7 +181,7 @@ class WhichExpansion(Ask):
 
 @dataclass(frozen=True)
 class WhoSitsWhere(Ask):
-    """The seats of a round, where they are only proposed. No one board can tell."""
+    """Asks whether a round's proposed seats are right. It belongs to no single board."""
 
     kind = "seats"
     check: Check
@@ -201,7 +201,7 @@ def asks_of_round(game: Game, number: int, at: Seat | None = None) -> list[Ask]:
 
 
 def asks_at(seat: Seat, game: Game | None) -> list[Ask]:
-    """Those that show on one board."""
+    """Gives what to ask on one board."""
     if game:
         return asks_of_round(game, seat.round_number, seat)
     return to_ask({seat.player: seat}, (), [notice for notice in seat.result.notices if _is_setting(notice)])
@@ -210,27 +210,29 @@ def asks_at(seat: Seat, game: Game | None) -> list[Ask]:
 def to_ask(
     seats: Mapping[str, Seat], checks: Sequence[Check] = (), settings: Sequence[Notice] = (), at: Seat | None = None
 ) -> list[Ask]:
-    """One for each cause that keeps a round provisional, the most useful first. `seats` go by player.
+    """Gives one ask for each cause that keeps a round provisional, the most useful first.
 
-    `settings` are the warnings about the expansions. With `at`, only those that show on that seat's board.
+    `seats` go by player, and `settings` are the warnings about the expansions. With `at`, it gives only the asks that
+    show on that seat's board.
     """
     twice = [
         SameTableau(holders[-1], check, holders)
         for check in checks
         if check.notices[0].code == "same_tableau" and (holders := _named(seats, check))
     ]
-    # Until it is known whose it is, a tableau's questions would each come twice.
+    # A tableau that two players were given is not asked about yet, or each question would come twice.
     waiting = [seat.id for ask in twice for seat in ask.holders]
     asked = [seat for seat in seats.values() if seat.id not in waiting]
     counts = next((check for check in checks if check.notices[0].code in _OF_COUNTS), None)
     suspects = _suspects(seats, counts, at) if counts else []
-    # A card too few casts doubt on every empty space of that tableau, which is one cause.
+    # One missing card casts doubt on every empty space of its tableau, so those are asked about together.
     gaps = [ask for ask in _card_questions(suspects[:1]) if ask.is_of_a_gap]
     looks = [Look(seat, _warnings_of(seat), counts, suspects[1:]) for seat in suspects[:1]]
     others = [look for seat in asked if seat not in suspects[:1] for look in _look(seat)]
-    looks += [look for look in others if not (suspects and look.is_of_the_unseen)]  # a mended count may vouch
+    # Once the count is mended, these looks may not be needed.
+    looks += [look for look in others if not (suspects and look.is_of_the_unseen)]
     cards = [ask for ask in _card_questions(asked) if len(gaps) < 2 or ask not in gaps]
-    # The board stays under the finger of a player who has begun to tick.
+    # A look that a player has begun comes first, so that the board does not change under their finger.
     ticking = [look for look in looks if look.seat.result.drafted_stacks]
     misreads = [ask for check in checks for ask in _misread(seats, check)]
     cards_twice = [ask for ask in misreads if ask.check.notices[0].code == "same_card"]
@@ -245,7 +247,7 @@ def to_ask(
 
 
 def _card_questions(seats: Sequence[Seat]) -> list[WhichCard]:
-    """They come before any look, which would else be needed again."""
+    """Cards are asked about before the look, since a changed card would call for another look."""
     asks = [WhichCard(seat, question) for seat in seats for question in seat.result.card_questions]
     return sorted(asks, key=lambda ask: -ask.question.worth)
 
@@ -263,7 +265,7 @@ def _is_setting(notice: Notice) -> bool:
 
 
 def _warnings_of(seat: Seat) -> list[Notice]:
-    """Without those that its open questions cover."""
+    """Gives a seat's warnings, except those that an open question already covers."""
     result = seat.result
     in_question = {question.space for question in result.card_questions}
     return [
@@ -279,7 +281,10 @@ def _named(seats: Mapping[str, Seat], check: Check) -> list[Seat]:
 
 
 def _suspects(seats: Mapping[str, Seat], counts: Check, at: Seat | None) -> list[Seat]:
-    """Likeliest first. A lower card hides more often than one is imagined, and a player's word weighs most."""
+    """Gives the seats whose card count may be wrong, the likeliest first.
+
+    A lower card is missed more often than one is imagined. A board that a player has confirmed comes last.
+    """
     too_few = {player for notice in counts.notices if notice.code == "fewer_cards" for player in notice.spaces}
 
     def innocence(seat: Seat) -> tuple[bool, ...]:
@@ -301,7 +306,7 @@ def _misread(seats: Mapping[str, Seat], check: Check) -> Iterator[Misread]:
 
 
 def _next_likeliest(seat: Seat, space: str) -> str:
-    """Another card that the photo could show; by hand, the likeliest slip is one of the same colour."""
+    """Gives the next likeliest card in the photo. On a typed board, it gives another card of the same colour."""
     result = seat.result
     held, taken = DECK[result.board[space]], result.contents.values()
     others = [content for content in result.choices(space) if content in DECK and content not in taken]

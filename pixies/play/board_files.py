@@ -1,4 +1,4 @@
-"""A board file with its open questions, and what is unseen."""
+"""Reads and writes a board file together with its open questions and what is unseen."""
 
 import json
 from contextlib import suppress
@@ -38,7 +38,7 @@ class _Warning(Struct):
 
 
 def with_questions(result: "Result") -> dict[str, Any]:
-    """With all else that keeps it provisional, and the warnings that a player has let stand."""
+    """Gives a board's JSON value, with all that keeps it provisional and the warnings that a player let stand."""
     warnings = [{"code": code, "spaces": spaces} for code, spaces in result.warnings.items()]
     more = {
         "questions": [question.to_dict() for question in result.questions],
@@ -50,14 +50,14 @@ def with_questions(result: "Result") -> dict[str, Any]:
 
 
 def board_file(result: "Result") -> str:
-    """To download, with how it is scored."""
+    """Gives the file to download, which also says how the board is scored."""
     rules = result.rules
     scored_as = {"round": rules.round_number, "flower_power": rules.flower_power, "little_giants": rules.little_giants}
     return json.dumps({**with_questions(result), "scored_as": scored_as}, indent=1)
 
 
 def boards_of_a_table(value: Any) -> list[Any]:
-    """The JSON values of the boards in a table's label, and none for anything else. Raises `BoardError`."""
+    """Gives the JSON values of the boards in a table's label, and none for anything else. Raises `BoardError`."""
     if not (isinstance(value, dict) and "tableaux" in value):
         return []
     if value.get("format", FORMAT) != FORMAT or not isinstance(value["tableaux"], list) or not value["tableaux"]:
@@ -68,7 +68,7 @@ def boards_of_a_table(value: Any) -> list[Any]:
 
 
 def written_from_dict(value: Any) -> Written:
-    """From a board file's JSON value. Raises `BoardError`."""
+    """Reads a board file's JSON value. Raises `BoardError`."""
     board = board_from_dict(value)
     for key in ("questions", "unseen"):
         check_sizes(value.get(key), key)
@@ -92,7 +92,7 @@ def written_from_dict(value: Any) -> Written:
 
 
 def _if_sound(value: Any, kind: type[_Item]) -> list[_Item]:
-    """An earlier release ignored these keys, so a file may use them for something else."""
+    """Gives an empty list for a value of another shape, since people's own files may use these keys for notes."""
     with suppress(ValidationError, BoardError):
         check_sizes(value, "")
         return [convert(item, kind) for item in convert(value, list)]

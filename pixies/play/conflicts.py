@@ -1,4 +1,4 @@
-"""Whether a change would overwrite one that its phone has not seen. Two tabs can conflict, as two phones do."""
+"""Checks whether a change would overwrite one that its phone has not seen. Two tabs can conflict, as two phones do."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -15,16 +15,16 @@ from scoring.text import Plural, Text
 class ConflictError(PixiesError):
     """The same request may be sent again, to overrule it. Any further arguments are the words of the two choices."""
 
-    #: An action, with its arguments, that makes the rest of the change if the other phone's is kept.
+    #: If the player keeps the other phone's change, this action and its arguments make the rest of their own.
     rest: tuple[str, dict[str, Any]] | None = None
 
 
-#: For a conflict in which no other phone has a part.
+#: The two choices for a conflict in which no other phone has a part.
 _OWN_CHOICES = Text("Leave it"), Text("Go ahead")
 
 
 def with_others(message: Text, news: Iterable[Entry], author: str) -> ConflictError:
-    """The `message` names another phone, so it does not do where the `news` came from another tab of this one."""
+    """The `message` names another phone, so it is replaced if the `news` came from another tab of this one."""
     if all(entry.is_by(author) for entry in news):
         return ConflictError(Text("This has been changed in another tab."), *_OWN_CHOICES)
     return ConflictError(message)

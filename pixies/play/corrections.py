@@ -1,7 +1,7 @@
 """A correction changes only what the player said.
 
 Decoding would make the round fit again, by ticking some other card or by reading another player's card differently.
-Nobody looks twice at what was settled. So that stays as it was, and what no longer fits becomes a warning.
+Nobody checks twice what was settled. So that stays as it was, and what no longer fits becomes a warning.
 """
 
 from collections.abc import Container
@@ -13,7 +13,10 @@ from vision.decoded import Tableau
 
 
 def with_cards_held(now: Tableau, before: Tableau, named_by_others: Container[str]) -> Tableau:
-    """`before` is the tableau as it reads without the round's corrections."""
+    """Keeps a settled card that a correction at another seat would take away.
+
+    `before` is the tableau as it reads without the round's corrections.
+    """
     in_question = {question.space for question in before.questions if question.kind == "card"}
     held = {
         space: card
@@ -41,7 +44,7 @@ def with_ticks_held(now: Tableau, before: Tableau, answered: Container[str]) -> 
 
 
 def _allowed_ticks(before: Tableau, space: str) -> set[bool]:
-    """The tick that the card had, and the one that its own photo gives it."""
+    """Gives the tick that the card had, and the one that its own photo gives it."""
     if space in before.board.faceup:
         return {space in before.board.validated, space in before.alone.validated}
     return {False, before.validated.get(space, 0) > 0.5}

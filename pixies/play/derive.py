@@ -1,4 +1,4 @@
-"""From what was told of a round's tableaux, and their evidence, to boards and questions."""
+"""Works out a round's boards and questions from its photos and what the players have said."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace as with_fields
@@ -16,7 +16,7 @@ from scoring.spaces import EMPTY, SPACES
 from vision.decode.unseen import is_vouched_for
 from vision.decoded import MAX_OPTIONS, Answers, Question, Tableau
 
-#: A stack counts only where a numbered card was named, or has this chance in the photo.
+#: An answer about a stack counts only where a player named a numbered card, or the photo gives one this chance.
 _ROOM_FOR_A_NUMBER = 0.001
 
 
@@ -41,7 +41,7 @@ class Derived(NamedTuple):
 
 
 def derive_round(photos: Photos, told: Mapping[str, Told], equal_counts: bool = True) -> list[Derived]:
-    """From what was told of each tableau. They have no rules yet, since what lies on the table depends on none."""
+    """Gives a result for each tableau. The results have no rules yet, since no rule changes what lies on the table."""
     results = {tableau: _written(tableau, said) for tableau, said in told.items() if not said.photos}
     seen = {tableau: _shown_last(photos, said) for tableau, said in told.items() if said.photos}
     decoded = _decoded(photos, seen, told, equal_counts)
@@ -70,13 +70,13 @@ def _decoded(
 
 
 def derive_written(tableau: str, facts: Iterable[Fact]) -> Result:
-    """A label, with no photo and no other players. It must be true, so it asks about every twin."""
+    """Gives the result of a label, which has no photo and no other players. It asks about every twin."""
     told = Told.of(facts)
     return _finished(_written(tableau, told), told)
 
 
 def _shown_last(photos: Photos, told: Told) -> list[str]:
-    """The latest photo is shown, unless that is a close-up of only some of the cards."""
+    """Sorts the photos so that the one to show comes last. That is the latest, unless it is only a close-up."""
     alone = {photo.id: photos.unanswered([photo.id]) for photo in told.photos}
     most = max(len(read.board.contents) for read in alone.values())
     is_cut = {
@@ -138,10 +138,10 @@ def _written(tableau: str, told: Told) -> Result:
 
 
 def _finished(result: Result, told: Told) -> Result:
-    """With what holds whatever a board came from."""
+    """Applies the players' ticks and dismissals, which work alike for a photographed and a typed board."""
     faceup = result.board.faceup.keys()
     drafts = {space: validated for space, validated in told.drafts.items() if space in faceup}
-    if drafts:  # the stacks hold still under the player's finger
+    if drafts:  # the other ticks must not move while a player is ticking
         stacks = dict.fromkeys(told.shown, True) | told.stacks | drafts
         result = replace(result, validated=tuple(space for space in faceup if stacks.get(space)), alone=None)
     questions = _open_questions(result, told, [*drafts])
@@ -163,7 +163,7 @@ def _finished(result: Result, told: Told) -> Result:
 
 def _open_questions(result: Result, told: Told, drafted: list[str]) -> tuple[Question, ...]:
     board, named = result.board, GIANTS.keys() & told.contents.values()
-    # The photo shows a card where a Giant was taken from. Which one is for a player to say.
+    # A Giant was moved away from a space where the photo shows a card, so a player must say which card that is.
     left = {s: a for s, a in told.left_behind.items() if result.photos and a.over and board[s] == EMPTY}
     questions = [
         Question(space, "card", (twin_of(answer.content) or EMPTY, answer.over or EMPTY, *result.choices(space)))

@@ -1,4 +1,4 @@
-"""A game, or a single board, as its journal has it."""
+"""Works out a game, or a single board, from its journal."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
@@ -23,7 +23,7 @@ def results_of(journal: Journal, photos: Photos, tableaux: Iterable[str], equal_
 
 
 def derive_game(journal: Journal, photos: Photos, names: Mapping[str, str], game: Game, rounds: Container[int]) -> Game:
-    """The other rounds keep their boards, so that an upgrade moves no stored total. `names` are the gallery's."""
+    """Derives only the given `rounds` again, so that an upgrade moves no stored total. `names` are the gallery's."""
     settings = _settings(journal, game.id)
     dismissed = sorted({key for said in journal.facts(game.id, Dismissed) for key in _keys(journal, game, said)})
     seats = []
@@ -45,7 +45,7 @@ def derive_game(journal: Journal, photos: Photos, names: Mapping[str, str], game
 
 
 def _keys(journal: Journal, game: Game, said: Dismissed) -> Iterator[str]:
-    """A check stays dismissed while its round has no other tableaux, and follows them to another round."""
+    """Gives the keys that a dismissal stands for now. It lapses with a new tableau, and moves along with a round."""
     if not said.key[:1].isdigit():
         yield said.key
     for number in ROUNDS if said.key[:1].isdigit() else ():
@@ -56,7 +56,7 @@ def _keys(journal: Journal, game: Game, said: Dismissed) -> Iterator[str]:
 
 
 def successors(journal: Journal, game: Game, tableaux: Iterable[str]) -> tuple[str, ...]:
-    """What has taken the place of each, such as a closer photo or a typed score, or else that tableau itself."""
+    """Gives what has replaced each tableau, such as a closer photo or a typed score, or else the tableau itself."""
     entries = sorted(entry for seat in game.seats for entry in journal.standing(seat.id))
     after = {entry.fact.instead_of: entry.fact.tableau for entry in entries if isinstance(entry.fact, Seated)}
 
@@ -71,7 +71,7 @@ def _settings(journal: Journal, subject: str) -> dict[str, Any]:
 
 
 def _clockwise(journal: Journal, game: Game) -> tuple[str, ...]:
-    """By who holds each tableau now, so that a swap mends the order too."""
+    """Gives the players' order round the table. It goes by who holds each tableau now, so a swap mends it too."""
     by_id = {seat.id: seat for seat in game.seats}
     orders = [[*map(by_id.get, before.seats)] for before in journal.facts(game.id, Clockwise)]
     orders += [[*map(game.seat_of, table.tableaux)] for table in game.tables]

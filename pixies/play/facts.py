@@ -18,21 +18,24 @@ class _Fact(Struct, frozen=True, tag=True, omit_defaults=True, gc=False):
 
 
 class Seated(_Fact, frozen=True):
-    """Of a seat. A new tableau that is the same player's cards again says which one it stands `instead_of`."""
+    """A seat now holds this tableau.
+
+    If that is the same player's cards again, it stands `instead_of` the earlier one.
+    """
 
     tableau: str
     instead_of: str | None = None
 
 
 class Photo(_Fact, frozen=True):
-    """Of a tableau. `warnings` are the codes of those that its stored evidence cannot give."""
+    """A tableau was photographed. `warnings` are the codes of the warnings that the stored evidence cannot give."""
 
     id: str
     warnings: tuple[str, ...] = ()
 
 
 class Written(_Fact, frozen=True):
-    """Of a tableau: a board with no evidence, such as a file's. It may have a `photo` that shows its `cards`."""
+    """A tableau's board was given without evidence, as by a file. It may have a `photo` that shows its `cards`."""
 
     contents: dict[str, str] = {}
     validated: tuple[str, ...] = ()
@@ -51,7 +54,7 @@ class Written(_Fact, frozen=True):
 
 
 class Typed(_Fact, frozen=True):
-    """Of a tableau that was counted by hand. Among its `parts`, crosses are negative."""
+    """A tableau was counted by hand. Among its `parts`, crosses are negative."""
 
     total: int
     parts: dict[str, int] = {}
@@ -66,10 +69,10 @@ class Face(Struct, frozen=True):
 
 
 class CardAnswer(_Fact, frozen=True):
-    """Of a tableau. The rest is what the player saw of a Giant: its `face`, and the other space that it `came_from`.
+    """A player said what lies on a space of a tableau. It `corrects` if that card was not in question.
 
-    `over` is what its new space showed then, and None where that was plainly empty. It `corrects` a card that was
-    not in question.
+    For a Giant, `face` is its picture and `came_from` is the space where the board had it before. `over` is what the
+    new space showed then, or None if that was plainly empty.
     """
 
     space: str
@@ -81,10 +84,10 @@ class CardAnswer(_Fact, frozen=True):
 
 
 class StackAnswer(_Fact, frozen=True):
-    """Of a tableau. While the stacks are in question, a tick is a draft on the validated spaces that were `shown`.
+    """A player said which cards of a tableau are validated. It `corrects` if the tick was not in question.
 
-    A look also finds `no_giants` on places that the frame left out. That holds until a new photo may show them.
-    It `corrects` a tick that was not in question.
+    While the stacks are in question, a tick is only a draft, and `shown` lists the ticks that the player saw. A look
+    `confirms` the drafts. It also says that `no_giants` lie on places out of the frame, until the next photo.
     """
 
     validated: dict[str, bool]
@@ -95,23 +98,27 @@ class StackAnswer(_Fact, frozen=True):
 
 
 class Dismissed(_Fact, frozen=True):
-    """Of a tableau's warning, or of a game's. A round's check stays dismissed while it has only these `tableaux`."""
+    """A player let a warning of a tableau or a game stand.
+
+    For a round, that holds while it has only these `tableaux`.
+    """
 
     key: str
     tableaux: tuple[str, ...] = ()
 
 
 class Setting(_Fact, frozen=True):
-    """Of a game, or of a single board's seat."""
+    """A rule was set for a game, or for a single board's seat."""
 
     name: Rule
     value: int | bool | None
 
 
 class TableSeated(_Fact, frozen=True):
-    """Of a game: the tableau in each outline of a photo of the table. With no round, the photo was taken back.
+    """A game's photo of the table was seated, with one tableau for each outline.
 
-    Seats that no player chose are only proposed, from where the players sat before.
+    With no round, the photo was taken back. Seats that no player chose are only proposed, from where the players sat
+    before.
     """
 
     table: str
@@ -121,13 +128,13 @@ class TableSeated(_Fact, frozen=True):
 
 
 class Clockwise(_Fact, frozen=True):
-    """Of a game: how its players sat before its first photo, as seats."""
+    """A game's players sat in this order before its first photo. Each is given as a seat."""
 
     seats: tuple[str, ...]
 
 
 class Named(_Fact, frozen=True):
-    """Of a game: what the player with these seats, one for each round, is called. None removes them."""
+    """A game's player, who has these seats in the three rounds, got this name. None removes the player."""
 
     seats: tuple[str, ...]
     name: str | None
@@ -148,15 +155,15 @@ class Pictured(Struct, frozen=True, omit_defaults=True):
     colors: tuple[float, ...] = ()
     alike: tuple[str, ...] = ()
     is_sure: bool = False
-    #: Of a card that was laid out: its row in the photo and its place in that, from 1.
+    #: A card that was laid out has its row in the photo and its place in that row, counted from 1.
     place: tuple[int, int] | None = None
-    #: Of a card on a board: which one of its photo it is, and the parts that may be hidden.
+    #: A card on a board has its number in that photo, and the parts of it that may be hidden.
     card: str | None = None
     hidden: bytes = b""
 
 
 class Shown(_Fact, frozen=True):
-    """Of the gallery. `rim` is what the pictures' photo showed of the border and sleeves."""
+    """These pictures were added to the gallery. `rim` is what the pictures' photo showed of the border and sleeves."""
 
     origin: Literal["photo", "board", "file", "host"]
     pictures: tuple[Pictured, ...] = ()
@@ -164,7 +171,7 @@ class Shown(_Fact, frozen=True):
 
 
 class Called(_Fact, frozen=True):
-    """Of the gallery: which card a picture shows, and the name that the player saw it under."""
+    """A player gave a picture of the gallery this name. `was` is the name that it had on their screen."""
 
     picture: str
     name: str
@@ -172,31 +179,31 @@ class Called(_Fact, frozen=True):
 
 
 class LeftOut(_Fact, frozen=True):
-    """Of the gallery."""
+    """These pictures were taken out of the gallery."""
 
     pictures: tuple[str, ...]
 
 
 class FromFile(_Fact, frozen=True):
-    """Of a single board's seat, or of a game: the name of the file that it was read from, on the workbench."""
+    """On the workbench, a single board or a game was read from a file of this name."""
 
     name: str
 
 
 class TakenFor(_Fact, frozen=True):
-    """Of a single board's seat: the game whose camera took it, with no telling for whom. None takes that back."""
+    """A single board was taken with this game's camera, and nobody has said whose it is. None takes that back."""
 
     game: str | None
 
 
 class Undo(_Fact, frozen=True):
-    """Of each thing that a step spoke of."""
+    """A step was taken back. This is written for each subject of that step."""
 
     step: int
 
 
 class Redo(_Fact, frozen=True):
-    """Likewise. The step's facts follow it, said again, so that they come after whatever happened meanwhile."""
+    """A step that was taken back is done again. Its facts are repeated after this entry, so that they come last."""
 
     step: int
 

@@ -13,9 +13,9 @@ from pixies.play.facts import Called, GalleryFact, LeftOut, Pictured, Shown
 from pixies.play.giant_names import Unnamed, worked_out
 from scoring.cards import GIANTS
 
-#: Each picture takes time to match, so only so many of a card are.
+#: Each picture takes time to match, so at most this many of one card are used.
 _PICTURES_MATCHED = 3
-#: Two pictures of this clarity that were not found to be of one card are of two.
+#: Two pictures that are this clear, and were not found alike, show two different cards.
 _CLEAR = 0.5
 
 
@@ -66,7 +66,7 @@ class Gallery:
 
     @property
     def answers_left(self) -> int:
-        """At least. One card of each colour can be left to follow from the others."""
+        """The least number of answers still needed. The last card of each colour follows from the others."""
         colors = {GIANTS[next(iter(asked.chances))].colors for asked in self.unnamed}
         follow = len(colors) if len(self.unnamed) >= len(GIANTS.keys() - self.best.keys()) else 0
         return max(len(self.unnamed) - follow, min(len(self.unnamed), 1))
@@ -129,7 +129,7 @@ def _add(cards: dict[str, _Card], picture: Pictured) -> None:
 
 
 def _call(cards: Iterable[_Card], card: _Card, name: str, was: str | None = None) -> None:
-    """Another card that had the name loses it. Two that were mixed up change places, unless their colours tell."""
+    """Names a card, and takes the name from any other. If two of one colour were mixed up, they swap names."""
     was = card.name or was
     is_a_correction = was not in (None, name)
     differ = {was, name} <= GIANTS.keys() and GIANTS[str(was)].colors != GIANTS[name].colors

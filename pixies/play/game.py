@@ -23,16 +23,19 @@ EXPANSION_REMEDIES = {
     "flower_power_unseen": ("flower_power", False),
     "little_giants_off": ("little_giants", True),
 }
-#: Begins the key of a check of proposed seats.
+#: The key of a check of proposed seats begins with this.
 SEATS = "seats:"
-#: With Flower Power, so many faceup cards show none of its own less than once in a hundred times.
+#: With Flower Power, fewer than one game in a hundred has this many faceup cards and none of that expansion.
 _TOO_MANY_PLAIN_CARDS = 26
-#: Two tableaux may share so many cards by mistakes of reading.
+#: Two different tableaux may share this many cards through misreading.
 _MAY_BE_MISREAD = 2
 
 
 class Seat(Struct, frozen=True):
-    """One player's place in one round, or that of a single board. `revision` is the journal's, as of its result."""
+    """One player's place in one round, or the place of a single board.
+
+    `revision` is the journal's, as of its result.
+    """
 
     id: str
     created: str
@@ -56,7 +59,7 @@ class Check:
 
 
 def expansions_shown(boards: Collection[Board]) -> dict[str, bool]:
-    """A first guess at a game's settings."""
+    """Gives a first guess at a game's settings."""
     return {
         "flower_power": any(map(shows_flower_power, boards)),
         "little_giants": any(board.giants for board in boards),
@@ -99,7 +102,7 @@ class Game(Struct, frozen=True, dict=True):
     id: str
     created: str
     players: tuple[str, ...]
-    #: None until someone has said, where no card tells.
+    #: This is None if no card tells, and nobody has said.
     flower_power: bool | None = False
     little_giants: bool = False
     seats: tuple[Seat, ...] = ()
@@ -107,9 +110,9 @@ class Game(Struct, frozen=True, dict=True):
     dismissed: tuple[str, ...] = ()
     tables: tuple[TableSeated, ...] = ()
     ended: str | None = None
-    #: From the first time that it is final, it keeps the Giants that it was read with.
+    #: Once a game has been final, changes to My deck no longer change its Giants.
     was_final: bool = False
-    #: By player. Like the seats, they are stored apart.
+    #: These go by player. Like the seats, they are stored apart.
     avatars: dict[str, int] = {}
 
     def round(self, number: int) -> dict[str, Seat]:
@@ -129,7 +132,7 @@ class Game(Struct, frozen=True, dict=True):
 
     @property
     def first_seats(self) -> dict[str, str]:
-        """By player. A seat says who a player is, whatever they are renamed to."""
+        """Each player's seat in round 1. It identifies the player, even after a change of name."""
         return {player: seat.id for player, seat in self.round(ROUNDS[0]).items()}
 
     def seat_of(self, tableau: str) -> Seat | None:
@@ -143,7 +146,7 @@ class Game(Struct, frozen=True, dict=True):
 
     @cached_property
     def current_round(self) -> int | None:
-        """None once every round is in."""
+        """The first round that lacks a score, or None once every round is in."""
         return next((number for number in ROUNDS if self.unscored(number)), None)
 
     @cached_property
@@ -165,7 +168,10 @@ class Game(Struct, frozen=True, dict=True):
 
     @cached_property
     def checks(self) -> list[Check]:
-        """Those of the rounds that every player has in. One tableau or one card at two seats shows at once."""
+        """The warnings across tableaux.
+
+        Most wait for a full round, but a tableau or card at two seats shows at once.
+        """
         checks: dict[str, Check] = {}
         for number in ROUNDS:
             boards = {p: seat.result.board for p, seat in self.round(number).items() if seat.result.contents}
@@ -185,7 +191,7 @@ class Game(Struct, frozen=True, dict=True):
         return [*checks.values(), *filter(None, map(self.proposed_seats, ROUNDS))]
 
     def proposed_seats(self, round_number: int) -> Check | None:
-        """Until a player has confirmed or changed them."""
+        """Gives the check of a round's proposed seats, until a player has confirmed or changed them."""
         table = self.table_of(round_number)
         if not table or not table.is_proposed or seats_key(table) in self.dismissed:
             return None
@@ -194,7 +200,7 @@ class Game(Struct, frozen=True, dict=True):
         return Check(seats_key(table), round_number, [notice]) if players else None
 
     def is_in_doubt(self, seat: Seat) -> bool:
-        """For a reason of its own, or because a check names it."""
+        """Says whether a seat is provisional itself, or is named by a check of its round."""
         checks = (check for check in self.checks if check.round_number == seat.round_number)
         return seat.result.provisional or any(
             seat.player in notice.spaces for check in checks for notice in check.notices
@@ -218,7 +224,7 @@ class Game(Struct, frozen=True, dict=True):
         return sum(self.round(number)[player].result.total or 0 for number in ROUNDS[:round_number])
 
     def parts(self, player: str, round_number: int) -> dict[str, int]:
-        """A round's points by category, with crosses negative. A bare total is all "other"."""
+        """Gives a round's points by category, with crosses negative. A bare total is all "other"."""
         result = self.round(round_number)[player].result
         if result.score:
             return points_by_part(result.score)

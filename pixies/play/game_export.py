@@ -1,4 +1,4 @@
-"""A game as JSON, as CSV, or as a link that logs it in BG Stats."""
+"""Writes a game as JSON, as CSV, or as a link that logs it in BG Stats."""
 
 import csv
 import hashlib
@@ -72,7 +72,7 @@ def _without_formulas(name: str) -> str:
 
 
 def bg_stats_link(game: Game) -> str:
-    """In the format of bgstatsapp.com/support/push-plays-to-bg-stats-from-other-apps-or-websites."""
+    """The format is that of bgstatsapp.com/support/push-plays-to-bg-stats-from-other-apps-or-websites."""
     play = {
         "sourceName": "Pixies Scorer",
         "sourcePlayId": game.id,

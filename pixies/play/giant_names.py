@@ -20,11 +20,11 @@ _NAMES = list(GIANTS)
 _COLORS = [GIANT_COLORS.index(giant.colors) for giant in GIANTS.values()]
 #: No real Giant has been seen, so the reader is never surer of a colour than this.
 _ANY_COLOR = 0.005
-#: The odds that a card is no Giant, and that it is one of another photo although it does not look like that.
+#: The odds that a card is no Giant, and that it is a Giant from another photo although it looks different.
 _NO_GIANT, _SHOWN_BEFORE = 1e-3, 1e-3
-#: The odds for a Giant whose picture it shares.
+#: The odds in favour of a Giant whose picture is like this card's.
 _SAME_PICTURE = 50
-#: So few cards in a photo may be any game's, so only a likeness or a player names them.
+#: A photo with at most this many cards may show any game, so only a likeness or a player names them.
 A_FEW = 4
 _SURE, _WORTH_OFFERING, _MOST_OFFERED = 0.95, 0.03, 4
 _SETS = np.arange(1 << len(GIANTS))
@@ -46,7 +46,7 @@ class Unnamed:
 
 
 def worked_out(cards: Sequence[Card]) -> tuple[dict[str, str], list[Unnamed]]:
-    """The names, by picture, and the cards to ask about. A card counts with the photo that showed it last."""
+    """Gives the names, by picture, and the cards to ask about. A card counts with the photo that showed it last."""
     names = {picture.id: name for name, pictures in cards if name for picture in pictures}
     latest = {pictures[-1]: pictures for name, pictures in cards if not name and _may_be_a_giant(pictures[-1])}
     everything, unnamed = [picture for _, pictures in cards for picture in pictures], list[Unnamed]()
@@ -64,7 +64,7 @@ def worked_out(cards: Sequence[Card]) -> tuple[dict[str, str], list[Unnamed]]:
     shown_again = {key for asked in unnamed if not asked.picture.flaw for key in asked.picture.alike}
 
     def is_worth_asking(asked: Unnamed) -> bool:
-        """A bit of a known card at the frame's edge is not, nor is another picture of one."""
+        """Leaves out a flawed or repeated picture that can only be of cards that are known already."""
         may_be_known = asked.picture.flaw or _lookalikes(asked.picture, everything)
         return asked.picture.id not in shown_again and not (may_be_known and {*asked.options} <= {*names.values()})
 
@@ -80,7 +80,7 @@ def _lookalikes(picture: Pictured, everything: Sequence[Pictured]) -> list[str]:
 
 
 def _place_in_the_queue(asked: Unnamed) -> tuple[bool, float]:
-    """The last five follow from their colours, so those should be the surest. A flawed one is hard to answer."""
+    """Asks first where the colour is least sure, since the last five follow from their colours. Flawed ones wait."""
     likeliest, colors = GIANTS[next(iter(asked.chances))].colors, asked.picture.colors or (0,) * len(GIANT_COLORS)
     return bool(asked.picture.flaw), colors[GIANT_COLORS.index(likeliest)]
 
@@ -96,10 +96,10 @@ def _odds(
 
 @lru_cache(maxsize=64)
 def _matched(of_each_card: tuple[tuple[float, ...], ...]) -> Floats:
-    """Cards × Giants: the exact chances, given that no two of the cards are one Giant."""
+    """Gives the chance that each card is each Giant, given that no two cards are the same Giant."""
 
     def taking(rows: Sequence[Floats]) -> list[Floats]:
-        """Before each of these cards: the odds that the earlier ones are each set of Giants."""
+        """Gives, for each card, the odds that the cards before it are each possible set of Giants."""
         sets = [np.asarray(_SETS == 0, float)]
         for row in rows:
             sets.append(sets[-1] * _NO_GIANT)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from pixies.play.facts import Fact, Seated, Source, Undo
 from pixies.play.told import Told
 
-#: Authors that are no phone. No phone may undo what the first wrote, and any what the second did.
+#: These authors are no phone. What `NOBODY` wrote cannot be undone, and any phone can undo `ANY_PHONE`.
 NOBODY, ANY_PHONE = "", "*"
 _Kind = TypeVar("_Kind", bound=Fact)
 
@@ -43,12 +43,12 @@ class Journal:
         return self._entries[subject]
 
     def add(self, entries: Iterable[Entry]) -> None:
-        """Those that `read` would now give too."""
+        """Adds entries that were just stored to the subjects that have been read already."""
         for entry in entries:
             self._entries.get(entry.subject, []).append(entry)
 
     def standing(self, subject: str, revision: float = inf) -> list[Entry]:
-        """Those that no Undo has taken back, now or as of a revision."""
+        """Gives the entries that no Undo has taken back, now or as of a revision."""
         entries = [entry for entry in self.of(subject) if entry.revision <= revision]
         undone = {entry.fact.step for entry in entries if type(entry.fact) is Undo}
         return [entry for entry in entries if entry.step not in undone]
@@ -63,6 +63,6 @@ class Journal:
         return self.facts(seat, Seated, max(revision, self.of(seat)[0].revision))[-1].tableau
 
     def opens(self, entry: Entry) -> bool:
-        """Whether it is part of how its seat or tableau began, which cannot be undone."""
+        """Says whether an entry belongs to the step that began its seat or tableau. That step cannot be undone."""
         first = self.of(entry.subject)[0]
         return first.step == entry.step and isinstance(first.fact, Seated | Source)

@@ -1,4 +1,4 @@
-"""The records that a game broke. The first game, and a person's first, break none."""
+"""Finds the records that a game broke. The first game, and a person's first, break none."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""What a tableau comes to, as `derive` last gave it. Its fields are part of the database's schema version."""
+"""The stored result of a tableau. Its fields are part of the database's schema version."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace as with_fields
@@ -49,26 +49,26 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
     dismissed: tuple[str, ...] = ()
     #: The contents and validated spaces as they read without the other players' cards, where that differs.
     alone: tuple[dict[str, str], tuple[str, ...]] | None = None
-    #: What was typed, and what counts of it.
+    #: `counted` is what was `typed`, without any part that the rules leave out.
     typed: Typed | None = None
     counted: Typed | None = None
-    #: Oldest first. The last is shown, and `cards` says which of its cards lies on each space.
+    #: The photos come oldest first. The last is shown, and `cards` says which of its cards lies on each space.
     photos: tuple[str, ...] = ()
     cards: dict[str, int] = {}
-    #: By space: the contents, likeliest first, and the chance of a stack where no player has said.
+    #: For each space, these give the possible contents, likeliest first, and the chance of a stack.
     ranking: dict[str, list[str]] = {}
     stack_chances: dict[str, float] = {}
     answered_stacks: tuple[str, ...] = ()
-    #: The spaces whose tick waits for the rest of its question.
+    #: The spaces that a player has ticked or unticked, and not yet confirmed.
     drafted_stacks: tuple[str, ...] = ()
-    #: How many cards are validated, where only which ones is in question.
+    #: How many cards are validated, if that is known while it is open which ones.
     stack_count: int | None = None
-    #: By space, the picture of the gallery that named its Giant. And all the pictures that its photos are like.
+    #: `matched` has the gallery's picture that named each space's Giant. `relies_on` has every picture that fitted.
     matched: dict[str, str] = {}
     relies_on: tuple[str, ...] = ()
-    #: The photo that is shown instead, where the last is a close-up of only some cards.
+    #: This photo is shown instead of the last, if that is a close-up of only some cards.
     earlier_shown: str | None = None
-    #: With the Giants' places, whether or not Little Giants is in play.
+    #: What no photo shows. Unlike `unseen`, it includes the Giants' places even without Little Giants.
     not_seen: tuple[Question, ...] = ()
     #: The questions between twins that are not asked, as either scores the same on this board.
     moot: tuple[Question, ...] = ()
@@ -81,12 +81,15 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
         return replace(self, rules=rules, counted=counted)
 
     def as_written(self) -> Written:
-        """Its board, with all that is still open on it."""
+        """Gives its board, with all that is still open on it."""
         asked = (*self.questions, *self.moot), self.warnings
         return Written(self.contents, self.validated, *asked, unseen=self.not_seen, dismissed=self.dismissed)
 
     def heeding(self, names: Mapping[str, str]) -> "Result":
-        """For a finished game, which keeps its Giants. Where the gallery's `names` would score otherwise, it asks."""
+        """A finished game keeps its Giants.
+
+        If the gallery's `names` would now give another total, it gets a question.
+        """
         now = {space: names.get(picture, "") for space, picture in self.matched.items()}
         now = {space: name for space, name in now.items() if name != self.board[space] and name in contents_for(space)}
         kept = {space: content for space, content in self.contents.items() if content not in now.values()}
@@ -112,7 +115,7 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
 
     @property
     def undecided(self) -> tuple[str, ...]:
-        """The spaces whose Giant may as well be its twin."""
+        """Lists the spaces whose Giant may as well be its twin."""
         return tuple(question.space for question in self.moot)
 
     @property
@@ -120,7 +123,7 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
         return self.score.total if self.score else self.counted.total if self.counted else None
 
     def total_with(self, space: str, content: str) -> int | None:
-        """If that lay on the space. A Giant leaves any other space, and two twins change places."""
+        """Gives the total with that content on the space. A Giant leaves its old space, and twins change places."""
         board = self.board
         left = board[space] if content == twin_of(board[space]) else EMPTY
         contents = board.contents | {at: left for at in board.giants if board[at] == content} | {space: content}
@@ -138,7 +141,7 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
 
     @property
     def changed_by_the_others(self) -> list[str]:
-        """The spaces that read otherwise without the other players' cards, and are not in question."""
+        """Lists the spaces that read otherwise without the other players' cards, and are not in question."""
         alone, board = Board(*self.alone) if self.alone else self.board, self.board
         differing = (s for s in SPACES if alone[s] != board[s] or s in alone.validated ^ board.validated)
         return [
@@ -185,5 +188,5 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
         return self.under(Rules(flower_power=True, little_giants=has_giants)).provisional
 
     def choices(self, space: str) -> list[str]:
-        """What may lie on a space, likeliest first."""
+        """Gives what may lie on a space, likeliest first."""
         return self.ranking.get(space) or contents_for(space)

@@ -1,4 +1,4 @@
-"""What the standing entries about one tableau come to. It holds no conclusion."""
+"""Sums up what the players have said of one tableau. It draws no conclusion."""
 
 from collections.abc import Iterable
 from copy import deepcopy
@@ -11,7 +11,7 @@ from scoring.spaces import EMPTY
 
 @dataclass
 class Told:
-    """The answers go by space. `drafts` are ticks that wait for Confirm, on the stacks that were `shown`."""
+    """The answers go by space. `drafts` are ticks that wait to be confirmed, and `shown` the ticks before them."""
 
     photos: list[Photo] = field(default_factory=list)
     written: Written = field(default_factory=Written)
@@ -77,7 +77,7 @@ class Told:
 
     @property
     def vacated(self) -> dict[str, str]:
-        """What lies where a Giant was taken from: nothing, or its twin if the two lay the wrong way round."""
+        """Gives what lies where a Giant was taken from: nothing, or its twin if the two lay the wrong way round."""
         contents = self.contents
         for space, answer in self.left_behind.items():
             is_swap = answer.over == twin_of(answer.content) and answer.over not in contents.values()
@@ -86,5 +86,5 @@ class Told:
 
     @property
     def faces(self) -> dict[Face, str]:
-        """The Giant that each was named as."""
+        """The name that a player gave to each Giant in a photo."""
         return {answer.face: answer.content for answer in self.cards.values() if answer.face}

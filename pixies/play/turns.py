@@ -1,4 +1,4 @@
-"""Whose cards a photo shows, where the earlier photos tell."""
+"""Works out whose cards a photo shows, from the earlier photos."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from pixies.play.game import Game, Seat
 from pixies.play.journal import Journal
 from scoring.round_score import ROUNDS
 
-#: The photographer may move between rounds, but a player stacks alike all evening.
+#: The weight of the stacking habit. The photographer may move between rounds, but a habit lasts all evening.
 _FOR_THE_HABIT = 0.7
 
 
@@ -30,7 +30,7 @@ def whose_turn(journal: Journal, game: Game, author: str) -> Seat | None:
 
 
 class Sitter(NamedTuple):
-    """Where a tableau lies, in shares of its photo, and the shares of its stacks that are fanned, and dropped."""
+    """Where a tableau lies in its photo, and how its player stacks. `habit` holds the shares fanned and dropped."""
 
     middle: complex
     habit: complex
@@ -40,7 +40,7 @@ class Sitter(NamedTuple):
 
 
 def as_they_sat(before: Mapping[str, Sitter], now: Sequence[Sitter]) -> list[str]:
-    """The players in the same order round the table, each as like their earlier self as can be. Both go clockwise."""
+    """Gives the players for today's tableaux. Their clockwise order stays, turned to fit the earlier photo best."""
     players = [*before]
     turned = (players[first:] + players[:first] for first in range(len(players)))
     return min(
@@ -49,7 +49,7 @@ def as_they_sat(before: Mapping[str, Sitter], now: Sequence[Sitter]) -> list[str
 
 
 def _taken_alone(journal: Journal, game: Game, number: int, author: str) -> list[str]:
-    """The players of a round whose first photo this phone took, of their tableau alone, in that order."""
+    """Gives the players of a round whom this phone photographed one by one, in that order."""
     at_a_table = {tableau for table in game.tables for tableau in table.tableaux}
     taken = {}
     for player, seat in game.round(number).items() if number in ROUNDS else ():

@@ -1,4 +1,4 @@
-"""A round counted by hand, and typed as its total or its subtotals."""
+"""Reads a round that was counted by hand, and typed as its total or its subtotals."""
 
 import re
 import unicodedata

@@ -9,7 +9,7 @@ WARNINGS = {
     "taught_card_unreadable": Text("A card that you taught could not be read; see My deck."),
 }
 LEFT_OVER = Text("Some cards belong to no player. If a player is cut off, photograph their cards alone.")
-#: So many loose numbered cards may be what shows of a tableau.
+#: This many numbered cards outside any grid may be part of a tableau that is cut off.
 MANY_LEFT_OVER = 2
-#: Warnings whose doubt is already in the questions.
+#: These warnings do not keep a board provisional, as the questions already cover their doubt.
 ADVICE = ("too_far", "dark", "blurred", "taught_card_unreadable")

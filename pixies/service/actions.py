@@ -19,7 +19,7 @@ Key = Annotated[str, Meta(max_length=80)]
 
 @dataclass(frozen=True)
 class Reply:
-    """Which `game`, `board` or `table` to `go` to, if the player has stayed where they were, and what to `say`."""
+    """What to `say`, and which screen to `go` to if the player has not moved on meanwhile."""
 
     go: Mapping[str, object] | None = None
     say: Text | None = None
@@ -32,7 +32,7 @@ class Actions(dict[str, Callable[..., Any]]):
 
 
 def only_deletes(action: str) -> bool:
-    """By its name. Such a change is let through where there is no room."""
+    """Tells by an action's name whether it only deletes. Such a change is allowed even on a full disk."""
     return action.startswith(("delete_", "forget_"))
 
 

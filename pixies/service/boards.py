@@ -38,7 +38,7 @@ def new_single(keeper: Scorekeeper, seat_id: str, tableau: str, said: Statements
 
 
 def as_seen(keeper: Scorekeeper, board: str, seen: int) -> Seat:
-    """An answer belongs to the cards that the player was looking at, wherever they are now."""
+    """Gives the seat that now holds the cards that the player saw, since an answer is about those cards."""
     seat, journal = seats.get(keeper.db, board), keeper.journal
     news = unseen(journal.of(board), keeper.author, seen)
     if news and (meant := journal.tableau_at(board, seen)) != seat.result.tableau:
@@ -65,7 +65,7 @@ def _checked(keeper: Scorekeeper, seat: Seat, answer: Answer, seen: int) -> Answ
 def set_card(
     keeper: Scorekeeper, board: str, seen: Seen, space: str, content: str, is_new: bool = False
 ) -> Reply | None:
-    """A board entered by hand `is_new` until its first card, and only stored then."""
+    """A board that is entered by hand `is_new`, and is not stored, until it gets its first card."""
     if is_new and re.fullmatch("[0-9a-f]{12}", board) and not keeper.journal.of(board):
         if content == EMPTY:
             return None
@@ -93,7 +93,7 @@ def vouch_for(
     validated: dict[str, bool] | None = None,
     no_giants: list[Key] | None = None,
 ) -> None:
-    """One look, as one step. It confirms the ticks, and dismisses the board's warnings and its round's `check`."""
+    """Records a look as one step. It confirms the ticks, and dismisses the warnings and the round's `check`."""
     said = _vouching(keeper, Glance(board, seen, codes, validated or {}, no_giants or []))
     if check and (game := games.find(keeper.db, seats.get(keeper.db, board).game_id)):
         said.append((game.id, game.dismissing(check)))
@@ -102,7 +102,7 @@ def vouch_for(
 
 @actions.add
 def confirm_round(keeper: Scorekeeper, game: str, glances: list[Glance], seating: Key | None = None) -> Reply | None:
-    """All that a round's screen had marked, as one step. `seating` is the key of its proposed seats."""
+    """Confirms all that a round's screen had marked, as one step. `seating` is the key of its proposed seats."""
     said = [statement for glance in glances for statement in _vouching(keeper, glance)]
     said += [(games.get(keeper.db, game).id, Dismissed(seating))] if seating else []
     keeper.record(said, max((glance.seen for glance in glances), default=0))

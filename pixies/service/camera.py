@@ -19,7 +19,7 @@ from scoring.spaces import SPACES
 from scoring.text import Text
 from vision.errors import NoTableauError
 
-#: These take a file.
+#: These actions take a file.
 upload_actions = Actions()
 _A_ZIP = Text("This is a ZIP file. Load a deck on My deck, and a downloaded archive with Restore an archive.")
 

@@ -18,7 +18,7 @@ def follow(db: Connection, home: Path, result: Result) -> None:
     for photo in result.photos:
         if not (name := photos.example(db, photo)):
             continue
-        # A picture with no evidence is only pieced together from crops, and the example's own could not be made again.
+        # A picture without evidence is only pieced together from crops, so it must not replace the example's photo.
         label, picture = f"{FOLDER}/{name}.json", photos.has_evidence(db, photo) and photos.picture(db, photo)
         if result.cards_in_doubt or not result.contents:
             if picture:
@@ -29,12 +29,12 @@ def follow(db: Connection, home: Path, result: Result) -> None:
             # The label goes first: a photo left without one would count as showing no tableau.
             files_due.put(db, label, label_for(result.board, corners | _corners_in(home / label), result.undecided))
             files_due.put(db, f"{FOLDER}/{name}.jpg", picture.jpeg)
-        elif corners := _corners_in(home / label):  # only its label knows them
+        elif corners := _corners_in(home / label):  # only the label has the corners
             files_due.put(db, label, label_for(result.board, corners, result.undecided))
 
 
 def _corners_in(label: Path) -> dict[str, Any]:
-    """By space. A person may have marked some."""
+    """Reads the corners of each space from a label. A person may have marked some of them."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         return {card["space"]: card["corners"] for card in json.decode(label.read_bytes())["cards"]}
     return {}

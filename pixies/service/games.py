@@ -42,7 +42,7 @@ def start_game(
     table: str | None = None,
     board: str | None = None,
 ) -> Reply:
-    """With a `table` photo, the names go with its tableaux, and it is round 1. A single `board` is the first name's."""
+    """Starts a game. A `table` photo becomes round 1, and a single `board` goes to the first player."""
     game = begin(keeper, Game(new_id(), now(), check_players([*names.values()]), flower_power, little_giants))
     single = seats.find(keeper.db, board) if board else None
     if single and single.result.contents and not single.game_id:
@@ -52,7 +52,7 @@ def start_game(
         return Reply({"game": game.id})
     photo, first_round = tables.get(keeper.db, table), game.first_seats
     earlier = games.find(keeper.db, photo.game_id)
-    if earlier and has_been_seated(keeper.journal, photo, earlier):  # by another phone
+    if earlier and has_been_seated(keeper.journal, photo, earlier):  # another phone was quicker
         raise GoneError
     seated = [first_round[name] if name else None for name in map(tidy_name, names.values())]
     return seat_players(keeper, photo, game, seated, {})
@@ -60,7 +60,7 @@ def start_game(
 
 @actions.add
 def rematch(keeper: Scorekeeper, game: str) -> Reply:
-    """A second phone joins the one that has begun."""
+    """Starts a game with the same players. If another phone has started one already, this one joins it."""
     last = games.get(keeper.db, game)
     again = Game(new_id(), now(), last.players, last.flower_power, last.little_giants, clockwise=last.clockwise)
     return Reply({"game": games.rematch_under_way(keeper.db, game) or begin(keeper, again, rematch_of=game).id})

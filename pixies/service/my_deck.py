@@ -1,4 +1,4 @@
-"""What a player does on My deck: shows cards, says which each is, and takes that back."""
+"""What a player does on My deck: shows cards, names them, and deletes them."""
 
 from contextlib import suppress
 from functools import partial
@@ -24,13 +24,13 @@ from vision.decode.seats import PLAINLY_THE_GIANTS
 from vision.perceive.laid_out import LaidOut
 
 actions = Actions()
-#: These take a file.
+#: These actions take a file.
 upload_actions = Actions()
 
 
 @upload_actions.add
 def show_cards(upload: Upload, name: str, back: Key | None = None) -> Storing:
-    """A photo of cards laid out side by side, or a deck file. `back` is the game to return to."""
+    """Reads a photo of cards that lie side by side, or a deck file. `back` is the game to return to."""
     with naming_the_file(name):
         data = upload.body.read()
         if is_a_stand_in(data):
@@ -40,7 +40,7 @@ def show_cards(upload: Upload, name: str, back: Key | None = None) -> Storing:
 
 
 def if_giants_laid_out(upload: Upload, photo: bytes, back: str | None) -> Storing | None:
-    """For a photo that was meant for anything, and shows no tableau."""
+    """Learns a photo that shows no tableau, if it plainly shows the Giants laid out."""
     with suppress(PixiesError):
         laid = _laid_out(upload, photo)
         if PLAINLY_THE_GIANTS <= sum(card.seen.chance_of("giant") > 0.5 for card in laid.cards) <= len(GIANTS):
@@ -75,7 +75,7 @@ def _check_giants_are_wanted(known: Gallery) -> None:
 
 @actions.add
 def name_card(keeper: Scorekeeper, picture: Key, giant: Key) -> None:
-    """`giant` may also be a numbered card, or the back."""
+    """Names a picture. Despite its name, `giant` may also be a numbered card or the back."""
     was = _name_of(keeper, picture)
     if giant not in (*DECK, FACEDOWN):
         raise PixiesError(Text("That is no card of Pixies."))
@@ -85,7 +85,7 @@ def name_card(keeper: Scorekeeper, picture: Key, giant: Key) -> None:
 
 @actions.add
 def delete_card(keeper: Scorekeeper, picture: Key) -> None:
-    """With every other picture that has its name."""
+    """Deletes a picture, and every other picture that has the same name."""
     if name := _name_of(keeper, picture):
         return forget_giant(keeper, name)
     _record(keeper, LeftOut((picture,)))
@@ -99,7 +99,7 @@ def forget_giant(keeper: Scorekeeper, giant: Key) -> None:
 
 @actions.add
 def forget_deck(keeper: Scorekeeper) -> Reply:
-    """Where there is a host's deck, Undo brings that back."""
+    """Forgets every card. If the server has a host's deck, Undo brings that one back."""
     before = keeper.stored_gallery
     gallery.delete_all(keeper.db, before)
     keeper.journal.of(GALLERY).clear()

@@ -34,7 +34,7 @@ def new_seats(keeper: Scorekeeper, game: Game, players: Iterable[str], given: Gi
 def rename_players(
     keeper: Scorekeeper, game: str, names: dict[str, str], added: str = "", seats_of: dict[str, str] | None = None
 ) -> Reply:
-    """`names` maps those that the player saw to what they typed, and `seats_of` to a seat of each."""
+    """`names` maps each name on the screen to what was typed, and `seats_of` maps it to a seat of that player."""
     return _edit(keeper, games.get(keeper.db, game), {**names}, added, seats_of or {})
 
 
@@ -52,7 +52,7 @@ def delete_player(
 
 
 def _edit(keeper: Scorekeeper, game: Game, typed: dict[str, str | None], added: str, seats_of: dict[str, str]) -> Reply:
-    """None removes a player."""
+    """Applies the `typed` names. A name of None removes that player."""
     now_called = {seat.id: seat.player for seat in game.seats}
     wanted: dict[str, str | None] = {player: tidy_name(player) for player in game.players}
     for old, new in ((old, new and tidy_name(new)) for old, new in typed.items()):
@@ -73,7 +73,7 @@ def _edit(keeper: Scorekeeper, game: Game, typed: dict[str, str | None], added: 
     for player in joining:
         said += (opening := new_seats(keeper, game, [player], {}))
         said.append((game.id, Named(tuple(seat for seat, _ in opening), player)))
-    if said and not keeper.journal.facts(game.id, Named):  # what the first Undo comes back to
+    if said and not keeper.journal.facts(game.id, Named):  # the first Undo needs the names to go back to
         keeper.note([(game.id, Named(ids, player)) for player, ids in own_seats.items()], author=NOBODY)
     if said:
         keeper.record(said)
@@ -83,7 +83,7 @@ def _edit(keeper: Scorekeeper, game: Game, typed: dict[str, str | None], added: 
 def _renamed_meanwhile(
     game: Game, old: str, player: str, typed: dict[str, str | None], added: str, seats_of: dict[str, str]
 ) -> ConflictError:
-    """Keeping their name for this player leaves the rest of the change to be made."""
+    """Builds the conflict. If the other phone's name is kept, the rest of the change is still made."""
     rest = {name: new for name, new in typed.items() if name != old}
     names, removed = {name: new for name, new in rest.items() if new is not None}, [n for n in rest if rest[n] is None]
     message = Text("Another phone renamed {player} to {name} meanwhile.", player=old, name=player)

@@ -17,7 +17,7 @@ def propose_seats(keeper: Scorekeeper, table: TablePhoto, game: Game) -> Reply |
     db, number = keeper.db, game.current_round
     free = {seat.player: seat.id for seat in game.unscored(number)} if number else {}
     holders = [holder_of(db, board_in(db, photo), game.seats) for photo in table.photo_ids]
-    is_again = sum(map(bool, holders)) > 1  # one may be alike by chance
+    is_again = sum(map(bool, holders)) > 1  # one tableau may be alike by chance
     if (
         is_again
         or not len(free) == len(game.players) == len(holders)

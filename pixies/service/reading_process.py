@@ -15,16 +15,16 @@ from vision.load import check_fits
 from vision.perceive.laid_out import LaidOut
 
 Subject = Literal["tableau", "table", "either"]
-#: A table takes about half a second. After the first, its process is replaced; after the second, `/health` tells.
+#: A table takes about half a second. A reading is reported by `/health` once overdue, and ended at its limit.
 READING_SECONDS, OVERDUE_SECONDS = 30.0, 10.0
-#: Under the 5 seconds that a health check is commonly given.
+#: This is under the 5 seconds that a health check is commonly given.
 ANSWER_SECONDS = 4.0
 _STUCK = "the process that reads photos does not answer"
 
 
 @dataclass(frozen=True)
 class Read:
-    """The whole `table` is there where it was asked for. `warnings` are the codes that the evidence cannot give."""
+    """What a photo shows. `table` is set only if it was asked for, and `warnings` are not in the evidence."""
 
     central: Photographed
     table: PhotographedTable | None
@@ -52,15 +52,15 @@ class ReadingProcess:
         return self.worker.run(partial(_read, job, subject, self._models), READING_SECONDS)
 
     def read_cards(self, job: Job) -> LaidOut:
-        """For cards that lie side by side."""
+        """Reads cards that lie side by side."""
         return self.worker.run(partial(_read_cards, job, self._models), READING_SECONDS)
 
     def read_one_card(self, job: Job, space: str) -> Photographed:
-        """For a close-up of the card on that space."""
+        """Reads a close-up of the card on that space."""
         return self.worker.run(partial(_read_one_card, job, space, self._models), READING_SECONDS)
 
     def trouble(self) -> str | None:
-        """An idle process is asked for an answer, which also gets one that hangs or has died replaced."""
+        """Says what is wrong, if anything. Asking an idle process also replaces one that hangs or has died."""
         if self._asked.done() and (since := self.worker.busy_since):
             return _STUCK if time.monotonic() - since > OVERDUE_SECONDS else None
         if self._asked.done():

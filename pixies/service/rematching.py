@@ -15,7 +15,7 @@ from vision.perceive.known import may_be_a_giant, view_in
 
 
 def rematched(db: Connection, stored: StoredGallery, photo: str) -> Sighting:
-    """A photo's evidence. Each Giant that no standing picture settles is matched again, if the gallery has changed."""
+    """Gives a photo's evidence. If the gallery has changed, its unsettled Giants are matched again."""
     sighting, matcher, names = photos.sighting(db, photo), stored.matcher, stored.gallery.names
     evidence = sighting.evidence
     if evidence.matched_with == matcher.stamp and sighting.relies_on <= names.keys():
@@ -39,9 +39,10 @@ def rematched(db: Connection, stored: StoredGallery, photo: str) -> Sighting:
 
 
 def what_changed(before: Gallery, after: Gallery) -> Iterator[str]:
-    """The pictures that lost their name, and the Giants about which a question may now be settled."""
+    """Gives the pictures that lost their name, and the Giants about which a question may now be settled."""
     yield from (picture for picture, name in before.names.items() if after.names.get(picture) != name)
-    may_tell_of_all = GIANTS.keys() & (before.known.keys() ^ after.known.keys())  # as by showing that twins differ
+    # One more Giant may show that all twins differ.
+    may_tell_of_all = GIANTS.keys() & (before.known.keys() ^ after.known.keys())
     for giant in GIANTS:
         if may_tell_of_all or before.to_match.get(giant) != after.to_match.get(giant):
             yield from (giant, twin_of(giant) or giant)

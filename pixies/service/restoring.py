@@ -17,7 +17,7 @@ _UNPACKING_SECONDS = 90
 
 
 def unpack_apart(file: Path, target: Path, max_bytes: int | None) -> str:
-    """In a process of its own, as it may be anyone's database. Gives the group's name."""
+    """Unpacks in a process of its own, since the database may be anyone's. Gives the group's name."""
     with closing(Worker()) as worker:
         return worker.run(partial(_unpack, file, target, max_bytes), _UNPACKING_SECONDS if max_bytes else inf)
 
@@ -49,7 +49,7 @@ def set_aside(folder: DataFolder) -> Path:
 
 
 def drop_if_damaged(folder: DataFolder) -> None:
-    """Once it has been set aside."""
+    """Deletes a damaged database. Call this only once it has been set aside."""
     try:
         folder.database.check()
     except DamageError:

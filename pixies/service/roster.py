@@ -13,9 +13,10 @@ from scoring.game import check_players
 
 
 def follow(db: Connection, journal: Journal, game_id: str) -> tuple[list[Seat], Statements]:
-    """Gives the seats with cards that came or went, and empties those whose tableau another player has taken since.
+    """Adds, renames and removes seats as the journal says.
 
-    Raises `GameError` where an Undo would leave two of one name, or too few or too many.
+    Gives the seats whose round must be derived again. It also gives the facts that empty a returning seat if another
+    player has taken its tableau. Raises `GameError` if an Undo would leave two of one name, too few or too many.
     """
     ever = [entry.fact.seats for entry in journal.of(game_id) if isinstance(entry.fact, Named)]
     names = dict.fromkeys(ever) | {said.seats: said.name for said in journal.facts(game_id, Named)}

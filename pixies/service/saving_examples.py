@@ -34,7 +34,7 @@ def save_example(keeper: Scorekeeper, board: str) -> Reply:
 
 
 def correct_example(keeper: Scorekeeper, name: str, boards: Sequence[Board]) -> bool:
-    """Corrects the board that an example follows, and so its label. Says False, and cuts it loose, if there is none."""
+    """Corrects the board that an example follows. If there is no such board, it unlinks the example and gives False."""
     photo = photo_of(name)
     if photos.example(keeper.db, photo) != name:
         return False
@@ -47,7 +47,7 @@ def correct_example(keeper: Scorekeeper, name: str, boards: Sequence[Board]) -> 
 
 @actions.add
 def delete_example(keeper: Scorekeeper, board: str | None = None, name: str | None = None) -> Reply:
-    """A board's, or one by its name."""
+    """Deletes a board's example, or the example of that name."""
     of_the_board = (
         [photos.example(keeper.db, photo) for photo in seats.get(keeper.db, board).result.photos] if board else []
     )

@@ -24,12 +24,12 @@ from vision.decode.sightings import Sightings
 
 
 class Scorekeeper:
-    """For one request. `seen` is the revision that the player was looking at, and `overrule` ignores conflicts."""
+    """Carries out one request. `seen` is always the revision on the player's screen. `overrule` ignores conflicts."""
 
     def __init__(self, db: Connection, home: Path, author: str, overrule: bool = False) -> None:
         self.db, self.home, self.author, self.overrule = db, home, author, overrule
         self.journal = entries.journal(db)
-        #: An earlier step of which this change is the rest.
+        #: If this is set, the change is added to that earlier step, and is undone with it.
         self.step: int | None = None
 
     @property
@@ -37,7 +37,10 @@ class Scorekeeper:
         return gallery.load(self.db, self.home, self.journal)
 
     def check_unchanged(self, seat: Seat, seen: int, tableau_stays: bool = False) -> None:
-        """Raises `ConflictError` where a score would go that this phone has not seen. One that stays only moves."""
+        """Raises `ConflictError` if another phone has changed a scored seat since this phone saw it.
+
+        If the `tableau_stays`, it is only moved, so newer answers about it are no conflict.
+        """
         subjects = [seat.id] if tableau_stays else [seat.id, seat.result.tableau]
         news = [entry for subject in subjects for entry in unseen(self.journal.of(subject), self.author, seen)]
         if news and seat.result.total is not None and not self.overrule:
@@ -60,9 +63,9 @@ class Scorekeeper:
         return revision
 
     def record(self, said: Statements, seen: int = 0, author: str | None = None) -> bool:
-        """An answer about a Giant's face joins the gallery in the same step, so that one Undo takes both back.
+        """Writes one step and derives what follows. Says whether My deck has gained a picture to match with.
 
-        Returns whether that gave the gallery a picture to match with.
+        An answer about a Giant joins the gallery in the same step, so that one Undo takes both back.
         """
         before = self.stored_gallery
         taught: Statements = [(GALLERY, fact) for fact in teaching.taught_by(self.db, self.journal, before, said)]
@@ -80,7 +83,7 @@ class Scorekeeper:
     def follow_gallery(
         self, before: StoredGallery, revision: int, changed: Sequence[Seat] = (), game_ids: Iterable[str] = ()
     ) -> None:
-        """Derives what has `changed`, and whatever a change to the gallery since `before` bears on."""
+        """Derives the `changed` seats again, and those that a change to the gallery affects."""
         after, changed, game_ids = self.stored_gallery, [*changed], {*game_ids}
         gallery.delete_pictures(self.db, before, after.facts)
         for seat in seats.relying_on(self.db, what_changed(before.gallery, after.gallery)):
@@ -89,7 +92,7 @@ class Scorekeeper:
             elif seat.result.heeding(after.gallery.names) != seat.result:
                 game_ids.add(seat.game_id)
         if after.gallery.to_match != before.gallery.to_match:
-            # Their Giants would else be matched anew at the next tap, and an Undo of that tap would not restore them.
+            # Match their Giants now. Else the next tap would do so, and an Undo of that tap would not restore them.
             open_seats = (seat for seat in seats.photographed_in_open_games(self.db) if seat not in changed)
             changed += [seat for seat in open_seats if seat.result.cards.keys() - {*GRID_SPACES}]
         self._derive(changed, game_ids, revision, after)
@@ -119,13 +122,13 @@ class Scorekeeper:
             examples.follow(self.db, self.home, seat.result)
 
     def delete_pictures(self, game: Game, spared: Iterable[str | None] = ()) -> None:
-        """Those that only an Undo could show again, once the game is over."""
+        """Once a game is final, deletes the pictures that only an Undo could show again."""
         if game.is_final:
             shown = {fact.table for fact in map(game.table_of, ROUNDS) if fact}
             seated = {
                 fact.table for fact in self.journal.facts(game.id, TableSeated)
-            }  # another may be on its way there
-            for table in tables.of_game(self.db, game.id)[1:]:  # the newest may have been taken back
+            }  # a table that was never seated may still be waiting for its players
+            for table in tables.of_game(self.db, game.id)[1:]:  # the newest may have been taken back, so it stays
                 if table.id in seated - shown and not {*spared} & {*table.photo_ids}:
                     tables.delete(self.db, table.id)
                     unreachable.delete_rows(self.db)

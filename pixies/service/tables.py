@@ -20,7 +20,7 @@ actions = Actions()
 
 
 def _seatings(journal: Journal, table: TablePhoto, game: Game) -> list[tuple[int, TableSeated]]:
-    """With their revisions."""
+    """Gives each time that this photo was seated, with the revision."""
     said = [(entry.revision, entry.fact) for entry in journal.standing(game.id)]
     return [(revision, fact) for revision, fact in said if isinstance(fact, TableSeated) and fact.table == table.id]
 
@@ -30,7 +30,11 @@ def has_been_seated(journal: Journal, table: TablePhoto, game: Game) -> bool:
 
 
 def waiting_table(db: Connection, journal: Journal, game: Game) -> TablePhoto | None:
-    """The oldest that was never seated, as several can come at once after an outage, or the newest if taken back."""
+    """Gives the table photo that waits for its players.
+
+    That is the oldest that was never seated, as several can come at once after an outage. Else it is the newest, if its
+    seating was taken back.
+    """
     newest_first = tables.of_game(db, game.id)
     unused = [table for table in newest_first if table.id not in [fact.table for fact in game.tables]]
     for table in unused[::-1]:
@@ -40,7 +44,7 @@ def waiting_table(db: Connection, journal: Journal, game: Game) -> TablePhoto | 
 
 
 def tableaux_in(db: Connection, journal: Journal, table: TablePhoto, game: Game, round_number: int | None) -> list[str]:
-    """For each outline: the tableau that it has been, one of the round that it shows again, or a new one."""
+    """Gives a tableau for each outline: the one that it had before, one that it shows again, or a new one."""
     earlier = _seatings(journal, table, game)
     found = list(earlier[-1][1].tableaux if earlier else table.photo_ids)
     for index, photo in enumerate(table.photo_ids if round_number else ()):
@@ -53,7 +57,7 @@ def tableaux_in(db: Connection, journal: Journal, table: TablePhoto, game: Game,
 
 @actions.add
 def seat_table(keeper: Scorekeeper, table: str, seated: dict[str, str | None], seen: dict[str, Seen]) -> Reply:
-    """`seated` gives each outline's seat, in order, all of one round. With none, the photo is taken back."""
+    """`seated` gives a seat of one round for each outline. If it names no seat, the photo is taken back."""
     photo = tables.get(keeper.db, table)
     return seat_players(keeper, photo, games.get(keeper.db, photo.game_id), list(seated.values()), seen)
 
@@ -80,7 +84,8 @@ def seat_players(
     wanted = along | wanted
     of_the_photo = {*successors(journal, game, tableaux), *along.values()}
     for seat in seats.concerned(keeper.db, [*latest, *along.values()]):
-        if "several_tableaux" in [notice.code for notice in seat.result.notices]:  # the player is saying which
+        # The player has now said which tableau is meant.
+        if "several_tableaux" in [notice.code for notice in seat.result.notices]:
             said.append((seat.result.tableau, Dismissed("several_tableaux")))
         if seat.id not in wanted and (earlier or seat.result.tableau in wanted.values()):
             had = _before_the_photo(journal, game, seat.id, earlier[0][0], of_the_photo) if earlier else new_id()
@@ -98,7 +103,7 @@ def seat_players(
 
 
 def _before_the_photo(journal: Journal, game: Game, seat: str, first_seated: int, of_the_photo: set[str]) -> str:
-    """What a seat gets back when the photo leaves it. That may be newer than the photo's `first_seated` revision."""
+    """Gives the tableau that a seat gets back when the photo leaves it. It may be newer than the photo."""
     held = [(entry.revision, entry.fact.tableau) for entry in journal.standing(seat) if isinstance(entry.fact, Seated)]
     for revision, tableau in reversed(held):
         if revision < first_seated or not of_the_photo.intersection(successors(journal, game, [tableau])):
@@ -109,7 +114,10 @@ def _before_the_photo(journal: Journal, game: Game, seat: str, first_seated: int
 def _scored_since(
     journal: Journal, game: Game, table: TablePhoto, number: int | None, in_the_photo: Sequence[str]
 ) -> dict[str, str]:
-    """Where the round changes, what was scored since for players whom the photo lacks goes along, to these seats."""
+    """When a photo moves to another round, later scores of the players whom it lacks move too.
+
+    Gives their new seats.
+    """
     was = next((fact.round_number for fact in game.tables if fact.table == table.id), None)
     if not (was and number) or was == number:
         return {}

@@ -1,4 +1,4 @@
-"""Adds to the gallery: what was said of a Giant on a board, and which earlier pictures a new one is like."""
+"""Adds pictures to the gallery, and finds which earlier pictures each is like."""
 
 from collections.abc import Iterator
 from sqlite3 import Connection
@@ -16,7 +16,7 @@ from vision.matcher import CardPicture, Matcher, view_of
 
 
 def taught_by(db: Connection, journal: Journal, stored: StoredGallery, said: Statements) -> Iterator[GalleryFact]:
-    """For answers that are about to be written. One takes the place of any earlier one about the same card."""
+    """Gives what new answers add to the gallery. An answer replaces any earlier one about the same card."""
     for tableau in dict.fromkeys(subject for subject, fact in said if isinstance(fact, CardAnswer)):
         before, new = (
             [entry.fact for entry in journal.standing(tableau)],
@@ -38,7 +38,10 @@ def _cut_out(db: Connection, face: Face, giant: str) -> ShownCards | None:
 
 
 def added(db: Connection, stored: StoredGallery, cards: ShownCards, gone: tuple[str, ...] = ()) -> Shown:
-    """Keeps their pictures, and gives their entry. The pictures that are `gone` are not compared."""
+    """Stores the cards' pictures, and gives their entry for the journal.
+
+    The pictures that are `gone` are not compared.
+    """
     matcher = stored.matcher.without(gone)
     named = [
         CardPicture(p.id, p.said, cards.jpegs[p.id], p.hidden, p.clarity)

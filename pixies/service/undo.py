@@ -107,7 +107,8 @@ def _take_back(keeper: Scorekeeper, last: Entry) -> None:
 def _do_again(keeper: Scorekeeper, undone: Undo, undone_at: int) -> None:
     journal = keeper.journal
     step = [entry for entry in _step(keeper, undone.step) if not isinstance(entry.fact, Redo)]
-    said: Statements = [(entry.subject, entry.fact) for entry in step if entry.subject != GALLERY]  # it is taught anew
+    # The gallery is left out, as `record` teaches it again.
+    said: Statements = [(entry.subject, entry.fact) for entry in step if entry.subject != GALLERY]
     wanted = {subject: fact.tableau for subject, fact in said if isinstance(fact, Seated)}
     emptied = [(other, fact) for other, fact in keeper.seating(wanted) if other not in wanted]
     if not keeper.overrule:
@@ -124,7 +125,7 @@ def _do_again(keeper: Scorekeeper, undone: Undo, undone_at: int) -> None:
 
 
 def _step(keeper: Scorekeeper, step: int) -> list[Entry]:
-    """Without the seats of a player who has been removed since."""
+    """Gives a step's entries, without those that began a seat or are about a player who has been removed."""
     said = entries.of_step(keeper.db, step)
     return [entry for entry in said if not (keeper.journal.opens(entry) or deleted.holds(keeper.db, entry.subject))]
 

@@ -14,7 +14,6 @@ def boards_moved(step: Sequence[Fact]) -> int:
 
 
 def undo_takes_back(step: Sequence[Fact]) -> Text:
-    """From the facts of one step."""
     return Text("Undo takes back: {change}", change=change_of(step))
 
 

@@ -21,7 +21,7 @@ _MIDDLE = 0.5 + 0.5j
 
 @actions.add
 def add_table_to_game(keeper: Scorekeeper, table: str, game: str) -> Reply:
-    """A table that waits for its players goes where it would have gone if it had been taken for that game."""
+    """Treats a table that waits for its players as if it had been photographed for that game."""
     photo, playing = tables.get(keeper.db, table), games.get(keeper.db, game)
     if photo.game_id or photo.seat_id:
         return Reply({"game": photo.game_id, "board": photo.seat_id})
@@ -31,7 +31,7 @@ def add_table_to_game(keeper: Scorekeeper, table: str, game: str) -> Reply:
 
 @actions.add
 def score_the_middle(keeper: Scorekeeper, table: str) -> Reply:
-    """Of a table that waits for its players, as a single board."""
+    """Makes a single board of the middle tableau of a table that waits for its players."""
     photo, single = tables.get(keeper.db, table), new_id()
     if photo.game_id or photo.seat_id:
         return Reply({"game": photo.game_id, "board": photo.seat_id})
@@ -42,14 +42,14 @@ def score_the_middle(keeper: Scorekeeper, table: str) -> Reply:
 
 
 def waits_for(db: Connection, journal: Journal, seat: Seat) -> Game | None:
-    """The game for which a single board was photographed, until a player has said whose it is."""
+    """Gives the game for which a single board was photographed, until a player has said whose it is."""
     taken = [] if seat.game_id or not seat.result.contents else journal.facts(seat.id, TakenFor)
     is_that_board = taken and seat.result.tableau == journal.facts(seat.id, Seated)[0].tableau
     return games.find(db, taken[-1].game) if is_that_board else None
 
 
 def waiting_singles(db: Connection, journal: Journal, game: Game) -> list[Seat]:
-    """Oldest first."""
+    """Gives the single boards that wait for a player of this game, the oldest first."""
     marked = (
         seat for seat in seats.singles(db, _MAY_WAIT)[::-1] if TakenFor(game.id) in journal.facts(seat.id, TakenFor)
     )
@@ -58,7 +58,7 @@ def waiting_singles(db: Connection, journal: Journal, game: Game) -> list[Seat]:
 
 @actions.add
 def give_to_player(keeper: Scorekeeper, board: str, seen: Seen, other: str, other_seen: Seen) -> Reply:
-    """A single board goes to a seat. If that has the same cards already, it only gains the photo."""
+    """Moves a single board to a seat. If the seat has the same cards already, it only gains the photo."""
     single, seat = seats.get(keeper.db, board), seats.get(keeper.db, other)
     if not single.result.contents:
         return Reply({"game": seat.game_id}, Text("Those cards have been given to a player already."))
@@ -71,6 +71,6 @@ def give_to_player(keeper: Scorekeeper, board: str, seen: Seen, other: str, othe
 
 @actions.add
 def keep_apart(keeper: Scorekeeper, board: str) -> Reply:
-    """A single board is of no game after all."""
+    """Says that a single board belongs to no game after all."""
     keeper.note([(seats.get(keeper.db, board).id, TakenFor(None))], author=NOBODY)
     return Reply({"board": board})

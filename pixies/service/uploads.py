@@ -42,7 +42,7 @@ def naming_the_file(name: str) -> Iterator[None]:
 
 
 def keeping_the_name(storing: Storing, name: str) -> Storing:
-    """A new single board is then listed by its file's name."""
+    """Wraps the step, so that a new single board is listed by its file's name."""
 
     def store(keeper: Scorekeeper) -> Reply:
         reply = storing(keeper)

@@ -1,4 +1,4 @@
-"""A process for work on players' files. Whatever a file does to it, it is replaced, and the server goes on."""
+"""A process that works on players' files. If a file hangs or kills it, it is replaced and the server goes on."""
 
 import logging
 import os
@@ -18,7 +18,7 @@ from scoring.text import Text
 
 _Result = TypeVar("_Result")
 _POLL_SECONDS, _CLOSING_SECONDS = 0.25, 5
-#: Set once the server has been told to stop.
+#: This is set once the server has been told to stop.
 stopping = threading.Event()
 
 
@@ -83,7 +83,7 @@ class Worker:
 
 
 def _serve(server_id: int) -> None:
-    """The process ends with the server, however that goes."""
+    """Prepares a new process, so that it ends when the server does, however that ends."""
 
     def follow() -> None:
         with suppress(psutil.Error):

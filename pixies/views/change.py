@@ -26,13 +26,13 @@ from scoring.errors import PixiesError
 from scoring.text import Text
 
 _MODULES = (boards, games, my_deck, players, saving_examples, tables, undo, unplaced)
-#: By name. Each takes a `Scorekeeper`, and then the event's arguments.
+#: The actions by name. Each takes a `Scorekeeper`, and then the event's arguments.
 TAPS = {name: action for module in _MODULES for name, action in module.actions.items()}
 TAPS[old_requests.NOTHING] = lambda _keeper: None
-#: Each takes an `Upload` instead, and gives the action that stores it.
+#: These take an `Upload` instead, and give the step that stores it.
 UPLOADS = camera.upload_actions | my_deck.upload_actions
 NOT_UNDERSTOOD = Text("The scorer did not understand that; reload the page and try again.")
-#: By status, the phone knows whether to offer a choice, to offer another try, or only to tell.
+#: The status tells the phone whether to offer a choice, to offer another try, or only to show the message.
 STATUSES: dict[type[Exception], int] = {ConflictError: 409, StorageError: 507, GoneError: 404, WorkerError: 503}
 _OTHER_REFUSAL = 400
 
@@ -48,7 +48,7 @@ class Change(msgspec.Struct, frozen=True):
 
     @classmethod
     def in_header(cls, header: str) -> "Change":
-        """It comes in a header, as another site cannot set one unasked. That also leaves the body free for a file."""
+        """A change comes in a header, which another site cannot set. That also leaves the body free for a file."""
         try:
             change = msgspec.convert(well_formed(json.loads(unquote(header))), cls)
         except (ValueError, RecursionError):
@@ -60,7 +60,7 @@ class Change(msgspec.Struct, frozen=True):
         return not only_deletes(self.action)
 
     def bound(self, action: Callable[..., Any]) -> Callable[[Any], Any]:
-        """The action with all its arguments but the first."""
+        """Gives the action with all its arguments but the first."""
         try:
             given = msgspec.structs.asdict(msgspec.convert(self.arguments, _arguments_of(action)))
         except msgspec.ValidationError:
@@ -83,7 +83,7 @@ def _arguments_of(action: Callable[..., Any]) -> type[msgspec.Struct]:
 
 
 def earlier_reply(folder: DataFolder, change: Change) -> Any:
-    """None unless the change was made before. It counts as done only once its files are written too."""
+    """Gives the stored reply if the change was made before. Any files that it left unwritten are written first."""
     with folder.database.transaction() as db:
         reply = replies.find(db, change.id)
     folder.write_files_due(() if reply is None else FOLDERS)
@@ -115,7 +115,7 @@ def worded(viewer: Viewer, reply: Reply | None) -> dict[str, str | None]:
 def refusal(
     viewer: Viewer, error: Exception, statuses: dict[type[Exception], int] = STATUSES
 ) -> tuple[int, dict[str, object]]:
-    """The status and the reply that explain an error, with the choices that a conflict leaves."""
+    """Gives the status and the reply that explain an error, with the choices that a conflict leaves."""
     said: dict[str, object] = dict(zip(("error", "theirs", "mine"), map(viewer.say, error.args), strict=False))
     if isinstance(error, ConflictError) and error.rest:
         said["rest"] = dict(zip(("action", "arguments"), error.rest, strict=True))

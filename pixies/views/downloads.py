@@ -22,7 +22,7 @@ _MEDIA_TYPES = {".json": "application/json", ".csv": "text/csv", ".zip": "applic
 
 
 def headers_for(name: str) -> dict[str, str]:
-    """They make a browser save the file under this name."""
+    """Gives the headers that make a browser save a file under this name."""
     return {"Content-Disposition": f'attachment; filename="{name}"', "Content-Type": _MEDIA_TYPES[Path(name).suffix]}
 
 
@@ -59,7 +59,7 @@ def _small_file(path: PurePosixPath, folder: DataFolder, viewer: Viewer) -> tupl
 
 @cache
 def source_code() -> bytes:
-    """The code that is running, with its licence and its list of dependencies."""
+    """Gives the code that is running, with its licence and its list of dependencies."""
     paths = [path for package in ("pixies", "scoring", "vision") for path in sorted((_ROOT / package).rglob("*.*"))]
     content = io.BytesIO()
     with ZipFile(content, "w", ZIP_DEFLATED, strict_timestamps=False) as source:

@@ -30,7 +30,7 @@ _viewer: ContextVar[Viewer] = ContextVar("viewer")
 
 
 def address(**fields: object) -> str:
-    """A screen's, relative to the page."""
+    """Gives a screen's address, relative to the page."""
     query = urlencode({name: value for name, value in fields.items() if value is not None})
     return f"?{query}" if query else "./"
 
@@ -116,7 +116,7 @@ def render(viewer: Viewer, template: str, values: dict[str, Any], *packages: str
 
 
 def compiled_templates(say: Translator, base: str, *packages: str) -> Iterator[object]:
-    """Compiles them one by one, which a first `render` would else wait for."""
+    """Compiles the templates one by one, so that the first `render` need not wait."""
     environment = _environment(say, base, ("pixies.views", *packages))
     return map(environment.get_template, environment.list_templates())
 

@@ -17,7 +17,7 @@ RESTORED = Text("It is restored.")
 
 
 def make_room(folder: DataFolder, change: Change) -> Path | None:
-    """Gives the archive in which the folder's contents are kept, if it has any. Raises `ConflictError` to ask first."""
+    """Sets the folder's contents aside, if it has any, and gives that archive. Raises `ConflictError` to ask first."""
     if not restoring.holds_anything(folder):
         return None
     if not change.overrule:

@@ -7,7 +7,7 @@ FOREST = "#1d4231"
 
 
 def static_files(folder: Path, prefix: str = "") -> dict[str, Path]:
-    """The files in a folder, by the paths under which a page serves them."""
+    """Gives the files in a folder, by the paths under which a page serves them."""
     return {prefix + path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*.*"))}
 
 

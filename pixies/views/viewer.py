@@ -16,5 +16,5 @@ class Viewer:
     base: str
 
     def picture(self, path: str) -> str:
-        """The address of the picture that the scorer serves under this path."""
+        """Gives the address of the picture that the scorer serves under this path."""
         return self.base + path

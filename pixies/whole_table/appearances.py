@@ -32,7 +32,10 @@ class Appearance:
 
     @property
     def faults(self) -> tuple[float, ...]:
-        """Lower is better. A closer photo is taken because the first was not good enough."""
+        """Ranks a view, with the best lowest.
+
+        A photo of few tableaux beats one of many, as it was taken from closer.
+        """
         if self.sighting is None:
             return ()
         alone = unanswered(self.sighting)
@@ -47,7 +50,7 @@ def views_of(source: int, given: Shot | Written) -> list[Appearance]:
 
 
 def each_once(views: list[Appearance]) -> list[Appearance]:
-    """The best view of each tableau, with the evidence of its other photos."""
+    """Gives the best view of each tableau, with the evidence of its other photos."""
     kept: dict[Appearance, Sighting | Written] = {}
     for view in sorted(views, key=lambda view: view.faults):
         # Two board files are always two players, and so are two tableaux of one photo.

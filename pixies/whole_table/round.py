@@ -39,7 +39,7 @@ class Round:
     inputs: Sequence[Shot | Written]
     views: list[Appearance]
     problems: Sequence[Notice] = ()
-    #: False for a single tableau, whose reading then has the `problems` too.
+    #: This is False for a single tableau, whose reading then has the `problems` too.
     is_a_table: bool = True
     said: tuple[tuple[int, Answer], ...] = ()
 
@@ -69,7 +69,7 @@ class Round:
 
     @cached_property
     def asks(self) -> list[Ask]:
-        """A seat's id is its index."""
+        """What to ask next. The id of each seat is its index."""
         return to_ask({r.tableau: Seat(r.tableau, "", r, player=r.tableau) for r, _ in self.derived})
 
     @cached_property
@@ -93,7 +93,7 @@ class Round:
         return is_a_whole_table(view.board for view in self.views)
 
     def center_of(self, seat: int) -> tuple[float, float] | None:
-        """Of its grid, in shares of the photo's width and height. None for a board file."""
+        """Gives the middle of a grid, in shares of the photo's width and height, or None for a board file."""
         view = self.views[seat]
         if not (view.sighting and isinstance(shot := self.inputs[view.source], Shot)):
             return None
@@ -101,7 +101,7 @@ class Round:
         return round(1 - x if shot.photo.is_flipped else x, 3), round(y, 3)
 
     def reading_at(self, seat: int) -> Reading | None:
-        """None for a board file."""
+        """Gives None for a board file."""
         (result, tableau), view = self.derived[seat], self.views[seat]
         shot, spaces = self.inputs[view.source], {}
         if not (tableau and view.sighting and isinstance(shot, Shot)):
@@ -135,7 +135,7 @@ class Round:
         return TableReading(tuple(self.readings), warnings, self)
 
     def confirmed(self, seats: Iterable[int]) -> "Round":
-        """With a look at each of these seats that changes nothing."""
+        """Takes a look at each of these seats, and confirms all as it is shown."""
         looks = ((seat, all_as_shown(self.derived[seat].result)) for seat in seats)
         return replace(self, said=(*self.said, *looks))
 
@@ -156,7 +156,7 @@ class Round:
         return self.told(seat, answer(self.derived[seat].result, space, bool(option)))
 
     def warnings(self, round_number: int = 1, flower_power: bool | None = None) -> list[Notice]:
-        """Those across the table."""
+        """Gives the warnings across the table."""
         read = [(f"Tableau {number}", tableau) for number, (_, tableau) in enumerate(self.derived, 1) if tableau]
         about = [about_one(name, tableau, round_number, flower_power) for name, tableau in read]
         return [

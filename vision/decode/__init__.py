@@ -1,1 +1,1 @@
-"""From evidence to boards and questions. Nothing here sees a pixel."""
+"""Turns evidence into boards and questions. Nothing here sees a pixel."""

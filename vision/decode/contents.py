@@ -1,4 +1,4 @@
-"""What lies on each space: a card lies on one space at most, and each Giant exists once."""
+"""Weighs what lies on each space. A card lies on one space at most, and each Giant exists once."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,18 +21,21 @@ _SHOWN_ELSEWHERE = 0.5
 #: Where no card shows, none is put on the board while the space has this chance of being empty.
 _NOT_GUESSED = 0.02
 _EMPTY = CONTENTS.index(EMPTY)
-#: Spaces × contents, for a card of which nothing shows: one in six in the grid is facedown.
+#: The odds of each content on each space, for a card of which nothing shows. One in six in the grid is facedown.
 _UNSEEN = ALLOWED / ALLOWED[:, : len(DECK)].sum(1, keepdims=True)
 _UNSEEN[:, len(DECK) :] = (0.2, 1)
 _SIDES = [np.flatnonzero(np.isin(SPACES, side)) for side in (TOP_SPACES, LEFT_SPACES)]
-#: For three spaces that each hold one of a side's 7 Giants or nothing, whether no Giant shows twice.
+#: These tables say whether no Giant shows twice among a side's three spaces. Each holds one of 7, or nothing.
 _DIFFER = 1 - np.diag([1] * 7 + [0])
 _DISTINCT = _DIFFER[:, :, None] * _DIFFER[:, None] * _DIFFER
 
 
 @dataclass(frozen=True)
 class Contents:
-    """One tableau's chances: spaces × `CONTENTS`, and cards × spaces of lying there. And its odds on each card."""
+    """`chances` is spaces × `CONTENTS`, and `lies_on` is cards × spaces.
+
+    `wanted` is this tableau's odds on each card.
+    """
 
     chances: Floats
     lies_on: Floats
@@ -49,10 +52,10 @@ def weigh_contents(
     leaning: Floats | float = 1,
     undetected: Floats | None = None,
 ) -> list[Contents]:
-    """For all the tableaux of a photo together, since they may lie close enough to contend for a card.
+    """Weighs all the tableaux of a photo together, since they may lie close enough to contend for a card.
 
-    The other players' tableaux may also speak through factors: `unclaimed` by card, `leaning` by space and content.
-    `undetected` is each space's log-odds of a card that has no outline.
+    Other tableaux can also act through factors: `unclaimed` by card, and `leaning` by space and content. `undetected`
+    is each space's log-odds of a card that has no outline.
     """
     allowed = np.vstack([_allowed(said) * leaning for said in answers])
     unseen = allowed * np.tile(_UNSEEN, (len(lattices), 1))
@@ -62,7 +65,7 @@ def weigh_contents(
     cleared = np.concatenate([lattice.places for lattice in lattices])[allowed[:, :_EMPTY].sum(1) == 0]
     strays = (np.abs(geometry.centers[:, None] - cleared) < IN_THE_SPACE).any(1)
     poses[strays] *= allowed[:, _EMPTY] == 0
-    # Where a player has named a card, the one that lies there is it, however it was read.
+    # If a player has named a space's card, the card that lies there is that one, however it was read.
     named = np.exp(weights.misread) * faces.is_card[:, None] * (allowed[:, _EMPTY] == 0)
     odds = poses * (faces.contents @ allowed.T + named) / unseen.sum(1)
     free = np.ones_like(odds)
@@ -108,12 +111,12 @@ def _each_giant_once(chances: Floats) -> Floats:
 def likeliest(
     chances: Mapping[str, Mapping[str, float]], outlined: Collection[str], elsewhere: Collection[str]
 ) -> dict[str, str]:
-    """From each space's chances, likeliest first, a board with no card twice. The surest space picks first.
+    """Picks the likeliest board with no card twice. The surest space picks first.
 
-    The `outlined` spaces show a card. One that also shows `elsewhere` gives way to one that is nearly as likely.
+    The `outlined` spaces show a card. A card that also shows `elsewhere` gives way to one that is nearly as likely.
     """
     chosen: dict[str, str] = {}
-    # Coarsely, or the last digits would decide which of two twins gets which name.
+    # The chances are rounded, or their last digits would decide which twin gets which name.
     for space in sorted(SPACES, key=lambda space: -round(max(chances[space].values()), 1)):
         free = {
             content: chance * (_SHOWN_ELSEWHERE if content in DECK and content in elsewhere else 1)

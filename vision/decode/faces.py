@@ -1,4 +1,4 @@
-"""What each card's own look says, wherever it lies."""
+"""Weighs which card each face may be, wherever it lies."""
 
 from dataclasses import dataclass
 
@@ -18,9 +18,9 @@ ALLOWED = np.array([np.isin(CONTENTS, contents_for(space)) for space in SPACES],
 _NUMBERS = ALLOWED[:9, : len(CARDS)].T
 #: Colours × Giants. Twins share their colour's chance.
 _GIANTS = np.array([[(g.colors == c) / (2 if twin_of(g.id) else 1) for g in GIANTS.values()] for c in GIANT_COLORS])
-#: How little the reader is trusted in guessing at a face that is not what it seems.
+#: The reader is trusted this little when it guesses at a face that is not what it seems.
 _GUESSING = 0.3
-#: The share of its trust that it keeps where a neighbour lies on the symbols: a white corner can pass for one.
+#: The reader keeps this share of its trust if a neighbour lies on the symbols, as a white corner can pass for one.
 _OVERLAPPED = 0.6
 #: A chance of the reader's that is well below this is no sign at all.
 _NO_SIGN = 0.002
@@ -28,12 +28,12 @@ _NO_SIGN = 0.002
 _CLEARLY_OUTLINED = (0, 1)
 #: A Giant is plainly not of a colour that the reader gives less than this chance.
 _PLAINLY_ANOTHER_COLOR = 0.05
-#: The odds of the photo's colour against My deck's, where they disagree. They leave it a question.
+#: The odds of the photo's colour against My deck's, where they disagree. They are low enough to raise a question.
 _FOR_THE_PHOTO = 3
 
 
 def _alike_but_for(*hidden: str) -> Floats:
-    """Cards × cards. A symbol that shows is there, so the other card has more of them, or a special one."""
+    """Says which cards could pass for which if these symbols are partly hidden. Hiding only takes symbols away."""
 
     described = [attributes_of(card) for card in CARDS.values()]
     heads, values = [*described[0]], np.array([[*attributes.values()] for attributes in described])
@@ -80,7 +80,7 @@ def weigh_faces(geometry: Geometry, weights: Weights) -> Faces:
     guess /= guess @ _NUMBERS @ _NUMBERS.T
     misread = np.exp(weights.misread) * (1 - nothing)
     reads_numbered, _, reads_plain = np.exp(geometry.kinds[:, :3]).T[..., None]
-    # A stray would show its space's number only one time in nine. But a face that seems to have none shows none.
+    # A stray card shows its space's number only one time in nine. A face with no number gets no such credit.
     as_cards = numbered * (9 * reads_numbered * cards + (1 - reads_numbered) * guess)
     as_cards += np.exp(weights.unknown_is_numbered) * (unknown + giant) * guess
     # A numbered card looks plain only under glare, or under a thing, which also blurs its outline.

@@ -15,11 +15,11 @@ from vision.rectify import CARD_XY
 _SYMBOLS_XY = np.array([rectangle(0.1, 0.1, (x, -0.525)) for x in (-0.325, 0.325)])
 #: A symbol of which this share is under a neighbour, or out of the frame, may be missed.
 _HIDDEN_SYMBOL = 0.4
-#: So may one with this chance of a thing or glare over it. Their map is coarse, and errs towards too little.
+#: A symbol with this chance of a thing or glare over it may be missed. It is low, as their map underestimates.
 _UNDER_A_THING = 0.02
-#: A neighbour that reaches onto a card may have a lower card, which reaches further. Together they are so much wider.
+#: A neighbour may have a lower card that reaches further, so it counts as this much wider.
 _WITH_A_LOWER_CARD = 1.1
-#: A row that lies on another covers up to the first share of a card. A lower card is covered by the second at least.
+#: Overlapping rows cover a card by at most the first share. A lower card is covered by at least the second.
 _SHINGLED = (0.38, 0.5)
 _WORST_SHAPE = 0.8
 
@@ -73,7 +73,7 @@ class Geometry:
 
 
 def _likeness(card: SeenCard) -> list[float]:
-    """How far each Giant's picture fits: from nought to 1."""
+    """Gives how far each Giant's picture fits: from nought to 1."""
     odds = {like.giant: like.odds for like in card.likeness}
     return [float(np.exp(odds.get(giant, -np.inf))) for giant in GIANTS]
 

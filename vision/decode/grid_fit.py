@@ -31,7 +31,7 @@ _SPACINGS = (
 _CLOSED = {(): 0, (0,): -2.5, (1,): -2.5}
 #: Standard deviations: of a card from its place, of a whole line, of the grid's slant, and of a Giant's distance.
 _CARD, _LINE, _SLANT, _GIANT = 0.14, 0.05, 0.09, 0.2
-#: The degrees of freedom of a card's distance from its place. Few, as now and then one lies far off.
+#: The degrees of freedom of a card's distance from its place. They are few, as now and then a card lies far off.
 _TAIL = 5
 #: A card with no number is not tried on a place that is more than so many standard deviations away.
 _FURTHEST = 4
@@ -48,7 +48,7 @@ _NEARBY = 2.5
 
 
 class _Way(NamedTuple):
-    """For across and for down: where each space is expected, 2×15, and the covariances of that, 2×15×15."""
+    """One way to lay a grid out. For each axis, it has where each space is expected, and the covariances of that."""
 
     expected: Floats
     covariances: Floats
@@ -139,7 +139,7 @@ def fit_grid(cards: Cards, anchor: int, weights: Weights) -> Fit:
 
 
 def _row_direction(cards: Cards, anchor: int) -> complex:
-    """Up to a quarter turn, which the fourth power of a heading leaves out."""
+    """Gives the way that the rows run, up to a quarter turn. The fourth power of a heading drops such turns."""
     is_a_card = cards.suits.max(1).clip(0, 1)
     nearness = is_a_card * np.exp(-np.square(np.abs(cards.centers - cards.centers[anchor]) / _NEARBY))
     powers = cards.headings**4
@@ -150,7 +150,7 @@ def _row_direction(cards: Cards, anchor: int) -> complex:
 def _having_seen(
     expected: Floats, covariances: Floats, spaces: Floats, seen: Floats, numbered: Floats
 ) -> tuple[Floats, Floats]:
-    """Each way's belief once it has seen a card on one of the spaces: a step of a Kalman filter."""
+    """Updates each way once it has seen a card on one of its spaces. This is a step of a Kalman filter."""
     ways = np.arange(len(spaces))
     shared, miss = covariances[ways, :, spaces], seen - expected[ways, :, spaces]
     variance = shared[ways, :, spaces]

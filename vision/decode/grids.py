@@ -11,11 +11,11 @@ from vision.decode.grid_fit import Cards, Fit, fit_grid
 from vision.decode.lattice import IS_FOR_A_GIANT, STEPS, Lattice
 from vision.decode.weights import Weights
 
-#: An anchor's number is this sure. A tableau has so many of them, and so many cards.
+#: An anchor is a card whose number is this sure. A tableau needs this many anchors, and this many cards.
 _ANCHOR, _MIN_ANCHORS, _MIN_CARDS = 0.8, 2, 3
 #: A finished tableau shows about this many cards at least.
 WHOLE = 6
-#: A card that is turned by less than this cosine lies upright.
+#: A card lies upright if the cosine of its turn is above this.
 _UPRIGHT = 0.8
 #: How well a card must suit a space to be asked about there, and to be put there.
 _MAY_SUIT, _SUITS = 0.1, 0.5
@@ -23,14 +23,15 @@ _MAY_SUIT, _SUITS = 0.1, 0.5
 _IN_LINE = 0.6
 #: In card widths: further than this from a space's middle, or from a Giant's row or column, a card is out of play.
 _OUT_OF_LINE = 1.4
-#: In card widths beyond a Giant's usual place, at either end of its line: plainly the player's, and out of play.
+#: In card widths beyond its usual place, a Giant is plainly the player's up to the first, and out of play past the
+#: second.
 _A_LITTLE_OUT, _TOO_FAR_OUT = 1.3, 3
 #: The chance that a card astray belongs to the space, if it is in line with it and if it is not. Both raise a question.
 _PROPOSED, _DOUBTED = 0.8, 0.3
 
 
 def find_lattices(geometry: Geometry, faces: Faces, weights: Weights) -> list[Lattice]:
-    """Every tableau, beginning with the one that the photographer aimed at: the most central that is about whole."""
+    """Gives every grid. The most central one that is about whole comes first, as the photographer aimed at it."""
     suits = np.minimum(faces.contents @ ALLOWED.T, len(GRID_SPACES))  # a picture says which Giant, not where
     cards = Cards(geometry.centers, geometry.headings, suits, faces.numbers.sum(1))
     anchors = faces.numbers.max(1, initial=0) > _ANCHOR
@@ -79,7 +80,7 @@ def _with_cards_astray(fits: list[Fit], cards: Cards, loose: list[int]) -> list[
 
 
 def _claim(lattice: Lattice, space: int, cards: Cards, card: int) -> tuple[float, float]:
-    """How far a card lies from where that space's card may lie, and the chance that it belongs there."""
+    """Gives how far a card lies from where that space's card may lie, and the chance that it belongs there."""
     offsets = (cards.centers[card] - lattice.places) / lattice.heading
     aside, out, is_usual = abs(offsets[space]), 0.0, False
     if IS_FOR_A_GIANT[space]:

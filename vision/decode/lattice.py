@@ -13,7 +13,7 @@ from vision.decode.weights import Weights
 #: The column and the row of each space. A Giant's side is -1.
 STEPS = np.array([POSITION[space][::-1] for space in SPACES], np.float64)
 IS_FOR_A_GIANT = ~np.isin(SPACES, GRID_SPACES)
-#: From column to column and from row to row, on real tables.
+#: The distance from column to column, and from row to row, on real tables.
 USUAL_PITCH = np.array([1.2, 1.58])
 
 
@@ -52,7 +52,10 @@ class Lattice:
 
 
 def closed_up(columns: Collection[int], rows: Collection[int]) -> Floats:
-    """`STEPS` when no room was left for these lines. Such a line lies in the gap between its neighbours."""
+    """Gives `STEPS` for a grid that left no room for these lines.
+
+    Such a line lies in the gap between its neighbours.
+    """
     steps = STEPS.copy()
     for axis, lines in enumerate((columns, rows)):
         for line in lines:
@@ -61,7 +64,7 @@ def closed_up(columns: Collection[int], rows: Collection[int]) -> Floats:
 
 
 def place_odds(geometry: Geometry, lattice: Lattice, weights: Weights) -> Floats:
-    """Cards × spaces: how much likelier each card's pose is on that space than as a stray."""
+    """Gives how much likelier each card's pose is on each space than as a stray, as cards × spaces."""
     scatter = np.where(IS_FOR_A_GIANT, weights.giant_scatter, weights.scatter)
     squared = np.abs((geometry.centers[:, None] - lattice.places) / scatter) ** 2
     turned = (geometry.headings * np.conj(lattice.heading)).imag[:, None] ** 2

@@ -24,7 +24,7 @@ def photo_notice(code: str, spaces: tuple[str, ...] = ()) -> Notice:
 def photo_notices(
     sighting: Sighting, outlines_xy: Mapping[str, Floats], left_out: tuple[str, ...]
 ) -> tuple[Notice, ...]:
-    """`outlines_xy` holds the cards on the board. On the `left_out` spaces lies one that is not."""
+    """`outlines_xy` holds the cards on the board. Each `left_out` space holds a card that is not on the board."""
     evidence = sighting.evidence
     cut = tuple(
         space

@@ -10,8 +10,8 @@ from scoring.round_score import score
 from scoring.spaces import SPACES
 from vision.decoded import MAX_OPTIONS, Answers, Cause, Question
 
-#: In points: what a tap costs, and what any wrong space costs on top of the points that it moves.
-#: A total that is off by one is still wrong.
+#: A tap costs as much as the first number of points. Any wrong space costs the second, on top of the points that it
+#: moves, since a total that is off by one is still wrong.
 TAP, _WRONG_AT_ALL = 0.7, 18
 #: A wrong card costs more again: it takes that card from another seat, or gives its picture a wrong name.
 _WRONG_CARD = 9
@@ -46,7 +46,8 @@ def ask(
             after = card.worth if card and {*card.options} - CARDS.keys() else worth
             questions += [replace(stack, worth=min(worth, after))] * (worth > TAP)
         elif space not in board.faceup and card and CARDS.keys() & card.options:
-            questions += [stack] * (doubt * (_WRONG_AT_ALL + int(space)) > TAP)  # or picking a number would lose it
+            # Without this question, picking a numbered card would lose its stack.
+            questions += [stack] * (doubt * (_WRONG_AT_ALL + int(space)) > TAP)
     return questions
 
 
@@ -65,9 +66,9 @@ def _about_the_card(board: Board, space: str, chances: Mapping[str, float]) -> Q
 
 
 def most_useful_first(questions: Sequence[Sequence[Question]]) -> list[tuple[Question, ...]]:
-    """For each tableau of a round. A question is also worth those that it settles, at any seat.
+    """Sorts each tableau's questions by their worth, which includes the questions that they settle at other seats.
 
-    Each card exists once, so one between two cards settles any other between the same two.
+    Each card exists once, so a question between two cards settles any other between the same two.
     """
     between: dict[Collection[object], float] = {}
     for question in (question for at_a_seat in questions for question in at_a_seat):

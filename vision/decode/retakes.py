@@ -1,4 +1,4 @@
-"""Several photos of one tableau. Their mistakes are much alike, so what they agree on counts once."""
+"""Weighs several photos of one tableau together. Their mistakes are much alike, so what they agree on counts once."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,31 +10,31 @@ from vision.arrays import Floats
 from vision.decode.sighting import Sighting
 from vision.evidence import Beneath, SeenCard
 
-#: The cards may have been moved in between, so another photo leaves each content these odds at least.
+#: The cards may have been moved between photos, so no other photo puts a content's odds below this.
 _MOVED = 1e-4
-#: A closer photo is often of the grid alone. So a Giant that it lacks stays, and is asked about if its place shows:
-#: it keeps these odds against the place being empty.
+#: A closer photo often shows the grid alone, so a Giant that it lacks stays on the board. If that photo shows its
+#: place, the Giant keeps only these odds, which raises a question.
 _GIANT_LEFT_OUT, _GIANTS = 3, slice(len(GRID_SPACES), None)
-#: A lower card with this logit is plain to see. It may have been pulled out for the photo, or lie on a side
-#: that only this one shows, so no other photo says more than the second logit against it.
+#: A lower card whose logit is above the first is plain to see. It may show in that photo alone, so no other photo
+#: counts more than the second against it.
 _PLAIN, _AGAINST_THE_PLAIN = 5, -2
 #: A photo that hides this much of a space, and is less sure of a card there, leaves that space to the others.
 _PARTLY_HIDDEN, _SURE = 0.2, 0.9
-#: In card sizes: all that a card and a fanned lower card may cover.
+#: A card and its fanned lower card may cover this many card sizes.
 _FANNED_REACH = 1.6
 _IN_FRAME = 0.99
-#: Each photo is decoded at every answer.
+#: At most this many other photos are kept, since each is decoded again at every answer.
 _MOST_OTHERS = 3
 
 
 def joined(sighting: Sighting, other: Sighting) -> Sighting:
-    """The first one's photo is the one to show."""
+    """Joins two photos of one tableau. The first is the one to show."""
     others = (*sighting.others, replace(other, others=()), *other.others)
     return replace(sighting, others=others[:_MOST_OTHERS])
 
 
 def agreed_contents(chances: Sequence[Floats], hidden: Sequence[Floats]) -> Floats:
-    """From each photo's chances of spaces × contents, and the share of each space that it does not show."""
+    """Combines each photo's `chances` of spaces × contents. `hidden` is the share of each space that it lacks."""
     odds = np.array([of_a_photo / of_a_photo.max(1, keepdims=True) for of_a_photo in chances])
     possible = odds[0] > 0
     odds[1:] = np.maximum(odds[1:], _MOVED)
@@ -49,7 +49,7 @@ def agreed_contents(chances: Sequence[Floats], hidden: Sequence[Floats]) -> Floa
 
 
 def is_cut_off(sighting: Sighting, card: SeenCard, beneath: Beneath) -> bool:
-    """Whether the frame passes too near a card for this photo to speak against another's on its stack."""
+    """Says whether the frame passes so near a card that this photo cannot rule out its stack."""
     middle_xy, reach = card.corners_xy.mean(0), _FANNED_REACH if beneath.logit < 0 else 1
     return sighting.evidence.share_in_frame(middle_xy + (card.corners_xy - middle_xy) * reach) < _IN_FRAME
 

@@ -20,11 +20,11 @@ from vision.decoded import Answers
 from vision.errors import NoTableauError
 from vision.evidence import Evidence, SeenSpace
 
-#: In card widths: a card further from every space has no bearing on a tableau, and its player sits this far below it.
+#: In card widths, a card beyond the first from every space is ignored. A player sits the second below their grid.
 _REACH, _TO_THE_PLAYER = 2.2, 3
 #: Seats are counted from a little before the photographer's, so that one straight ahead always comes first.
 _FIRST_SEAT = np.radians(70)
-#: More Giants than a tableau can hold.
+#: This is more Giants than a tableau can hold.
 PLAINLY_THE_GIANTS = 10
 _NO_TABLEAU = Text(
     "No Pixies cards in play were found; take the photo from above, with all of a player's cards in view."
@@ -33,7 +33,7 @@ _THE_GIANTS = Text("These are the Giants laid out, which have no score. Give thi
 
 
 def find_sightings(evidence: Evidence, weights: Weights) -> tuple[list[Sighting], int]:
-    """Every tableau, the central one first, and how many numbered cards none of them took."""
+    """Gives every tableau, the central one first, and how many numbered cards none of them took."""
     geometry = Geometry.of(evidence)
     faces = weigh_faces(geometry, weights)
     lattices = find_lattices(geometry, faces, weights)
@@ -52,7 +52,7 @@ def find_sightings(evidence: Evidence, weights: Weights) -> tuple[list[Sighting]
 
 
 def sighting_of_one_card(evidence: Evidence, weights: Weights, space: str) -> Sighting:
-    """The most central card of a close-up, as the one on a space. All other spaces count as hidden."""
+    """Takes the most central card of a close-up for the one on that space. All other spaces count as hidden."""
     geometry, index = Geometry.of(evidence), SPACES.index(space)
     faces, middle_xy = weigh_faces(geometry, weights), np.divide(evidence.size_wh, 2)
     cards = np.flatnonzero(faces.is_card > 0.5).tolist()
@@ -65,7 +65,7 @@ def sighting_of_one_card(evidence: Evidence, weights: Weights, space: str) -> Si
 
 
 def clockwise(sightings: Sequence[Sighting]) -> list[Sighting]:
-    """The tableaux of one photo as their players sit, beginning with the one nearest to the photographer."""
+    """Gives the tableaux of one photo as their players sit, beginning with the one nearest to the photographer."""
     seats = np.array([s.lattice.places[4] + 1j * _TO_THE_PLAYER * s.lattice.heading for s in sightings])
     evidence = sightings[0].evidence
     middle, below = project(evidence.plane, np.array([(0.5, 0.5), (0.5, 0.6)]) * evidence.size_wh) @ (1, 1j)
@@ -74,5 +74,5 @@ def clockwise(sightings: Sequence[Sighting]) -> list[Sighting]:
 
 
 def is_a_whole_table(boards: Iterable[Board]) -> bool:
-    """Whether a photo shows more than one tableau and the edge of its neighbour's."""
+    """Says whether a photo shows more than one tableau and the edge of its neighbour's."""
     return sum(len(board.contents) >= WHOLE for board in boards) > 1

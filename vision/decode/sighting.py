@@ -17,17 +17,17 @@ from vision.decoded import Answers, Cause
 from vision.evidence import Evidence, SeenCard, SeenSpace
 from vision.rectify import CARD_XY
 
-#: In card widths from a space's middle: a card that lies on it, and one that could still belong to it.
+#: In card widths from a space's middle, a card within the first lies on it, and within the second may belong to it.
 _ON_THE_SPACE, _OWN = 0.65, 0.85
-#: From the first share of a space that is hidden, a card there gets harder to detect; from the second it is not.
+#: Once the first share of a space is hidden, a card there is harder to detect. From the second on, it is missed.
 _HARD_TO_DETECT = (0.1, 0.6)
-#: Likewise for what is left of a space showing that it is bare.
+#: Between these hidden shares, a space gradually stops showing that it is bare.
 _NO_TELLING = (0.6, 0.95)
 #: A question names a `Cause` that hides this share of its space. The map of things errs towards too little.
 _WORTH_NAMING = np.array([0.05, 0.25, 0.25])
 #: The log-odds against an outline with no number, times the share of its space that a thing covers.
 _PASSES_FOR_A_CARD = -14
-#: A Giant may lie further out than its place, so nothing of it need show once this share of the place is cut off.
+#: With this share of its place out of the frame, a Giant may not show at all, as it can lie further out.
 _LEFT_OUT = 0.4
 #: With this logit, something surely lies on a space.
 _NOT_BARE = 4
@@ -36,15 +36,15 @@ _A_STACK = 2
 #: Players leave spare cards above and beside the grid. So a card whose number is this sure, in a Giant's place,
 #: gives these log-odds that no Giant lies there.
 _PLAINLY_NUMBERED, _SPARE_CARD = 0.99, 5
-#: A space's logit says no more beyond this.
+#: A space's logit is clipped to this.
 _SUREST = 12
 
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
-    """The cards near one tableau. `unclaimed` is what the other tableaux leave of each one's odds of lying here.
+    """The cards near one tableau. `unclaimed` lowers the odds of each card that another tableau wants too.
 
-    `spaces` is the look at each, which says nothing until it has been taken. `others` are more photos of this tableau.
+    `spaces` is what the spaces finder saw, and is neutral until that has run. `others` are more photos of this tableau.
     """
 
     evidence: Evidence
@@ -53,7 +53,7 @@ class Sighting:
     unclaimed: Floats
     spaces: tuple[SeenSpace, ...] = (SeenSpace(0),) * len(SPACES)
     others: tuple["Sighting", ...] = ()
-    #: False for a board that became final before there were looks.
+    #: This is False for a stored board that was final without a look, so that it stays final.
     wants_a_look: bool = True
 
     @cached_property
@@ -66,7 +66,7 @@ class Sighting:
 
     @cached_property
     def places_xy(self) -> Floats:
-        """15×4×2: where in the photo a card on each space would lie."""
+        """Where in the photo a card on each space would lie, as 15×4×2."""
         middles = np.column_stack([self.lattice.places.real, self.lattice.places.imag])[:, None]
         upright_xy = CARD_XY @ rotation(float(np.angle(self.lattice.heading)))
         return project(np.linalg.inv(self.evidence.plane), middles + upright_xy)
@@ -80,7 +80,7 @@ class Sighting:
 
     @property
     def own_cards(self) -> list[SeenCard]:
-        """Those that could lie on one of its spaces."""
+        """The cards that could lie on one of its spaces."""
         outlines_xy = np.array([card.corners_xy for card in self.evidence.cards])
         centers = project(self.evidence.plane, outlines_xy).mean(1) @ (1, 1j)
         near = (np.abs(centers[:, None] - self.lattice.places) < _OWN).any(1)
@@ -94,7 +94,7 @@ class Sighting:
 
     @cached_property
     def _hidden_by(self) -> Floats:
-        """Spaces × `Cause`: the share that each hides."""
+        """The share of each space that each `Cause` hides."""
         beyond = np.array([1 - self.evidence.share_in_frame(corners_xy) for corners_xy in self.places_xy])
         inside = np.array([(seen.thing, seen.glare) for seen in self.spaces])
         return np.column_stack([inside * (1 - beyond[:, None]), beyond]).clip(0, 1)
@@ -112,7 +112,7 @@ class Sighting:
 
     @cached_property
     def causes(self) -> dict[str, Cause]:
-        """Where something lies and no card was found, any trace of a thing counts: few uncovered cards are missed."""
+        """Why each space is in doubt. If something lies there and no card was found, any trace of a thing is blamed."""
         causes: dict[str, Cause] = dict.fromkeys(self.lattice.astray, "astray")
         for space, seen, shares, place in zip(SPACES, self.spaces, self._hidden_by, self.lattice.places, strict=True):
             is_there = np.abs(self.geometry.centers - place) < _ON_THE_SPACE
@@ -137,14 +137,14 @@ class Sighting:
         return frozenset(like.picture for card in cards for like in card.likeness if like.picture)
 
     def weigh(self, answers: Answers, leaning: Floats | float = 1) -> Contents:
-        """What this one photo says of the contents."""
+        """Weighs the contents by this one photo."""
         weights, beyond = self.weights, self._hidden_by[:, -1] * IS_FOR_A_GIANT
         by_the_space = np.ones((len(SPACES), len(CONTENTS)))
-        # A card that lies there explains the look whether or not it belongs to the space.
+        # A card that lies there explains why a space is not bare, even if it belongs to another space.
         inside = np.abs(self.geometry.centers[:, None] - self.lattice.places) < _ON_THE_SPACE
         unexplained = 1 - (inside * self.faces.is_card[:, None]).max(0)
         logits = np.clip([seen.logit for seen in self.spaces], -_SUREST, _SUREST)
-        # Nor can a hidden space look bare, whatever the network has learnt of where people put things.
+        # A hidden space never counts as bare, whatever the network has learnt about where people put things.
         in_sight = np.interp(self.hidden - beyond, _NO_TELLING, (1, 0))
         trust = np.where(logits > 0, weights.space_trust * unexplained, weights.bare_trust * in_sight)
         has_a_spare_card = (inside * self.faces.numbers.max(1, keepdims=True)).max(

@@ -1,4 +1,7 @@
-"""Which faceup cards are validated. All ways to validate them are weighed together, under each habit of stacking."""
+"""Weighs which faceup cards are validated.
+
+All ways to validate them are weighed together, under each habit of stacking.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,13 +22,13 @@ from vision.rectify import CARD_HEIGHT
 _SAME_PLACE, _SAME_PLACE_BLUR = 0.38, 0.02
 #: A stack is put on the board if the picture gives it these odds at least, or else if it is this likely.
 _FAINTEST_SIGN, _KNOWN = 1.5, 0.9
-#: So is every stack of a way to validate the cards that has this chance.
+#: If one way to validate the cards has this chance, all its stacks are put on the board.
 _LIKELY_WHOLE = 0.5
 #: From about this logit on, a fanned card is in sight, whoever it belongs to.
 _FANNED_IN_SIGHT = 2
-#: The weaker of two claims to one place loses its odds, and more: the surer both are, the less room for a second card.
+#: When two cards claim one lower card, the weaker claim loses its log-odds this many times over.
 _TWICE_SEEN = 1.5
-#: For a card that a player named and the photo does not show.
+#: This stands in for a card that a player named and the photo does not show.
 _NOT_SEEN = Beneath(0, 0, (0, 0))
 
 
@@ -36,7 +39,7 @@ def _ways(count: int) -> Floats:
 
 @dataclass(frozen=True)
 class Claims:
-    """What shows beneath one board's faceup cards. `apart` is how far each two put their lower cards."""
+    """What shows beneath one board's faceup cards. `apart` is the distance between each two of their lower cards."""
 
     board: Board
     spaces: tuple[str, ...]
@@ -46,7 +49,7 @@ class Claims:
 
     @classmethod
     def of(cls, sighting: Sighting, board: Board, cards: Mapping[str, int], beneath: Mapping[str, Beneath]) -> "Claims":
-        """By space, `cards` says which of the sighting's lies there, and `beneath` what was seen under it."""
+        """For each space, `cards` says which card of the sighting lies there, and `beneath` what was seen under it."""
         spaces, geometry = tuple(board.faceup), sighting.geometry
         seen, rows = [beneath.get(space, _NOT_SEEN) for space in spaces], [cards.get(space, 0) for space in spaces]
         headings = geometry.headings[rows]
@@ -107,7 +110,7 @@ def weigh_stacks(
             ways = ways[ways[:, index] == answers[space]]
     scores = ways @ np.log(odds).T + habit_odds
     scores[:, :-1] += _contention(claims, np.log(odds[2]), ways, weights)[:, None]
-    # With an odd rim the picture is the same however the cards are stacked, as it is with squared stacks.
+    # An odd border or sleeve makes every card seem stacked, so the photo then says as little as of squared stacks.
     odd_rim = weights.odd_rim + np.logaddexp.reduce(habit_odds)  # whatever the habit
     scores[:, -1] = np.logaddexp(scores[:, -1], odd_rim + np.log(dropped).sum())
     scores += _legal_play(claims.board, ways, weights)[:, None]
@@ -118,7 +121,7 @@ def weigh_stacks(
 
 
 def _contention(claims: Claims, log_odds: Floats, ways: Floats, weights: Weights) -> Floats:
-    """A lower card lies under just one card: what two cards see of it counts once."""
+    """A lower card lies under just one card, so it counts once even if two cards see it."""
     weaker = np.maximum(np.minimum(log_odds, log_odds[:, None]), 0)
     same = sigmoid((_SAME_PLACE - claims.apart) / _SAME_PLACE_BLUR)
     facing = np.exp(-np.square(claims.apart / weights.facing_reach))

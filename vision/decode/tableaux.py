@@ -24,7 +24,7 @@ from vision.evidence import Beneath, Likeness, SeenCard
 
 #: A card with this chance of lying on a space is shown with it.
 _SHOWN = 0.02
-#: A picture settles which twin a Giant is only if it leaves it this sure.
+#: A picture counts as having named a Giant only if it makes that name this sure.
 _MATCHED = 0.97
 #: Where more of a space is hidden than this, the photo says nothing of a stack there, unless the card shows plainly.
 _TOO_HIDDEN, _PLAINLY_NUMBERED = 0.6, 0.9
@@ -34,7 +34,10 @@ _COUNT_KNOWN = 0.9
 
 @dataclass(frozen=True)
 class Belief:
-    """`validated` also has the grid's other spaces: the chance of a stack, should the card there prove faceup."""
+    """`validated` covers all nine spaces.
+
+    Where no faceup card was read, it is the chance of a stack if there is one.
+    """
 
     board: Board
     chances: Floats
@@ -52,7 +55,7 @@ def decode(
     boards: Sequence[Board] = (),
     equal_counts: bool = True,
 ) -> list[Tableau]:
-    """The sightings, each with its answers, and the known `boards` are the players of one round."""
+    """Decodes one round. Its players are the `sightings`, each with its `answers`, and the known `boards`."""
     if not sightings:
         return []
     players = list(zip(sightings, answers or [Answers()] * len(sightings), strict=True))
@@ -70,7 +73,7 @@ def decode(
         for player, lean in zip(players, leaning, strict=False):
             beliefs.append(believe(*player, lean, shown))
             shown.update(beliefs[-1].board.contents.values())
-    # The others' counts are taken as they read alone, since they lean towards each other's.
+    # Each player is compared with the others as they read alone, since together their counts lean towards each other.
     others = [[*(other.board for other in alone if other is not this), *boards] for this in alone]
     tableaux = [_tableau(*player, beliefs[n], alone[n], others[n], equal_counts) for n, player in enumerate(players)]
     ranked = most_useful_first([tableau.questions for tableau in tableaux])
@@ -80,7 +83,7 @@ def decode(
 def believe(
     sighting: Sighting, answers: Answers, leaning: Leaning | None = None, elsewhere: Collection[str] = ()
 ) -> Belief:
-    """One tableau's chances, and its likeliest board."""
+    """Gives one tableau's chances, and its likeliest board."""
     leaning, views = leaning or Leaning(), (sighting, *sighting.others)
     weighed = [view.weigh(answers, leaning.contents) for view in views]
     found = [_cards_on_spaces(of_a_view) for of_a_view in weighed]
@@ -112,7 +115,7 @@ def _cards_on_spaces(weighed: Contents) -> dict[str, int]:
 
 
 def _strays(sighting: Sighting, weighed: Contents) -> dict[str, int]:
-    """The cards that lie right in a space, and belong on none."""
+    """Gives the cards that lie right in a space, and belong on none."""
     loose = (sighting.faces.is_card > 0.5) & (weighed.lies_on.sum(1) < 0.5) & (sighting.unclaimed > 0.5)
     inside = (np.abs(sighting.geometry.centers[:, None] - sighting.lattice.places) < IN_THE_SPACE) & loose[:, None]
     inside &= [
@@ -144,7 +147,7 @@ def _holding(belief: Belief) -> Holding:
 
 
 def _counts(belief: Belief) -> Floats:
-    """The chance of each number of stacks."""
+    """Gives the chance of each number of stacks."""
     return np.asarray(
         np.bincount(belief.stacks.ways.sum(1).astype(int), belief.stacks.chances.sum(1), STACK_COUNTS), float
     )

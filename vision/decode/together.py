@@ -1,4 +1,4 @@
-"""What a round's tableaux say of each other: each card exists once, and all players hold equally many, 9 or more.
+"""Weighs a round's tableaux together: each card exists once, and all players hold equally many, 9 or more.
 
 People misplay, so neither fact is certain, and a reading that is sure enough stands against both.
 """
@@ -28,9 +28,9 @@ _UNRELATED, _SURE = 2, 0.9
 
 @dataclass(frozen=True)
 class Holding:
-    """One tableau's own chances: of spaces × `CONTENTS`, of a card on each space, and of each number of stacks.
+    """What one tableau's own photo says: its `contents`, which spaces are `occupied`, and its number of `stacks`.
 
-    `occupied` goes on with the chances of a lower card on spaces that are not read as faceup.
+    After the spaces, `occupied` lists the chances of a lower card on spaces that are not read as faceup.
     """
 
     contents: Floats
@@ -82,7 +82,7 @@ def leanings(holdings: Sequence[Holding], weights: Weights, equal_counts: bool) 
 
 
 def _sum_of(chances: Floats) -> Floats:
-    """The chance that none, one, two… of some independent things are so, along the last axis."""
+    """Gives the chances that none, one, two and so on of some independent events happen, along the last axis."""
     sums = np.zeros((*chances.shape[:-1], chances.shape[-1] + 1))
     sums[..., 0] = 1
     for chance in np.moveaxis(chances, -1, 0)[..., None]:
@@ -94,11 +94,12 @@ def _sum_of(chances: Floats) -> Floats:
 
 
 def _free_cards(holdings: Sequence[Holding], weights: Weights) -> Floats:
-    """Tableaux × cards: how free the others leave each card, by belief propagation."""
+    """Gives how free the others leave each card for each tableau, by belief propagation."""
     contents = np.array([holding.contents for holding in holdings])
     sure = (contents[:, :, _PRINTED].sum(1) > _SURE).astype(int)
     related = (sure @ sure.T < _UNRELATED) & ~np.eye(len(holdings), dtype=bool)
-    told = np.ones((len(holdings), len(holdings), len(CONTENTS)))  # to, from, content
+    # The axes are the tableau told, the one that tells, and the content.
+    told = np.ones((len(holdings), len(holdings), len(CONTENTS)))
     for _ in range(_PASSES):
         chances = contents[:, None] * (told.prod(1, keepdims=True) / told)[:, :, None]
         held = (chances / chances.sum(3, keepdims=True)).sum(2).swapaxes(0, 1)[..., _PRINTED].clip(0, 1)

@@ -12,7 +12,7 @@ from vision.decoded import MAX_OPTIONS, Answers, Question
 
 
 def witnesses(board: Board, others: Sequence[Board]) -> list[Board]:
-    """The other players' finished tableaux whose own stacks show."""
+    """Gives the other players' finished tableaux whose own stacks show."""
     return [
         other
         for other in others
@@ -21,7 +21,7 @@ def witnesses(board: Board, others: Sequence[Board]) -> list[Board]:
 
 
 def is_vouched_for(board: Board, others: Sequence[Board], equal_counts: bool = True) -> bool:
-    """What is unseen only lowers a count, so one player with more cards speaks against any number who agree."""
+    """Says whether the others' card counts show that nothing is unseen. Any player with more cards prevents that."""
     agrees = any(other.card_count == board.card_count for other in witnesses(board, others))
     return agrees and not (equal_counts and any(other.card_count > board.card_count for other in others))
 

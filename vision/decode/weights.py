@@ -38,9 +38,9 @@ class Weights:
     scatter_tail: float = 12.0  # degrees of freedom
     sideways: float = -4.0
 
-    # Whether a space holds a card, by the look of the space itself.
+    # Whether a space holds a card, by the picture of the space itself.
     space_trust: float = 0.8  # times the spaces finder's logit, where that is for a card
-    bare_trust: float = 1.0  # and where it is against
+    bare_trust: float = 1.0  # times that logit, where it is against a card
     undetected: float = -4.0  # for a card in plain view
     hidden_card: float = 0.0  # for one that is covered or out of the frame
     giant_beyond_frame: float = -3.0  # on top of that: people frame the Giants that they have

@@ -1,1 +1,1 @@
-"""From pixels to a table of evidence. Nothing here decides what lies on a board."""
+"""Turns pixels into evidence. Nothing here decides what lies on a board."""

@@ -6,9 +6,9 @@ import numpy as np
 from vision.arrays import Box, Pixels
 
 _STEP = 6
-#: In levels. A camera's noise gives a plain table more than this somewhere along a row.
+#: A band is flat within this many levels. A camera's noise gives even a plain table more than that.
 _FLAT = 3
-#: As a share of the photo's side.
+#: A band is at least this share of the photo's side.
 _THINNEST = 0.03
 #: A colour that fills more of the rest than this is the table's, in a drawing or under too much light.
 _THE_TABLES = 0.08
@@ -22,7 +22,7 @@ def blanks_in(pixels: Pixels) -> tuple[Box, ...]:
 
 
 def _bands(sample: Pixels) -> list[tuple[int, int]]:
-    """Where each begins and ends, in the photo's columns."""
+    """Gives the columns at which each band begins and ends."""
     least = sample.min(0)
     is_flat = ((sample.max(0) - least) <= _FLAT).all(1)
     runs = np.flatnonzero(np.diff(is_flat, prepend=False, append=False)).reshape(-1, 2).tolist()

@@ -27,7 +27,7 @@ _SIDE_FOR_STACKS = 150
 _CLOSER_PIXELS = 4.5e6
 #: A lower card is sometimes detected too, with this much of it under a numbered card.
 _COVERED = 0.45
-#: The detector's logit. A fainter outline with no print that the reader knows is often half of a lower card.
+#: An outline below this logit, with no print that the reader knows, is often half of a lower card.
 _SURELY_DETECTED = 1
 
 
@@ -38,7 +38,7 @@ def perceive(
     stage_done: Callable[[str], None] = lambda _stage: None,
     may_be_close: bool = False,
 ) -> tuple[Evidence, Photo]:
-    """The evidence, and the photo that its corners refer to: upright, reduced, and not mirrored."""
+    """Gives the evidence, and the photo that its corners refer to: upright, reduced, and not mirrored."""
     data = held(source)
     photo = Photo(load_photo(data))
     stage_done("load")
@@ -67,7 +67,7 @@ def perceive(
 
 
 def _detected(data: Held, photo: Photo, detector: Network) -> tuple[Photo, list[Outline]]:
-    """The cards, in a photo that shows them large enough."""
+    """Detects the cards, and decodes the file again at a larger size if they are small."""
     first = first_pass(photo, detector)
     side, (short, long) = card_side(first), sorted(photo.size_wh)
     wanted = min(long * _SIDE_FOR_STACKS / (side or np.inf), np.sqrt(_CLOSER_PIXELS * long / short))
@@ -86,7 +86,7 @@ def _unmirrored(photo: Photo, outlines: list[Outline]) -> tuple[Photo, list[Outl
 
 
 def seeming_tops(cards: Sequence[SeenCard]) -> list[SeenCard]:
-    """The neighbours to mask when looking at a card. `cards` come surest first, and all stay in the evidence."""
+    """Gives the cards that seem to lie uncovered. `cards` come surest first, and all stay in the evidence."""
     shares = overlaps(np.array([card.corners_xy for card in cards]))
     numbered = np.array([card.chance_of("numbered") > 0.5 for card in cards])
     return [

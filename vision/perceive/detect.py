@@ -14,7 +14,7 @@ from vision.networks import Network
 from vision.rectify import Photo, Window
 
 INPUT_WH = (288, 384)
-#: Low on purpose: decoding throws out what is no card, but nothing brings back a missed one.
+#: These are low on purpose. Decoding throws out what is no card, but nothing brings back a missed one.
 _FAINT, _LIKELY, _SURE = 0.08, 0.25, 0.6
 #: Six full tableaux show 90 cards. More sure ones than this are no game; a patterned cloth gives only likely ones.
 _MAX_CARDS = 120
@@ -22,20 +22,20 @@ _LEAST_AREA = 200
 #: Two outlines that share this much are of one card.
 _SAME_CARD = 0.6
 _DIAGONAL = np.radians(28)
-#: A card's side in the detector's pixels: too small to trust, and what a closer look makes of it.
+#: In the detector's pixels, a card's side below the first is too small to trust. Slices enlarge it to the second.
 _TOO_SMALL, _CLOSE_UP = 34, 46
 #: With no card in sight, the slices look for cards that would have had this side.
 _UNSEEN = 14
-#: With cards this small, all of the photo gets the second look.
+#: With cards this small, all of the photo gets the second pass.
 _EASILY_MISSED = 12
 _MAX_SLICES = 12
-#: As a share of the usual card's side. What a closer look finds below it is the pattern of a cloth.
+#: What the slices find below this share of the usual card's side is the pattern of a cloth.
 _LEAST_SIDE = 0.4
-#: What a first look's confidence is worth beside a closer one's.
+#: After a second pass, the confidences of the first are multiplied by this.
 _FIRST_PASS = 0.5
-#: A photo with so few well-seen cards may be a close-up, and is also looked at from so many times as far.
+#: A photo with this few well-seen cards may be a close-up, so it is also shown to the detector this much smaller.
 _WELL_SEEN, _FEW, _STEP_BACK = 0.8, 6, 3
-#: From there, an outline round this share of the photo is the photo itself.
+#: In that smaller view, an outline round this share of the photo is the photo itself.
 _ALL = 0.85
 
 
@@ -52,7 +52,7 @@ def _input_scale(photo: Photo) -> float:
 
 
 def detector_input(photo: Photo) -> tuple[Pixels, Floats]:
-    """The photo turned to portrait, shrunk, brightened and padded, with the homography to it."""
+    """Gives the photo turned to portrait, shrunk, brightened and padded, with the homography to it."""
     (width, height), scale = photo.size_wh, _input_scale(photo)
     size_wh = (max(1, round(width * scale)), max(1, round(height * scale)))
     small = cv2.resize(photo.halved(max(0, int(np.log2(1 / scale)))), size_wh, interpolation=cv2.INTER_AREA)
@@ -67,13 +67,13 @@ def detector_input(photo: Photo) -> tuple[Pixels, Floats]:
 
 
 def card_side(outlines: list[Outline]) -> float | None:
-    """The usual side of the surely detected cards, as if they were square."""
+    """Gives the usual side of the surely detected cards, as if they were square."""
     sure = [area(outline.corners_xy) for outline in outlines if outline.confidence > _SURE]
     return float(np.sqrt(np.median(sure))) if len(sure) >= 2 else None
 
 
 def first_pass(photo: Photo, detector: Network) -> list[Outline]:
-    """Enough to tell how large the cards are."""
+    """Finds enough cards to tell how large they are."""
     outlines = _detect(photo, detector)
     if card_side(outlines) is not None:
         return outlines
@@ -81,7 +81,7 @@ def first_pass(photo: Photo, detector: Network) -> list[Outline]:
 
 
 def detect_cards(photo: Photo, detector: Network, first: list[Outline] | None = None) -> list[Outline]:
-    """Surest first. `first` is the first look, where that has been taken."""
+    """Gives the outlines, surest first. `first` is the first pass, if that has been made."""
     outlines = _second_pass(photo, first_pass(photo, detector) if first is None else first, detector)
     if sum(outline.confidence > _SURE for outline in outlines) > _MAX_CARDS:
         raise NoTableauError(Text("This photo shows more cards than a game of Pixies has; photograph one table alone."))
@@ -108,7 +108,7 @@ def with_close_ups(photo: Photo, outlines: list[Outline], detector: Network) -> 
 
 
 def _second_pass(photo: Photo, outlines: list[Outline], detector: Network) -> list[Outline]:
-    """Cards that lie diagonally or far away get a second look, straightened and enlarged."""
+    """Cards that lie diagonally or far away are detected again, straightened and enlarged."""
     if (side := card_side(outlines)) is None:
         return outlines
     likely = np.array([outline.corners_xy for outline in outlines if outline.confidence > _LIKELY])

@@ -45,7 +45,7 @@ def snap_to_pictures(photo: Photo, outlines_xy: Sequence[Floats]) -> list[Floats
 
 
 def open_corners(photo: Photo, corners_xy: Floats) -> tuple[bool, bool]:
-    """Whether the picture's edge shows all round the spirals, and round the crosses. No card then lies on them."""
+    """Says whether the picture's edge shows all round the spirals, and round the crosses. No card then lies on them."""
     top, right, _, left = _fit_edges(np.array([_profiles(photo, corners_xy)]))[2][0]
     return (
         bool(top[:_ABOVE_THE_SYMBOLS].all() and left[:_BESIDE_THE_SYMBOLS].all()),
@@ -54,7 +54,7 @@ def open_corners(photo: Photo, corners_xy: Floats) -> tuple[bool, bool]:
 
 
 def _profiles(photo: Photo, corners_xy: Floats) -> list[Floats]:
-    """For each side, rows × stretches: how white it is across the expected edge."""
+    """Gives how white each side is across its expected edge, as rows × stretches."""
     red, green, blue = cv2.split(photo.crop(corners_xy, _WINDOW))
     whiteness = cv2.min(cv2.min(red, green), blue)
     bands = [
@@ -66,7 +66,7 @@ def _profiles(photo: Photo, corners_xy: Floats) -> list[Floats]:
 
 
 def _fit_edges(profiles: Floats) -> tuple[Floats, Floats, Floats]:
-    """Cards × sides: the slope and intercept of the step from border to picture, and which stretches show it."""
+    """Gives the slope and intercept of each side's edge, and which stretches show it, as cards × sides."""
     steps = np.maximum(_INWARD[:, None, None] * (profiles[:, :, :-2] - profiles[:, :, 2:]), 0)
     peaks = steps.max(2)
     clear = peaks > np.maximum(_LEAST_STEP, _LEAST_STEP_SHARE * np.median(peaks, 2, keepdims=True))

@@ -12,9 +12,9 @@ from vision.likeness import LIKENESS_WINDOW, View
 from vision.matcher import RULED_OUT, Matcher, compare
 from vision.rectify import Photo
 
-#: A look with this chance is worth measuring further.
+#: A kind of card with at least this chance is worth comparing.
 _MAYBE = 0.01
-#: The reader's word on a numbered card is final from this chance on. Else so many cards are compared with it.
+#: From this chance on, the reader's word on a numbered card is final. Below it, this many cards are compared.
 _SURELY_READ, _MOST_COMPARED = 0.9995, 4
 #: In log-odds: a card that the reader puts so far behind is not compared.
 _OUT_OF_THE_RUNNING = -12

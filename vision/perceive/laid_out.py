@@ -19,18 +19,17 @@ from vision.perceive.spaces import SpacesView
 from vision.plane import fit_plane, headings, shape_errors
 from vision.rectify import CARD_HEIGHT, CARD_XY, DECK_WINDOW, Photo, card_width
 
-#: Why a card's picture is not good enough to keep.
 
 NO_CARDS = Text("There is no Pixies card in this photo; lay them out side by side, faceup, and take it from above.")
 #: The detector's logit, and how far the corners may lie from a card's, in card widths.
 _WELL_DETECTED, _CARD_SHAPED = 0, 0.08
-#: A patch of a bold cloth is detected so much more faintly than the cards are.
+#: A patch of a bold cloth is detected at least this much more faintly than the cards are.
 _FAINTER = 0.8
-#: Of the printed picture: the share that must be in the frame, and that may be under a card, a thing or glare.
+#: This share of the printed picture must be in the frame. The others may be under a card, a thing and glare.
 _IN_FRAME, _UNDER_A_CARD, _UNDER_A_THING, _UNDER_GLARE = 0.995, 0.03, 0.25, 0.01
 #: The spaces finder gives a little glare to many a card.
 _SEEMS_GLARE = 0.04
-#: In pixels. A narrower card does not show the icon in which twins differ.
+#: A card that is narrower than this, in pixels, does not show the icon in which twins differ.
 _LEAST_WIDTH = 110
 #: Nothing printed is so much brighter than the border.
 _GLARING = 1.07
@@ -63,7 +62,7 @@ class LaidOut:
 
     @property
     def rows(self) -> list[list[LaidCard]]:
-        """From the top left."""
+        """The cards in rows, from the top left."""
         rows: list[list[LaidCard]] = []
         for card in sorted(self.cards, key=lambda card: card.place.real):
             level = [row for row in rows if abs(row[-1].place.imag - card.place.imag) < CARD_HEIGHT / 2]
@@ -74,7 +73,7 @@ class LaidOut:
         return sorted(rows, key=lambda row: float(np.mean([card.place.imag for card in row])))
 
     def upside_down(self) -> "LaidOut":
-        """A number shows which way up its card is, so that one stays."""
+        """Turns the whole layout round. A numbered card keeps its face, as its number shows which way is up."""
         turned = [
             replace(card, place=-card.place, face=card.face if is_read(card.seen) else cv2.flip(card.face, -1))
             for card in self.cards
@@ -85,7 +84,7 @@ class LaidOut:
 def cut_out(photo: Photo, evidence: Evidence, networks: Networks) -> LaidOut:
     """Raises `PhotoError` if there is no card."""
     found = [card for card in seeming_tops(evidence.cards) if card.detected > _WELL_DETECTED]
-    if found:  # with the cards that look like nothing known, too
+    if found:  # fit the plane again, now with the cards of an unknown design too
         evidence = replace(evidence, plane=fit_plane(np.array([card.corners_xy for card in found])))
     found = [card for card in found if _is_card(card, evidence)]
     if not found:
@@ -123,7 +122,7 @@ def _is_card(card: SeenCard, evidence: Evidence) -> bool:
 
 
 def is_read(card: SeenCard) -> bool:
-    """As a numbered card. Only such a one shows which way up it is."""
+    """Says whether it was surely read as a numbered card. Only such a card shows which way up it is."""
     return card.read_chance > 0.9
 
 
@@ -142,7 +141,7 @@ def _upright(card: SeenCard, plane: Floats, heading: complex) -> Floats:
 
 
 def _evenly_lit(crop: Pixels) -> tuple[Pixels, float]:
-    """The border shows the light all round. Also gives the share of the card that glares."""
+    """Evens the light out by the white border. Also gives the share of the card that glares."""
     height, width = crop.shape[:2]
     small = cv2.resize(crop, (width // 2, height // 2), interpolation=cv2.INTER_AREA).astype(np.float32)
     half = _ON_THE_BORDER * small.shape[1]
@@ -160,7 +159,7 @@ def _evenly_lit(crop: Pixels) -> tuple[Pixels, float]:
 
 
 def _hidden(photo: Photo, corners_xy: Floats, networks: Networks) -> tuple[float, float]:
-    """The shares under a thing and under glare, as if the card were the middle of a tableau."""
+    """Gives the shares under a thing and under glare, as if the card were the middle of a tableau."""
     middles_xy = project(homography_between(CARD_XY, corners_xy), _SPACES_XY)
     middle = SpacesView(photo, middles_xy, networks.spaces).spaces_at(middles_xy)[4]
     return middle.thing, middle.glare

@@ -30,12 +30,12 @@ class Lens:
         self.side = len(self._rows) - 1
 
     def squeezed(self, window: Pixels) -> Floats:
-        """From H×W×C levels of `LENS_WINDOW`, the mean under each pixel of the view."""
+        """Gives the mean under each pixel of the view, from H×W×C levels of `LENS_WINDOW`."""
         sums = cv2.integral(window).take(self._rows, 0).take(self._columns, 1)
         return np.asarray(np.diff(np.diff(sums, axis=0), axis=1).astype(np.float32) * self._shares)
 
     def view(self, photo: Photo, corners_xy: Floats, neighbors_xy: Iterable[Floats]) -> Pixels:
-        """H×W×4: the card at a standard exposure, and a mask of the other top cards."""
+        """Gives the card at a standard exposure, with a mask of the other top cards as a fourth channel."""
         mask = outline_mask(LENS_WINDOW, corners_xy, neighbors_xy)
         view = self.squeezed(cv2.merge([photo.crop(corners_xy, LENS_WINDOW), mask]))
         near, far = self._border, self.side - 1 - self._border
@@ -44,7 +44,7 @@ class Lens:
         return cv2.convertScaleAbs(cv2.multiply(view, np.array([gain, gain, gain, 1])))
 
 
-#: At full scale from 3 mm inside the digital art's edge to 6 mm beyond: any border, and a card dropped on it.
+#: It keeps the full scale from 3 mm inside the digital art's edge to 6 mm beyond, where a dropped card shows.
 LENS = Lens(
     across=(8, 7, 6, 6, 5, 5, 5, 5, 4, 4, 4, 4, 3),
     down=(12, 12, 11, 10, 9, 8, 7, 6, 6, 5, 5, 4, 3),
@@ -53,7 +53,7 @@ LENS = Lens(
 
 
 def usual_view(views: Sequence[Pixels], outlines_xy: Sequence[Floats], single: Sequence[bool]) -> Pixels:
-    """H×W×3, the median of a tableau's cards: this deck's border, sleeve and shadow on a single card.
+    """Gives the median of a tableau's cards, which shows this deck's border, sleeve and shadow on a single card.
 
     Facedown cards and Giants are known to be `single`, so they count twice.
     """
@@ -68,7 +68,7 @@ def usual_view(views: Sequence[Pixels], outlines_xy: Sequence[Floats], single: S
 
 
 def pack_offset(offset_xy: Floats) -> Floats:
-    """A lower card's offset, in card widths, on the scale of the network's outputs: finer near nought."""
+    """Gives a lower card's offset, in card widths, on the scale of the network's outputs: finer near nought."""
     return np.asarray(np.arcsinh(offset_xy / 0.06))
 
 

@@ -23,7 +23,7 @@ _NO_COLORS = Text(
 
 
 def white_gains(photo: Photo, outlines_xy: Sequence[Floats]) -> Floats:
-    """What to multiply red, green and blue by. Rough outlines will do, the surest first."""
+    """Gives what to multiply red, green and blue by. Rough outlines will do, the surest first."""
     if not len(outlines_xy):
         return np.ones(3)
     pixels = np.array([photo.crop(xy, _WINDOW).reshape(-1, 3) for xy in outlines_xy[:_MAX_CARDS]], np.float32)
@@ -35,7 +35,7 @@ def white_gains(photo: Photo, outlines_xy: Sequence[Floats]) -> Floats:
 
 
 def colorfulness(photo: Photo, outlines_xy: Sequence[Floats]) -> float:
-    """How far the cards' colours spread beyond what their brightness explains, as a share of their white.
+    """Gives how far the cards' colours spread beyond what their brightness explains, as a share of their white.
 
     In a grey, sepia or other one-ink photo, each brightness has just one hue.
     """

@@ -16,9 +16,9 @@ _ALONG = slice(22, -22)
 _SAME_SHARE, _SAME_LEVELS = 0.06, 3
 #: Neighbours or the frame may hide the cloth on the other sides.
 _LEAST_SIDES = 2
-#: A card that the reader gives this chance of being plain is looked at.
+#: A card is checked if the reader gives it at least this chance of being plain.
 _MAY_BE_PLAIN = 0.1
-#: What the detector's logit loses. A sleeve of the table's very colour is then left to the look at its space.
+#: The detector's logit loses this much. For a sleeve of the table's very colour, the spaces finder then decides.
 _AGAINST_A_CARD = 7
 
 

@@ -10,12 +10,12 @@ from vision.evidence import DIGITS, SeenCard
 from vision.networks import Network
 from vision.perceive.detect import Outline
 
-#: In cards. A Giant may pass for a mirrored number, and a photo of Giants has no others to outvote it.
+#: Mirrored must win by this many cards, since a Giant may pass for a mirrored number.
 _CLEAR_MAJORITY = 1.2
 
 
 def read_faces(faces: list[Pixels], reader: Network) -> Floats:
-    """The reader's logits for crops of `FACE_WINDOW`."""
+    """Gives the reader's logits for crops of `FACE_WINDOW`."""
     return np.array(each(reader, faces), np.float64) if faces else np.empty((0, OUTPUT_COUNT))
 
 
@@ -42,10 +42,10 @@ def seen_cards(outlines: list[Outline], logits: Floats) -> list[SeenCard]:
 
 
 def white_and_sharpness(face: Pixels) -> tuple[float, float]:
-    """The border's level, and the steepest edges as a share of the card's contrast."""
+    """Gives the border's level, and the steepest edges as a share of the card's contrast."""
     grey = cv2.resize(cv2.cvtColor(face, cv2.COLOR_RGB2GRAY), (80, 112), interpolation=cv2.INTER_AREA)
     black, white = _level(grey, 0.03), _level(grey, 0.95)
-    # The lesser of the two directions, since a shake smears only one.
+    # A shake smears only one direction, so the lesser of the two counts.
     steep = min(_level(cv2.absdiff(grey[1:], grey[:-1]), 0.98), _level(cv2.absdiff(grey[:, 1:], grey[:, :-1]), 0.98))
     return white, steep / max(white - black, 1)
 

@@ -17,12 +17,12 @@ from vision.rectify import ALIGN_WINDOW, CARD_XY, Photo
 #: A card that the aligner moved further than this, in tenths of its side, gets another pass.
 _SETTLED = 0.5
 _MAX_PASSES = 3
-#: In card diagonals. Further off lie other players' cards, which face other ways.
+#: Beyond this many card diagonals lie other players' cards, which face other ways.
 _NEIGHBORHOOD = 1.5
-#: How far a corner lies from a true card's, in card widths: as far as real cards bend, so far that
-#: the aligner has lost the card, and too far for any card.
+#: A corner may lie off a true card's by the first, in card widths, as real cards bend. Beyond the second the aligner
+#: has lost the card, and beyond the third it is no card.
 _BENT, _LOST, _NO_CARD = 0.03, 0.1, 0.7
-#: Confidences of the detector.
+#: These are confidences of the detector.
 _WELL_SEEN, _WORTH_MENDING = 0.75, 0.5
 #: How often a card lies upside down, and sideways, among those round it.
 _UPSIDE_DOWN, _SIDEWAYS = 0.03, 0.01
@@ -47,7 +47,7 @@ def refine_outlines(photo: Photo, outlines: list[Outline], aligner: Network) -> 
 
 
 def _align(photo: Photo, corners_xy: Floats, aligner: Network) -> tuple[Floats, Floats]:
-    """From 4×2 corners, better ones, and the chance that each is the card's top left."""
+    """Gives better corners, and the chance that each is the card's top left."""
     for _ in range(_MAX_PASSES):
         outputs = aligner(photo.crop(corners_xy, ALIGN_WINDOW))
         seen = ALIGN_WINDOW.corners_xy + outputs[:8].reshape(4, 2) / 10 * ALIGN_WINDOW.card_wh
@@ -58,7 +58,7 @@ def _align(photo: Photo, corners_xy: Floats, aligner: Network) -> tuple[Floats, 
 
 
 def _upright(corners_xy: Floats, turn_chances: Floats, confidences: Floats) -> Floats:
-    """A card's own look says where its top is; where that is unclear, the cards round it decide."""
+    """Turns each card upright by its own face. If that is unclear, the cards round it decide."""
     orders = np.stack([np.roll(corners_xy, -turn, 1) for turn in range(4)], 1)  # N×4×4×2
     ups = (orders[:, :, :2] - orders[:, :, 2:]).sum(2)
     ups /= np.linalg.norm(ups, axis=2, keepdims=True) + 1e-9
@@ -71,7 +71,10 @@ def _upright(corners_xy: Floats, turn_chances: Floats, confidences: Floats) -> F
 
 
 def _in_frame(photo: Photo, corners_xy: Floats) -> Floats:
-    """For each corner. The aligner tends to pull a cut card's corners just inside, hence the margin."""
+    """Says of each corner whether it is in the frame.
+
+    The aligner tends to pull a cut card's corners just inside, hence the margin.
+    """
     margin = 0.04 * np.sqrt(area(corners_xy))
     return np.asarray(((corners_xy > margin) & (corners_xy < np.subtract(photo.size_wh, margin))).all(1))
 
@@ -94,7 +97,7 @@ def _mended(photo: Photo, outline: Outline, to_table: Floats, sure_xy: Floats, a
 
 
 def _true_shape(photo: Photo, corners_xy: Floats, to_table: Floats) -> tuple[Floats, float]:
-    """The nearest outline that a card could have, and how far the worst corner lies from it."""
+    """Gives the nearest outline that a card could have, and how far the worst corner lies from it."""
     on_table = project(to_table, corners_xy)
     true_xy = nearest_card(on_table, np.where(_in_frame(photo, corners_xy), 1, 0.03))
     misfit = float(np.linalg.norm(true_xy - on_table, axis=1).max())

@@ -17,10 +17,10 @@ _SEARCH = Window((96, 120), (60, 84))
 _TURNS = np.radians(np.arange(-12, 13, 1.5))
 #: An outline moves only to a rim that stands out so many times better than its own, and by so many levels.
 _CLEARLY_BETTER, _LEAST_STEP = 1.5, 8
-#: In the search's pixels: how far it goes, and how much of an error is left to the aligner, which is finer.
+#: The search goes this many pixels. An error within the second is left to the aligner, which is finer.
 _REACH, _NEAR = 10, 2
 _PROFILE = Window((200, 264), (160, 224))
-#: As a share of the border's white.
+#: A step is clear from this share of the border's white on.
 _CLEAR_STEP = 0.1
 
 
@@ -29,7 +29,7 @@ def _whiteness(photo: Photo, corners_xy: Floats, window: Window) -> Floats:
 
 
 def _rims(photo: Photo, corners_xy: Floats) -> Floats:
-    """How far the white reaches beyond each side of an outline, in card widths. NaN where no step shows."""
+    """Gives how far the white reaches beyond each side of an outline, in card widths. NaN where no step shows."""
     view, margin = _whiteness(photo, corners_xy, _PROFILE), (_PROFILE.size_wh[0] - _PROFILE.card_wh[0]) // 2
     sides = np.array([np.rot90(view, turns)[: margin + 8, 2 * margin : -2 * margin].mean(1) for turns in range(4)])
     steps = cv2.filter2D(np.diff(sides / sides[:, -3:].mean(1, keepdims=True).clip(1)), -1, np.array([[0.5, 1, 0.5]]))
@@ -40,7 +40,7 @@ def _rims(photo: Photo, corners_xy: Floats) -> Floats:
 
 
 def rim_of(photo: Photo, outlines_xy: Sequence[Floats]) -> float | None:
-    """How far the border and sleeves of single cards reach beyond their outlines. None on a table as white."""
+    """Gives how far the border and sleeves reach beyond the outlines, or None if the table is as white as they are."""
     rims = np.array(each(lambda corners_xy: _rims(photo, corners_xy), outlines_xy))
     return round(float(np.nanmedian(rims)), 3) if np.isfinite(rims).mean() > 0.5 else None
 
@@ -71,7 +71,7 @@ def on_their_rims(photo: Photo, outlines_xy: Sequence[Floats], plane: Floats, ri
 
 
 def _weakest_sides(view: Floats, half_width: int, half_height: int) -> Floats:
-    """For each place of a card in the view: how much whiter it is inside than outside, on its two weakest sides."""
+    """Gives how much whiter a card would be inside than outside at each place, on its two weakest sides."""
     across = cv2.blur(view, (1, 2 * half_height - 8))
     down = cv2.blur(view, (2 * half_width - 8, 1))
     rows, columns = (np.arange(-_REACH, _REACH + 1) + side // 2 for side in view.shape)

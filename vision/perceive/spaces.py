@@ -1,4 +1,4 @@
-"""Looks at a whole tableau once its grid is known: is each space bare, and if not, what is in the way?
+"""Views a whole tableau once its grid is known, to tell which spaces are bare and what covers the others.
 
 The view takes in the table between and round the cards, which shows what bare looks like here.
 """
@@ -26,20 +26,20 @@ SPACES_WINDOW = Window((CELLS * _PITCH,) * 2, (CELLS * _PITCH,) * 2)
 CELLS_OF_SPACES = tuple(np.array([POSITION[space] for space in SPACES]).T + 2)
 _CORNER_SPACES = [SPACES.index(space) for space in "1397"]
 _SHRINK = SPACES_WINDOW.size_wh[0] // MAP_SIDE
-#: A space's middle, in the maps' pixels either way: what a card there would surely cover.
+#: These pixels round a space's middle are what a card there would surely cover.
 _MIDDLE = np.arange(-2, 3)
-#: In cells. A space further than this from the middle of one is not what the network looked at.
+#: The network says nothing of a space that lies further than this from a cell's middle, in cells.
 _OFF_THE_CELL = 0.35
 
 
 def region_of(middles_xy: Floats) -> Floats:
-    """The 4×2 corners in the photo of the view, from the 15×2 middles of a tableau's spaces."""
+    """Gives the 4×2 corners in the photo of the view, from the 15×2 middles of a tableau's spaces."""
     in_view_xy = np.column_stack(CELLS_OF_SPACES[::-1]) * _PITCH
     return project(homography_between(in_view_xy[_CORNER_SPACES], middles_xy[_CORNER_SPACES]), SPACES_WINDOW.corners_xy)
 
 
 def spaces_view(photo: Photo, region_xy: Floats, blanks: Sequence[Box] = ()) -> Pixels:
-    """H×W×4: the tableau, and a mask of the photo's frame."""
+    """Gives the tableau, with a mask of the photo's frame as a fourth channel."""
     small = np.full((_FRAME_SIDE,) * 2, 255, np.uint8)
     to_photo = np.diag([*np.divide(photo.size_wh, _FRAME_SIDE), 1]) @ [[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]]
     to_view = SPACES_WINDOW.from_photo(region_xy) @ to_photo
@@ -59,7 +59,7 @@ class SpacesView:
         self._to_view = SPACES_WINDOW.from_photo(region_xy)
 
     def spaces_at(self, middles_xy: Floats) -> tuple[SeenSpace, ...]:
-        """By the 15×2 middles of the spaces. Nothing is known of one that lies off the view's cells."""
+        """Takes the 15×2 middles of the spaces. Nothing is known of one that lies off the view's cells."""
         return tuple(self._space_at(column, row) for column, row in project(self._to_view, middles_xy) / _PITCH)
 
     def _space_at(self, column: float, row: float) -> SeenSpace:
@@ -71,6 +71,6 @@ class SpacesView:
         return SeenSpace(*np.round([self._logits[cell], thing, glare], DIGITS).tolist())
 
     def hidden_at(self, points_xy: Floats) -> Floats:
-        """For …×2 points in the photo, the chance that a thing or glare lies over each."""
+        """Gives the chance that a thing or glare lies over each of these points of the photo."""
         cells = (project(self._to_view, points_xy) / _SHRINK).round().clip(0, MAP_SIDE - 1).astype(int)
         return np.asarray(self._maps[:2].max(0)[cells[..., 1], cells[..., 0]])

@@ -1,4 +1,4 @@
-"""Looks round each of a tableau's cards that may be faceup for a card beneath it."""
+"""Searches round each card that may be faceup for a card beneath it."""
 
 from collections.abc import Sequence
 
@@ -13,8 +13,8 @@ from vision.perceive.lens import LENS, unpack_offset, usual_view
 from vision.rectify import Photo
 
 _MAYBE_NUMBERED = 0.002
-#: A logit nearer to nought than this is worth another look, in the next of the mirrors.
-#: Whose a fanned card is, is where the network is most often wrongly sure.
+#: While the logit is nearer to nought than this, the network is run again on the next mirror image. The second limit
+#: holds beside a fanned card, since the network often gives that to the wrong neighbour.
 _CLOSE_CALL, _CLOSE_CALL_BY_A_SLIVER = 4.5, 6
 #: The directions across and down, and whether they change places.
 _MIRRORS = ((-1, -1, True), (-1, 1, False), (1, -1, True), (-1, -1, False), (1, 1, True), (1, -1, False), (-1, 1, True))
@@ -42,7 +42,7 @@ def find_lower_cards(
 
 
 def _mean_over_mirrors(crop: Pixels, network: Network) -> Floats:
-    """The logit of a lower card, that of its being fanned out, and its offset."""
+    """Gives the logit of a lower card, that of its being fanned out, and its offset."""
     outputs = [network(crop)]
     for across, down, transposed in _MIRRORS:
         logit, fanned, *_ = np.mean(outputs, 0)

@@ -1,4 +1,4 @@
-"""The second, closer look: at one tableau, once decoding has found its grid."""
+"""Inspects one tableau's cards more closely, once decoding has found its grid."""
 
 from collections.abc import Sequence
 from dataclasses import replace

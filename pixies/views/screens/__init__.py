@@ -19,7 +19,7 @@ _VIEWS = {
 
 
 def screen_for(visit: Visit) -> Screen | None:
-    """None where the address names no screen that both pages have."""
+    """Gives None if the address names no screen that both pages have."""
     if "board" in visit.address:
         return board.board(visit)
     if "table" in visit.address:

@@ -35,7 +35,7 @@ def asking(visit: Visit, asks: Sequence[Ask], teaches: bool = True) -> Asking | 
 
 
 def _about_twins(visit: Visit, ask: Ask) -> Text | None:
-    """Before the first answer, that it may not be kept. After that, only why one is asked again."""
+    """Explains the first question about twins, and why a twin that was named before is asked about again."""
     if not (isinstance(ask, WhichCard) and ask.reason == "twins"):
         return None
     named = visit.stored.gallery.by_card.keys()

@@ -20,7 +20,7 @@ from pixies.views.screens.visit import Screen, Visit
 from pixies.views.screens.whose import whose
 from scoring.spaces import GRID_SPACES, SPACES
 
-#: A single board can be brought into one of so many latest games.
+#: A single board can be moved into one of this many latest games.
 _RECENT_GAMES = 3
 _EARLIER_VERSIONS = 8
 
@@ -69,7 +69,7 @@ def board(visit: Visit) -> Screen:
 
 
 def _earlier(visit: Visit, seat: Seat, game: Game | None) -> list[Result]:
-    """Each as it would read if it were back."""
+    """Gives the seat's earlier boards, each as it would be scored if it were brought back."""
     others = (
         [other.result.tableau for other in game.round(seat.round_number).values() if other.id != seat.id]
         if game

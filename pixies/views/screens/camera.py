@@ -19,7 +19,7 @@ class Camera:
 
 
 def camera_for(visit: Visit, game: Game | None) -> Camera | None:
-    """None once every round is in."""
+    """Gives None once every round is in."""
     if not game or not game.current_round:
         return None
     if turn := whose_turn(visit.journal, game, visit.viewer.author):

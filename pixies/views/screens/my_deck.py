@@ -7,12 +7,12 @@ from pixies.views.screens.visit import Screen, Visit
 from pixies.words.card_pictures import FLAWS, border_text, place_text
 from scoring.cards import CARDS, GIANTS
 
-#: Answers on boards teach a few Giants. With so many known, the deck has been shown.
+#: Answers on boards teach a few Giants. With this many known, the whole deck must have been shown.
 _SHOWN = 10
 
 
 def offers_deck(visit: Visit, game: Game) -> bool:
-    """Only until round 1 has been left behind, so that those who would rather not are left in peace."""
+    """The offer ends when round 2 begins, so that players who do not want it are left in peace."""
     is_starting = game.current_round == 1 or (game.current_round == 2 and len(game.unscored(2)) == len(game.players))
     return game.little_giants and is_starting and len(visit.stored.gallery.known.keys() & GIANTS) < _SHOWN
 

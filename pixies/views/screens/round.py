@@ -35,7 +35,7 @@ class MarkedBoard:
 
     @property
     def glance(self) -> dict[str, Any] | None:
-        """What the round's button says of it, besides its ticks. A misplay needs a word of its own."""
+        """What the round's button confirms of this board, besides its ticks. A misplay needs its own button."""
         if self.look and self.look.check:
             return None
         looked = {"codes": self.look.codes, "no_giants": self.shown.result.unseen_giants} if self.look else {}

@@ -18,9 +18,9 @@ from scoring.round_score import ROUNDS, score
 from vision.decode.tableaux import decode
 from vision.decoded import Tableau
 
-#: In the address, a tableau that is nobody's so far.
+#: In the address, this stands for a tableau that is nobody's so far.
 _NOBODY = "x"
-#: In place of the seats: the players sit as before, but not where the photo has them.
+#: In the address, this says that the players sit in the same order as before, but turned.
 _TURNED = "turned"
 #: For each tableau, its player's index in the game.
 Chosen = list[int | None]
@@ -31,7 +31,7 @@ def as_seated(seated: TableSeated, game: Game) -> str:
 
 
 def _spelt(chosen: Chosen) -> str:
-    """For the address."""
+    """Spells the choice for the address."""
     return "".join(_NOBODY if index is None else str(index) for index in chosen)
 
 
@@ -70,7 +70,7 @@ class Seating:
 
     @cached_property
     def seen_before_in(self) -> int | None:
-        """The round whose cards it shows again. One tableau of a finished round may be alike by chance."""
+        """The round whose cards this photo shows again. One tableau of a finished round may be alike by chance."""
         rounds = [seat.round_number for seat in self._holders if seat]
         again = (n for n in ROUNDS[::-1] if rounds.count(n) > (0 if n == self.game.current_round else 1))
         return next(again, None)
@@ -94,7 +94,7 @@ class Seating:
         return self._with_the_last([free.pop(letter, None) for letter in letters])
 
     def _with_the_last(self, chosen: Chosen) -> Chosen:
-        """The last player needs no tap."""
+        """Gives the last tableau to the last player, who then needs no tap."""
         left = [index for index in range(len(self._seats)) if index not in chosen]
         return (
             [left[0] if player is None else player for player in chosen]
@@ -104,7 +104,7 @@ class Seating:
 
     @cached_property
     def one_tap_does(self) -> bool:
-        """Whether the others follow from one player's tableau, as they sit where they sat."""
+        """Whether one player's tableau settles all the others, because the order round the table is known."""
         is_afresh = self.visit.address.get("seats", _TURNED) == _TURNED and not any(
             player is not None for player in self.chosen
         )
@@ -135,7 +135,7 @@ class Seating:
         return successors(journal, self.game, in_the_photo)
 
     def replaced_by(self, chosen: Chosen) -> list[str]:
-        """The players who would lose a score."""
+        """Gives the players who would lose a score."""
         seats = (self._seats[index] for index in chosen if index is not None)
         return [s.player for s in seats if s.result.total is not None and s.result.tableau not in self._tableaux]
 
@@ -158,7 +158,7 @@ class Seating:
         tableau, player = self.read[index], self.chosen[index]
         total: int | None = score(tableau.board, self.number, self.game.flower_power).total
         provisional = bool(tableau.questions or in_play(tableau.unseen, self.game.little_giants))
-        if holder := self.game.seat_of(self._tableaux[index]):  # with the answers that it has had
+        if holder := self.game.seat_of(self._tableaux[index]):  # this total includes the answers that were given
             result = holder.result.under(self._seats[0].result.rules)
             total, provisional = result.total, result.provisional
         shown = self.photo.outlines[index], total, provisional, None if player is None else self.game.players[player]

@@ -92,14 +92,14 @@ class ShownBoard:
         return breakdown(self.result.score) if self.result.score else []
 
     def crop(self, space: str) -> str | None:
-        """Also of a space where no card was found."""
+        """Gives the address of a space's picture, also where no card was found."""
         if space in self.crops or not (self.has_picture and self.has_evidence):
             return self.crops.get(space)
         return f"{self.pictures}/space/{space}.jpg"
 
     @property
     def advice(self) -> list[Notice]:
-        """What is worth saying about the photo once no question says it."""
+        """The advice about the photo, which is shown once no question is left."""
         return [notice for notice in self.result.notices if notice.code in ADVICE and not self.result.questions]
 
     @property
@@ -116,7 +116,7 @@ class ShownBoard:
         return " ".join(line.id for line in self.lines if space in line.spaces)
 
     def zone_edges(self, space: str) -> str:
-        """The CSS classes that outline the zone: one for each side of this space on its boundary."""
+        """Gives the CSS classes that outline the zone: one for each side of this space on its boundary."""
         zone = self.result.score.zone_spaces if self.result.score else ()
         inside, (row, column) = {POSITION[other] for other in zone}, POSITION[space]
         edges = [side for side, (down, right) in _SIDES.items() if (row + down, column + right) not in inside]

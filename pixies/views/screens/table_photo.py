@@ -11,9 +11,9 @@ from pixies.storage import photos, tables
 from pixies.storage.tables import TablePhoto
 from scoring.spaces import SPACES
 
-#: In shares of the photo, on each side of the outlines.
+#: The view reaches this share of the photo beyond the outlines.
 _MARGIN = 0.03
-#: In percent: room for a mark's label.
+#: A mark stays this many percent from the edge, so that its label fits.
 _FROM_THE_EDGE = 13
 
 
@@ -51,14 +51,14 @@ class ShownTable:
         return self.view[2] * self.photo.size_wh[0] / (self.view[3] * self.photo.size_wh[1])
 
     def middle(self, mark: Mark) -> list[int]:
-        """In percent of the view."""
+        """Gives a mark's middle, in percent of the view."""
         middles = (fmean((min(axis), max(axis))) for axis in zip(*mark.outline, strict=True))
         shares = ((middle - self.view[n]) / self.view[n + 2] for n, middle in enumerate(middles))
         return [min(100 - _FROM_THE_EDGE, max(_FROM_THE_EDGE, round(100 * share))) for share in shares]
 
 
 def place_on_the_table(db: Connection, table: TablePhoto, ask: Ask) -> list[list[float]] | None:
-    """The outline of the space that a question is about, in shares of the photo."""
+    """Gives the outline of the space that a question is about, in shares of the photo."""
     photo = next((taken for taken in ask.seat.result.photos if taken in table.photo_ids), None)
     if not (photo and isinstance(ask, WhichCard)):
         return None
@@ -68,7 +68,7 @@ def place_on_the_table(db: Connection, table: TablePhoto, ask: Ask) -> list[list
 
 
 def shown_table(db: Connection, game: Game, number: int) -> ShownTable | None:
-    """That of a round. A board that was moved to another player takes its outline along."""
+    """Gives a round's photo of the table. An outline shows the player who holds its board now."""
     seated = game.table_of(number)
     photo = next((table for table in tables.of_game(db, game.id) if seated and table.id == seated.table), None)
     if not (seated and photo):

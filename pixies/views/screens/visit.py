@@ -53,10 +53,10 @@ class Visit:
         return bool(to_redo(self.journal, reach, self.viewer.author))
 
     def own_faces(self) -> dict[str, str]:
-        """The address of each known card's picture."""
+        """Gives the address of each known card's picture."""
         return {name: f"deck/small/{picture.id}.jpg" for name, picture in self.stored.gallery.known.items()}
 
     def number(self, name: str) -> int:
-        """From the address, where anything else counts as nought."""
+        """Reads a number from the address. Anything else counts as nought."""
         text = self.address.get(name, "")
         return int(text) if text.isdecimal() and len(text) < 9 else 0
