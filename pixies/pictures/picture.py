@@ -17,10 +17,10 @@ from vision.rectify import DECK_WINDOW, TILE_WINDOW, Photo, card_width
 
 #: A card's side in pixels, as if it were square, beyond which a tile or a Giant's picture shows nothing more.
 _ENOUGH = 220
-#: In card sides: room for a fanned card, and for what recognition looks at round a card.
+#: The picture reaches this many card sides beyond the cards, which leaves room for a fanned card.
 _MARGIN = 0.7
 _GRID = slice(9)
-#: Short of white, or a white table would swallow its cards.
+#: An overview is brightened to this level. Any whiter, and a white table would swallow its cards.
 _OVERVIEW_WHITE = 200
 _OVERVIEW_SIDE, _THUMBNAIL_SIDE = 1100, 160
 #: Twelve pictures and three overviews, with their evidence, keep a game of four under 2.5 MB.
@@ -64,7 +64,10 @@ class Picture:
         return self._tile(self.outlines_xy[card])
 
     def tile_of_space(self, sighting: Sighting, space: str) -> bytes:
-        """Where no card was found. The cards' outlines tell how this picture lies in the photo."""
+        """Cuts the tile of a space where no card was found.
+
+        The cards' outlines tell how this picture lies in the photo.
+        """
         in_photo_xy = np.concatenate([card.corners_xy for card in sighting.evidence.cards])
         here_xy = self.outlines_xy.reshape(-1, 2)
         scale = here_xy.std(0) / in_photo_xy.std(0)
@@ -79,7 +82,7 @@ class Picture:
         return _white_of(self.pixels[::4, ::4]) / 2 + 1
 
     def face(self, card: int, neighbors: Sequence[int]) -> tuple[Pixels, float]:
-        """A card with the mask of what shows of it, and its width here in pixels."""
+        """Gives a card with the mask of what shows of it, and its width here in pixels."""
         corners_xy = self.outlines_xy[card]
         face = self.photo.masked_crop(corners_xy, self.outlines_xy[[*neighbors]], DECK_WINDOW)
         return face, card_width(corners_xy)
@@ -90,7 +93,7 @@ def _white_of(levels: Pixels) -> float:
 
 
 def brightened(levels: Pixels, least_white: float = 1) -> Pixels:
-    """Until a card's border is white."""
+    """Brightens a picture until a card's border is white."""
     return cv2.convertScaleAbs(levels, alpha=WHITE / max(_white_of(levels), least_white))
 
 
@@ -99,19 +102,19 @@ def thumbnail(pixels: Pixels) -> bytes:
 
 
 def extent_of(sighting: Sighting, tableau: Tableau) -> Floats:
-    """N×2 points in the photo: the corners of a tableau's grid, and of its cards."""
+    """Gives n×2 points in the photo: the corners of a tableau's grid, and of its cards."""
     cards_xy = [sighting.evidence.cards[card].corners_xy for card in tableau.cards.values()]
     return np.concatenate([*sighting.places_xy[_GRID], *cards_xy])
 
 
 def for_a_screen(pixels: Pixels, white: float = WHITE) -> bytes:
-    """A whole photo, as a small JPEG. It is brightened if its cards' borders have a lower level of `white`."""
+    """Gives a whole photo as a small JPEG. It is brightened if the level of its cards' `white` is low."""
     small = _shrunk(pixels, _OVERVIEW_SIDE / max(pixels.shape[:2]))
     return _jpeg_within(cv2.convertScaleAbs(small, alpha=max(1, _OVERVIEW_WHITE / max(white, 1))), _OVERVIEW_BYTES)
 
 
 def _jpeg_within(pixels: Pixels, size: int) -> bytes:
-    """Of the best quality that fits, or else of the worst."""
+    """Encodes at the best quality that fits, or else at the worst."""
     for quality in _QUALITIES:
         if len(jpeg := encode_jpeg(pixels, quality)) <= size:
             break

@@ -19,7 +19,7 @@ _SURE = 0.999
 
 
 def checked_rows(rows: Any) -> Rows:
-    """From a label's JSON. Raises `BoardError`."""
+    """Checks the rows of a label's JSON. Raises `BoardError`."""
     if not isinstance(rows, list) or not rows or not all(isinstance(row, list) and row for row in rows):
         raise BoardError('The label of cards laid out must hold "rows", a list of lists of card ids.')
     check_sizes(rows, "rows")
@@ -35,9 +35,9 @@ def checked_rows(rows: Any) -> Rows:
 
 
 def labelled(laid: LaidOut, rows: Rows) -> tuple[LaidOut, dict[LaidCard, str]]:
-    """The cards the way up that fits the label best, and their names. Raises `BoardError` if it does not fit.
+    """Gives the cards, turned the way that fits the label best, and their names.
 
-    In a row of which a card was not found, none is named.
+    Raises `BoardError` if it does not fit. In a row of which a card was not found, none is named.
     """
     ways = [(way, _paired(way, rows)) for way in (laid, laid.upside_down())]
     way, names = max(ways, key=lambda pairing: (len(pairing[1]), sum(_agreement(*pair) for pair in pairing[1].items())))

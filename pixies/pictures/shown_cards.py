@@ -24,13 +24,13 @@ from vision.perceive.laid_out import NO_CARDS, LaidCard, LaidOut, is_read
 from vision.rectify import card_width
 
 _QUALITY = 88
-#: So much of a card on a board must show for its picture to be matched.
+#: At least this share of a card on a board must show for its picture to be matched.
 _LEAST_SHOWN = 0.6
-#: A numbered card names itself from the first chance, or from the second among Giants, which can pass for one.
+#: A numbered card names itself from the first chance on. Among Giants, which can pass for one, it needs the second.
 _READ, _READ_AMONG_GIANTS = 0.95, 0.999
-#: At this size a card's border is one pixel. The levels that it has at least, and that bare paper has.
+#: At this size a card's border is one pixel. A border is brighter than the first level, and bare paper than the second.
 _COARSE_WH, _LEAST_BORDER, _PAPER = (20, 28), 170, 205
-#: A Giant's picture leaves no more of its card bare.
+#: A Giant's picture leaves at most this share of its card bare.
 _MOST_PAPER = 0.6
 #: The chance of being a Giant that the reader must give most of a few cards.
 _SEEM_GIANTS = 0.7
@@ -48,14 +48,14 @@ class ShownCards:
 
     @classmethod
     def of_a_file(cls, jpegs: Mapping[str, bytes], rim: float | None) -> "ShownCards":
-        """From pictures by their card."""
+        """Takes each card's picture."""
         source = digest(b"".join(jpegs.values()))
         pictures = {Pictured(digest(j), source, name, view_of(j).clarity()): j for name, j in jpegs.items()}
         return cls(Shown("file", tuple(pictures), rim), {picture.id: jpeg for picture, jpeg in pictures.items()})
 
     @classmethod
     def of_an_answer(cls, masked: Pixels, width: float, face: Face, giant: str) -> "ShownCards":
-        """From a card on a board, which was so many pixels wide in its photo."""
+        """Takes a card on a board, which had this `width` in its photo."""
         jpeg = encode_jpeg(brightened(np.ascontiguousarray(masked[..., :3])), _QUALITY)
         hidden, is_shown = hidden_cells(masked), masked[..., 3].mean() > 255 * _LEAST_SHOWN
         clarity = view_of(jpeg, hidden).clarity(width)

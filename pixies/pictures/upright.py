@@ -13,7 +13,7 @@ _QUALITY = 85
 
 
 def quarter_turns(outlines_xy: Mapping[str, Floats]) -> int:
-    """Anticlockwise, for the 4×2 outlines of the cards on these spaces."""
+    """Gives the anticlockwise turns, from the outlines of the cards on these spaces."""
     places = np.array([complex(*POSITION[space][::-1]) for space in outlines_xy])
     middles = np.array([complex(*corners_xy.mean(0)) for corners_xy in outlines_xy.values()])
     heading = float(np.angle(np.vdot(places - places.mean(), middles - middles.mean())))
@@ -21,7 +21,7 @@ def quarter_turns(outlines_xy: Mapping[str, Floats]) -> int:
 
 
 def turned_points(shares_xy: Floats, turns: int) -> Floats:
-    """N×2 points, in shares of the picture's width and height."""
+    """Turns points that are given in shares of the picture's width and height."""
     for _ in range(turns):
         shares_xy = shares_xy[:, ::-1] * (1, -1) + (0, 1)
     return shares_xy

@@ -39,7 +39,7 @@ def new_archive(target: IO[bytes], name: str = "") -> Iterator[ZipFile]:
 
 
 def add_folder(archive: ZipFile, folder: DataFolder, prefix: str = "") -> None:
-    """As it was at one moment, and in the version that it has. Each game is also there as its JSON export."""
+    """Adds a snapshot of a folder, in the version that it has. Each game is also there as its JSON export."""
     with scratch_folder() as scratch:
         copy = DataFolder(scratch)
         with folder.database.copied_to(copy.database.path):
@@ -59,7 +59,7 @@ def add_folder(archive: ZipFile, folder: DataFolder, prefix: str = "") -> None:
 
 
 def _opened(path: Path) -> IO[bytes]:
-    """One that was due to go may be gone."""
+    """Explains a lack of permission. A missing file is left to the caller, since it may just have been deleted."""
     try:
         return path.open("rb")
     except PermissionError as error:
@@ -70,7 +70,7 @@ def _exports(folder: DataFolder) -> dict[str, bytes]:
     exports = {}
     with folder.database.transaction() as db:
         for game_id in games.all_ids(db):
-            with suppress(DecodeError):  # one damaged game must not keep the others in
+            with suppress(DecodeError):  # one damaged game must not stop the others from being exported
                 game = games.get(db, game_id)
                 exports[f"{EXPORTS}/{game.created[:10]}-{game.id}.json"] = game_to_json(game)
     return exports

@@ -10,7 +10,7 @@ from pixies.storage.zipped import files_of
 
 _IN_A_GROUP = f"{GROUPS}/{GROUP_ID}/"
 _A_DATABASE = re.compile(f"(.*?/)??({_IN_A_GROUP})?{re.escape(DATABASE)}", re.I)
-#: The names that the scorer gives, which it looks for in lower case. Those of a player's own examples stay as they are.
+#: The names that the scorer itself gives are matched in any case. The names of a player's own examples are kept.
 _GIVEN_NAMES = re.compile(
     rf"({_IN_A_GROUP})?(games\.sqlite3|(archive|group)\.json|deck/(learnt\.json|[0-9a-f]{{16}}\.jpg)"
     r"|taught/giant-[\w.-]+\.png|examples/[\d-]{11}[0-9a-f]{12}\.(jpg|json))",
@@ -21,7 +21,7 @@ _NOT_NEEDED = re.compile(rf"{EXPORTS}/[^/]*\.json|spare-room|lan-secret|{SERVER}
 
 
 def by_path(archive: ZipFile) -> tuple[dict[str, ZipInfo], list[str]]:
-    """The files by their paths in a data folder, and the names of those that have no place there."""
+    """Gives the files by their paths in a data folder, and the names of those that have no place there."""
     files = files_of(archive)
     names = {name for name, _ in files}
     top = min((found[1] or "" for name in names if (found := _A_DATABASE.fullmatch(name))), key=len, default="")

@@ -7,13 +7,13 @@ from pixies.play.avatars import new_avatar
 
 
 def of(db: Connection, names: Iterable[str]) -> dict[str, int]:
-    """By name, for those who have one."""
+    """Gives the avatar of each of these people who has one."""
     rows = {name: db.execute("SELECT look FROM looks WHERE key = ?", (name.casefold(),)).fetchone() for name in names}
     return {name: row[0] for name, row in rows.items() if row}
 
 
 def give(db: Connection, players: Iterable[str]) -> None:
-    """To those of one game who have none."""
+    """Gives an avatar to each player of one game who has none."""
     known = of(db, players := [*players])
     for name in (name for name in players if name not in known):
         worn = dict(db.execute("SELECT look, count(*) FROM looks GROUP BY look").fetchall())
@@ -27,6 +27,6 @@ def give_to_all(db: Connection) -> None:
 
 
 def forget(db: Connection, keys: Iterable[str]) -> None:
-    """Those of these people who have no game left."""
+    """Deletes the avatars of those of these people who have no game left."""
     query = "DELETE FROM looks WHERE key = ? AND NOT EXISTS (SELECT 1 FROM players WHERE players.key = looks.key)"
     db.executemany(query, [(key,) for key in keys])

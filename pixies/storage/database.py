@@ -58,7 +58,7 @@ class Database:
 
     @contextmanager
     def copied_to(self, target: Path) -> Iterator[None]:
-        """In whichever version it is. No change can be committed within this."""
+        """Copies the database in the version that it has. No change can be committed inside the `with` block."""
         with self._faults_explained(), _connect(self.path) if self.exists() else blank_database() as connection:
             connection.execute("BEGIN")
             self._check_pages(connection)
@@ -72,7 +72,7 @@ class Database:
         self.change_count()
 
     def change_count(self) -> int:
-        """Differs after a change by anyone."""
+        """Gives a number that changes with every commit, by any process."""
         if not self.exists():
             return 0
         with self.transaction() as connection:
@@ -139,21 +139,21 @@ class Database:
 
 @contextmanager
 def blank_database() -> Iterator[sqlite3.Connection]:
-    """One in memory, with nothing stored in it."""
+    """Gives an empty database in memory."""
     with _connect(":memory:") as connection:
         connection.executescript(schema.TABLES)
         yield connection
 
 
 def size_of(connection: sqlite3.Connection) -> int:
-    """In bytes, with the changes that are not committed yet."""
+    """Gives the size in bytes, with the changes that are not committed yet."""
     return int(
         connection.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0]
     )
 
 
 def _copy(connection: sqlite3.Connection, target: Path) -> None:
-    """Through SQLite, since closing the file by any other way would drop this process's locks on it."""
+    """Copies through SQLite, since closing the file in any other way would drop this process's locks on it."""
     try:
         with _connect(target) as copy:
             connection.backup(copy)
@@ -162,7 +162,7 @@ def _copy(connection: sqlite3.Connection, target: Path) -> None:
 
 
 def _reason(error: sqlite3.Error) -> str:
-    """SQLite says "database or disk is full"."""
+    """Words a full disk as the system does, so that `not_saved` knows it."""
     return os.strerror(errno.ENOSPC) if error.sqlite_errorcode == sqlite3.SQLITE_FULL else str(error)
 
 

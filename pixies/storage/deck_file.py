@@ -23,15 +23,15 @@ from vision.load import encode_jpeg, load_photo, photo_size
 from vision.rectify import CARD_HEIGHT, DECK_WINDOW
 
 FORMAT, MANIFEST = 1, "deck.json"
-#: By the name of a card's file.
+#: The card that each file's name stands for.
 CONTENTS = {f"{card}.jpg": card for card in DECK} | {"back.jpg": FACEDOWN}
 MAX_BYTES = 25_000_000
 _PICTURE_BYTES = 2_000_000
 #: A picture's width in pixels, and how far its shape may be from a card's.
 _WIDTHS, _OUT_OF_SHAPE = (100, 1200), 0.1
-#: In card widths: from no border at all to a rigid holder.
+#: The limits of the rim in card widths, from no border at all to a rigid holder.
 _RIMS = (-0.07, 0.2)
-#: Room for the folders, and for what a Mac adds beside each file.
+#: This leaves room for the folders, and for what a Mac adds beside each file.
 _MOST_ENTRIES = 2 * len(CONTENTS) + 10
 _DAMAGED = Text("The deck file is damaged or cut off; copy it again.")
 
@@ -45,7 +45,7 @@ def is_deck_file(name: str, head: bytes) -> bool:
 
 
 def deck_file(jpegs: Mapping[str, bytes], rim: float | None) -> bytes:
-    """From pictures by their card."""
+    """Writes a deck file from each card's picture."""
     with ZipFile(content := io.BytesIO(), "w") as archive:
         archive.writestr(ZipInfo(MANIFEST), json.dumps({"format": FORMAT, "rim": rim}) + "\n")
         for file, card in CONTENTS.items():
@@ -63,7 +63,7 @@ def load_deck_file(path: Path) -> ShownCards:
 
 
 def hosts_deck() -> ShownCards:
-    """The one that `PIXIES_DECK` names, as it was when first read, or one with no cards. Raises `DeckError`."""
+    """Gives the deck that `PIXIES_DECK` names, which is read only once, or an empty deck. Raises `DeckError`."""
     return _hosts_deck(os.environ.get("PIXIES_DECK"))
 
 
@@ -97,7 +97,7 @@ def read_deck_file(data: bytes) -> ShownCards:
 
 
 def _entries(archive: ZipFile) -> dict[str, ZipInfo]:
-    """By the name of each. They may all lie in one folder, as when an unpacked deck is zipped again."""
+    """Gives the entries by name. They may all lie in one folder, as when an unpacked deck is zipped again."""
     entries: dict[str, ZipInfo] = {}
     folders = set()
     for path, entry in files_of(archive):
@@ -150,7 +150,7 @@ def rim_in(manifest: bytes) -> float | None:
 
 
 def _picture(name: str, content: bytes) -> bytes:
-    """Encoded anew, so that only pixels are kept."""
+    """Encodes the picture anew, so that only its pixels are kept."""
     try:
         width, height = photo_size(content)
         if _WIDTHS[0] <= width <= _WIDTHS[1] and abs(height / width / CARD_HEIGHT - 1) <= _OUT_OF_SHAPE:

@@ -23,7 +23,7 @@ def holds(db: Connection, subject: str) -> bool:
 
 
 def lately(db: Connection) -> dict[str, float]:
-    """The games and single boards, the latest first, each with the seconds that it has left."""
+    """Gives the games and single boards, the latest first, each with the seconds that it has left."""
     rows = db.execute("SELECT id, at FROM deleted WHERE at NOT NULL ORDER BY at DESC")
     return {subject: at + UNDO_SECONDS - time.time() for subject, at in rows}
 

@@ -10,7 +10,7 @@ from pixies.play.facts import Fact, Photo, Seated, Statements, Written
 from pixies.play.journal import Entry, Journal
 
 _ENTRIES = json.Decoder(list[Entry])
-#: One text for all the rows, since a long journal would spend more on fetching them than on all the rest.
+#: The rows are fetched as one JSON text, since fetching a long journal row by row is slow.
 _AS_JSON = """'[' || coalesce(group_concat(printf('[%d,%d,%d,%s,%d,%s,%s]',
     number, step, revision, json_quote(author), seen, json_quote(subject), fact)), '') || ']'"""
 
@@ -33,7 +33,7 @@ def _select(db: Connection, column: str, value: str | int) -> list[Entry]:
 
 
 def next_revision(db: Connection) -> int:
-    """The time in milliseconds, so that it goes on rising after a restore."""
+    """A revision is the time in milliseconds, so that it goes on rising after a restore."""
     last = db.execute("SELECT revision FROM journal ORDER BY number DESC LIMIT 1").fetchone()
     return max(time.time_ns() // 10**6, last[0] + 1 if last else 0)
 

@@ -12,7 +12,7 @@ FOLDER = "examples"
 
 
 def label_for(board: Board, corners: Mapping[str, Any], undecided: Sequence[str] = ()) -> bytes:
-    """A board file that also says where the cards lie, as fine-tuning needs."""
+    """Gives a board file that also says where the cards lie, as fine-tuning needs."""
     cards = [
         {"content": content, "space": space, "lower": False, "corners": corners[space]}
         for space, content in board.contents.items()
@@ -22,7 +22,7 @@ def label_for(board: Board, corners: Mapping[str, Any], undecided: Sequence[str]
 
 
 def names(home: Path) -> list[str]:
-    """Newest first. Each is named by its board's date and its photo's id."""
+    """Lists the examples, newest first. Each is named by its board's date and its photo's id."""
     return sorted((path.stem for path in (home / FOLDER).glob("[!.]*.json")), reverse=True)
 
 

@@ -62,7 +62,7 @@ def delete_file(path: Path) -> None:
 
 
 def make_private_folder(path: Path) -> None:
-    """With its parents. `Path.mkdir` would leave those open to every account."""
+    """Makes a folder and its parents. `Path.mkdir` would leave the parents open to every account."""
     for folder in reversed([folder for folder in (path, *path.parents) if not folder.is_dir()]):
         folder.mkdir(0o700, exist_ok=True)
 
@@ -94,7 +94,7 @@ def write_safely(path: Path, data: bytes) -> None:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Its name, like that of a `.part` file, tells `leftovers` whose it is."""
+    """Gives a temporary folder. Its name has the process's number, so that `leftovers` can clear it after a kill."""
     with temporary_space():
         scratch = tempfile.TemporaryDirectory(prefix=f"pixies-scratch-{os.getpid()}-")
     with scratch as path:
@@ -103,7 +103,7 @@ def scratch_folder() -> Iterator[Path]:
 
 @contextmanager
 def temporary_space() -> Iterator[None]:
-    """Blames the temporary folder, which may lie on another disk than the data."""
+    """Reports a fault as one of the temporary folder, which may lie on another disk than the data."""
     try:
         yield
     except TimeoutError:

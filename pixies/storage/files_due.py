@@ -13,12 +13,12 @@ from scoring.text import Text
 
 FOLDERS = ("examples", "taught", "deck")
 _OWN = re.compile(rf"({'|'.join(FOLDERS)})/[^./\\:\0\ud800-\udfff][^/\\:\0\ud800-\udfff]{{0,200}}")
-#: Half of what a row of the database can hold.
+#: This is half of what a row of the database can hold.
 _MOST_BYTES = 500_000_000
 
 
 def is_own(path: object) -> bool:
-    """A database may have come from anyone's archive, and must not lead out of its folder."""
+    """Says whether a path stays in the folders of files. A database from someone's archive may hold any path."""
     return isinstance(path, str) and bool(_OWN.fullmatch(path)) and not is_the_systems(path)
 
 
@@ -27,7 +27,7 @@ def files_in(home: Path, folders: Iterable[str] = FOLDERS) -> list[str]:
 
 
 def strays_in(home: Path) -> list[str]:
-    """What cannot be stored: a folder, a vast file, or one with a name that some system refuses."""
+    """Lists what cannot be stored: a folder, a vast file, or a name that some system refuses."""
     return [path for path, is_taken in _entries(home, FOLDERS) if not (is_taken or is_the_systems(path))]
 
 

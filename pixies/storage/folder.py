@@ -31,7 +31,7 @@ class DataFolder:
 
     @contextmanager
     def change(self, adds: bool = True) -> Iterator[Connection]:
-        """The one way in for writing. A change that only deletes works on a full disk too."""
+        """Every write goes through this transaction. A change that only deletes works on a full disk too."""
         existed = self.path.is_dir()
         if adds:
             self._keep_room()
@@ -58,7 +58,10 @@ class DataFolder:
                 raise
 
     def finish_deleting(self, at_once: bool = False) -> bool:
-        """Deletes what can no longer be undone, or all where its room is needed `at_once`. Says whether any went."""
+        """Deletes for good what can no longer be undone, or everything deleted if `at_once`.
+
+        Says whether anything went.
+        """
         with self.database.transaction() as db:
             lately = deleted.lately(db)
         due = [subject for subject, seconds in lately.items() if at_once or seconds <= 0]
@@ -85,7 +88,10 @@ class DataFolder:
             timer.start()
 
     def write_files_due(self, needed: Collection[str] = files_due.FOLDERS) -> None:
-        """Those that cannot be written wait for the next try, and raise `StorageError` in a `needed` folder."""
+        """Writes the waiting files.
+
+        One that fails waits for the next try, and raises `StorageError` if it is `needed`.
+        """
         with self.database.transaction() as db:
             folders, problems = files_due.folders_waiting(db), []
         for folder in folders:
@@ -100,12 +106,12 @@ class DataFolder:
     def size(self) -> int:
         size = 0
         for path in self.path.rglob("*"):
-            with suppress(OSError):  # a journal comes and goes
+            with suppress(OSError):  # SQLite's journal file may vanish meanwhile
                 size += path.stat().st_size * (path.parent.name != REPLACED)
         return size
 
 
 @cache
 def data_folder(path: Path) -> DataFolder:
-    """One for each path, so that its writers queue up, and its database is checked once."""
+    """Gives one object for each path, so that its writers queue up and its database is checked once."""
     return DataFolder(path)

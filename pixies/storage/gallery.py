@@ -19,13 +19,13 @@ from scoring.text import Text
 from vision.matcher import CardPicture, Matcher
 
 FOLDER = "deck"
-#: The files of earlier releases. The migration leaves only those that it cannot read.
+#: The upgrade leaves files here only if it could not read them.
 _UNREAD = (f"{FOLDER}/learnt.json", "taught/")
 
 
 @dataclass(frozen=True)
 class StoredGallery:
-    """As it will be once the `due` files are written. Until the `facts` have a start of their own, it is the host's."""
+    """The gallery as it will be once the `due` files are written. It is the host's until the players change it."""
 
     home: Path
     facts: tuple[GalleryFact, ...]
@@ -40,7 +40,7 @@ class StoredGallery:
         return gallery_of((hosts_deck().shown, *self.facts) if self.is_the_hosts else self.facts)
 
     def jpeg(self, picture: str) -> bytes | None:
-        """None for one that is not in the gallery, or is damaged."""
+        """Gives None for a picture that is not in the gallery, or is damaged."""
         content = hosts_deck().jpegs.get(picture) if self.is_the_hosts else None
         with suppress(OSError):
             if picture in self.gallery.pictures and not content:
@@ -52,7 +52,7 @@ class StoredGallery:
 
     @cached_property
     def matcher(self) -> Matcher:
-        """With the pictures that have no name yet, by which a second photo of their cards is known."""
+        """It includes the unnamed pictures, so that a second photo of their cards is recognised."""
         named = [(name, picture) for name, pictures in self.gallery.to_match.items() for picture in pictures]
         named += [(asked.picture.id, asked.picture) for asked in self.gallery.unnamed if not asked.picture.flaw]
         pictures = (
@@ -96,7 +96,7 @@ def keep_pictures(db: Connection, jpegs: Mapping[str, bytes]) -> None:
 
 
 def delete_pictures(db: Connection, before: StoredGallery, after: Iterable[GalleryFact]) -> None:
-    """Those whose entries have gone."""
+    """Deletes the files of the pictures whose entries have gone."""
     was, now = (
         {p.id for fact in facts if isinstance(fact, Shown) for p in fact.pictures} for facts in (before.facts, after)
     )
@@ -105,7 +105,7 @@ def delete_pictures(db: Connection, before: StoredGallery, after: Iterable[Galle
 
 
 def delete_all(db: Connection, stored: StoredGallery) -> None:
-    """The entries too, so that no Undo brings back a card whose picture has gone."""
+    """Deletes the entries themselves, so that no Undo brings back a card whose picture has gone."""
     db.execute("DELETE FROM journal WHERE subject = ?", (GALLERY,))
     for path in stored.unread_files:
         files_due.put(db, path, None)

@@ -28,7 +28,7 @@ def get(db: Connection, game_id: str | None) -> Game:
 
 
 def all_ids(db: Connection) -> list[str]:
-    """Oldest first."""
+    """Lists the games, oldest first."""
     return [row["id"] for row in db.execute(f"SELECT id FROM {_STANDING} ORDER BY created, rowid")]
 
 
@@ -51,7 +51,7 @@ def add(db: Connection, game: Game, loaded: bool = False, rematch_of: str | None
 
 
 def save(db: Connection, game: Game) -> None:
-    """All but its seats."""
+    """Saves all of a game but its seats."""
     values = (_json(game), not game.current_round, game.provisional, game.id)
     db.execute("UPDATE games SET game = ?, finished = ?, provisional = ? WHERE id = ?", values)
     history.record(db, game.id, game)
@@ -62,7 +62,7 @@ def set_players(db: Connection, game: Game, players: tuple[str, ...]) -> None:
 
 
 def players_of(db: Connection, game_id: str) -> tuple[str, ...]:
-    """Also of one that was deleted just now."""
+    """Also finds a game that was deleted just now."""
     row = db.execute("SELECT game FROM games WHERE id = ?", (game_id,)).fetchone()
     return json.decode(row[0], type=Game).players if row else ()
 

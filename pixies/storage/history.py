@@ -1,4 +1,4 @@
-"""What the lists of games and players show. It is kept up to date, so that they cost the same however long they are."""
+"""Keeps what the lists of games and players show up to date, so that a long history makes them no slower."""
 
 from dataclasses import dataclass
 from sqlite3 import Connection
@@ -39,7 +39,7 @@ class Career:
 
 
 def record(db: Connection, game_id: str, game: Game | None) -> None:
-    """None for a game that is being deleted."""
+    """Updates a game's results and its players' careers. `game` is None for one that is being deleted."""
     keys = {row["key"] for row in db.execute("SELECT key FROM results WHERE game_id = ?", (game_id,))}
     db.execute("DELETE FROM results WHERE game_id = ?", (game_id,))
     final = game is not None and game.is_final
@@ -65,14 +65,14 @@ def record(db: Connection, game_id: str, game: Game | None) -> None:
 
 
 def bests_before(db: Connection, game_id: str) -> dict[str, Bests]:
-    """By each person's name in lower case, over the earlier games whose result is final."""
+    """Gives each person's bests in the earlier final games, by their name in lower case."""
     query = """SELECT key, max(total), max(best) FROM results JOIN games ON games.id = game_id
         WHERE final AND (created, games.rowid) < (SELECT created, rowid FROM games WHERE id = ?) GROUP BY key"""
     return {key: Bests(*points) for key, *points in db.execute(query, (game_id,))}
 
 
 def summaries(db: Connection, limit: int, offset: int = 0) -> list[Summary]:
-    """Newest first."""
+    """Lists the games, newest first."""
     query = "SELECT name, total, place FROM results WHERE game_id = ? ORDER BY rowid"
     ended = "coalesce(json_extract(game, '$.ended'), json_extract(game, '$.created'))"
     games = f"SELECT id, {ended}, finished, provisional FROM games WHERE id NOT IN {IDS}"
@@ -91,6 +91,6 @@ def summaries(db: Connection, limit: int, offset: int = 0) -> list[Summary]:
 
 
 def careers(db: Connection, limit: int) -> list[Career]:
-    """Those who played last come first."""
+    """Lists the players, beginning with those who played last."""
     query = "SELECT name, games, wins, average, best FROM players ORDER BY latest DESC LIMIT ?"
     return [Career(*row) for row in db.execute(query, (limit,))]

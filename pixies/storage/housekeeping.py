@@ -15,10 +15,11 @@ _OTHER_ACCOUNTS = stat.S_IRWXG | stat.S_IRWXO
 
 
 def tidy_up(home: Path) -> None:
-    """Takes away what earlier releases let other accounts do, and what a kill has left."""
+    """Closes the data folder to other accounts, and deletes what a kill has left."""
     clear_leftovers(home, ("*", f"{GROUPS}/*", f"{GROUPS}/*/*"), is_starting=True)
     for path in (home, *(path for name in _OWN for path in (home / name, *(home / name).rglob("*")))):
         with suppress(OSError):
             mode = path.stat().st_mode if path == home else path.lstat().st_mode
-            if mode & _OTHER_ACCOUNTS and not (mode & stat.S_ISVTX or stat.S_ISLNK(mode)):  # not one such as /tmp
+            # A shared folder such as /tmp stays open.
+            if mode & _OTHER_ACCOUNTS and not (mode & stat.S_ISVTX or stat.S_ISLNK(mode)):
                 path.chmod(stat.S_IMODE(mode) & ~_OTHER_ACCOUNTS)

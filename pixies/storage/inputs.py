@@ -39,7 +39,7 @@ def is_board_file(name: str, head: bytes) -> bool:
 
 
 def head_of(path: Path) -> bytes:
-    """Empty where the file cannot be read; its reader will say why."""
+    """Gives a file's first bytes, or none if it cannot be read. Its reader will then say why."""
     with suppress(OSError):
         if path.is_file():  # reading a pipe would use it up
             with path.open("rb") as file:
@@ -48,13 +48,16 @@ def head_of(path: Path) -> bytes:
 
 
 def change_stamp(path: Path) -> tuple[int, int, int, int]:
-    """Differs once a file has been written or replaced. It begins with the file's size."""
+    """Gives numbers that change when a file is written or replaced. The first is the file's size."""
     status = path.stat()
     return status.st_size, status.st_ino, status.st_ctime_ns, status.st_mtime_ns
 
 
 def fingerprint(path: Path) -> str:
-    """Changes with a label's content, or with a photo's size or first part. Empty where there is no file."""
+    """Gives a text that changes with a label's content, or with a photo's size or first part.
+
+    It is empty for no file.
+    """
     try:
         return _fingerprint(path, *change_stamp(path))
     except OSError as error:
@@ -68,13 +71,13 @@ def _fingerprint(path: Path, size: int, *_last_change: int) -> str:
 
 
 def namesakes(path: Path) -> list[Path]:
-    """The photos that have this file's name but for the suffix."""
+    """Lists the photos that have this file's name, with another suffix."""
     suffixes = (spelt for suffix in sorted(_PHOTO_SUFFIXES) for spelt in (suffix, suffix.upper()))
     return [other for other in map(path.with_suffix, suffixes) if other.is_file()]
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """By name, without subfolders or hidden files."""
+    """Lists the files by name, without subfolders or hidden files."""
     try:
         return [path for path in sorted(folder.iterdir()) if path.is_file() and not path.name.startswith(".")]
     except OSError as error:
@@ -109,7 +112,7 @@ def _holds_boards(path: Path) -> bool:
 
 
 def expanded(names: Sequence[str], board_files_too: bool = False) -> list[tuple[str, PixiesError | None]]:
-    """Each folder gives way to its photos, or stays with the reason why not."""
+    """Replaces each folder with its photos. A folder that has none stays, with the error."""
     jobs: list[tuple[str, PixiesError | None]] = []
     inputs_in = _photos_and_board_files_in if board_files_too else photos_in
     for name in names:

@@ -20,10 +20,10 @@ _CHANGING = threading.Lock()
 
 
 class PhotoProgress(msgspec.Struct, omit_defaults=True):
-    """Of the photo with this `fingerprint`. `doubt` is the number of spaces that are expected to be wrong.
+    """The progress on the photo with this `fingerprint`. `doubt` is the number of spaces that are expected to be wrong.
 
-    The last of the `steps` has its boards as they have been corrected. `checked` is the fingerprint that its label
-    had when it was last confirmed; "" stands for no label.
+    The last of the `steps` has its boards as they have been corrected. `checked` is the fingerprint that its label had
+    when it was last confirmed; "" stands for no label.
     """
 
     fingerprint: str

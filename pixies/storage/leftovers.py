@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-#: Each names its process, except a `.part` file of release 0.3 or before.
+#: A name holds the number of its process. A `.part` file without one is always deleted.
 _LEFTOVER = re.compile(r"\.(?:(\d{1,9})-)?[0-9a-f]{12}\.part|pixies-scratch-(\d{1,9})-\w+")
 
 

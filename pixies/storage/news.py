@@ -18,7 +18,7 @@ def listening(database: Path, told: Callable[[], object]) -> Iterator[None]:
 
 
 def announce(database: Path | None = None) -> None:
-    """With none, to all who wait."""
+    """Tells those who wait for this database, or everyone if none is named."""
     for path, told in _waiting.copy():
         if database in (None, path):
             told()

@@ -4,7 +4,7 @@ VERSION = 8
 
 #: Each person's avatar, for as long as they have a game.
 AVATARS = "CREATE TABLE looks (key TEXT PRIMARY KEY, look INTEGER NOT NULL)"
-#: The games and seats that an Undo can still bring back, and since when if that lapses.
+#: The games and seats that an Undo can still bring back. `at` is set if that chance runs out.
 DELETED = "CREATE TABLE deleted (id TEXT PRIMARY KEY, at REAL)"
 
 TABLES = f"""

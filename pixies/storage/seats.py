@@ -30,7 +30,7 @@ def of_game(db: Connection, game_id: str) -> list[Seat]:
 
 
 def singles(db: Connection, limit: int = -1, offset: int = 0) -> list[Seat]:
-    """The scored boards outside any game, newest first."""
+    """Gives the scored boards outside any game, newest first."""
     return _select(db, "game_id IS NULL AND scored ORDER BY rowid DESC LIMIT ? OFFSET ?", limit, offset)
 
 
@@ -39,25 +39,25 @@ def count_singles(db: Connection) -> int:
 
 
 def concerned(db: Connection, subjects: Iterable[str]) -> list[Seat]:
-    """Those that are among the subjects, or hold a tableau that is."""
+    """Gives the seats that are among the subjects, or hold a tableau that is."""
     listed = json.encode([*subjects]).decode()
     return _select(db, f"(id IN {_AMONG} OR tableau IN {_AMONG})", listed, listed)
 
 
 def showing(db: Connection, photo_id: str) -> Seat | None:
-    """The one whose tableau has this photo, or had it before a closer one."""
+    """Gives the seat whose tableau has this photo."""
     holding = _select(db, "tableau IN (SELECT subject FROM journal WHERE refers_to = ?)", photo_id)
     return next((seat for seat in holding if photo_id in seat.result.photos), None)
 
 
 def relying_on(db: Connection, pictures_or_giants: Iterable[str]) -> list[Seat]:
-    """Those whose photos are like these pictures, or whose questions offer these Giants."""
+    """Gives the seats whose photos are like these pictures, or whose questions offer these Giants."""
     listed = json.encode([*pictures_or_giants]).decode()
     return _select(db, f"id IN (SELECT seat_id FROM relied_on WHERE subject IN {_AMONG})", listed)
 
 
 def photographed_in_open_games(db: Connection) -> list[Seat]:
-    """Of the games that have never been final."""
+    """Gives the photographed seats of the games that have never been final."""
     never_final = "SELECT id FROM games WHERE json_valid(game) AND NOT ifnull(json_extract(game, '$.was_final'), 0)"
     return _select(db, f"photo NOT NULL AND game_id IN ({never_final})")
 
@@ -80,6 +80,6 @@ def _select(db: Connection, condition: str, *values: object) -> list[Seat]:
     return [_seat(text) for (text,) in db.execute(f"SELECT seat FROM seats WHERE {_STANDS} AND {condition}", values)]
 
 
-@lru_cache(maxsize=512)  # a result keeps its score
+@lru_cache(maxsize=512)  # a cached result need not be scored again
 def _seat(text: str) -> Seat:
     return json.decode(text, type=Seat)

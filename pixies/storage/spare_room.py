@@ -47,7 +47,7 @@ class SpareRoom:
 
     @contextmanager
     def kept(self) -> Iterator[None]:
-        """For a change that adds. Any number may run at once, but none while the room is lent."""
+        """Wraps a change that adds. Any number may run at once, but none while the room is lent."""
         with self._turns:
             self._turns.wait_for(lambda: not self._waiting_to_delete)
             self._adding += 1
@@ -60,7 +60,7 @@ class SpareRoom:
 
     @contextmanager
     def lent(self) -> Iterator[None]:
-        """For a change that deletes. It runs alone, and the room is taken back before another can use it up."""
+        """Wraps a change that deletes. It runs alone, and the room is taken back before another can use it up."""
         with self._turns:
             self._waiting_to_delete += 1
             self._turns.wait_for(lambda: not self._adding)

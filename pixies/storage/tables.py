@@ -8,7 +8,7 @@ from pixies.pictures.photographed import PhotographedTable
 from pixies.storage import deleted, photos
 from pixies.storage.files import GoneError
 
-#: For a photo that was taken for no round in particular.
+#: This stands for the round of a photo that was taken for no round in particular.
 NEXT_ROUND = 0
 
 
@@ -26,7 +26,7 @@ class TablePhoto(Struct, frozen=True):
 
     @property
     def middles(self) -> list[complex]:
-        """Of its tableaux, in shares of the photo's width and height."""
+        """The middles of its tableaux, in shares of the photo's width and height."""
         return [sum(complex(*point) for point in outline) / len(outline) for outline in self.outlines]
 
 
@@ -50,12 +50,12 @@ def get(db: Connection, table_id: str) -> TablePhoto:
 
 
 def of_game(db: Connection, game_id: str) -> list[TablePhoto]:
-    """Newest first."""
+    """Lists a game's photos, newest first."""
     return _select(db, "game_id", game_id)
 
 
 def without_players(db: Connection) -> list[TablePhoto]:
-    """Those that wait for a game to be started with them, newest first."""
+    """Lists the photos that wait for a game to be started with them, newest first."""
     return _select(db, "coalesce(game_id, seat_id, '')", "")
 
 

@@ -34,12 +34,12 @@ _DAMAGED = Text("The archive is damaged or cut off; download or copy it again.")
 _NO_ARCHIVE = Text("This file is not from Download everything, as it holds no games.sqlite3.")
 _NEWER = Text("The archive is from a newer version; update Pixies Scorer to load it.")
 _FAULTS = (DamageError, BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError, sqlite3.Error)
-#: For a stranger's archive: a phone's largest everyday photo, which is far above anything that the scorer stores.
+#: These limit a stranger's archive. They fit a phone's largest everyday photo, far above what the scorer stores.
 _MOST_VALUE_BYTES, _MOST_PIXELS = 25_000_000, 52_000_000
 _TOO_LARGE = Text("The archive holds a picture or file that is too large for this server; take it out, and try again.")
-#: So many of the entries that are not understood are named.
+#: A message names at most this many entries.
 _NAMED = 5
-#: What a file takes on disk at least.
+#: A file takes at least this much on disk.
 _BLOCK_BYTES = 4096
 #: These belong to the folder that is restored into, and not to the archive.
 _OWN_TABLES = ("changes", "files_due")
@@ -51,7 +51,7 @@ class ArchiveError(PixiesError):
 
 class Archive:
     def __init__(self, file: Path | IO[bytes], max_bytes: int | None = None) -> None:
-        """With `max_bytes`, it is a stranger's."""
+        """An archive that is given `max_bytes` counts as a stranger's, and is held to more limits."""
         self._max_bytes = max_bytes
         with file.open("rb") if isinstance(file, Path) else nullcontext(file) as opened:
             opened.seek(0)
@@ -93,14 +93,14 @@ class Archive:
                 raise ArchiveError(_DAMAGED)
 
     def read(self, path: str) -> bytes | None:
-        """For JSON."""
+        """Reads a small JSON file of the archive."""
         if path not in self._entries:
             return None
         with _damage_explained(), self._zip.open(self._entries[path]) as file:
             return _bounded(file.read(_MOST_VALUE_BYTES + 1)).removeprefix(BOM_UTF8)
 
     def unpack(self, target: DataFolder, prefix: str = "") -> None:
-        """Into a new folder, whose database is of today's version."""
+        """Unpacks into a new folder, and brings its database up to today's version."""
         max_bytes = self._max_bytes
         within = {path.removeprefix(prefix): entry for path, entry in self._entries.items() if path.startswith(prefix)}
         entries = {path: entry for path, entry in within.items() if path == DATABASE or files_due.is_own(path)}
@@ -135,7 +135,7 @@ def _bring_up_to_date(given: DataFolder, max_bytes: float) -> None:
 
 
 def replace_contents(db: Connection, home: Path, source: DataFolder, is_strangers: bool = False) -> None:
-    """Within one change, so that the folder holds either all that it had, or all that `source` has."""
+    """Replaces all within one change, so that the folder holds either all that it had, or all that `source` has."""
     query = "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rowid"
     tables = [name for (name,) in db.execute(query).fetchall() if name not in _OWN_TABLES]
     for table in tables[::-1]:

@@ -12,7 +12,10 @@ _SEATS = "SELECT id FROM seats"
 
 
 def delete_rows(db: Connection) -> None:
-    """Call after deleting anything. A single board with no score lives on only for the Undo of its move."""
+    """Call this after deleting anything.
+
+    An empty single board is kept only while an Undo could move cards back to it.
+    """
     elsewhere = "SELECT 1 FROM journal JOIN seats AS other ON other.tableau = refers_to AND other.id != subject"
     db.execute(
         f"DELETE FROM seats WHERE game_id IS NULL AND NOT scored AND NOT EXISTS ({elsewhere} WHERE subject = seats.id)"
@@ -24,7 +27,7 @@ def delete_rows(db: Connection) -> None:
 
 
 def delete_pictures(db: Connection, seat_ids: Iterable[str], spared: Iterable[str | None]) -> None:
-    """Those that these seats once had, and that no board shows. Their evidence stays, and so every answer."""
+    """Deletes the pictures that these seats once had, and no board shows. Their evidence and answers stay."""
     tableaux = f"{_REFERRED_TO} AND subject IN (SELECT value FROM json_each(:seats))"
     unseen = f"""SELECT id FROM photos WHERE id IN ({_REFERRED_TO} AND subject IN ({tableaux})) AND example IS NULL
         AND id NOT IN (SELECT value FROM json_each(:spared))

@@ -10,7 +10,7 @@ _ENTRY = re.compile(b"PK\x01\x02")
 
 
 def is_the_systems(path: str) -> bool:
-    """What Windows, macOS and file managers add to a folder."""
+    """Says whether Windows, macOS or a file manager has added this file."""
     return bool(_THE_SYSTEMS.search(path))
 
 
@@ -20,6 +20,6 @@ def count_entries(content: bytes | mmap, most: int) -> int:
 
 
 def files_of(archive: ZipFile) -> list[tuple[str, ZipInfo]]:
-    """Each with its path. Some programs of Windows write those with backslashes."""
+    """Gives each file with its path. Some Windows programs write paths with backslashes."""
     named = ((entry.filename.replace("\\", "/").removeprefix("./"), entry) for entry in archive.infolist())
     return [(path, entry) for path, entry in named if path.rpartition("/")[2] and not is_the_systems(path)]

@@ -19,7 +19,6 @@ from vision.perceive.spaces import SpacesView
 from vision.plane import fit_plane, headings, shape_errors
 from vision.rectify import CARD_HEIGHT, CARD_XY, DECK_WINDOW, Photo, card_width
 
-
 NO_CARDS = Text("There is no Pixies card in this photo; lay them out side by side, faceup, and take it from above.")
 #: The detector's logit, and how far the corners may lie from a card's, in card widths.
 _WELL_DETECTED, _CARD_SHAPED = 0, 0.08

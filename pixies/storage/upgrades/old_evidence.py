@@ -18,7 +18,7 @@ from scoring.spaces import POSITION, SPACES
 from vision.load import encode_jpeg, load_photo
 from vision.rectify import TILE_WINDOW
 
-#: Version 2 also held how like the table an outline was, and a second logit for a fanned card. They counted so much.
+#: Version 2 held two more logits, for likeness to the table and for a fanned card. These were their weights.
 _LIKE_TABLE, _WIDE_VIEW = -9, 0.4
 #: What a lesson in doubt counted for its twin.
 _HINT = 1.5

@@ -68,7 +68,7 @@ class OldSheet(Struct):
         )
 
     def facts(self, has_evidence: bool) -> list[Fact]:
-        """All that it says of its tableau."""
+        """Gives all that the sheet says of its tableau."""
         result = self.result("")
         source: Fact = result.typed or Written(
             result.contents,
@@ -98,7 +98,7 @@ class OldSheet(Struct):
         return Setting(key, value) if edit["kind"] == "rule" else Dismissed(key)
 
     def answers(self, edits: dict[int, dict[str, Any]], start: "OldSheet") -> dict[int, list[Fact]]:
-        """For the edits that led from a start to this sheet, with what only the sheet knows of them."""
+        """Gives the facts of the edits that led from a start to this sheet, with what only the sheet knows of them."""
         said = {step: [self.answer(edit)] for step, edit in edits.items()}
         shown = {*self.board.validated}
         for step, edit in reversed(edits.items()):

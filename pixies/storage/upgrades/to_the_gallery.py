@@ -26,7 +26,7 @@ from vision.load import read_png
 from vision.matcher import view_of
 
 _LEARNT, _TAUGHT = "deck/learnt.json", "taught/giant-*.png"
-#: Below the steps of every other entry.
+#: This is below the steps of every other entry.
 _FIRST_STEP = -(10**12)
 #: A photo, and which of its cards.
 _Origin = tuple[str, str]
@@ -120,7 +120,7 @@ def _face(db: Connection, origin: _Origin) -> Face:
 
 
 def _step(states: list[_OldDeck], index: int, read: Callable[[str], bytes]) -> list[Fact]:
-    """What one state changed."""
+    """Gives the facts of what one state changed."""
     state, before = states[index], states[index - 1].cards if index else ()
     new = [card for card in state.cards if card not in before]
     facts: list[Fact] = [LeftOut(tuple(card.picture for card in before if card not in state.cards))]
@@ -147,7 +147,7 @@ def _lesson(path: str, png: bytes) -> tuple[_Lesson, str, Pixels] | None:
 
 
 def _answer_behind(db: Connection, lesson: _Lesson, giant: str, face: Pixels) -> tuple[int | None, _Origin]:
-    """The step whose Undo takes it back, and its origin. A file of format 1 names none, and is known by its pixels."""
+    """Gives the step whose Undo takes a lesson back, and its origin. A file of format 1 is matched by its pixels."""
     origin, journal = lesson.source, entries.journal(db)
     for photo, name, png in db.execute("SELECT * FROM old_crops WHERE name LIKE 'face-%' AND ? = ''", origin[1:]):
         with suppress(PixiesError):

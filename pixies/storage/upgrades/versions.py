@@ -15,7 +15,7 @@ _FINAL = "UPDATE games SET game = json_set(game, '$.was_final', json('true')) WH
 
 
 def bring_up_to_date(db: Connection, version: int, home: Path) -> None:
-    """Within one transaction. A damaged row is kept as it is, and reported when its game or board is opened."""
+    """Runs within one transaction. A damaged row is kept as it is, and reported when its game or board is opened."""
     if version < 7:
         _to_version_7(db, version, home)
     # Version 8 only added optional fields and values to the JSON, which an earlier release could not read.
