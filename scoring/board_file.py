@@ -26,7 +26,7 @@ _TOO_DEEP = Text("The JSON is nested over {limit} levels deep, which no board fi
 
 
 def board_to_dict(board: Board) -> dict[str, Any]:
-    """The board as the JSON value of a board file."""
+    """Gives the board as the JSON value of a board file."""
 
     def cell(space: str) -> dict[str, Any] | None:
         if board[space] == EMPTY:
@@ -41,7 +41,7 @@ def board_to_dict(board: Board) -> dict[str, Any]:
 
 
 def board_with_undecided(board: Board, undecided: Sequence[str]) -> dict[str, Any]:
-    """With the spaces, if any, whose Giant may as well be its twin."""
+    """Also lists the spaces, if any, whose Giant may as well be its twin."""
     return board_to_dict(board) | ({"undecided": sorted(undecided)} if undecided else {})
 
 
@@ -88,7 +88,7 @@ class ScoredAs:
 
 
 def scored_as_from_dict(value: Any) -> ScoredAs:
-    """From the JSON value of a sound board file. Raises `BoardError`."""
+    """Reads from the JSON value of a sound board file. Raises `BoardError`."""
     given = value.get("scored_as")
     if given is None:
         return ScoredAs()
@@ -143,7 +143,7 @@ def check_sizes(value: object, key: str) -> None:
 
 
 def well_formed(value: Any) -> Any:
-    """A JSON value without halves of characters, which JSON can escape but no database or reply can hold."""
+    """Mends halves of characters in a JSON value. JSON can escape them, but no database or reply can hold them."""
     return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="ignore"))
 
 
@@ -153,7 +153,7 @@ def load_board(path: str | os.PathLike[str]) -> Board:
 
 
 def load_json(path: str | os.PathLike[str], read: Callable[[Any], _Read]) -> _Read:
-    """What `read` makes of a file's JSON value."""
+    """Gives what `read` makes of a file's JSON value."""
     try:
         with Path(path).open("rb") as file:
             return read(parse_json(file.read(MAX_BYTES + 1)))

@@ -26,7 +26,7 @@ TITLES = {
     "facedown": Text("Facedown cards"),
     "giants": Text("Giants"),
 }
-#: Whole phrases, since a colour agrees with its noun in other languages.
+#: These are whole phrases, since a colour agrees with its noun in other languages.
 _CARDS_OF: dict[str, Callable[..., Text]] = {
     "blue": lambda n: Plural("{n} blue card", "{n} blue cards", n=n),
     "green": lambda n: Plural("{n} green card", "{n} green cards", n=n),
@@ -63,7 +63,7 @@ class Line:
 
 
 def breakdown(score: Score) -> list[Line]:
-    """A line for each part, and for each Giant. The lines of an absent expansion are left out."""
+    """Gives a line for each part, and for each Giant. The lines of an absent expansion are left out."""
     twins = {tuple(at for at in score.undecided if _are_a_pair(score.board, at, space)) for space in score.undecided}
     undecided = {spaces[0]: _undecided(score, spaces) for spaces in twins}
     in_doubt = _depending_on(score, score.undecided)
@@ -97,7 +97,7 @@ def _are_a_pair(board: Board, space: str, other: str) -> bool:
 
 
 def _depending_on(score: Score, giants: tuple[str, ...]) -> list[Contribution]:
-    """What differs between twins: their own points, and the crosses of a row, which one of the two cancels."""
+    """Gives what differs between twins: their own points, and the crosses of a row, which one of the two cancels."""
     in_rows = {at for space in giants if score.board.giants[space].direction == "row" for at in line_of(space)}
     return [item for item in score.contributions if item.space in (in_rows if item.part == "crosses" else giants)]
 
@@ -126,7 +126,7 @@ def _reasons(board: Board, item: Contribution) -> tuple[str, ...]:
 
 
 def _giant_remark(board: Board, space: str) -> Text | None:
-    """What a Giant's points alone do not show."""
+    """Gives what a Giant's points alone do not show."""
     if board.giants[space].effect == "cancel_crosses":
         saved = sum(crosses_on(board, board.faceup[at]) for at in counted_by_giant(board, space))
         return Plural("saves {n} point", "saves {n} points", n=saved)
@@ -153,7 +153,7 @@ def _times(count: int, each: int) -> Text:
 
 
 def _term(board: Board, item: Contribution) -> str:
-    """What one card adds to its line, as the player would count it on the table."""
+    """Gives what one card adds to its line, as the player would count it on the table."""
     points = abs(item.points)
     card = board.faceup.get(item.space)
     if not card or not isinstance(item.reason, Text):

@@ -34,7 +34,7 @@ def check_player_count(count: int) -> None:
 
 
 def check_players(names: Sequence[str]) -> tuple[str, ...]:
-    """The names, tidied. Raises `GameError`."""
+    """Gives the names, tidied. Raises `GameError`."""
     players = tuple(filter(None, map(tidy_name, names)))
     check_player_count(len(players))
     if len({*map(as_seen, players)}) < len(players):
@@ -45,7 +45,7 @@ def check_players(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def standings(players: Sequence[str], totals: Mapping[tuple[str, int], int]) -> list[Standing]:
-    """Best first. `totals` maps a player and a round number to that round's score."""
+    """Gives the standings, best first. `totals` maps a player and a round number to that round's score."""
     rounds = {player: tuple(totals.get((player, number)) for number in ROUNDS) for player in players}
     sums = {player: sum(points or 0 for points in rounds[player]) for player in players}
     return [
@@ -55,7 +55,7 @@ def standings(players: Sequence[str], totals: Mapping[tuple[str, int], int]) -> 
 
 
 def winners(table: Sequence[Standing]) -> list[str]:
-    """Nobody until every round is scored, and several on a tie."""
+    """Gives nobody until every round is scored, and several players on a tie."""
     if any(None in standing.rounds for standing in table):
         return []
     return [standing.player for standing in table if standing.place == 1]

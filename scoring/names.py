@@ -7,7 +7,7 @@ from scoring.spaces import EMPTY, FACEDOWN, GRID_SPACES, TOP_SPACES
 from scoring.text import Plural, Text
 
 _COLORS = {"blue": Text("blue"), "green": Text("green"), "yellow": Text("yellow"), "red": Text("red")}
-#: Whole phrases, since a colour agrees with its noun in other languages.
+#: These are whole phrases, since a colour agrees with its noun in other languages.
 CARD_OF = {
     "blue": Text("blue card"),
     "green": Text("green card"),
@@ -34,7 +34,7 @@ def space_name(space: str) -> Text:
 
 @cache
 def short_effect(giant: Giant) -> Text:
-    """What a Giant does, without saying where."""
+    """Gives what a Giant does, without saying where."""
     if giant.effect == "cancel_crosses":
         return Text("cancels the crosses")
     counted = {
@@ -54,7 +54,7 @@ def describe_effect(giant: Giant) -> Text:
 
 
 def card_traits(content: str) -> tuple[Text, ...]:
-    """A card's name, and then its symbols or its effect."""
+    """Gives a card's name, and then its symbols or its effect."""
     if giant := GIANTS.get(content):
         return Text("{color} Giant", color=color_name(giant.colors)), describe_effect(giant)
     if card := CARDS.get(content):

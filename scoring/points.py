@@ -39,7 +39,7 @@ def spaces_of_color(board: Board, color: Color | None) -> list[str]:
 
 
 def crosses_on(board: Board, card: Card) -> int:
-    """Before any Giant cancels them."""
+    """Counts a card's crosses, before any Giant cancels them."""
     return card.crosses + (len(spaces_of_color(board, card.crosses_per_color)) if card.crosses_per_color else 0)
 
 
@@ -66,7 +66,7 @@ def _card_points(board: Board, space: str, card: Card) -> list[Contribution]:
 
 
 def counted_by_giant(board: Board, space: str) -> list[str]:
-    """The spaces whose cards the Giant on this one pays for, or rids of their crosses."""
+    """Gives the spaces whose cards the Giant on this one pays for, or rids of their crosses."""
     giant = board.giants[space]
     line = {at: card for at, card in board.faceup.items() if at in line_of(space)}
     return {

@@ -22,20 +22,20 @@ POSITION: dict[str, tuple[int, int]] = {
 
 @cache
 def neighbors(space: str) -> tuple[str, ...]:
-    """The spaces that share a side with this one."""
+    """Gives the spaces that share a side with this one."""
     row, column = POSITION[space]
     return tuple(other for other, (r, c) in POSITION.items() if abs(r - row) + abs(c - column) == 1)
 
 
 @cache
 def line_of(giant_space: str) -> tuple[str, ...]:
-    """The three grid spaces that a Giant's arrow points along."""
+    """Gives the three grid spaces that a Giant's arrow points along."""
     axis = 1 if giant_space in TOP_SPACES else 0
     return tuple(space for space in GRID_SPACES if POSITION[space][axis] == POSITION[giant_space][axis])
 
 
 def cards_for(space: str) -> list[Card | Giant]:
-    """The cards that may lie faceup on a space."""
+    """Gives the cards that may lie faceup on a space."""
     if space in GRID_SPACES:
         return [card for card in CARDS.values() if card.number == int(space)]
     direction = "column" if space in TOP_SPACES else "row"
@@ -43,5 +43,5 @@ def cards_for(space: str) -> list[Card | Giant]:
 
 
 def contents_for(space: str) -> list[str]:
-    """Everything that a space may hold: card ids, then "facedown" (in the grid) and "empty"."""
+    """Gives everything that a space may hold: card ids, then "facedown" (in the grid) and "empty"."""
     return [card.id for card in cards_for(space)] + [FACEDOWN] * (space in GRID_SPACES) + [EMPTY]

@@ -33,7 +33,10 @@ def both_pages(
     phones: Phones = Phones(),
     opens_the_workbench: bool = False,
 ) -> dict[str, Any]:
-    """For `Starlette`, which `streamlit run` must find spelt out in `app.py`. With a `site`, the server is public."""
+    """Gives the arguments for `Starlette`, which `streamlit run` must find spelt out in `app.py`.
+
+    With a `site`, the server is public.
+    """
     base, page = phones.base, phone_page(site, models, phones)
     routes: list[BaseRoute] = []
     workbench = None

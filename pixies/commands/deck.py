@@ -57,7 +57,7 @@ def run(args: Namespace) -> int:
             complain(name, error)
     if sys.stdin and sys.stdin.isatty() and not (args.undo or args.forget):
         ask_about(_stored, partial(_answer, bool(shown)))
-    data_folder(home()).write_files_due([gallery.FOLDER])  # an earlier run may have failed to
+    data_folder(home()).write_files_due([gallery.FOLDER])  # an earlier run may have failed to write them
     stored = _stored()
     say(json.dumps(_report(stored) | {"errors": errors})) if args.json else say(*_lines(stored))
     for problem in stored.problems:

@@ -8,7 +8,7 @@ import segno
 
 from pixies.words.terminal import say
 
-#: Black and white of the 256-colour palette, which themes leave alone.
+#: These are black and white of the 256-colour palette, which themes leave alone.
 _PAINT = {True: "\x1b[48;5;16m", False: "\x1b[48;5;231m"}
 _PLAIN = "\x1b[0m"
 _QUIET_ZONE = 2

@@ -55,7 +55,7 @@ def run(args: Namespace) -> int:
 
 
 def open_browser(address: str) -> None:
-    """A moment later, when the server listens. The ticket lets the browser in, whichever program that is."""
+    """Opens it a moment later, when the server listens. The ticket lets the browser in, whichever program that is."""
     threading.Timer(0.5, webbrowser.open, [f"{address}?owner={new_ticket()}"]).start()
 
 

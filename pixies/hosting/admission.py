@@ -27,7 +27,7 @@ class Admission:
 
     @property
     def version(self) -> str:
-        """It differs whenever a screen may, the database aside."""
+        """This changes whenever a screen may change for another reason than the database."""
         return ""
 
     @property
@@ -35,7 +35,7 @@ class Admission:
         return self._folder
 
     def invite_link(self) -> str | None:
-        """What lets another phone in, where one can be."""
+        """Gives the link that lets another phone in, if there is one."""
         return next(iter(self.phones.links), None)
 
     def keep_to(self, group: str) -> None:
@@ -45,11 +45,11 @@ class Admission:
         """Raises `LimitError`, as the next two do."""
 
     def megabyte_arrived(self) -> AbstractContextManager[None]:
-        """Held for each whole megabyte of an upload, until that is read."""
+        """This is held for each whole megabyte of an upload, until the upload has been read."""
         return nullcontext()
 
     def upload_waiting(self) -> AbstractContextManager[None]:
-        """Held from an upload's last byte until it is read, so that a slow one keeps nobody waiting."""
+        """This is held from an upload's last byte until it has been read, so that a slow one keeps nobody waiting."""
         return nullcontext()
 
     def before_storing(self, adds: bool) -> None:

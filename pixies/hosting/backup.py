@@ -1,4 +1,7 @@
-"""A whole data folder as one archive, with every group of a public server. Both ways work while the server runs."""
+"""Backs up and restores a whole data folder, with every group of a public server.
+
+Both ways work while the server runs.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass, field

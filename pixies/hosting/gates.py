@@ -19,7 +19,7 @@ from scoring.errors import PixiesError
 
 
 def public_site(url: str | None) -> Site | None:
-    """For this address, or else that of `PIXIES_PUBLIC_URL`, if either is given."""
+    """Gives the site for this address, or else for `PIXIES_PUBLIC_URL`. It gives None if neither is set."""
     url, source_url = url or os.environ.get("PIXIES_PUBLIC_URL"), os.environ.get("PIXIES_SOURCE_URL") or None
     if url and source_url and urlsplit(source_url).scheme not in ("http", "https"):
         raise PixiesError(f"PIXIES_SOURCE_URL must start with https://, not {source_url!r}.")

@@ -49,7 +49,7 @@ class GroupAdmission(Admission):
         self._wanted = wanted if wanted and re.fullmatch(GROUP_ID, wanted) else None
         self._group: str | None = None
         self._founding: str | None = None
-        #: The spare group, once this request has seen that it does not exist. That saves looking many times over.
+        #: This names the spare group once the request has seen that it does not exist, which saves checking again.
         self._unstarted: str | None = None
         self.has_opened = False
 
@@ -76,7 +76,7 @@ class GroupAdmission(Admission):
         return False
 
     def _meant(self) -> list[str]:
-        """In order. A tab that has stored nothing follows the phone."""
+        """Gives the groups that the request may mean, in order. A tab that has stored nothing follows the phone."""
         wanted = [self._wanted] if self._wanted and self._wanted != self._keys.spare else []
         return [*wanted, *self._keys.groups]
 
@@ -96,7 +96,7 @@ class GroupAdmission(Admission):
 
     @property
     def access(self) -> Access | None:
-        """None until the group has stored something."""
+        """This is None until the group has stored something."""
         return self.site.groups.access(self.group)
 
     @property
@@ -112,7 +112,7 @@ class GroupAdmission(Admission):
         return [group for group in self._keys.groups if self._problem_of(group) not in (None, _LEFT_BEHIND)]
 
     def renewed_groups(self) -> dict[str, str]:
-        """The groups whose new link this phone needs, each with the name that it had when the phone was shut out."""
+        """Gives the groups whose new link this phone needs, each with its name from when the phone was shut out."""
         names = {}
         for group in self._keys.groups:
             with suppress(DamageError):
@@ -141,7 +141,7 @@ class GroupAdmission(Admission):
             return problem
 
     def names(self) -> dict[str, str]:
-        """Of all its groups, the open one first. No two look alike."""
+        """Gives the names of all its groups, the open one first. No two look alike."""
         given = dict.fromkeys((self.group, *self.other_groups(), *self.damaged_groups()), "")
         for group in given:
             with suppress(DamageError):
@@ -205,7 +205,7 @@ class GroupAdmission(Admission):
         return self._keys.mark_in(self.group)
 
     def open(self, group: str) -> None:
-        """Puts a group first. Those that have gone make room where there is none."""
+        """Makes a group the open one. If the cookie is full, the groups that have gone are dropped from it."""
         full = len(self._keys.groups) >= limits.PHONE_GROUPS
         gone = [other for other in self._keys.groups if full and self._problem_of(other) is _LEFT_BEHIND]
         self.keyring, self.has_opened = self._keys.opening(group, gone), True
@@ -216,7 +216,7 @@ class GroupAdmission(Admission):
             raise PixiesError(Text("This phone is in too many groups; leave or delete one first."))
 
     def found(self, request_id: str) -> None:
-        """Turns to a new group, which exists once it stores something. The same request gives the same one."""
+        """Switches to a new group, which exists once it stores something. The same request gives the same one."""
         self._founding = self._keys.derived(f"founded {request_id}", 24)
         self._check_room(self._founding)
         self.keep_to(self._founding)

@@ -8,7 +8,7 @@ from scoring.game import MAX_NAME_LENGTH
 from scoring.text import Text
 from scoring.typed_names import as_seen, tidy_name
 
-#: In Latin, so that all phones show the same name, whatever their language. Their order must stay.
+#: They are in Latin, so that phones of any language show the same name. Their order must stay.
 _TREES = (
     *("Abies", "Acer", "Alnus", "Betula", "Cedrus", "Cornus", "Fagus", "Ilex"),
     *("Larix", "Picea", "Prunus", "Quercus", "Salix", "Sorbus", "Tilia", "Ulmus"),
@@ -16,7 +16,7 @@ _TREES = (
 
 
 def first_name(group: str) -> str:
-    """Until a player gives it another."""
+    """Gives the name that a group has until a player renames it."""
     return f"{_TREES[int(group[0], 16)]} {100 + int(group[1:8], 16) % 900}"
 
 
@@ -29,7 +29,7 @@ def checked_name(typed: str) -> str:
 
 
 def told_apart(given: Mapping[str, str]) -> dict[str, str]:
-    """By group, from the names that were given. Those that look alike get their first name too."""
+    """Gives each group's name. Where two look alike, each gets its first name too."""
     names = {group: name or first_name(group) for group, name in given.items()}
     counts = Counter(map(as_seen, names.values()))
     return {

@@ -35,12 +35,12 @@ class Access(Struct, frozen=True):
     phones: list[str]
     format: Literal[1, 2] = _FORMAT
     name: str = ""
-    #: The marks of the phones that a new link shut out, each with the group's name at that time. Format 1 has none.
+    #: The marks of the phones that a new link shut out, each with the group's name at that time.
     shut_out: dict[str, str] = {}
 
 
 def link_to(origin: str, invitation: str) -> str:
-    """After the #, the secret reaches no log and no referrer."""
+    """The secret stands after the #, so that it reaches no log and no referrer."""
     return f"{origin}/#join={invitation}"
 
 
@@ -54,7 +54,7 @@ class Groups:
         return sorted(path.name for path in self._root.glob("*") if re.fullmatch(GROUP_ID, path.name))
 
     def access_file(self, group: str) -> bytes | None:
-        """None where there is no such group. A file that cannot be read, or that is lost, counts as empty."""
+        """Gives None if there is no such group. A file that cannot be read, or that is lost, counts as empty."""
         folder = self._root / group
         try:
             return (folder / ACCESS).read_bytes() if folder.is_dir() else None
@@ -115,7 +115,7 @@ class Groups:
         return group + access.invite
 
     def invited_to(self, invitation: str) -> str:
-        """The group of a link's secret. Raises `PixiesError` if it opens none."""
+        """Gives the group that a link's secret opens. Raises `PixiesError` if it opens none."""
         found = _INVITATION.fullmatch(invitation)
         if found and (access := self.access(found[1])) and secrets.compare_digest(access.invite, found[2]):
             return found[1]
@@ -152,7 +152,7 @@ class Groups:
                 self._write(group, changed(access))
 
     def delete(self, group: str) -> None:
-        """The new name comes first, and tells the next sweep to finish what a kill has cut short."""
+        """The folder is renamed first, so that the next sweep finishes the job if a kill cuts it short."""
         folder, going = self._root / group, self._root / f"{_DELETED}{secrets.token_hex(6)}"
         with self._spare_room.lent(), self._lock:
             try:

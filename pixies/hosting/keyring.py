@@ -37,11 +37,14 @@ class Keyring:
 
     @property
     def spare(self) -> str:
-        """The group that this phone starts once it stores something. Nobody else can name it, so it needs no file."""
+        """The id of the group that this phone starts once it stores something.
+
+        Nobody else can name it, so it needs no file.
+        """
         return self.derived(f"group {self.founded}", 24)
 
     def mark_in(self, group: str) -> str:
-        """What a group keeps of this phone. It opens nothing, and differs from group to group."""
+        """Gives the mark by which a group knows this phone. It opens nothing, and differs from group to group."""
         return self.derived(f"member {group}")
 
     def without(self, group: str) -> "Keyring":

@@ -12,12 +12,14 @@ _VIRTUAL = re.compile(
     r"^(br-|tun|tap|utun|wg|zt|bridge\d)|vbox|virtual|vmnet|vmware|virbr|docker|veth|tailscale|vpn", re.I
 )
 _VIRTUALBOX = "192.168.56."
-#: Reserved for documentation, so no network has it, and the way to it is the default route.
+#: This address is reserved for documentation, so the way to it is always the default route.
 _FAR_AWAY = ("192.0.2.1", 9)
 
 
 def lan_addresses() -> list[str]:
-    """This computer's IPv4 addresses, the likeliest first: real adapters, and of those the one towards the router."""
+    """Gives this computer's IPv4 addresses, the likeliest first: real adapters, and of those the one towards the
+    router.
+    """
     routed = _routed_address()
     ranks = {
         ip.ip: (

@@ -12,7 +12,7 @@ from scoring.errors import PixiesError
 from scoring.text import Text
 
 UPLOAD_BYTES = 25_000_000
-#: To decode one. A HEIC photo of 50 megapixels takes 380 MB.
+#: The memory for decoding one upload. A HEIC photo of 50 megapixels takes 380 MB.
 UPLOAD_MEMORY = 420_000_000
 GROUP_BYTES = 500_000_000
 #: A full group may be one change over its limit, and its archive also holds each game's export.
@@ -47,7 +47,7 @@ class Rate:
 
 
 class Places:
-    """So many at once for a group, for an address, and for all. Only for the event loop's thread."""
+    """Limits how many are taken at once by a group, by an address, and by all. Only the event loop may use it."""
 
     def __init__(self, *most: int) -> None:
         self._most, self._taken = most, Counter[str]()

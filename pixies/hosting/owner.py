@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 
 from pixies.hosting.public_url import LOOPBACK_NAMES
 
-#: New at each start, as a browser shows its cookie to every port of this computer.
+#: This is new at each start, as a browser shows its cookie to every port of this computer.
 OWNERS_KEY = secrets.token_hex(16)
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
 _unused_tickets: set[str] = set()
@@ -29,7 +29,7 @@ def use_up(ticket: str) -> None:
 
 
 def is_relayed(request: HTTPConnection) -> bool:
-    """Whether it shows signs of a proxy. By default nginx adds no header, but it speaks HTTP/1.0."""
+    """Says whether a request shows signs of a proxy. By default nginx adds no header, but it speaks HTTP/1.0."""
     return request.scope.get("http_version") == "1.0" or any(name in request.headers for name in _PROXY_HEADERS)
 
 

@@ -44,7 +44,8 @@ def _is_asked_by_another_site(request: HTTPConnection) -> bool:
     """A picture or a frame comes with no `Origin`. A link that the user follows is their own doing."""
     origin = request.headers.get("origin")
     site, mode, dest = (request.headers.get(f"sec-fetch-{name}") for name in ("site", "mode", "dest"))
-    is_link = dest == "document" or (mode, dest) == ("navigate", "empty")  # the second, through the service worker
+    # The second is how a link comes through the service worker.
+    is_link = dest == "document" or (mode, dest) == ("navigate", "empty")
     if origin is not None and origin.partition("://")[2] != request.headers.get("host"):
         return True
     return site not in (None, "none", "same-origin") and not is_link
@@ -67,7 +68,10 @@ class _Key:
         return response.headers["set-cookie"]
 
     def moved_to_a_cookie(self, or_else: str = "") -> Response:
-        """Out of the address bar and of screenshots. The query `or_else` stands where no other is left."""
+        """Redirects to the address without the secret, so that no screenshot has it.
+
+        `or_else` replaces an empty query.
+        """
         rest = self._request.url.remove_query_params(self._name).query or or_else
         return RedirectResponse("./" + f"?{rest}" * bool(rest), 303, {"set-cookie": self.set_cookie()})
 

@@ -57,7 +57,10 @@ class PublicGate:
         await self._app(scope, receive, send_with_headers)
 
     def _keyrings(self, request: HTTPConnection) -> dict[str, Keyring]:
-        """By their cookies' names. The first counts: the oldest of those that have a group."""
+        """Gives the keyrings by their cookies' names.
+
+        The first, which is the oldest that has a group, is the one to use.
+        """
         ours = (name for name in sorted(request.cookies) if re.fullmatch(f"{self._cookie}(-[0-9a-f]+)?", name))
         found = {name: keyring for name in ours if (keyring := Keyring.from_cookie(request.cookies[name]))}
         return dict(sorted(found.items(), key=lambda cookie: not cookie[1].groups))

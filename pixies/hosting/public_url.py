@@ -14,7 +14,7 @@ _DOMAIN = re.compile(r"(?=.{1,254}$)((?!-)[a-z0-9_-]{1,63}(?<!-)(\.|$))+")
 
 
 def origin_of(url: str) -> str:
-    """The address as a browser states it in `Origin`. Raises `PixiesError`."""
+    """Gives the address as a browser states it in `Origin`. Raises `PixiesError`."""
     try:
         parts = urlsplit(url.strip())
         host, port = _as_browsers_write(parts.hostname) if parts.hostname else "", parts.port

@@ -20,13 +20,13 @@ class _Server(Struct):
 
 
 def note_address(home: Path, origin: str | None) -> None:
-    """None is for a private server. One that cannot write starts all the same, and `/health` tells."""
+    """`origin` is None for a private server. A failure to write is ignored here, as `/health` reports it."""
     with suppress(StorageError):
         write_safely(home / SERVER, json.encode(_Server(origin))) if origin else delete_file(home / SERVER)
 
 
 def public_address(home: Path) -> str | None:
-    """A server of release 0.3 or before has noted none."""
+    """If no address was noted, a folder that holds only groups still counts as a public server's."""
     if url := os.environ.get("PIXIES_PUBLIC_URL"):
         return origin_of(url)
     with suppress(OSError, ValueError):

@@ -44,7 +44,7 @@ class Located:
     scale: float
 
     def in_the_file(self, points_xy: Floats) -> Floats:
-        """For …×2 points in the `photo`."""
+        """Turns points of the `photo` into the file's pixels."""
         return np.asarray(_flipped(self.photo, points_xy) / self.scale)
 
 
@@ -103,7 +103,7 @@ def _refined(photo: Photo, marked_xy: Floats, networks: Networks) -> Floats:
 
 
 def marked_corners(label: Label) -> dict[Place, Floats]:
-    """In the file's pixels. An entry of `cards` that is no top card's outline is passed over."""
+    """Gives the corners in the file's pixels. An entry of `cards` that is no top card's outline is passed over."""
     corners, cards = {}, label.value.get("cards")
     for card in cards if isinstance(cards, list) else ():
         with suppress(LookupError, TypeError, ValueError, AttributeError):
@@ -119,13 +119,13 @@ def is_outline(corners_xy: Floats) -> bool:
 
 
 def clockwise(corners_xy: Floats) -> Floats:
-    """Four points in any order. The first stays first."""
+    """Sorts four points clockwise. The first stays first."""
     angles = np.angle((corners_xy - corners_xy.mean(0)) @ (1, 1j))
     return corners_xy[np.argsort((angles - angles[0]) % (2 * np.pi))]
 
 
 def with_corners(label: Label, place: Place, corners_xy: Floats | None) -> bytes:
-    """The label's file, with these corners for one card, or with none."""
+    """Gives the label's file, with these corners for one card, or with none."""
     (player, space), cards = place, label.value.get("cards")
     cards = [
         card

@@ -35,6 +35,6 @@ def add_file(photo: Path, boards: Sequence[Board]) -> Path:
 
 
 def added(photos: Sequence[Path]) -> str:
-    """What to tell the person."""
+    """Gives the message that says it was added."""
     what = f"as datasets/own/{photos[0].name}" if len(photos) == 1 else f"{len(photos)} photos to datasets/own"
     return f"Added {what}. Git ignores that folder, as real cards show the publisher's art."

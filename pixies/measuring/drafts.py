@@ -45,7 +45,7 @@ def is_example(home: Path, photo: Path) -> bool:
 
 
 def read_for_label(photo: Path, label: Label | None, models: Path | None) -> Reading:
-    """The tableaux that its label speaks of, or should. Raises `PhotoError`."""
+    """Gives the tableaux that its label speaks of, or should. Raises `PhotoError`."""
     subject: Subject = "either" if label is None else "table" if label.is_table else "tableau"
     return _read(photo, fingerprint(photo), subject, models)
 
@@ -63,7 +63,7 @@ def _read(photo: Path, _as_of: str, subject: Subject, models: Path | None) -> Re
 
 @dataclass(frozen=True)
 class Draft:
-    """As it is now: what was corrected, or else the photo's label, or else its reading."""
+    """A draft holds what was corrected, or else the photo's label, or else its reading."""
 
     home: Path
     photo: Path
@@ -93,7 +93,7 @@ class Draft:
 
     @cached_property
     def results(self) -> list[Result]:
-        """With an empty one at the end, for a tableau that was not found."""
+        """The boards, with an empty one at the end for a tableau that was not found."""
         return [derive_written(str(index), [board]) for index, board in enumerate([*self._boards, Written()])]
 
     @cached_property
@@ -104,7 +104,10 @@ class Draft:
 
     @cached_property
     def key(self) -> str:
-        """Names this draft in addresses and taps. It changes with the photo or label, so a late tap is refused."""
+        """The key names this draft in addresses and taps.
+
+        It changes with the photo or label, so a late tap is refused.
+        """
         state = f"{fingerprint(self.photo)} {fingerprint(label_path(self.photo))}"
         return f"{os.fsencode(self.photo).hex()}-{digest(state.encode())}"
 
@@ -142,7 +145,7 @@ class Draft:
             entry.steps, entry.undone = [*(entry.steps or [self._boards])[-_STEPS_KEPT:], boards], []
 
     def step(self, back: bool) -> None:
-        """Undo, or Redo."""
+        """Takes a step back, or does it again."""
         with label_progress.changing(self.home, self.photo.parent) as progress:
             entry = progress.photos[self.photo.name]
             if back and entry.steps[1:]:

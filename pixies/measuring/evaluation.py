@@ -39,7 +39,7 @@ class Outcome:
     giants_right_by_question: int
     total_right: bool
     all_questions: int
-    #: Once the questions have been answered, and the looks taken, by the label.
+    #: Whether it is right once every question and look has been answered from the label.
     right_in_the_end: bool = False
     taps: int = 0
     answers: int = 0
@@ -95,7 +95,7 @@ def compare(
 
 
 def judge(labels: Sequence[Board], table: Round | None, scored_as: ScoredAs) -> list[tuple[int | None, Outcome]]:
-    """For each tableau that is labelled or read: its index in the round, and how it went."""
+    """Gives each tableau that is labelled or read, with its index in the round and its outcome."""
     first = [result for result, _ in table.derived] if table else []
     pairs = pair_up(labels, [result.board for result in first])
     truths = {found: labels[index] for index, found in pairs if index is not None and found is not None}
@@ -129,7 +129,10 @@ def judge(labels: Sequence[Board], table: Round | None, scored_as: ScoredAs) -> 
 
 
 def pair_up(labels: Sequence[Board], boards: Sequence[Board]) -> list[tuple[int | None, int | None]]:
-    """Pairs of a label's index and a reading's, those that agree best first. None stands for a missing partner."""
+    """Gives pairs of a label's index and a reading's, those that agree best first.
+
+    None stands for a missing partner.
+    """
 
     def agreement(pair: tuple[int, int]) -> int:
         label, board = labels[pair[0]], boards[pair[1]]

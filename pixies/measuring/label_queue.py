@@ -35,7 +35,7 @@ class Queued:
 
 
 class LabelQueue:
-    """As the folder is now. A photo is `unread` until `survey` has found how doubtful it is."""
+    """A folder's photos as they are now. A photo is `unread` until `survey` has found how doubtful it is."""
 
     def __init__(self, home: Path, folder: Path) -> None:
         self.home, self.folder = home, folder
@@ -66,7 +66,7 @@ class LabelQueue:
         return [entry for entry in self._read if entry.progress.problem]
 
     def after(self, name: str | None) -> Queued | None:
-        """The next one that is not done, going round to the start."""
+        """Gives the next photo that is not done, going round to the start."""
         start = next((index + 1 for index, entry in enumerate(self.photos) if entry.photo.name == name), 0)
         waiting = (entry for entry in self.photos[start:] + self.photos[:start] if not entry.is_done)
         return next((entry for entry in waiting if entry.photo.name != name), None)

@@ -17,7 +17,7 @@ from scoring.spaces import EMPTY, SPACES
 
 @dataclass(frozen=True)
 class Label:
-    """That of cards laid out side by side has `rows`, and no boards. `value` is all that its file holds."""
+    """A label of cards laid out has `rows`, and no boards. `value` is all that its file holds."""
 
     boards: list[Board]
     is_table: bool = False
@@ -33,7 +33,7 @@ def label_path(photo: Path) -> Path:
 
 
 def name_clash(photo: Path) -> str | None:
-    """What to say if another photo would have the same label."""
+    """Gives a message if another photo would have the same label."""
     other = next((path for path in namesakes(photo) if photo.exists() and not path.samefile(photo)), None)
     if other is None:
         return None
@@ -41,7 +41,7 @@ def name_clash(photo: Path) -> str | None:
 
 
 def load_label(photo: Path) -> Label | None:
-    """By its photo's path, or its own. Raises `BoardError`."""
+    """Takes the path of the photo or of the label. Raises `BoardError`."""
     if not (path := label_path(photo)).exists():
         return None
     if photo != path and (clash := name_clash(photo)):
@@ -84,7 +84,7 @@ def _without_board(value: dict[str, Any]) -> dict[str, Any]:
 
 
 def _relabelled(card: Any, earlier: Label, players: dict[int, tuple[int, Board]]) -> Any:
-    """An entry of `cards`, which gives a card's corners. None where its space is now empty."""
+    """Updates one entry of `cards`, which has a card's corners. Gives None if its space is now empty."""
     if not isinstance(card, dict) or card.get("space") not in SPACES:
         return card
     old, space = card.get("player") if earlier.is_table else 0, card["space"]

@@ -32,7 +32,7 @@ class Run:
         self.photos = photos_in(self.folder)
 
     def waiting(self) -> list[Path]:
-        """Those not measured yet, or whose label has changed since. One that is gone counts no longer."""
+        """Gives the photos that are not measured yet, or whose label has changed since."""
         self.photos = [photo for photo in self.photos if photo.exists()]
         done = {photo: verdict.label for photo, verdict in [*self.measured.items()]}
         return [photo for photo in self.photos if done.get(photo) != fingerprint(label_path(photo))]

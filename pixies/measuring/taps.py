@@ -12,7 +12,7 @@ from scoring.board import Board
 from scoring.spaces import EMPTY
 from vision.decoded import Option, Question
 
-#: Opening the picker, finding a card in it, and choosing that.
+#: The taps are opening the picker, finding the card in it, and choosing that.
 _TO_PICK_A_CARD = 3
 
 
@@ -24,7 +24,7 @@ def true_option(question: Question, label: Board | None) -> Option:
 
 
 def played_out(table: Round, labels: Mapping[int, Board]) -> tuple[Round, Counter[int]]:
-    """The final round, and each tableau's taps."""
+    """Gives the final round, and each tableau's taps."""
     taps = Counter[int]()
     while ask := next((ask for ask in table.asks if ask.questions), None):
         seat, result = int(ask.seat.id), ask.seat.result
@@ -39,7 +39,7 @@ def played_out(table: Round, labels: Mapping[int, Board]) -> tuple[Round, Counte
 
 
 def _look(result: Result, label: Board) -> tuple[list[Answer], int]:
-    """Every tick, and the Giants' places that the frame left out."""
+    """Answers a look: every tick, and the Giants' places that the frame left out."""
     ticks = {space: space in label.validated for space in result.board.faceup}
     added = [answer(result, space, label[space]) for space in result.unseen_giants if label[space] != EMPTY]
     changed = sum(tick != (space in result.validated) for space, tick in ticks.items())

@@ -61,7 +61,7 @@ class Verdict:
 
     @property
     def wrong(self) -> list[WrongSpace]:
-        """In the order of the reading's tableaux."""
+        """The wrong spaces, in the order of the reading's tableaux."""
         read = sorted(
             (tableau for tableau in self.tableaux if tableau.index is not None), key=lambda tableau: tableau.index or 0
         )
@@ -130,7 +130,10 @@ def rate_text(name: str, measure: Measure) -> str:
 
 
 def confusions(verdicts: Sequence[Verdict]) -> Counter[tuple[str | bool, str | bool]]:
-    """How often each content was read as another. A bool is a card's stack. Twins that were asked about are right."""
+    """Gives how often each content was read as another.
+
+    A bool is a card's stack. Twins that were asked about are right.
+    """
     confused: Counter[tuple[str | bool, str | bool]] = Counter()
     for tableau in (tableau for verdict in verdicts for tableau in verdict.tableaux):
         if tableau.expected is None or tableau.read is None:

@@ -47,7 +47,10 @@ class Scorer:
         self._folder, self._body, self._models = PhoneFolder(Path(home)), Path(body), Path(models) if models else None
 
     def answer(self, address: str, sent: str) -> str:
-        """From the headers as JSON, gives the status and the reply as JSON. A file's reply is its headers."""
+        """Takes the headers as JSON, and gives the status and the reply as JSON.
+
+        For a file, the reply is its headers.
+        """
         headers, asked = json.loads(sent), urlsplit(address)
         say = Translator(headers["Pixies-Language"], hides_paths=True)
         viewer = Viewer(headers["Pixies-Author"], say, timezone(timedelta(minutes=int(headers["Pixies-Zone"]))), _BASE)
@@ -63,7 +66,7 @@ class Scorer:
         return json.dumps((200, reply))
 
     def adds(self, change: str) -> bool:
-        """Whether the change in this header needs more room. The others are let through when storage is full."""
+        """Says whether the change in this header needs more room. The others are let through when storage is full."""
         with suppress(PixiesError):
             return Change.in_header(change).adds
         return False

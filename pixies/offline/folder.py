@@ -21,7 +21,7 @@ class PhoneFolder(DataFolder):
         """A timer needs a thread. The first screen after that time finishes the deleting."""
 
     def replaced_archives(self) -> list[Path]:
-        """What was here before each restore, oldest first."""
+        """Lists what was here before each restore, oldest first."""
         return sorted((self.path / REPLACED).glob("*.zip"))
 
     def delete_replaced(self, but: Path | None = None) -> None:

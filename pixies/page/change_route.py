@@ -25,7 +25,7 @@ from pixies.storage.database import blank_database
 from pixies.views.change import NOT_UNDERSTOOD, TAPS, UPLOADS, Change, done_once, earlier_reply, worded
 from scoring.errors import PixiesError
 
-#: More of a waiting upload than this is held in a temporary file.
+#: A waiting upload that is larger than this is held in a temporary file.
 _IN_MEMORY = 500_000
 _SEND_AGAIN = 408
 

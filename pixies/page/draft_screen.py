@@ -63,7 +63,7 @@ def draft_screen(visit: Visit, draft: Draft) -> Screen:
 
 
 def _tableaux(draft: Draft) -> dict[int, str]:
-    """Their names by index, with one more for a tableau that was not found."""
+    """Gives the tableaux' names by index, with one more for a tableau that was not found."""
     names = {
         index: f"Tableau {index + 1}" + " ?" * bool(result.questions)
         for index, result in enumerate(draft.results)

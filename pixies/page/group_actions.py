@@ -24,7 +24,7 @@ class Asked:
     id: str
     group: str
 
-    def own(self) -> GroupAdmission:
+    def in_its_group(self) -> GroupAdmission:
         self.admission.keep_to(self.group)
         return self.admission
 
@@ -78,20 +78,20 @@ def start_group(asked: Asked, name: str) -> Reply:
 @actions.add
 def rename_group(asked: Asked, name: str) -> Reply:
     name = checked_name(name)
-    asked.own().before_storing(adds=False)
+    asked.in_its_group().before_storing(adds=False)
     asked.admission.rename(name)
     return Reply({"view": "group"})
 
 
 @actions.add
 def invite(asked: Asked) -> Reply:
-    asked.own().before_storing(adds=False)
+    asked.in_its_group().before_storing(adds=False)
     return Reply({"view": "invite"})
 
 
 @actions.add
 def renew_link(asked: Asked) -> Reply:
-    asked.own().renew(asked.id)
+    asked.in_its_group().renew(asked.id)
     return Reply({"view": "invite"}, Text("The old link to “{group}” no longer works.", group=asked.admission.name))
 
 
@@ -105,6 +105,6 @@ def leave_group(asked: Asked, group: str) -> Reply:
 
 @actions.add
 def delete_group(asked: Asked) -> Reply:
-    name = asked.own().name
+    name = asked.in_its_group().name
     asked.admission.delete()
     return Reply({}, Text("“{group}” was deleted.", group=name))

@@ -51,7 +51,7 @@ def _what_it_holds(folder: DataFolder) -> str:
 
 
 def that_holds(admission: GroupAdmission, address: Mapping[str, str]) -> str | None:
-    """Another of the phone's groups, with the board, table or game of this address."""
+    """Finds another of the phone's groups that holds the board, table or game of this address."""
     for field, other in product([field for field in _FINDERS if field in address][:1], admission.other_groups()):
         with suppress(GoneError, StorageError), admission.site.groups.folder(other).database.transaction() as db:
             _FINDERS[field](db, address[field])

@@ -11,7 +11,7 @@ from pixies.page.visitor import NOT_STORED
 from pixies.service.reading_process import reading_process
 from pixies.storage.files import home
 
-#: About what a photo of a table takes while it is stored.
+#: A photo of a table takes about this much while it is being stored.
 _LEAST_FREE_BYTES = 2_000_000
 
 

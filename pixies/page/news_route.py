@@ -19,9 +19,9 @@ from pixies.page.visitor import NOT_STORED
 from pixies.service.worker import stopping
 from pixies.storage import news
 
-#: Under the 30 seconds after which some proxies give a request up.
+#: This is under the 30 seconds after which some proxies give a request up.
 _HELD_SECONDS = 25
-#: How often the file is looked at, for the changes of another process.
+#: The file is checked this often for the changes of another process.
 _POLL_SECONDS = 2
 
 

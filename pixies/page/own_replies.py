@@ -22,7 +22,7 @@ class OwnReplies:
                 MutableHeaders(scope=message).update(_MARK)
             await send(message)
 
-        # A link or a picture names no scripts, and nor does a request that a reload would lose.
+        # A link or a picture does not say its scripts' version. Nor does a request that a reload would lose.
         scripts = scope["type"] == "http" and Headers(scope=scope).get("pixies-assets")
         is_old = scripts and scripts != ASSETS
         await (JSONResponse({}, _UPGRADED, NOT_STORED) if is_old else self._app)(scope, receive, send_marked)

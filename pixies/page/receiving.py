@@ -12,14 +12,14 @@ from pixies.service.worker import StoppingError, stopping
 from pixies.storage.files import temporary_space
 from vision.photo_files import check_size
 
-#: An upload may fall so far behind this pace, and last so long. Then it is dropped, and the phone sends it again.
+#: An upload is dropped if it falls this far behind this pace, or lasts this long. The phone then sends it again.
 _BEHIND_SECONDS, _BYTES_A_SECOND, _LONGEST_SECONDS = 30.0, 1000, 3600
 _MEGABYTE = 10**6
 
 
 @asynccontextmanager
 async def received(request: Request, admission: Admission, body: IO[bytes], max_bytes: int) -> AsyncIterator[None]:
-    """Within it, `body` is whole and holds a place among those that wait. Raises `TimeoutError`."""
+    """Inside the `with` block, `body` is complete and holds a place in the queue. Raises `TimeoutError`."""
     check_size(int(request.headers.get("content-length", 0)), max_bytes)
     admission.upload_begins()
     with ExitStack() as places:

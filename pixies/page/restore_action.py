@@ -45,7 +45,8 @@ def _earlier_reply(visitor: Visitor, change: Change) -> Any:
 
 def _restore(visitor: Visitor, change: Change, file: Path) -> Any:
     admission, folder, unpacked = visitor.admission, visitor.admission.folder, DataFolder(file.with_name("unpacked"))
-    if (reply := _earlier_reply(visitor, change)) is not None:  # its twin may have overtaken it
+    # The same request may have come twice, and been done meanwhile.
+    if (reply := _earlier_reply(visitor, change)) is not None:
         return reply
     max_bytes = admission.max_archive_bytes if admission.is_public else None
     name, said = restoring.unpack_apart(file, unpacked.path, max_bytes), RESTORED

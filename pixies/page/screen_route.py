@@ -21,7 +21,7 @@ from scoring.text import Text
 
 
 def version_of(admission: Admission) -> str:
-    """It differs whenever a screen may."""
+    """Gives a text that changes whenever a screen may."""
     try:
         return f"{ASSETS}/{admission.version}/{admission.folder.database.change_count()}"
     except StorageError:
@@ -40,7 +40,7 @@ def screen(models: Path | None, request: Request) -> Response:
         return Response(status_code=204, headers=NOT_STORED)
     shut_out_of = admission.shut_out_of if isinstance(admission, GroupAdmission) else None
     html = _html(visitor, request, models)
-    is_sought = not (html or "group" in address)  # the links of release 0.3 name none
+    is_sought = not (html or "group" in address)  # a link that names no group may be for any of the phone's
     if is_sought and isinstance(admission, GroupAdmission) and (other := group_screens.that_holds(admission, address)):
         said, version, html = _opening(admission, other), version_of(admission), _html(visitor, request, models)
     reply = {
@@ -75,7 +75,7 @@ def _opening(admission: GroupAdmission, other: str) -> Text:
 
 
 def _html(visitor: Visitor, request: Request, models: Path | None) -> str | None:
-    """None where the group does not hold what the address names."""
+    """Gives None if the group does not hold what the address names."""
     if isinstance(admission := visitor.admission, GroupAdmission):
         if admission.shut_out_of:
             return render(visitor, *group_screens.shut_out(admission, admission.shut_out_of, request.query_params))

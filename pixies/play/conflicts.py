@@ -23,20 +23,20 @@ class ConflictError(PixiesError):
 _OWN_CHOICES = Text("Leave it"), Text("Go ahead")
 
 
-def with_others(message: Text, news: Iterable[Entry], author: str) -> ConflictError:
+def _conflict(message: Text, news: Iterable[Entry], author: str) -> ConflictError:
     """The `message` names another phone, so it is replaced if the `news` came from another tab of this one."""
     if all(entry.is_by(author) for entry in news):
         return ConflictError(Text("This has been changed in another tab."), *_OWN_CHOICES)
     return ConflictError(message)
 
 
-def unseen(entries: list[Entry], author: str, seen: int) -> list[Entry]:
+def changes_by_others(entries: list[Entry], author: str, seen: int) -> list[Entry]:
     return [entry for entry in entries if entry.revision > seen and entry.author not in (author, NOBODY)]
 
 
 def check_answer(journal: Journal, seat: Seat, answer: Answer, author: str, seen: int) -> None:
     board = seat.result.board
-    for entry in unseen(journal.standing(seat.result.tableau), author, seen):
+    for entry in changes_by_others(journal.standing(seat.result.tableau), author, seen):
         theirs, clashes = entry.fact, dict[str, Text]()
         if isinstance(theirs, CardAnswer) and isinstance(answer, CardAnswer) and board[answer.space] != answer.content:
             if theirs.space == answer.space or (theirs.content == answer.content and answer.content in GIANTS):
@@ -48,22 +48,22 @@ def check_answer(journal: Journal, seat: Seat, answer: Answer, author: str, seen
             }
         for space, state in clashes.items():
             change = Text("{space}: {card}", space=space_name(space), card=state)
-            raise with_others(Text("Another phone changed this meanwhile ({change}).", change=change), [entry], author)
+            raise _conflict(Text("Another phone changed this meanwhile ({change}).", change=change), [entry], author)
 
 
 def check_setting(journal: Journal, seat: Seat, setting: Setting, author: str, seen: int) -> None:
-    news = unseen(journal.standing(seat.id), author, seen)
+    news = changes_by_others(journal.standing(seat.id), author, seen)
     theirs = [entry for entry in news if isinstance(entry.fact, Setting) and entry.fact.name == setting.name]
     if theirs and setting not in seat.result.rules.settings:
         change = Text("the round or an expansion")
-        raise with_others(Text("Another phone changed this meanwhile ({change}).", change=change), theirs, author)
+        raise _conflict(Text("Another phone changed this meanwhile ({change}).", change=change), theirs, author)
 
 
 def _stack_name(validated: bool) -> Text:
     return Text("validated") if validated else Text("not validated")
 
 
-def replaced(seat: Seat, news: Iterable[Entry], author: str) -> ConflictError:
+def replaced_meanwhile(seat: Seat, news: Iterable[Entry], author: str) -> ConflictError:
     points = Plural("{n} point", "{n} points", n=seat.result.total or 0)
     if seat.result.total is None:
         message = Text("Another phone cleared this board meanwhile.")
@@ -71,10 +71,10 @@ def replaced(seat: Seat, news: Iterable[Entry], author: str) -> ConflictError:
         message = Text("Another phone gave {player} {points} meanwhile.", player=seat.player, points=points)
     else:
         message = Text("Another phone changed this board meanwhile, to {points}.", points=points)
-    return with_others(message, news, author)
+    return _conflict(message, news, author)
 
 
-def would_go(seat: Seat) -> ConflictError:
+def would_replace_a_score(seat: Seat) -> ConflictError:
     points = Plural("{n} point", "{n} points", n=seat.result.total)
     message = Text(
         "That would replace the {points} that {player} has had since in round {number}.",

@@ -56,7 +56,7 @@ def derive_round(photos: Photos, told: Mapping[str, Told], equal_counts: bool = 
         others = [other.board for other in results.values() if other is not result]
         if tableau not in seen and is_vouched_for(result.board, others, equal_counts):
             results[tableau] = replace(result, not_seen=())
-    return [Derived(_finished(results[key], told[key]).without_the_moot(), decoded.get(key)) for key in told]
+    return [Derived(_with_the_answers(results[key], told[key]).without_the_moot(), decoded.get(key)) for key in told]
 
 
 def _decoded(
@@ -72,7 +72,7 @@ def _decoded(
 def derive_written(tableau: str, facts: Iterable[Fact]) -> Result:
     """Gives the result of a label, which has no photo and no other players. It asks about every twin."""
     told = Told.of(facts)
-    return _finished(_written(tableau, told), told)
+    return _with_the_answers(_written(tableau, told), told)
 
 
 def _shown_last(photos: Photos, told: Told) -> list[str]:
@@ -137,7 +137,7 @@ def _written(tableau: str, told: Told) -> Result:
     )
 
 
-def _finished(result: Result, told: Told) -> Result:
+def _with_the_answers(result: Result, told: Told) -> Result:
     """Applies the players' ticks and dismissals, which work alike for a photographed and a typed board."""
     faceup = result.board.faceup.keys()
     drafts = {space: validated for space, validated in told.drafts.items() if space in faceup}

@@ -33,7 +33,7 @@ def derive_game(journal: Journal, photos: Photos, names: Mapping[str, str], game
         if number in rounds or (key in dismissed) != (key in game.dismissed):
             results = results_of(journal, photos, [journal.tableau_at(s.id) for s in in_round], key not in dismissed)
         rules = Rules(number, **settings, dismissed=tuple(key for key in dismissed if key in EXPANSION_REMEDIES))
-        results = [result.under(rules).heeding(names if game.was_final else {}) for result in results]
+        results = [result.under(rules).checked_against(names if game.was_final else {}) for result in results]
         seats += [replace(seat, result=result) for seat, result in zip(in_round, results, strict=True)]
     game = replace(game, seats=tuple(seats), dismissed=tuple(dismissed), **settings)
     tables: dict[str, TableSeated] = {}

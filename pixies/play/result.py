@@ -85,7 +85,7 @@ class Result(Struct, frozen=True, dict=True, omit_defaults=True):
         asked = (*self.questions, *self.moot), self.warnings
         return Written(self.contents, self.validated, *asked, unseen=self.not_seen, dismissed=self.dismissed)
 
-    def heeding(self, names: Mapping[str, str]) -> "Result":
+    def checked_against(self, names: Mapping[str, str]) -> "Result":
         """A finished game keeps its Giants.
 
         If the gallery's `names` would now give another total, it gets a question.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from pixies.play import answering
-from pixies.play.conflicts import check_answer, check_setting, replaced, unseen
+from pixies.play.conflicts import changes_by_others, check_answer, check_setting, replaced_meanwhile
 from pixies.play.facts import Answer, Dismissed, Expansion, Seated, Setting, Statements
 from pixies.play.game import Seat
 from pixies.play.result import Result
@@ -40,11 +40,11 @@ def new_single(keeper: Scorekeeper, seat_id: str, tableau: str, said: Statements
 def as_seen(keeper: Scorekeeper, board: str, seen: int) -> Seat:
     """Gives the seat that now holds the cards that the player saw, since an answer is about those cards."""
     seat, journal = seats.get(keeper.db, board), keeper.journal
-    news = unseen(journal.of(board), keeper.author, seen)
+    news = changes_by_others(journal.of(board), keeper.author, seen)
     if news and (meant := journal.tableau_at(board, seen)) != seat.result.tableau:
         moved_to = [other for other in seats.concerned(keeper.db, [meant]) if other.result.contents]
         if not (moved_to or keeper.overrule):
-            raise replaced(seat, news, keeper.author)
+            raise replaced_meanwhile(seat, news, keeper.author)
         return next(iter(moved_to), seat)
     return seat
 

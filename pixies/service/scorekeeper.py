@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from msgspec import json
 from msgspec.structs import replace
 
-from pixies.play.conflicts import replaced, unseen
+from pixies.play.conflicts import changes_by_others, replaced_meanwhile
 from pixies.play.derive_game import derive_game, derive_single
 from pixies.play.facts import GALLERY, Fact, Named, Seated, Shown, Statements, TableSeated
 from pixies.play.game import Game, Seat
@@ -42,9 +42,11 @@ class Scorekeeper:
         If the `tableau_stays`, it is only moved, so newer answers about it are no conflict.
         """
         subjects = [seat.id] if tableau_stays else [seat.id, seat.result.tableau]
-        news = [entry for subject in subjects for entry in unseen(self.journal.of(subject), self.author, seen)]
+        news = [
+            entry for subject in subjects for entry in changes_by_others(self.journal.of(subject), self.author, seen)
+        ]
         if news and seat.result.total is not None and not self.overrule:
-            raise replaced(seat, news, self.author)
+            raise replaced_meanwhile(seat, news, self.author)
 
     def start_afresh(self, seat: Seat, seen: int, tableau: str, said: Sequence[tuple[str, Fact]] = ()) -> None:
         """Puts another tableau in the place of the seat's, with what is `said` of it."""
@@ -89,7 +91,7 @@ class Scorekeeper:
         for seat in seats.relying_on(self.db, what_changed(before.gallery, after.gallery)):
             if not (seat.game_id and games.was_final(self.db, seat.game_id)):
                 changed += [seat] * (seat not in changed)
-            elif seat.result.heeding(after.gallery.names) != seat.result:
+            elif seat.result.checked_against(after.gallery.names) != seat.result:
                 game_ids.add(seat.game_id)
         if after.gallery.to_match != before.gallery.to_match:
             # Match their Giants now. Else the next tap would do so, and an Undo of that tap would not restore them.

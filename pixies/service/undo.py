@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from pixies.play.conflicts import ConflictError, check_answer, unseen, would_go
+from pixies.play.conflicts import ConflictError, changes_by_others, check_answer, would_replace_a_score
 from pixies.play.facts import GALLERY, Answer, Fact, Photo, Redo, Seated, Statements, Undo
 from pixies.play.game import Seat
 from pixies.play.journal import NOBODY, Entry, Journal
@@ -98,7 +98,7 @@ def _take_back(keeper: Scorekeeper, last: Entry) -> None:
     if not keeper.overrule:
         _check_nothing_goes(keeper, forced)
         for tableau in {*moved.values()} - {*wanted.values()}:
-            since = unseen(journal.standing(tableau), keeper.author, last.revision)
+            since = changes_by_others(journal.standing(tableau), keeper.author, last.revision)
             if any(isinstance(entry.fact, Answer | Photo) and not entry.is_by(keeper.author) for entry in since):
                 raise ConflictError(Text("Another phone has corrected this board since, and that would go too."))
     keeper.record(_marked(Undo(last.step), [(entry.subject, entry.fact) for entry in step] + forced) + forced)
@@ -115,7 +115,7 @@ def _do_again(keeper: Scorekeeper, undone: Undo, undone_at: int) -> None:
         _check_nothing_goes(keeper, emptied)
         for other in (seats.get(keeper.db, seat_id) for seat_id in wanted):
             subjects = [other.id] + [other.result.tableau] * (other.result.tableau not in wanted.values())
-            if any(unseen(journal.standing(subject), NOBODY, undone_at) for subject in subjects):
+            if any(changes_by_others(journal.standing(subject), NOBODY, undone_at) for subject in subjects):
                 _check_nothing_goes(keeper, [(other.id, undone)])
         for subject, fact in said:
             if isinstance(fact, Answer):
@@ -137,4 +137,4 @@ def _marked(mark: Undo | Redo, said: Statements) -> Statements:
 def _check_nothing_goes(keeper: Scorekeeper, said: Statements) -> None:
     for seat in seats.concerned(keeper.db, dict(said)):
         if seat.result.total is not None:
-            raise would_go(seat)
+            raise would_replace_a_score(seat)

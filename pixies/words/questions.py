@@ -4,7 +4,7 @@ from scoring.names import space_name
 from scoring.text import Plural, Text
 from vision.decoded import Question
 
-#: By `WhichCard.reason`.
+#: These go by `WhichCard.reason`.
 REASONS = {
     "covered": Text("Something covers this space."),
     "glare": Text("Glare hides this space."),
@@ -27,7 +27,7 @@ REASONS = {
 
 
 def card_title(question: Question) -> Text:
-    """For beside the card's picture."""
+    """Gives the question that stands beside the card's picture."""
     return Text("What does this Giant do?") if question.between_twins else Text("What lies here?")
 
 
@@ -43,7 +43,7 @@ def look_title(missing: int | None, has_ticks: bool) -> Text:
 
 
 def in_full(question: Question) -> str:
-    """For where there is no picture."""
+    """Gives the question for a place where there is no picture, such as the terminal."""
     where = f"on {space_name(question.space)}" if question.space.isdigit() else space_name(question.space)
     if question.kind == "validated":
         asked = f"Does the card {where} lie on another card?"

@@ -7,7 +7,7 @@ _HEAD = 3
 
 
 def short_names(names: Sequence[str], length: int) -> dict[str, str]:
-    """By name. Those that cannot be told apart in so few letters stay whole."""
+    """Gives a short form of each name. If two cannot be told apart in so few letters, all stay whole."""
     short = {name: _shortened(name, [other for other in names if other != name], length) for name in names}
     are_distinct = len({other.casefold() for other in short.values()}) == len(names)
     return short if are_distinct else dict(zip(names, names, strict=True))

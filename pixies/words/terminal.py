@@ -17,18 +17,18 @@ def as_text(words: object) -> str:
 
 
 def say(*lines: object, end: str = "\n", file: TextIO | None = None) -> None:
-    """A result, on standard output. Each argument stays one line, so that a file's name cannot forge another."""
+    """Prints a result on standard output. Each argument stays one line, so that a file's name cannot forge another."""
     tqdm.write("\n".join(map(as_text, lines)), file := file or sys.stdout, end)
     file.flush()
 
 
 def warn(*lines: object, end: str = "\n") -> None:
-    """A message, on standard error."""
+    """Prints a message on standard error."""
     say(*lines, end=end, file=sys.stderr)
 
 
 def typed_line(prompt: str) -> str:
-    """In lower case. Raises `EOFError` at the end of the input."""
+    """Gives the typed line in lower case. Raises `EOFError` at the end of the input."""
     warn(prompt, end="")
     if not (line := sys.stdin.readline() if sys.stdin else ""):
         raise EOFError
@@ -36,7 +36,7 @@ def typed_line(prompt: str) -> str:
 
 
 def choice(offered: Mapping[str, str], possible: Mapping[str, str]) -> str:
-    """Both have words by their key. A key may be typed too."""
+    """Asks for one of the `offered` keys, each shown by its words. Any `possible` key may be typed too."""
     while True:
         for number, words in enumerate(offered.values(), 1):
             warn(f"  {number}. {words}")

@@ -24,7 +24,7 @@ LANGUAGES = (ENGLISH, *sorted(path.stem for path in LOCALES.glob("*.po")))
 
 
 def language_for(chosen: str | None, accept_language: str) -> str:
-    """The one `chosen` on the page, or else the browser's first that there is a catalogue for."""
+    """Gives the language `chosen` on the page, or else the browser's first one that has a catalogue."""
     tags = [tag.partition(";")[0].strip().lower() for tag in (chosen or "", *accept_language.split(","))]
     known = {language.lower().replace("_", "-"): language for language in LANGUAGES}
     return next((known[name] for tag in tags for name in (tag, tag.partition("-")[0]) if name in known), ENGLISH)

@@ -23,7 +23,7 @@ def workbench_app(models: Path | None, phones: Phones, icon: Path, assets: str) 
 
 
 def is_the_owners() -> bool:
-    """By the gate's word on this tab's websocket. Anyone else is on an invited phone."""
+    """Asks what the gate said of this tab's websocket. Anyone else is on an invited phone."""
     return st.context.headers.get(OWNERS_HEADER) == "yes"
 
 
@@ -41,7 +41,7 @@ def served_models() -> Path | None:
 
 
 def phone_address(query: str = "view=home") -> str:
-    """A bare address may lead back here."""
+    """The address names a view, since a bare one may lead back to the workbench."""
     return f"{phones().base}?{query}"
 
 

@@ -34,7 +34,7 @@ def show_dropped(db: Connection, files: Sequence[DroppedFile]) -> None:
 
 
 def _as_it_is_now(db: Connection, address: Mapping[str, str]) -> tuple[Mapping[str, str], str]:
-    """Where a file is, and its totals."""
+    """Gives where a file has gone, and its totals."""
     with suppress(GoneError):
         if "board" in address:
             return address, _of_a_board(db, address["board"])

@@ -29,7 +29,7 @@ def preselect(screen: str, folder: Path) -> None:
 
 
 def choose_folder(screen: str, at_first: Path | None) -> Path | None:
-    """None until one is typed."""
+    """Gives None until a folder has been typed."""
     if f"{screen}-source" not in st.session_state:
         preselect(screen, at_first or examples_folder())
     if st.radio("Photos", (_EXAMPLES, _FOLDER), key=f"{screen}-source") == _EXAMPLES:

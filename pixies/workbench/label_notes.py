@@ -54,7 +54,7 @@ def say_what_saving_does(queued: Queued, corrected: dict[int, Board]) -> str:
 
 
 def say_where_recognition_differs(draft: drafts.Draft, index: int) -> None:
-    """A draft starts from its label, which would hide the very spaces that are worth a second look."""
+    """A draft starts from its label, which would hide the very spaces that are worth checking again."""
     if spaces := draft.misread(index):
         read = draft.seen[index].tableau.board
         listed = "".join(f"\n- {capitalized(space_name(space))}: {space_state(read, space)}" for space in spaces)

@@ -111,7 +111,7 @@ def _mark(tab: Tab, photo: Path, label: Label, cards: Located, place: Place) -> 
 
 
 def _view(cards: Located, marking: _Marking) -> tuple[Floats, float]:
-    """The top left and the side of the square that is shown: all of the photo, and then the card."""
+    """Gives the top left and the side of the square that is shown: all of the photo, and then the card."""
     longest = float(max(cards.photo.size_wh))
     if not marking.clicks:
         return (np.array(cards.photo.size_wh) - longest) / 2, longest

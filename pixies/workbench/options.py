@@ -11,7 +11,7 @@ OPTIONS = Path(__file__).with_name("streamlit.toml")
 
 
 def use_own_options() -> None:
-    """By environment variables, which outweigh any `config.toml` that the user keeps for other apps."""
+    """Sets environment variables, which outweigh any `config.toml` that the user keeps for other apps."""
     os.environ.update(_variables("STREAMLIT", tomllib.loads(OPTIONS.read_text(encoding="utf-8"))))
     os.environ["STREAMLIT_SERVER_BASE_URL_PATH"] = "/"
 

@@ -9,7 +9,7 @@ from scoring.round_score import ROUNDS
 
 
 def total_of(seat: Seat, game: Game | None) -> str:
-    """With a question mark while it is provisional."""
+    """Gives the total, with a question mark while it is provisional."""
     is_in_doubt = game.is_in_doubt(seat) if game else seat.result.provisional
     return "\N{EN DASH}" if seat.result.total is None else str(seat.result.total) + "?" * is_in_doubt
 

@@ -19,7 +19,7 @@ class Tab:
     """Streamlit may end a run wherever session state is touched, so a click writes to this plain object instead."""
 
     errors: list[str] = field(default_factory=list)
-    #: What was on the screen when they were last shown, and how many they were.
+    #: What was on the screen when the errors were last shown, and how many they were.
     errors_shown: tuple[object, int] = (None, 0)
     news: list[str] = field(default_factory=list)
     last_click: float = -math.inf
@@ -37,7 +37,10 @@ class Tab:
             self.errors.append(str(error))
 
     def once(self, act: Callable[[], object]) -> Callable[[], None]:
-        """For a button that goes away. A double click's second half may land on it, or on the one that moves in."""
+        """Lets a click count once.
+
+        The second half of a double click may land on this button, or on the next in its place.
+        """
         unused = [act]
 
         def clicked() -> None:
@@ -54,7 +57,10 @@ def this_tab() -> Tab:
 
 
 def show_messages(tab: Tab, about: object) -> None:
-    """At the foot of the window, which is always in sight. An error goes once what it was `about` has changed."""
+    """Shows the messages at the foot of the window, which is always in sight.
+
+    An error goes once what it was `about` has changed.
+    """
     if tab.errors_shown[0] != about:
         del tab.errors[: tab.errors_shown[1]]
     tab.errors_shown = about, len(tab.errors)

@@ -19,7 +19,7 @@ def readable(value: object) -> str:
 
 
 def plain(value: object) -> str:
-    """Markdown that shows as just this text."""
+    """Gives Markdown that shows as just this text."""
     return _PUNCTUATION.sub(r"\\\g<0>", _FOUND_ANYWAY.sub("\N{ZERO WIDTH SPACE}", readable(value).strip()))
 
 

@@ -8,7 +8,7 @@ _KEY = "webcam"
 
 
 def webcam_photo() -> dict[str, str] | None:
-    """With an id, so that the browser sends it once."""
+    """Gives the photo with an id, so that the browser sends it only once."""
     photo = st.session_state.get(_KEY)
     return {"id": photo.file_id, "jpeg": inline(photo.getvalue())} if photo else None
 

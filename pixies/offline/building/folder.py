@@ -15,7 +15,7 @@ _THE_SYSTEMS = (".ds_store", "desktop.ini", "thumbs.db")
 
 
 def earlier_site(folder: Path) -> list[str]:
-    """The paths of its files. Raises `PixiesError` if the folder holds anything else."""
+    """Gives the paths of the site that is there. Raises `PixiesError` if the folder holds anything else."""
     if folder.exists() and not folder.is_dir():
         raise PixiesError(f"{folder} is a file; name a new or empty folder for the site.")
     listed = {_LIST}
@@ -33,7 +33,10 @@ def earlier_site(folder: Path) -> list[str]:
 
 
 def write_site(folder: Path, files: Files) -> None:
-    """In the order of `files`. Both sites are listed meanwhile, so that a build that breaks off can be run again."""
+    """Writes the `files` in their order.
+
+    Both sites are listed meanwhile, so that a build that breaks off can be run again.
+    """
     outdated = [name for name in earlier_site(folder) if name not in (*files, _LIST)]
     write_safely(folder / _LIST, json.dumps({"format": 1, "files": [*files, *outdated]}).encode())
     for name, content in files.items():

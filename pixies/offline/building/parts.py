@@ -57,7 +57,7 @@ def copy_the_scorer(target: Path) -> None:
 
 
 def networks(models: Path | None) -> Files:
-    """A fine-tuned folder comes whole, and of the shipped one what that borrows. Raises `ModelError`."""
+    """Gives all of a fine-tuned folder, and the shipped networks that it needs. Raises `ModelError`."""
     loaded = Networks.load(models)
     used = [getattr(loaded, name).path for name in NAMES]
     folders = {"/scorer/models": (SHIPPED, [path for path in used if path.parent == SHIPPED])}

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 from scoring.errors import PixiesError
 
-#: Each with the SHA-256 of its file.
+#: Each package has the SHA-256 of its file.
 _FROM_NPM = {
     "pyodide@314.0.8": "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
     "@opencvjs/web@5.0.0-release.2": "ae2c8a5ee67a0bf814135948c1ef0f18059970b99ae50e8c3d6711f606a8bbf8",

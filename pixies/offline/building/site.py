@@ -58,7 +58,7 @@ def _digest(content: bytes) -> str:
 
 
 def _checksums(files: Files) -> dict[str, str]:
-    """In the form that a browser's `fetch` checks."""
+    """Gives them in the form that a browser's `fetch` checks."""
     return {name: "sha256-" + b64encode(hashlib.sha256(content).digest()).decode() for name, content in files.items()}
 
 

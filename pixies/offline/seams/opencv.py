@@ -81,7 +81,7 @@ def _with_result_at(name: str, place: int) -> Callable[..., Any]:
 
 
 _WITH_ONE_IMAGE = ("copyMakeBorder", "cvtColor", "dilate", "erode", "filter2D", "flip", "integral", "morphologyEx")
-#: Where each takes its result, for the functions whose other arguments need no change.
+#: For each function whose other arguments need no change, this says where it takes its result.
 _PLAIN = dict.fromkeys((*_WITH_ONE_IMAGE, "rotate", "transform", "transpose"), 1)
 _PLAIN |= dict.fromkeys(("absdiff", "max", "min", "multiply"), 2) | {"addWeighted": 5}
 

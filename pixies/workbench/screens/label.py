@@ -19,7 +19,7 @@ from pixies.workbench.view import LABEL, open_address, show_view, toolbar
 from scoring.board import Board
 from scoring.errors import PixiesError
 
-#: In the journal, for the board that a corrected example came from.
+#: The journal names this author when an example's board is corrected.
 _AUTHOR = "workbench.label"
 
 
@@ -34,7 +34,7 @@ def name_of(queued: Queued | None) -> str | None:
 
 
 def open_name(queue: LabelQueue) -> str | None:
-    """This tab's own place, or else where the folder was left."""
+    """Gives the photo that this tab is on, or else the one where the folder was left."""
     if st.session_state.get("label-at", [None])[0] != queue.folder:
         leave_at(queue.home, queue.folder, queue.left_at)
         st.session_state["label-at"] = (queue.folder, queue.left_at)
@@ -73,7 +73,7 @@ def show_progress(queue: LabelQueue) -> None:
 
 
 def opens_on(draft: Draft) -> str:
-    """The tableau that was first in doubt. It stays open when its doubt is settled."""
+    """Gives the tableau that was first in doubt. It stays open when its doubt is settled."""
     key = f"tableau-{draft.key}"
     if key not in st.session_state:
         st.session_state[key] = str(draft.first_in_doubt)

@@ -27,7 +27,7 @@ _STACKS = {True: "A validated card", False: "A card that is not validated"}
 
 @st.cache_resource
 def latest_run(data_folder: Path) -> list[Run]:
-    """At most one, shared by all tabs, so that it outlives a reload."""
+    """There is at most one run, shared by all tabs, so that it outlives a reload."""
     return []
 
 
@@ -68,7 +68,7 @@ def model_names(run: Run) -> list[str]:
 
 
 def show_headlines(verdicts: dict[str, list[Verdict]]) -> None:
-    """Of the last models, and how they differ from the first."""
+    """Shows the measures of the last models, and how they differ from the first."""
     first, last = (measures_of([*verdicts.values()][index]) for index in (0, -1))
     if len(verdicts) > 1:
         st.caption(plain("{1}, against {0}:".format(*verdicts)))
