@@ -35,8 +35,10 @@ class Player:
     boards: Mapping[str, Board]
 
     def settle(self) -> None:
-        while self.page.locator(".ask, .marked, #confirm-round").count():
-            if self.page.locator(".ask").count():
+        while self.page.locator(".ask, .marked, #confirm-round, #seating").count():
+            if self.page.locator("#seating").count():
+                self.tap(self.page.locator("#confirm-seats"))
+            elif self.page.locator(".ask").count():
                 self.answer()
             elif not any(map(self._mended, self._marked())):
                 self.tap(self.page.locator("#confirm-round, .marked > button").first)

@@ -17,8 +17,8 @@ from msgspec.structs import replace
 from pixies.hosting import limits
 from pixies.hosting.group_names import first_name
 from pixies.storage.deleted import UNDO_SECONDS
-from pixies.storage.files import DamageError, not_saved, write_safely
-from pixies.storage.folder import ACCESS, DATABASE, GROUP_ID, GROUPS, DataFolder
+from pixies.storage.files import DATABASE, DamageError, not_saved, write_safely
+from pixies.storage.folder import ACCESS, GROUP_ID, GROUPS, DataFolder
 from pixies.storage.spare_room import SpareRoom
 from scoring.errors import PixiesError
 from scoring.text import Text

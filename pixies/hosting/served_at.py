@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec import Struct, json
 
 from pixies.hosting.public_url import origin_of
-from pixies.storage.files import StorageError, delete_file, write_safely
-from pixies.storage.folder import DATABASE, GROUPS, SERVER
+from pixies.storage.files import DATABASE, StorageError, delete_file, write_safely
+from pixies.storage.folder import GROUPS, SERVER
 
 UNKNOWN_ADDRESS = "https://YOUR-SERVER"
 

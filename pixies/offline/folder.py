@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from pixies.storage.files import REPLACED
-from pixies.storage.folder import DATABASE, DataFolder
+from pixies.storage.files import DATABASE, REPLACED
+from pixies.storage.folder import DataFolder
 from pixies.storage.spare_room import SpareRoom
 
 

@@ -11,9 +11,9 @@ from msgspec import DecodeError, Struct, json
 
 from pixies.play.game_export import game_to_json
 from pixies.storage import examples, games
-from pixies.storage.files import DamageError, NewerError, StorageError, scratch_folder, temporary_space
+from pixies.storage.files import DATABASE, DamageError, NewerError, StorageError, scratch_folder, temporary_space
 from pixies.storage.files_due import files_in, strays_in, write_out
-from pixies.storage.folder import DATABASE, DataFolder
+from pixies.storage.folder import DataFolder
 
 FORMAT, MANIFEST, EXPORTS = 1, "archive.json", "games"
 

@@ -4,8 +4,9 @@ import re
 from zipfile import ZipFile, ZipInfo
 
 from pixies.storage.archive import EXPORTS, MANIFEST
+from pixies.storage.files import DATABASE
 from pixies.storage.files_due import is_own
-from pixies.storage.folder import ACCESS, DATABASE, GROUP_ID, GROUPS, SERVER
+from pixies.storage.folder import ACCESS, GROUP_ID, GROUPS, SERVER
 from pixies.storage.zipped import files_of
 
 _IN_A_GROUP = f"{GROUPS}/{GROUP_ID}/"

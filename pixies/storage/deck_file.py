@@ -13,6 +13,7 @@ import cv2
 from msgspec.structs import replace
 
 from pixies.pictures.shown_cards import ShownCards
+from pixies.storage.files import DATABASE
 from pixies.storage.zipped import count_entries, files_of
 from scoring.board_file import parse_json
 from scoring.cards import DECK
@@ -20,6 +21,7 @@ from scoring.errors import PixiesError
 from scoring.spaces import FACEDOWN
 from scoring.text import Text
 from vision.load import encode_jpeg, load_photo, photo_size
+from vision.other_files import DOCUMENT, is_a_zipped_document
 from vision.rectify import CARD_HEIGHT, DECK_WINDOW
 
 FORMAT, MANIFEST = 1, "deck.json"
@@ -78,6 +80,10 @@ def _hosts_deck(named: str | None) -> ShownCards:
 
 def read_deck_file(data: bytes) -> ShownCards:
     """Raises `DeckError`."""
+    if is_a_zipped_document(data):
+        raise DeckError(DOCUMENT)
+    if DATABASE.encode() in data:  # a ZIP holds its files' names as plain text
+        raise DeckError(Text("This is an archive of games, and not a deck file; load it with Restore an archive."))
     if len(data) > MAX_BYTES:
         raise DeckError(Text("The file is over {limit} MB, which no deck file is.", limit=MAX_BYTES // 10**6))
     if count_entries(data, _MOST_ENTRIES) > _MOST_ENTRIES:

@@ -14,6 +14,7 @@ import platformdirs
 from scoring.errors import PixiesError
 from scoring.text import Text
 
+DATABASE = "games.sqlite3"
 #: The folder for what a restore or a migration has replaced.
 REPLACED = "replaced"
 

@@ -9,11 +9,10 @@ from sqlite3 import Connection
 
 from pixies.storage import deleted, files_due
 from pixies.storage.database import Database, size_of
-from pixies.storage.files import REPLACED, GoneError, StorageError
+from pixies.storage.files import DATABASE, REPLACED, GoneError, StorageError
 from pixies.storage.leftovers import clear_leftovers
 from pixies.storage.spare_room import SpareRoom
 
-DATABASE = "games.sqlite3"
 #: A public server has a data folder for each group, with one more file.
 GROUPS, GROUP_ID, ACCESS = "groups", "[0-9a-f]{24}", "group.json"
 SERVER = "server.json"

@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from pixies.storage import label_progress
-from pixies.storage.files import REPLACED
+from pixies.storage.files import DATABASE, REPLACED
 from pixies.storage.files_due import FOLDERS
-from pixies.storage.folder import DATABASE, GROUPS, SERVER
+from pixies.storage.folder import GROUPS, SERVER
 from pixies.storage.leftovers import clear_leftovers
 
 _OWN = (*FOLDERS, GROUPS, REPLACED, label_progress.FOLDER, DATABASE, SERVER, "lan-secret", "spare-room")

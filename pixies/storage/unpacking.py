@@ -19,8 +19,8 @@ from msgspec import json
 from pixies.storage import files_due, schema
 from pixies.storage.archive import FORMAT, MANIFEST, Manifest
 from pixies.storage.archive_paths import by_path
-from pixies.storage.files import DamageError, scratch_folder, temporary_space
-from pixies.storage.folder import DATABASE, GROUPS, DataFolder
+from pixies.storage.files import DATABASE, DamageError, scratch_folder, temporary_space
+from pixies.storage.folder import GROUPS, DataFolder
 from pixies.storage.row_limits import is_over_a_limit
 from pixies.storage.upgrades import old_archives
 from pixies.storage.zipped import count_entries

@@ -14,7 +14,7 @@ from pixies.play import avatars
 from pixies.play.game import EXPANSION_REMEDIES
 from pixies.views.shell import FOREST
 from pixies.views.viewer import Viewer
-from pixies.words.questions import REASONS, card_title, look_title
+from pixies.words.questions import REASONS, card_title, look_title, option_words
 from pixies.words.short_names import short_names
 from pixies.words.translator import LANGUAGES, Translator, own_name
 from scoring import cards, names, spaces
@@ -24,7 +24,7 @@ from scoring.round_score import ROUNDS
 from scoring.text import Plural, Text, listed
 
 #: The style sheets in `static/css`, in their order.
-SHEETS = ("base", "board", "ask", "deck", "game", "wide")
+SHEETS = ("base", "board", "ask", "deck", "game", "small", "wide")
 #: Macros cannot see the values that their template was given, so they find the viewer here.
 _viewer: ContextVar[Viewer] = ContextVar("viewer")
 
@@ -95,6 +95,7 @@ def _environment(say: Translator, base: str, packages: tuple[str, ...]) -> Envir
         REASONS=REASONS,
         card_title=card_title,
         look_title=look_title,
+        option_words=option_words,
         TITLES=TITLES,
         CARDS=cards.CARDS,
         GIANTS=cards.GIANTS,

@@ -8,7 +8,7 @@ from msgspec import to_builtins
 from pixies.play.facts import Written
 from pixies.storage import games
 from pixies.storage.database import Database
-from pixies.storage.folder import DATABASE
+from pixies.storage.files import DATABASE
 
 
 def converted(progress: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -50,7 +50,10 @@ def one_round(visit: Visit) -> Screen:
         key: [ask for ask in asks if ask.is_a_glance and ask.seats[:1] == [shown.seat]] for key, shown in boards.items()
     }
     marked = [MarkedBoard(boards[key], to_glance_at) for key, to_glance_at in glances.items() if to_glance_at]
-    asked = asking(visit, [ask for ask in asks if not ask.is_a_glance])
+    seating = game.proposed_seats(number)
+    asks_about_seats = bool(seating and table)
+    # A question names its player, so it waits until the names are confirmed.
+    asked = None if asks_about_seats else asking(visit, [ask for ask in asks if not ask.is_a_glance])
     return "round.html", {
         "game": game,
         "number": number,
@@ -58,7 +61,8 @@ def one_round(visit: Visit) -> Screen:
         "marked": marked,
         "unmarked": [boards[key] for key, to_glance_at in glances.items() if not to_glance_at],
         "is_settled": not asks,
-        "seating": game.proposed_seats(number),
+        "seating": seating,
+        "asks_about_seats": asks_about_seats,
         "asking": asked,
         "pointed_at": table and asked and place_on_the_table(visit.db, table.photo, asked.ask),
         "camera": camera_for(visit, game),

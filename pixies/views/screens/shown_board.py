@@ -106,11 +106,15 @@ class ShownBoard:
     def twins_in_question(self) -> list[str]:
         return [question.space for question in self.result.questions if question.between_twins]
 
-    def is_marked(self, space: str) -> bool:
-        """A look covers all its ticks, so they are marked only while few are in doubt."""
-        stacks = [question.space for question in self.result.questions if question.kind == "validated"]
-        marked = [question.space for question in self.result.card_questions] + stacks * (len(stacks) <= _FEW)
-        return space in marked
+    @property
+    def doubted_cards(self) -> list[str]:
+        return [question.space for question in self.result.card_questions]
+
+    @property
+    def doubted_ticks(self) -> list[str]:
+        """A look covers all its ticks, so they are marked only while few are in doubt, and until a player taps them."""
+        asked = [question.space for question in self.result.questions if question.kind == "validated"]
+        return [space for space in asked if space not in self.result.drafted_stacks] if len(asked) <= _FEW else []
 
     def counted_in(self, space: str) -> str:
         return " ".join(line.id for line in self.lines if space in line.spaces)

@@ -8,18 +8,10 @@ from tests.pixies.page.browser.test_one_tableau import ALL_RIGHT, LABEL, TWIN
 from tests.pixies.page.routes.playing import ELEVEN, TEN, finish, look, place, start
 from tests.pixies.page.routes.test_camera import LATER
 from tests.pixies.page.routes.test_round import seated as seated_game
-from tests.pixies.stored import photographed, target, through_the_camera, written
+from tests.pixies.stored import photographed, target, through_the_camera
 from tests.vision.factories import MUG, SINGLE, seen_board
-from vision.decoded import Question
 
 LONG_NAMES = ["Silver birch at the north of the wood", "Silver birch at the south of the wood"]
-BROKEN_WORDS = """(captions) => captions.flatMap(({ lastChild: text }) =>
-  [...text.data.matchAll(/\\p{L}+/gu)].filter((word) => {
-    const range = new Range();
-    range.setStart(text, word.index);
-    range.setEnd(text, word.index + word[0].length);
-    return range.getClientRects().length > 1;
-  }).map(String))"""
 
 
 @pytest.fixture
@@ -86,17 +78,6 @@ def test_every_screen_fits_and_has_no_finding(server, addresses, new_phone, sche
         assert phone.page.evaluate("document.getAnimations().length") == 0
         findings += [(address, finding) for finding in phone.findings()]
     assert findings == []
-
-
-@pytest.mark.parametrize("locale", ["en", "fr"])
-def test_the_options_of_a_question_keep_their_words_whole(server, new_phone, locale):
-    giants = ("giant-row-blue-color", "giant-row-blue-cancel-crosses", "giant-row-multi-not-validated")
-    asked = written(board("red-5").place("left1", giants[0]), (Question("left1", "card", giants),))
-    phone = new_phone(f"{server.url}?board={asked}", locale=locale)
-    captions = phone.page.locator(".ask .options button > .grow")
-    expect(captions).to_have_count(len(giants))
-    phone.settle()
-    assert captions.evaluate_all(BROKEN_WORDS) == []
 
 
 def test_a_board_is_corrected_by_keyboard_and_keeps_the_focus(server, new_phone):

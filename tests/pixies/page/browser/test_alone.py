@@ -124,7 +124,7 @@ def test_photos_are_read_as_the_native_code_reads_them_or_refused_by_name(alone)
         "This browser cannot read this kind of photo": encoded(sample_image(), "TIFF"),
         "The photo is cut off": sideways[:-60_000],
         "cut off or damaged": encoded(sample_image(), progressive=True)[:-20_000],
-        "This file is not a photo": b"%PDF-1.7",
+        "This is a PDF": b"%PDF-1.7",
         "The file is empty": b"",
         "too small to read": encoded(sample_image().resize((90, 120))),
         "no Pixies": encoded(Image.new("RGB", (900, 1200), "tan")),

@@ -49,6 +49,8 @@ class WebKitPhone:
         self.settle()
 
     def answer_all(self, labels):
+        if self.all("#seating"):
+            self.tap("#confirm-seats")
         while self.all(".ask, #confirm-round"):
             if asks := self.all(".ask"):
                 _, kind, about, *space = asks[0].get_attribute("id").split("-")

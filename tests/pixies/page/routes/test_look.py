@@ -21,7 +21,10 @@ def cut_off(seat_id=None, cards=KNOWN):
 
 def test_one_tap_makes_a_tableau_final_and_undo_takes_it_back(visitor):
     board_id = cut_off()
-    assert all(part in words(visitor, f"?board={board_id}") for part in ("provisional", "1 left", "places marked ?"))
+    assert all(
+        part in words(visitor, f"?board={board_id}")
+        for part in ("provisional", "1 left", "places are out of the photo")
+    )
     tap(visitor, f"?board={board_id}", RIGHT)
     assert (result(board_id).board, result(board_id).provisional) == (KNOWN, False)
     visitor.do("undo", board=board_id)
@@ -51,7 +54,7 @@ def test_a_look_takes_no_giant_away_that_another_phone_or_a_later_photo_brings(v
 def test_without_little_giants_no_place_is_unseen(visitor):
     visitor.do("set_board_expansion", **target(board_id := cut_off()), expansion="little_giants", on=False)
     assert {question.kind for question in result(board_id).unseen} == {"validated"}
-    assert "places marked" not in words(visitor, f"?board={board_id}")
+    assert "places are out of the photo" not in words(visitor, f"?board={board_id}")
 
 
 def test_the_first_board_of_a_round_leads_on_to_the_next_which_vouches_for_it(visitor):

@@ -51,6 +51,27 @@ def seated(visitor, habits=(None,) * 3):
     return game_id
 
 
+def test_a_question_waits_until_the_names_are_confirmed(visitor):
+    game_id = seated(visitor)
+    visitor.do("set_game_expansion", game=game_id, expansion="little_giants", on=True)
+    with_a_twin = LATER[0].place("top1", "giant-column-red-no-spirals")
+    through_the_camera(game_id, *map(seen_board, (with_a_twin, *LATER[1:])), middles=MIDDLES)
+    for is_confirmed in (False, True):
+        shown = words(visitor, in_round(game_id, 2))
+        assert (f"{SEATS} Yes No" not in shown, "What does this Giant do?" in shown) == (is_confirmed, is_confirmed)
+        tap(visitor, in_round(game_id, 2), "Undo" if is_confirmed else "Yes")
+    assert SEATS in words(visitor, in_round(game_id, 2))
+
+
+def test_a_doubtful_tick_is_marked_until_it_is_tapped_and_never_with_a_question_mark(visitor):
+    board_id = photographed(seen_board(TEN, beneath={"5": dropped(0)}))
+    address = f"?board={board_id}"
+    assert (visitor.screen(address).count("stack unsure"), 'class="doubt"' in visitor.screen(address)) == (1, False)
+    assert "Tap a card to change it." in words(visitor, address)
+    visitor.do("tick", **target(board_id), space="5", checked=True)
+    assert "stack unsure" not in visitor.screen(address)
+
+
 def test_the_next_round_is_seated_as_the_last_and_is_not_final_until_confirmed(visitor):
     game_id = seated(visitor)
     go = through_the_camera(game_id, *map(seen_board, LATER), middles=[*MIDDLES[1:], MIDDLES[0]])
@@ -60,7 +81,7 @@ def test_the_next_round_is_seated_as_the_last_and_is_not_final_until_confirmed(v
     exported = json.loads(visitor.client.get(f"/files/game/{game_id}.json").content)
     assert [row["provisional"] for row in exported["rounds"]] == [False] * 3 + [True] * 3 + [False] * 3
 
-    tap(visitor, in_round(game_id, 2), "All is right")
+    tap(visitor, in_round(game_id, 2), "Yes")
     assert (game(game_id).provisional, "Leave the cards" in words(visitor, in_round(game_id, 2))) == (False, False)
     for step, provisional in (("Undo", True), ("Redo", False), ("Undo", True), ("Redo", False), ("Redo", False)):
         tap(visitor, in_round(game_id, 2), step)
@@ -143,7 +164,7 @@ def test_a_twin_on_a_table_says_once_that_it_may_be_forgotten_and_then_why_it_is
             True,
             False,
         )
-        said.append("too small here" in screen)
+        said.append("you may be asked again" in screen)
         tap(visitor, in_round(game_id), "would-score")
     assert said == [True] + [False] * max(1, len(said) - 1)
     visitor.do("forget_deck")
@@ -167,7 +188,7 @@ def test_clearing_a_round_clears_every_board_and_one_undo_brings_them_back(visit
 def test_a_table_waits_on_the_home_screen_for_its_players_and_leaves_no_board(visitor):
     address = visitor.send("photograph", table_photo()[0], name="a.jpg").json()["go"]
     assert (singles(), f'href="{address}"' in visitor.screen()) == ([], True)
-    tap(visitor, address, "Score only the middle")
+    tap(visitor, address, "Score one player only")
     (single,) = singles()
     assert (single.result.board, "is waiting" in words(visitor)) == (recognize(table_photo()[0]).board, False)
     tap(visitor, visitor.send("photograph", table_photo()[0], name="a.jpg").json()["go"], "Discard the photo")

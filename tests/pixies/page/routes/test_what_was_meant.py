@@ -258,7 +258,7 @@ def test_a_file_that_cannot_be_loaded_is_named_with_what_to_load_instead(visitor
     csv = visitor.client.get(f"/files/game/{start(visitor, 'A', 'B')}.csv").content
     for content in (csv, csv.replace(b",", b";"), csv.decode("utf-8-sig").replace(",", "\t").encode("utf-16")):
         assert (
-            "(CSV), which cannot be loaded; load the game's JSON"
+            "(CSV), which cannot be loaded. A game loads from its JSON"
             in visitor.send("photograph", content, name="a.csv").text
         )
     assert "cut off or broken at line 1" in visitor.send("photograph", board_bytes(TEN)[:30], name="a.json").text
