@@ -7,6 +7,8 @@ import pytest
 
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.slow
+
 WITHOUT_THE_EXTRA = """
 import runpy, sys
 sys.modules.update(dict.fromkeys(["torch", "timm", "ultralytics", "onnx", "onnxslim"]))

@@ -18,6 +18,8 @@ from training.labelled import LabelledScene
 from training.own_photos import prepare
 from vision.arrays import rectangle
 
+pytestmark = pytest.mark.slow
+
 
 def prepared(folder):
     (label,) = prepare(folder, folder / "work", load_networks(None)).tableaux.values()

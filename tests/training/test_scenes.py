@@ -24,6 +24,8 @@ from vision.arrays import overlap, rotation
 from vision.load import encode_jpeg
 from vision.rectify import BORDER, CARD_XY
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_seed_gives_the_same_scene_and_a_label_that_matches_it():
     studio = make_studio(None, None, for_training=False, long_side=640)

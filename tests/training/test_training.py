@@ -34,6 +34,8 @@ from training.weights import load_weights  # noqa: E402
 from vision.decode.weights import Weights  # noqa: E402
 from vision.networks import Network, Networks  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 torch.set_num_threads(1)  # the other core runs other tests, and a waiting thread spins
 LABELS = sorted(STAND_INS.glob("*.json"))
 

@@ -96,6 +96,7 @@ def test_other_formats_are_named(name, cause):
         load_photo(SHARED / "files" / name)
 
 
+@pytest.mark.slow
 def test_the_stated_limit_of_pixels_is_the_one_that_holds():
     before = Image.MAX_IMAGE_PIXELS
     data = encoded(Image.new("RGB", (16_000, 15_625), "red"), "TIFF", compression="tiff_lzw")
@@ -170,6 +171,7 @@ def test_too_many_bytes(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is Linux's")
 @pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.slow
 def test_200_megapixels_are_scored_and_900_refused_within_2_gb(tmp_path, cli, progressive):
     image = sample_image()
     image.resize([side * 16320 // max(image.size) for side in image.size], 0).save(

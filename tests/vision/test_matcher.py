@@ -48,6 +48,7 @@ DECK = matcher_of((*GIANTS, "red-5", "red-5-x1"))
         ("Another print, all its cards shown", 24, 19, 17),
     ],
 )
+@pytest.mark.slow
 def test_accuracy_with_the_deck_shown(cli, name, boards, first_total, answers):
     reports = []
     for deck, photos in zip(IMAGE_SETS[name].decks, IMAGE_SETS[name].folders, strict=True):

@@ -65,7 +65,8 @@ def test_every_row_that_is_marked_as_held_is():
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[needs_shared] * (not name.startswith("Stand-in"))) for name in HELD]
+    "name",
+    [pytest.param(name, marks=[needs_shared, pytest.mark.slow] * (not name.startswith("Stand-in"))) for name in HELD],
 )
 def test_accuracy(cli, name):
     first_reading, right_in_the_end, answers, total_right = HELD[name]
@@ -93,6 +94,7 @@ def test_a_printed_place_shows_the_table_and_a_sleeve_does_not():
     assert doubted_if_bare(Photo(sleeve), card) is card
 
 
+@pytest.mark.slow
 def test_taught_giants_of_an_unseen_design():
     counts = teaching.played(teaching.drawn(1000, 20))
     assert counts["wrong unasked"] == counts["one named: right"] == 0

@@ -14,6 +14,7 @@ from pixies.views.screens.seating import as_seated
 from pixies.views.screens.shown_board import ShownBoard
 from pixies.views.screens.table_photo import place_on_the_table, shown_table
 from pixies.views.screens.visit import Screen, Visit
+from scoring.round_score import ROUNDS
 from scoring.spaces import SPACES
 
 
@@ -64,6 +65,8 @@ def one_round(visit: Visit) -> Screen:
         "seating": seating,
         "asks_about_seats": asks_about_seats,
         "asking": asked,
+        # The game's last answer leads to its result, as its last confirmation does.
+        "ends_the_game": not game.current_round and sum(len(asks_of_round(game, other)) for other in ROUNDS) == 1,
         "pointed_at": table and asked and place_on_the_table(visit.db, table.photo, asked.ask),
         "camera": camera_for(visit, game),
         "table": table,

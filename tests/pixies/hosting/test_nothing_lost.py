@@ -83,6 +83,7 @@ names = st.text("aZ09.-_ é:\\\n", min_size=1, max_size=8).filter(lambda name: n
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.dictionaries(st.tuples(st.sampled_from(files_due.FOLDERS), names), st.binary(max_size=20), max_size=5))
 @example({("examples", "IMG_1.JPG"): encoded(Image.new("L", (8000, 6000))), ("examples", "a.mp4"): bytes(30_000_000)})
+@pytest.mark.slow
 def test_whatever_backup_writes_restore_takes(cli, monkeypatch, stored):
     with tempfile.TemporaryDirectory() as scratch:
         first, second, backup = (Path(scratch, name) for name in ("first", "second", "backup.zip"))

@@ -77,6 +77,7 @@ def test_a_reader_that_hangs_or_dies_is_replaced_and_health_tells(visitor, reade
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_the_server_stops_whatever_its_reader_does_and_leaves_no_process(home, how):
     url = f"http://127.0.0.1:{(port := free_port())}"
     server = Server(home, "--public", url, port=port)

@@ -52,7 +52,10 @@ function runTheNext() {
 }
 
 export async function request(address, headers = usualHeaders(), more = {}) {
-  const answer = await new Promise((resolve) => (waiting.push({ address, headers, resolve, ...more }), runTheNext()));
+  const answer = await new Promise((resolve) => {
+    waiting.push({ address, headers, resolve, ...more });
+    runTheNext();
+  });
   return answer.trouble ? { status: answer.trouble === "full" ? FULL : FAILED, reply: { error: word(answer.trouble) } } : answer;
 }
 
@@ -61,7 +64,10 @@ otherTabs.onmessage = () => newsCame?.();
 async function news(since, signal) {
   const changed = new Promise((resolve) => (newsCame = signal.onabort = resolve));
   let { version } = await request("api/version");
-  if (version === since && (await changed, !signal.aborted)) ({ version } = await request("api/version"));
+  if (version === since) {
+    await changed;
+    if (!signal.aborted) version = (await request("api/version")).version;
+  }
   return version === undefined ? { status: FAILED } : { status: 200, reply: { isNews: version !== since, version } };
 }
 

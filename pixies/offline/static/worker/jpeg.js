@@ -15,17 +15,41 @@ export function jpegOn(turbo, inPython) {
       buffer.release();
     }
   }
-  const read = (bytes, use) => withCoder(turbo.JPEGDecoder, bytes, (coder, { data }) => (coder.getEncodedBuffer(data.length).set(data), use(coder)));
-  return {
-    size: (bytes) => read(bytes, (coder) => (coder.readHeader(), [coder.getFrameInfo().width, coder.getFrameInfo().height])),
-    // Writes the levels to that address in Python's memory, and gives the number of channels.
-    decode: (bytes, at, size) =>
-      read(bytes, (coder) => (coder.decode(), inPython(at, size).set(coder.getDecodedBuffer()), coder.getFrameInfo().componentCount)),
-    encode: (pixels, quality) =>
-      withCoder(turbo.JPEGEncoder, pixels, (coder, { data, shape: [height, width] }) => {
-        coder.getDecodedBuffer({ width, height, bitsPerSample: 8, componentCount: 3, isSigned: false }).set(data);
-        [coder.setQuality(quality), coder.setProgressive(0), coder.setSubSampling(HALVED_CHROMA), coder.encode()];
-        return coder.getEncodedBuffer().slice();
-      }),
-  };
+
+  function withDecoder(bytes, use) {
+    return withCoder(turbo.JPEGDecoder, bytes, (decoder, { data }) => {
+      decoder.getEncodedBuffer(data.length).set(data);
+      return use(decoder);
+    });
+  }
+
+  function size(bytes) {
+    return withDecoder(bytes, (decoder) => {
+      decoder.readHeader();
+      const { width, height } = decoder.getFrameInfo();
+      return [width, height];
+    });
+  }
+
+  // Writes the levels to that address in Python's memory, and gives the number of channels.
+  function decode(bytes, at, length) {
+    return withDecoder(bytes, (decoder) => {
+      decoder.decode();
+      inPython(at, length).set(decoder.getDecodedBuffer());
+      return decoder.getFrameInfo().componentCount;
+    });
+  }
+
+  function encode(pixels, quality) {
+    return withCoder(turbo.JPEGEncoder, pixels, (encoder, { data, shape: [height, width] }) => {
+      encoder.getDecodedBuffer({ width, height, bitsPerSample: 8, componentCount: 3, isSigned: false }).set(data);
+      encoder.setQuality(quality);
+      encoder.setProgressive(0);
+      encoder.setSubSampling(HALVED_CHROMA);
+      encoder.encode();
+      return encoder.getEncodedBuffer().slice();
+    });
+  }
+
+  return { size, decode, encode };
 }

@@ -31,7 +31,9 @@ export function networksOn(ort) {
     const options = checked(ort._OrtCreateSessionOptions(ALL_OPTIMIZATIONS, false, false, 0, false, 0, 0, ERRORS_ONLY, 0, 0));
     const at = copied(buffer.data);
     const handle = checked(ort._OrtCreateSession(at, buffer.data.length, options));
-    [ort._free(at), ort._OrtReleaseSessionOptions(options), buffer.release()];
+    ort._free(at);
+    ort._OrtReleaseSessionOptions(options);
+    buffer.release();
     const [input, output] = [0, 1].map((index) => withWords([0, 0], (name) => ort._OrtGetInputOutputMetadata(handle, index, name, name + WORD))[0]);
     return { handle, input, output };
   }
@@ -47,7 +49,11 @@ export function networksOn(ort) {
     const [, values, sides, count] = withWords([0, 0, 0, 0], (to) => ort._OrtGetTensorData(checked(result), to, to + WORD, to + 2 * WORD, to + 3 * WORD));
     const resultShape = words(sides, count);
     const outputs = ort.HEAPU8.slice(values, values + WORD * resultShape.reduce((product, side) => product * side));
-    [ort._OrtFree(sides), ort._OrtReleaseTensor(result), ort._OrtReleaseTensor(tensor), ort._free(at), buffer.release()];
+    ort._OrtFree(sides);
+    ort._OrtReleaseTensor(result);
+    ort._OrtReleaseTensor(tensor);
+    ort._free(at);
+    buffer.release();
     return [outputs, resultShape];
   }
 

@@ -2,11 +2,19 @@
 
 // `inPython(at, size)` gives those bytes of Python's memory.
 export function opencvOn(cv, inPython) {
-  // By number. They live until Python frees them.
+  // Python knows each Mat by a number, and frees it when it is done.
   const mats = new Map();
   let count = 0;
-  const add = (mat) => (mats.set(++count, mat), count);
-  const argumentOf = (given) => (given.mat ? mats.get(given.mat) : given.kind ? new cv[given.kind](...given.values) : given);
+
+  function add(mat) {
+    mats.set(++count, mat);
+    return count;
+  }
+
+  function argumentOf(given) {
+    if (given.mat) return mats.get(given.mat);
+    return given.kind ? new cv[given.kind](...given.values) : given;
+  }
 
   return {
     constant: (name) => cv[name],
@@ -18,7 +26,10 @@ export function opencvOn(cv, inPython) {
     },
     shapeOf: (mat) => `${mats.get(mat).rows} ${mats.get(mat).cols} ${mats.get(mat).type()}`,
     copyOut: (mat, at, size) => inPython(at, size).set(mats.get(mat).data),
-    free: (mat) => void (mats.get(mat).delete(), mats.delete(mat)),
+    free(mat) {
+      mats.get(mat).delete();
+      mats.delete(mat);
+    },
     call(name, given) {
       const returned = cv[name](...JSON.parse(given).map(argumentOf));
       return returned instanceof cv.Mat ? add(returned) : returned;

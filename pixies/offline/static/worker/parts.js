@@ -41,7 +41,11 @@ export async function loadParts(onProgress) {
     });
     const content = new Uint8Array(Object.values(part.files).reduce((sum, size) => sum + size));
     let filled = 0;
-    const write = (bytes) => (content.set(bytes, filled), (filled += bytes.length), free(bytes));
+    function write(bytes) {
+      content.set(bytes, filled);
+      filled += bytes.length;
+      free(bytes);
+    }
     await packed.pipeThrough(new DecompressionStream("gzip")).pipeTo(new WritableStream({ write }));
     pieces.forEach(free);
     let start = 0;

@@ -2,7 +2,7 @@
 
 import { free } from "./memory.js";
 
-// As many as the page would send to a server.
+// A photo is reduced to as many pixels as the page would send to a server.
 const MOST_PIXELS = 8e6;
 const STRIP = 128;
 // Safari's private mode may add noise to what a canvas gives back, so an opaque pixel need not read 255.

@@ -53,7 +53,10 @@ async function answer(request) {
   // The browser decodes asynchronously, so that is done before Python is called.
   if (bytes.length && !(await decode(bytes, roomFor))) upload.make_room(0, 0);
   const adds = scorer.adds(headers["Pixies-Change"] ?? "");
-  const attempt = async () => (adds && (await keepSpareRoom(stored.hasShrunk())), saving(() => fromPython(request, bytes)));
+  async function attempt() {
+    if (adds) await keepSpareRoom(stored.hasShrunk());
+    return saving(() => fromPython(request, bytes));
+  }
   try {
     return await attempt();
   } catch (error) {

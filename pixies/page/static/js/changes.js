@@ -55,10 +55,13 @@ function whereItArrived({ group }, reply) {
   return name ? `${word("arrivedIn", { group: name })} ${reply.say ?? ""}` : (reply.say ?? word("arrived"));
 }
 
-// It stays on the phone until the player has chosen, through a reload too.
+// A refused change stays on the phone until the player has chosen, through a reload too.
 function refused(change) {
   const { status, text, rest, labels } = change.refusal;
-  const drop = () => (forget(change), refreshAfter(change));
+  const drop = () => {
+    forget(change);
+    refreshAfter(change);
+  };
   const again = (overrule) => () => send({ ...change, overrule, refusal: undefined });
   if (isShutOut(status)) {
     holdForTheLink(change, send);
@@ -70,7 +73,7 @@ function refused(change) {
       else if (change.from === here()) go(root.querySelector("[data-closes]")?.href ?? here());
     };
     keep(change);
-    // Only a dispute with another phone has no words of its own, and is worth taking along to the next screen.
+    // A conflict with another phone stays until it is answered. Any other has its own labels, and lapses with its screen.
     tell(text, { theirs, mine: again(true) }, { labels, lapses: labels.theirs && change.from === here() && "theirs" });
   } else if (!FINAL.includes(status)) {
     keep(change);
@@ -80,7 +83,11 @@ function refused(change) {
     forget(change);
   } else if (change.source) {
     keep({ ...change, body: undefined });
-    tell(text, { close: () => forget(change), retry: () => (forget(change), choose(change, change.source)) }, { lapses: "close" });
+    const retry = () => {
+      forget(change);
+      choose(change, change.source);
+    };
+    tell(text, { close: () => forget(change), retry }, { lapses: "close" });
   } else {
     drop();
     tell(text, { close() {} }, { lapses: "close" });
@@ -121,13 +128,16 @@ async function sendFiles(first, files) {
 }
 
 async function sendFile(change, file) {
-  const refuse = (text) => (setStatus("outbox"), refused({ ...change, refusal: { status: FINAL[0], text } }));
+  const refuse = (text) => {
+    setStatus("outbox");
+    refused({ ...change, refusal: { status: FINAL[0], text } });
+  };
   setStatus("outbox", word(isArchive(change) ? "sendingArchive" : "sending"), 0);
   try {
     const small = isArchive(change) ? file : await fitToSend(file, change.arguments.board ? "tableau" : "table");
     const limit = isArchive(change) ? server.maxArchiveBytes : server.maxBytes;
     if (small.size > limit) refuse(word("tooLarge", { file: file.name, limit: Math.floor(limit / 1e6) }));
-    // The bytes themselves, since the camera's file may be gone by the time the connection is back.
+    // The bytes are kept, since the camera's file may be gone by the time the connection is back.
     else send({ ...change, body: isArchive(change) ? file : await small.arrayBuffer() });
   } catch {
     refuse(word("unreadable"));

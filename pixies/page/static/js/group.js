@@ -6,7 +6,7 @@ import { ofTab } from "./phone.js";
 export const keepTo = (group) => (ofTab.pixiesGroup = group);
 export const isOpen = (group) => !ofTab.pixiesGroup || ofTab.pixiesGroup === group;
 
-// What the address bar asks for. It comes after the #, which reaches no server.
+// Gives the action for an invitation in the address bar. It comes after the #, which reaches no server.
 export function invitation() {
   const link = location.hash.match(/^#join=(\w*)/);
   if (location.hash) history.replaceState(history.state, "", here()); // so that no screenshot, and no Back, has it

@@ -28,7 +28,7 @@ function speak(language, said) {
   words.innerHTML = said;
 }
 
-// Nothing where no screen was ever shown, since a photo needs to know its group.
+// Gives nothing if no screen was ever shown, since a photo needs to know its group.
 export function offlineScreen() {
   const last = JSON.parse(ofPhone[LAST] ?? "null");
   if (last?.format !== FORMAT) return;

@@ -72,7 +72,7 @@ async function untilAnswered(change) {
 function post({ id, group, action, arguments: given, overrule, author, body }, isFirst) {
   const change = encodeURIComponent(JSON.stringify({ id, group, action, arguments: given, overrule }));
   const sent = { ...headers(), "Pixies-Author": author, "Pixies-Change": change };
-  // What a reload would lose goes first. Every version takes the requests of earlier ones.
+  // A request that a reload would lose is sent without its version. Every server takes the requests of earlier ones.
   if (upgradedAt && !queue.every(isKept)) delete sent["Pixies-Assets"];
   const [sending, busy] = isArchive({ action }) ? ["sendingArchive", "restoring"] : ["sending", "reading"];
   return carry(sent, body, { id, isSlow: Boolean(body) || action === "try_sample", isFirst, sending, busy });

@@ -11,7 +11,7 @@ import { UPGRADED, headers } from "./phone.js";
 import { TURNED_AWAY, standsNow } from "./shut_out.js";
 import { ask } from "./transport.js";
 
-// For a screen that the player is waiting for, and for one that is only kept up to date.
+// How long a request may be silent: for a screen that the player is waiting for, and for news.
 const RETRY_MS = { waitedFor: 700, otherwise: 2000 };
 // The server holds a request for news for 25 seconds.
 const SILENT_MS = { screen: 6000, news: 32_000 };
@@ -32,7 +32,7 @@ export function follow(link) {
   go(link.href);
 }
 
-// Input that has begun holds the screen, and so the revision that it was begun on.
+// The screen is not redrawn while a player types, so that their change names the revision that they saw.
 const isTyping = () => [...root.querySelectorAll("input[type=text], .tick input")].some(isEdited);
 const isEdited = (input) => input.value !== (input.type === "checkbox" ? "on" : input.defaultValue) || input.checked !== input.defaultChecked;
 const isHeld = () => isSendingTaps() || isTyping() || root.querySelector("#dialog");
@@ -40,7 +40,7 @@ const hasMoved = () => shown.fields !== String(wanted());
 // A screen from before a waiting tap would take that tap back for a moment.
 const mayShow = () => (isStale ? hasMoved() || !isSendingTaps() : !isHeld());
 
-// After a change that leads nowhere. A dialog that it was not made in stays as it is.
+// Redraws after a change that leads nowhere. A dialog stays open, unless the change was made in it.
 export function refreshAfter(change) {
   if (change.from === here() && !isTyping()) refresh();
   else load();

@@ -11,7 +11,7 @@ export const isShutOut = (status) => [TURNED_AWAY, LEFT_BEHIND].includes(status)
 let waiting = [];
 let message, send, wasShutOut, openGroup;
 
-// Those that `wanted` picks are the caller's from then on.
+// Gives the waiting changes that `wanted` picks, and no longer holds them.
 function takeWaiting(wanted) {
   const taken = waiting.filter(wanted);
   waiting = waiting.filter((change) => !wanted(change));
@@ -29,7 +29,7 @@ export function holdForTheLink(change, sender) {
   offer();
 }
 
-// After each answer for a screen. The new link may have been opened in another tab.
+// This is called with each screen, as the new link may have been opened in another tab.
 export function standsNow(isOut, groupName = openGroup) {
   if (wasShutOut && !isOut) sendWaiting(server.group);
   const hasMoved = groupName !== openGroup;

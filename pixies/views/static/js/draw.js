@@ -52,7 +52,7 @@ function morph(html) {
   main.scrollTop = wanted;
 }
 
-// With nothing left to ask, that is the top, where the score is.
+// With nothing left to ask, it scrolls to the top, where the score is.
 function scrollToWhatIsAsked() {
   const [main, wanted] = ["main", "main .wanted"].map((part) => root.querySelector(part));
   // A board that does not fit is read from its top.

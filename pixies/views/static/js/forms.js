@@ -40,7 +40,7 @@ function chipTapped(event) {
   markChips();
 }
 
-// Many a phone's number pad has none.
+// Many phones' number pads have no minus sign.
 function minusTapped(event) {
   const input = byId(event.target.closest("[data-negates]")?.dataset.negates);
   if (!input) return;

@@ -15,7 +15,7 @@ function apply() {
   }
 }
 
-// The same line again puts them out.
+// A second tap on the same line puts the lights out.
 export function light(part) {
   lit = lit === part ? undefined : part;
   apply();

@@ -44,7 +44,7 @@ export function tell(text, choices = {}, { lapses, labels = {}, warnings = {} } 
   return message;
 }
 
-// The player has moved on from these.
+// Clears the messages that lapse once the player moves on.
 export function clearMessages() {
   passing.replaceChildren();
   staying.querySelectorAll(".lapses").forEach((button) => button.onclick());

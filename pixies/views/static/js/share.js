@@ -9,7 +9,7 @@ export async function shareLink(url, field) {
   if (navigator.share) return navigator.share({ url }).catch(() => {});
   field.focus();
   field.setSelectionRange(0, url.length);
-  // The only way to the clipboard over plain HTTP.
+  // This is the only way to the clipboard over plain HTTP.
   tell(word(document.execCommand("copy") ? "copied" : "notCopied"));
 }
 

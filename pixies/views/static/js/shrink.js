@@ -3,7 +3,7 @@
 const SMALL_BYTES = 1_500_000;
 const PIXELS = { tableau: 6e6, table: 8e6 };
 const QUALITY = 0.9;
-// Just under what nginx takes by default. Below the second, a table could no longer be read.
+// The first is just under what nginx takes by default. Below the second, a table could no longer be read.
 const [PROXY_BYTES, FEWEST_BYTES] = [1_000_000, 400_000];
 // Each is a share of the photo's sides, and a quality. Small symbols suffer more from the first.
 const SMALLER = [[1, 0.8], [1, 0.65], [0.85, 0.65], [0.7, 0.65], [0.55, 0.65], [0.4, 0.65]];
@@ -38,7 +38,7 @@ export async function shrunk(file, subject) {
   return small ?? file;
 }
 
-// For a proxy that refused these bytes. Gives nothing where no smaller photo is worth sending.
+// Shrinks a photo that a proxy refused. Gives nothing if no smaller photo is worth sending.
 export function smaller(bytes) {
   const limit = bytes.byteLength > PROXY_BYTES ? PROXY_BYTES : bytes.byteLength / 2;
   return withImage(new Blob([bytes]), async (image) => {

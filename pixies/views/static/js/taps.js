@@ -18,7 +18,7 @@ const ONCE = ["start_game", "try_sample", "swap_boards", "give_to_player"];
 const shield = Object.assign(document.createElement("div"), { id: "shield" });
 let lastTap, lowering, page;
 
-// The second half lands on the shield. Its time is checked too, as a busy phone may deliver it late.
+// The second half of a double tap lands on the shield. Its time is checked too, as a busy phone may deliver it late.
 function guard(event) {
   if (!event.detail) return; // by keyboard
   const { clientX: x, clientY: y, timeStamp } = event;
@@ -34,7 +34,7 @@ function guard(event) {
   }
 }
 
-// Only a tap that says again what the last one is still saying is left out.
+// A tap is ignored only if the same request is still waiting to be sent.
 function isRepeated(element, asked) {
   if (ONCE.includes(asked.action)) return element.classList.contains("pending");
   const { action, arguments: given } = page.lastWaiting() ?? {};

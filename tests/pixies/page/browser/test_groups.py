@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 from benchmarks.rig.relay import Relay
 from benchmarks.rig.server import Server, free_port
 from tests.helpers import SAMPLE
-from tests.pixies.page.browser.test_access import BROKEN_WORDS
 from tests.pixies.page.browser.test_offline import wait_until_kept
 from tests.pixies.page.browser.test_one_tableau import WHICH_TWIN
+from tests.pixies.page.browser.test_small_phones import BROKEN_WORDS
 
 
 @pytest.fixture(scope="module")

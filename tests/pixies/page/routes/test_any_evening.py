@@ -6,7 +6,8 @@ from functools import cache, partial
 from operator import attrgetter
 from unittest.mock import patch
 
-from hypothesis import settings
+import pytest
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from msgspec import to_builtins
@@ -16,10 +17,10 @@ from pixies.play.derive_game import derive_game, derive_single
 from pixies.play.facts import GALLERY
 from pixies.play.journal import Journal
 from pixies.play.steps import Reach, to_undo
-from pixies.service import uploads
+from pixies.service import camera
 from pixies.service.actions import new_id
 from pixies.service.reading_process import Read
-from pixies.storage import entries, photos, replies, tables
+from pixies.storage import entries, photos, replies, seats, tables
 from pixies.storage.files import StorageError, home
 from scoring.cards import CARDS, GIANTS, twin_of
 from tests.decks import naming
@@ -69,11 +70,14 @@ class Evening(RuleBasedStateMachine):
         #: Each as its step, phone, tableau, space and what was said.
         self.answers = []
 
+    def seats(self):
+        return read(lambda db: [seats.get(db, seat_id) for seat_id in self.ids])
+
     def revisions(self):
-        return {seat_id: seat(seat_id).revision for seat_id in self.ids}
+        return {held.id: held.revision for held in self.seats()}
 
     def results(self):
-        return [seat(seat_id).result for seat_id in self.ids]
+        return [held.result for held in self.seats()]
 
     def state(self):
         stored, lessons = game(self.game_id), naming().names
@@ -145,7 +149,7 @@ class Evening(RuleBasedStateMachine):
     def photograph(self, way, at, dealt):
         photo = made_up_photo(cards_of(dealt))
         self.shown_in[photo.id] = DEALT[dealt][0]
-        with patch.object(uploads, "reading_process") as process:
+        with patch.object(camera, "reading_process") as process:
             process().read.return_value = Read(photo, None, ())
             self.on_seat(way, "photograph", at, body=b"\xff\xd8\xff", name="photo.jpg")
 
@@ -253,7 +257,7 @@ class Evening(RuleBasedStateMachine):
     def undo(self, way, at, again):
         step = self.to_undo(way[0], self.ids[at])
         if self.send(way, "undo", board=self.ids[at]):
-            assert all(phone == way[0] for tableau, phone, *_ in self.answers if tableau == step)
+            assert all(phone == way[0] for made_in, phone, *_ in self.answers if made_in == step)
             self.undone.add(step)
             if again:
                 self.redo((way[0], False, False, ""), at)
@@ -262,7 +266,7 @@ class Evening(RuleBasedStateMachine):
     def redo(self, way, at):
         if step := self.send(way, "redo", board=self.ids[at]):
             redone = read(entries.of_step, step)[0].fact.step
-            self.answers += [(step, *answer) for tableau, *answer in self.answers if tableau == redone]
+            self.answers += [(step, *answer) for made_in, *answer in self.answers if made_in == redone]
             self.taken_from |= {step: self.taken_from[redone]} if redone in self.taken_from else {}
 
     @invariant()
@@ -332,5 +336,8 @@ class Evening(RuleBasedStateMachine):
         assert not Counter(picture.said for picture in naming().pictures.values()) - named
 
 
+@pytest.mark.slow
 def test_two_phones_lose_nothing_and_invent_nothing(new_visitor):
-    run_state_machine_as_test(lambda: Evening(new_visitor), settings=settings(max_examples=20, stateful_step_count=25))
+    # Shrinking a failure would take many minutes.
+    how = settings(max_examples=20, stateful_step_count=25, phases=[Phase.generate])
+    run_state_machine_as_test(lambda: Evening(new_visitor), settings=how)

@@ -149,6 +149,7 @@ def test_a_damaged_picture_is_reported_and_the_others_still_work(visitor, home):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_a_giant_that_was_named_is_not_asked_about_again_on_another_print():
     counts = teaching.played(*teaching.SETS["Another print"]())
     assert counts["wrong unasked"] == counts["one named: asked"] == counts["both named: asked"] == 0
@@ -157,6 +158,7 @@ def test_a_giant_that_was_named_is_not_asked_about_again_on_another_print():
 
 @needs_shared
 @pytest.mark.parametrize("evening", [1, 4, 7])
+@pytest.mark.slow
 def test_no_giant_is_named_from_another_that_shares_its_picture(evening):
     counts = teaching.played(teaching.SETS["Evenings"]()[evening])
     assert (counts["wrong unasked"], counts["Giants"] > 20) == (0, True)
