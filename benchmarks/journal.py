@@ -73,7 +73,7 @@ def _evening(stack: ExitStack) -> _Evening:
     visitor, folder = Visitor(stack.enter_context(owners_client(app))), DataFolder(Path(scratch))
     game = _photographed_game(visitor, folder)
     count = sum(bool(seat.result.photo) for seat in game.seats)
-    print(f"{f'A game with {count} photographed boards':<40}{folder.size() / 1e6:.2f} MB")
+    print(f"{f'A game with {count} photographed boards':<40}{folder.database.path.stat().st_size / 1e6:.2f} MB")
     single = visitor.do("try_sample")
     with folder.database.transaction() as db:
         return _Evening(visitor, folder, {"A round of four": game.seats[0], "A single board": seats.get(db, single)})

@@ -54,7 +54,8 @@ def _validation_scenes(args: argparse.Namespace, count: int) -> list[Path]:
     ]
 
 
-def _held_out(args: argparse.Namespace, name: str) -> Examples:
+def held_out_examples(args: argparse.Namespace, name: str) -> Examples:
+    """Gives what a network is measured on. Squared stacks are left out, as nothing of them shows."""
     scenes = map(LabelledScene.load, _validation_scenes(args, _scaled(args, _TO_MEASURE)))
     shown = (scene for scene in scenes if scene.label.get("habit") != "squared")
     return examples_of(np.random.default_rng(0), ((scene, [name]) for scene in shown))[name]
@@ -85,7 +86,7 @@ def _train(args: argparse.Namespace, name: str, start: Path | None, length: Leng
     rate = args.rate or (RATE_GOING_ON if start else RATE_FROM_NOTHING)
     made = asdict(fit(TASKS[name], network, crops, checkpoint, length, rate, args.bfloat16))
     if args.export:
-        path, held_out = args.run / "models" / f"{name}.onnx", _held_out(args, name)
+        path, held_out = args.run / "models" / f"{name}.onnx", held_out_examples(args, name)
         export(name, network, crops.sample(rng, TO_UNFOLD)[0], path.parent)
         del made["share"]
         record(path, {**how, **made, "results": results(path, *held_out), "started_from": started_from})

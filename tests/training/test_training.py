@@ -1,5 +1,6 @@
 import json
 import shutil
+from argparse import Namespace
 from dataclasses import replace
 from functools import cache
 from unittest.mock import MagicMock, Mock
@@ -20,6 +21,7 @@ import timm  # noqa: E402
 
 from training import train  # noqa: E402
 from training.augment import tinted  # noqa: E402
+from training.blend import blend  # noqa: E402
 from training.calibrate import fit_weights  # noqa: E402
 from training.crops import Crops, draw_crops, examples_of, keep  # noqa: E402
 from training.export import export  # noqa: E402
@@ -94,6 +96,14 @@ def test_a_few_steps_lower_the_loss(name, tmp_path):
         RATE_FROM_NOTHING,
     )
     assert loss() < 0.9 * before
+
+
+def test_a_blend_is_measured_for_the_manifest(tmp_path):
+    keep(tmp_path, "few", {"stack": examples("stack")})
+    shipped, sources = SHIPPED / "stack.onnx", {"art": None, "tables": None, "real_cards": None, "scale": 0}
+    blend(Namespace(earlier=shipped, later=shipped, share=0.5, crops=tmp_path, out=tmp_path / "out", **sources))
+    results = entry_of(tmp_path / "out" / "stack.onnx")["results"]
+    assert results["examples"] > 20 and results["wrong"] < 0.25
 
 
 def test_a_stopped_run_goes_on_from_its_checkpoint(tmp_path, monkeypatch):

@@ -54,11 +54,11 @@ def seated(visitor, habits=(None,) * 3):
 def test_a_question_waits_until_the_names_are_confirmed(visitor):
     game_id = seated(visitor)
     visitor.do("set_game_expansion", game=game_id, expansion="little_giants", on=True)
-    with_a_twin = LATER[1].place("top2", NO_SPIRALS)
-    through_the_camera(game_id, *map(seen_board, (LATER[0], with_a_twin, LATER[2])), middles=MIDDLES)
+    with_a_giant = LATER[1].place("top2", NO_SPIRALS)
+    through_the_camera(game_id, *map(seen_board, (LATER[0], with_a_giant, LATER[2])), middles=MIDDLES)
     for is_confirmed in (False, True):
         shown = words(visitor, in_round(game_id, 2))
-        assert (f"{SEATS} Yes No" not in shown, "What does this Giant do?" in shown) == (is_confirmed, is_confirmed)
+        assert (f"{SEATS} Yes No" not in shown, "What lies here?" in shown) == (is_confirmed, is_confirmed)
         tap(visitor, in_round(game_id, 2), "Undo" if is_confirmed else "Yes")
     assert SEATS in words(visitor, in_round(game_id, 2))
 
