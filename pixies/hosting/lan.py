@@ -17,9 +17,7 @@ _FAR_AWAY = ("192.0.2.1", 9)
 
 
 def lan_addresses() -> list[str]:
-    """Gives this computer's IPv4 addresses, the likeliest first: real adapters, and of those the one towards the
-    router.
-    """
+    """Gives this computer's IPv4 addresses, the likeliest first: that is the real adapter towards the router."""
     routed = _routed_address()
     ranks = {
         ip.ip: (

@@ -86,14 +86,14 @@ def _html(visitor: Visitor, request: Request, models: Path | None) -> str | None
             return render(visitor, *gathered(visitor.admission, request.query_params))
         with admission.folder.database.transaction() as db:
             visit = Visit(db, admission.folder.path, visitor, request.query_params)
-            return render(visitor, *(screen_for(visit) or _own_screen(request, visit, models)))
+            return render(visitor, *(screen_for(visit) or _draft_or_home(request, visit, models)))
     except GoneError:
         return None
     except StorageError as error:
         return render(visitor, "problem.html", {"problem": error.args[0], "is_gone": False})
 
 
-def _own_screen(request: Request, visit: Visit, models: Path | None) -> Screen:
+def _draft_or_home(request: Request, visit: Visit, models: Path | None) -> Screen:
     if visit.address.get("view") == "draft":
         return draft_routes.screen(request, visit, models)
     return home(visit, "served_home.html")

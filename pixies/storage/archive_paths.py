@@ -5,16 +5,17 @@ from zipfile import ZipFile, ZipInfo
 
 from pixies.storage.archive import EXPORTS, MANIFEST
 from pixies.storage.files import DATABASE
-from pixies.storage.files_due import is_own
+from pixies.storage.files_due import is_storable
 from pixies.storage.folder import ACCESS, GROUP_ID, GROUPS, SERVER
+from pixies.storage.upgrades import old_files
 from pixies.storage.zipped import files_of
 
 _IN_A_GROUP = f"{GROUPS}/{GROUP_ID}/"
 _A_DATABASE = re.compile(f"(.*?/)??({_IN_A_GROUP})?{re.escape(DATABASE)}", re.I)
 #: The names that the scorer itself gives are matched in any case. The names of a player's own examples are kept.
 _GIVEN_NAMES = re.compile(
-    rf"({_IN_A_GROUP})?(games\.sqlite3|(archive|group)\.json|deck/(learnt\.json|[0-9a-f]{{16}}\.jpg)"
-    r"|taught/giant-[\w.-]+\.png|examples/[\d-]{11}[0-9a-f]{12}\.(jpg|json))",
+    rf"({_IN_A_GROUP})?(games\.sqlite3|(archive|group)\.json|deck/[0-9a-f]{{16}}\.jpg"
+    rf"|examples/[\d-]{{11}}[0-9a-f]{{12}}\.(jpg|json)|{old_files.DECK_FILES})",
     re.I,
 )
 #: These follow from the rest, or belong to the computer.
@@ -37,6 +38,6 @@ def by_path(archive: ZipFile) -> tuple[dict[str, ZipInfo], list[str]]:
             not_understood.append(name)
     for path, entry in entries.items():
         within = re.sub(f"^{_IN_A_GROUP}", "", path)
-        if not (within in (DATABASE, ACCESS, MANIFEST) or is_own(within) or _NOT_NEEDED.fullmatch(within)):
+        if not (within in (DATABASE, ACCESS, MANIFEST) or is_storable(within) or _NOT_NEEDED.fullmatch(within)):
             not_understood.append(entry.filename)
     return entries, not_understood

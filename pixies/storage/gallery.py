@@ -13,6 +13,7 @@ from pixies.play.gallery import Gallery, gallery_of
 from pixies.play.journal import Journal
 from pixies.storage import entries, files_due
 from pixies.storage.deck_file import deck_file, hosts_deck
+from pixies.storage.upgrades import old_files
 from scoring.errors import PixiesError
 from scoring.names import card_name
 from scoring.text import Text
@@ -20,7 +21,7 @@ from vision.matcher import CardPicture, Matcher
 
 FOLDER = "deck"
 #: The upgrade leaves files here only if it could not read them.
-_UNREAD = (f"{FOLDER}/learnt.json", "taught/")
+_UNREAD = (old_files.DECK_LIST, f"{old_files.TAUGHT_FOLDER}/")
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class StoredGallery:
 
     @property
     def unread_files(self) -> list[str]:
-        there = files_due.files_in(self.home, (FOLDER, "taught"))
+        there = files_due.files_in(self.home, (FOLDER, old_files.TAUGHT_FOLDER))
         return [path for path in there if path.startswith(_UNREAD) and self.due.get(path, b"") is not None]
 
     @property

@@ -10,14 +10,14 @@ from pixies.storage.files_due import FOLDERS
 from pixies.storage.folder import GROUPS, SERVER
 from pixies.storage.leftovers import clear_leftovers
 
-_OWN = (*FOLDERS, GROUPS, REPLACED, label_progress.FOLDER, DATABASE, SERVER, "lan-secret", "spare-room")
+_THE_SCORERS = (*FOLDERS, GROUPS, REPLACED, label_progress.FOLDER, DATABASE, SERVER, "lan-secret", "spare-room")
 _OTHER_ACCOUNTS = stat.S_IRWXG | stat.S_IRWXO
 
 
 def tidy_up(home: Path) -> None:
     """Closes the data folder to other accounts, and deletes what a kill has left."""
     clear_leftovers(home, ("*", f"{GROUPS}/*", f"{GROUPS}/*/*"), is_starting=True)
-    for path in (home, *(path for name in _OWN for path in (home / name, *(home / name).rglob("*")))):
+    for path in (home, *(path for name in _THE_SCORERS for path in (home / name, *(home / name).rglob("*")))):
         with suppress(OSError):
             mode = path.stat().st_mode if path == home else path.lstat().st_mode
             # A shared folder such as /tmp stays open.

@@ -22,7 +22,7 @@ from pixies.storage.archive_paths import by_path
 from pixies.storage.files import DATABASE, DamageError, scratch_folder, temporary_space
 from pixies.storage.folder import GROUPS, DataFolder
 from pixies.storage.row_limits import is_over_a_limit
-from pixies.storage.upgrades import old_archives
+from pixies.storage.upgrades import old_files
 from pixies.storage.zipped import count_entries
 from scoring.errors import PixiesError
 from scoring.text import Text
@@ -42,7 +42,7 @@ _NAMED = 5
 #: A file takes at least this much on disk.
 _BLOCK_BYTES = 4096
 #: These belong to the folder that is restored into, and not to the archive.
-_OWN_TABLES = ("changes", "files_due")
+_TABLES_THAT_STAY = ("changes", "files_due")
 
 
 class ArchiveError(PixiesError):
@@ -67,7 +67,7 @@ class Archive:
                 raise ArchiveError(_NO_ARCHIVE)
             if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in self._zip.infolist()):
                 raise ArchiveError(_DAMAGED)  # the others unpack without limit
-            self.manifest = json.decode(self.read(MANIFEST) or old_archives.MANIFEST, type=Manifest)
+            self.manifest = json.decode(self.read(MANIFEST) or old_files.MANIFEST, type=Manifest)
         if self.manifest.format > FORMAT:
             raise ArchiveError(_NEWER)
         if not_understood:
@@ -103,7 +103,7 @@ class Archive:
         """Unpacks into a new folder, and brings its database up to today's version."""
         max_bytes = self._max_bytes
         within = {path.removeprefix(prefix): entry for path, entry in self._entries.items() if path.startswith(prefix)}
-        entries = {path: entry for path, entry in within.items() if path == DATABASE or files_due.is_own(path)}
+        entries = {path: entry for path, entry in within.items() if path == DATABASE or files_due.is_storable(path)}
         self._check_size(sum(max(_BLOCK_BYTES, entry.file_size) for entry in entries.values()))
         with scratch_folder() as scratch:
             given = DataFolder(scratch)
@@ -137,7 +137,7 @@ def _bring_up_to_date(given: DataFolder, max_bytes: float) -> None:
 def replace_contents(db: Connection, home: Path, source: DataFolder, is_strangers: bool = False) -> None:
     """Replaces all within one change, so that the folder holds either all that it had, or all that `source` has."""
     query = "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rowid"
-    tables = [name for (name,) in db.execute(query).fetchall() if name not in _OWN_TABLES]
+    tables = [name for (name,) in db.execute(query).fetchall() if name not in _TABLES_THAT_STAY]
     for table in tables[::-1]:
         if table != "replies":
             db.execute(f"DELETE FROM {table}")

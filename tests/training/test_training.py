@@ -103,7 +103,8 @@ def test_a_blend_is_measured_for_the_manifest(tmp_path):
     shipped, sources = SHIPPED / "stack.onnx", {"art": None, "tables": None, "real_cards": None, "scale": 0}
     blend(Namespace(earlier=shipped, later=shipped, share=0.5, crops=tmp_path, out=tmp_path / "out", **sources))
     results = entry_of(tmp_path / "out" / "stack.onnx")["results"]
-    assert results["examples"] > 20 and results["wrong"] < 0.25
+    assert results["examples"] > 20
+    assert results["wrong"] < 0.25
 
 
 def test_a_stopped_run_goes_on_from_its_checkpoint(tmp_path, monkeypatch):

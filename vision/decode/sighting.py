@@ -18,7 +18,7 @@ from vision.evidence import Evidence, SeenCard, SeenSpace
 from vision.rectify import CARD_XY
 
 #: In card widths from a space's middle, a card within the first lies on it, and within the second may belong to it.
-_ON_THE_SPACE, _OWN = 0.65, 0.85
+_ON_THE_SPACE, _NEAR_THE_GRID = 0.65, 0.85
 #: Once the first share of a space is hidden, a card there is harder to detect. From the second on, it is missed.
 _HARD_TO_DETECT = (0.1, 0.6)
 #: Between these hidden shares, a space gradually stops showing that it is bare.
@@ -83,7 +83,7 @@ class Sighting:
         """The cards that could lie on one of its spaces."""
         outlines_xy = np.array([card.corners_xy for card in self.evidence.cards])
         centers = project(self.evidence.plane, outlines_xy).mean(1) @ (1, 1j)
-        near = (np.abs(centers[:, None] - self.lattice.places) < _OWN).any(1)
+        near = (np.abs(centers[:, None] - self.lattice.places) < _NEAR_THE_GRID).any(1)
         return [card for card, is_near in zip(self.evidence.cards, near, strict=True) if is_near]
 
     @property

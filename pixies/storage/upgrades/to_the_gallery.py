@@ -17,6 +17,7 @@ from pixies.play.facts import GALLERY, CardAnswer, Face, Fact, LeftOut, Pictured
 from pixies.play.journal import ANY_PHONE, NOBODY
 from pixies.storage import entries, files_due, gallery, photos
 from pixies.storage.files import REPLACED, write_safely
+from pixies.storage.upgrades import old_files
 from scoring.cards import GIANTS
 from scoring.errors import PixiesError
 from scoring.spaces import SPACES
@@ -25,7 +26,7 @@ from vision.decoded import Flaw
 from vision.load import read_png
 from vision.matcher import view_of
 
-_LEARNT, _TAUGHT = "deck/learnt.json", "taught/giant-*.png"
+_LEARNT, _TAUGHT = old_files.DECK_LIST, f"{old_files.TAUGHT_FOLDER}/giant-*.png"
 #: This is below the steps of every other entry.
 _FIRST_STEP = -(10**12)
 #: A photo, and which of its cards.
