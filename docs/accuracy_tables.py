@@ -21,20 +21,21 @@ def _of(found: Measures, name: str) -> str:
     return "{:,} of {:,}".format(*found[name]) if found[name][1] else "none shown"
 
 
+def _all_taps(found: Measures) -> str:
+    """`eval` counts the choices between twins apart from the other taps."""
+    return f"{_rate(found, 'taps') + _rate(found, 'twin_answers'):.2f}"
+
+
 _COLUMNS: dict[str, Callable[[Measures], str]] = {
-    "Right in the end": lambda found: _of(found, "right_in_the_end"),
-    "Taps a board": lambda found: f"{_rate(found, 'taps'):.2f}",
-    "Answers a board": lambda found: f"{_rate(found, 'answers'):.2f}",
-    "Twins aside": lambda found: f"{_rate(found, 'answers') - _rate(found, 'twin_answers'):.2f}",
     "First total right": lambda found: _share(found, "total_right"),
+    "All taps": _all_taps,
+    "Right in the end": lambda found: _of(found, "right_in_the_end"),
+    "Taps, twins aside": lambda found: f"{_rate(found, 'taps'):.2f}",
     "Exact": lambda found: _share(found, "exact"),
     "Silently wrong": lambda found: _share(found, "silently_wrong"),
-    "Questions a board": lambda found: f"{_rate(found, 'questions'):.2f}",
-    "All questions": lambda found: f"{_rate(found, 'all_questions'):.2f}",
-    "Numbered cards": lambda found: _of(found, "cards"),
-    "Giants' place and colour": lambda found: _of(found, "giants"),
+    "Questions": lambda found: f"{_rate(found, 'questions'):.2f}",
 }
-_IN_THE_END, _AT_FIRST = [*_COLUMNS][:5], [*_COLUMNS][5:]
+_AS_A_PLAYER_MEETS_IT, _OF_THE_FIRST_READING = [*_COLUMNS][:3], [*_COLUMNS][4:]
 _TABLEAUX = [name for name, images in IMAGE_SETS.items() if not images.decks and name != "Other games"]
 
 
@@ -59,26 +60,23 @@ def _of_sets(title: str, names: Mapping[str, str], columns: list[str]) -> None:
 
 def headline(names: Mapping[str, str]) -> None:
     """`names` gives each set's words."""
-    _of_sets("Images of the real cards", names, ["Right in the end", "Taps a board", "Exact"])
+    _of_sets("Images of the real cards", names, _AS_A_PLAYER_MEETS_IT)
 
 
-def in_the_end() -> None:
-    _of_sets("Images", {name: name for name in _TABLEAUX}, _IN_THE_END)
-    players = [sum(_found(name)["players"][side] for name in _TABLEAUX) for side in (0, 1)]
-    print("The number of players is right on {} of {} tables.".format(*players))
+def of_every_set() -> None:
+    _of_sets("Images", {name: name for name in IMAGE_SETS if name != "Other games"}, [*_COLUMNS])
+    in_all = {
+        name: [sum(_found(images)[name][side] for images in _TABLEAUX) for side in (0, 1)]
+        for name in ("cards", "giants", "players")
+    }
+    print(f"Over the sets with no deck, {_of(in_all, 'cards')} numbered cards are read rightly at first.")
+    print(f"So are the place and colour of {_of(in_all, 'giants')} Giants.")
+    print(f"The number of players is right on {_of(in_all, 'players')} tables.")
     print(f"{_of(_found('Other games'), 'refused')} real photos of other card games are refused.")
 
 
-def at_first() -> None:
-    _of_sets("Images", {name: name for name in _TABLEAUX}, _AT_FIRST)
-
-
-def with_the_deck() -> None:
-    _of_sets("Images", {name: name for name, images in IMAGE_SETS.items() if images.decks}, _IN_THE_END)
-
-
 def together() -> None:
-    columns = _AT_FIRST[:3]
+    columns = _OF_THE_FIRST_READING
     rows = (
         [way, found["exact"][1], *(_COLUMNS[name](found) for name in columns)]
         for way, found in _found("together").items()

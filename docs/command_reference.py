@@ -16,13 +16,6 @@ def _written(action: Action) -> str:
     return f"{', '.join(action.option_strings)} {value}".strip()
 
 
-def overview() -> None:
-    print("\n| Command | Does |\n| --- | --- |")
-    for name, command in _commands().items():
-        print(f"| [`pixies {name}`](#pixies-{name}) | {_sentence(command.description)} |")
-    print()
-
-
 def _sentence(words: str | None) -> str:
     return words[0].upper() + words[1:] if words else ""
 

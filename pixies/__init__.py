@@ -10,7 +10,7 @@ from scoring.points import Contribution
 from scoring.round_score import Score, score
 from vision.errors import ModelError, NoTableauError, PhotoError
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
     "Board",
     "BoardError",
