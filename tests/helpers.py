@@ -20,6 +20,7 @@ ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 FIXTURES = ROOT / "tests" / "fixtures"
 RELEASED_MODELS = FIXTURES / "release-0.1" / "models"
+FORMAT_2 = FIXTURES / "release-0.2" / "models"
 STAND_INS = ROOT / "datasets" / "stand-ins"
 SAMPLE = ROOT / "pixies" / "sample.jpg"
 SAMPLE_LABEL = FIXTURES / "sample.json"

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from tests.decks import ROWS, photo_of
-from tests.helpers import RELEASED_MODELS, ROOT, SAMPLE, SAMPLE_LABEL, STAND_INS
+from tests.helpers import FORMAT_2, ROOT, SAMPLE, SAMPLE_LABEL, STAND_INS
 from tests.vision.factories import fanned, seen_board, sighted
 from training.scenes.deal import deal_board
 from vision.networks import SHIPPED
@@ -180,7 +180,7 @@ def test_from_a_deck_and_corrected_photos_to_models_that_the_commands_use(tmp_pa
 
 def test_the_training_command_makes_models_and_resumes(tmp_path, monkeypatch, capsys):
     def said_by(*options):
-        command = ["train", "--run", tmp_path, "--start", RELEASED_MODELS, "--scale", 0.0005, "--threads", 1, *options]
+        command = ["train", "--run", tmp_path, "--start", FORMAT_2, "--scale", 0.0005, "--threads", 1, *options]
         monkeypatch.setattr("sys.argv", [*map(str, command)])
         train.main()
         return capsys.readouterr().out

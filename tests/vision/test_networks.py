@@ -8,11 +8,9 @@ import pytest
 
 from pixies import load_board, recognize
 from pixies.recognition import load_networks
-from tests.helpers import FIXTURES, RELEASED_MODELS, SAMPLE, SAMPLE_LABEL
+from tests.helpers import FORMAT_2, RELEASED_MODELS, SAMPLE, SAMPLE_LABEL
 from vision.errors import ModelError
 from vision.networks import NAMES, SHIPPED, Networks
-
-FORMAT_2 = FIXTURES / "release-0.2" / "models"
 
 
 def test_the_weights_are_within_25_mb():
